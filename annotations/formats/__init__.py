@@ -1,0 +1,1 @@
+"""Files in, one tabular shape out, and safe files out. Nothing here knows Django."""

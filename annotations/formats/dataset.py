@@ -1,0 +1,60 @@
+"""The one shape that every importer produces."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from annotations.formats.problems import Problem
+
+SPLITS = ("train", "validation", "test")
+
+Pairs = tuple[tuple[str, str], ...]
+
+
+class Record(NamedTuple):
+    """One sentence. An absent value is the empty string, and an absent pair is left out."""
+
+    record_id: str
+    text: str
+    document: str = ""
+    split: str = ""
+    attributes: Pairs = ()  # (name, value)
+    labels: Pairs = ()  # (coder, label name)
+    reference: str = ""  # a label name
+    path: str = ""  # how the reference came about; empty means "imported"
+    line: int = 0
+
+
+@dataclass(frozen=True)
+class SourceFile:
+    name: str
+    sha256: str
+    size: int
+
+
+@dataclass
+class Predictions:
+    """One model's output. Whether names are labels or groups is settled against the coding rule."""
+
+    model: str
+    kind: Literal["score", "name"]
+    rows: list[tuple[str, float | str, int]]  # (record id, value, line)
+    files: list[SourceFile]
+
+
+@dataclass
+class Dataset:
+    records: list[Record]
+    files: list[SourceFile]
+    # Every label name in use, in a natural order, each in the one spelling that the records use.
+    label_names: list[str]
+    attribute_names: list[str] = field(default_factory=list)
+    # False when the file has no reference column, so that unanimous coders may set one.
+    has_references: bool = False
+    # The choices that decided how the files were read.
+    options: dict[str, Any] = field(default_factory=dict)
+    # For the passport, each optional: source, url, licence, credit, rows_read, dropped ({cause: rows}),
+    # fields_left_out, sampling_limits (sentences), split_method, documents_in_several_splits,
+    # texts_in_several_splits.
+    passport: dict[str, Any] = field(default_factory=dict)
+    notes: list[Problem] = field(default_factory=list)
+    predictions: list[Predictions] = field(default_factory=list)

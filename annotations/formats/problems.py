@@ -1,0 +1,44 @@
+"""What is wrong with a file, kept as facts so that it can be translated when shown."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+
+MOST_PROBLEMS_LISTED = 50
+
+
+def gettext_noop(message: str) -> str:
+    """Marks a message for the translation catalogue."""
+    return message
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A fault, or a note worth reading. `message` has %(name)s slots that `values` fills."""
+
+    message: str
+    values: Mapping[str, object] = field(default_factory=dict)
+    file: str = ""
+    line: int | None = None
+    column: str = ""
+
+    def describe(self, translate: Callable[[str], str] = str) -> str:
+        place = [self.file] if self.file else []
+        if self.line is not None:
+            place.append(translate(gettext_noop("line %(line)s")) % {"line": self.line})
+        if self.column:
+            place.append(translate(gettext_noop("column “%(column)s”")) % {"column": self.column})
+        cause = translate(self.message) % self.values
+        return f"{', '.join(place)}: {cause}" if place else cause
+
+
+class BadFile(Exception):
+    """A file that cannot be imported, with its problems listed together."""
+
+    def __init__(self, problems: Iterable[Problem]) -> None:
+        self.problems = list(problems)
+        if len(self.problems) > MOST_PROBLEMS_LISTED:
+            self.problems[MOST_PROBLEMS_LISTED:] = [Problem(gettext_noop("More problems follow these."))]
+        super().__init__(self.describe())
+
+    def describe(self, translate: Callable[[str], str] = str) -> str:
+        return "\n".join(problem.describe(translate) for problem in self.problems)

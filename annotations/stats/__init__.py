@@ -1,0 +1,1 @@
+"""Statistics: counts in, figures out. Nothing here knows Django."""
