@@ -42,3 +42,24 @@ class BadFile(Exception):
 
     def describe(self, translate: Callable[[str], str] = str) -> str:
         return "\n".join(problem.describe(translate) for problem in self.problems)
+
+
+class Problems:
+    """Gathers one file's faults, and gives up once there are more than anyone would read."""
+
+    def __init__(self, file: str) -> None:
+        self.file = file
+        self.found: list[Problem] = []
+
+    def add(self, message: str, line: int | None = None, column: str = "", **values: object) -> None:
+        self.found.append(Problem(message, values, self.file, line, column))
+        if len(self.found) > MOST_PROBLEMS_LISTED:
+            raise BadFile(self.found)
+
+    def refuse_if_any(self) -> None:
+        if self.found:
+            raise BadFile(self.found)
+
+
+def refusal(message: str, file: str, line: int | None = None, column: str = "", **values: object) -> BadFile:
+    return BadFile([Problem(message, values, file, line, column)])

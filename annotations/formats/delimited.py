@@ -1,0 +1,71 @@
+"""Rows of a CSV or TSV file."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from typing import TextIO
+
+from annotations.formats import limits
+from annotations.formats.columns import TEXT_NAMES, column_key, has_known_column
+from annotations.formats.problems import gettext_noop, refusal
+from annotations.formats.text import checked_lines
+
+DELIMITERS = "\t;,|"
+NO_DELIMITER = "\x1f"  # for a single column, whose commas are part of the text
+SAMPLE_ROWS = 50
+
+_EXCEL_HINT = re.compile(r'"?sep=([^"\r\n])"?\1*(?:\r|\n)', re.IGNORECASE)
+
+
+def delimited_rows(file: TextIO, name: str, start: str) -> Iterator[tuple[int, list[str]]]:
+    """Each row with the line that it starts on. `start` is the first part of the file."""
+    hint = _EXCEL_HINT.match(start)
+    delimiter = hint[1] if hint else _find_delimiter(start)
+    # Spaces belong to the text, unless the header shows that one follows every delimiter.
+    header = next((row for row in _sample(start, delimiter) if len(row) > 1), [])
+    spaced = bool(header) and header[0][:1] != " " and all(cell[:1] == " " for cell in header[1:])
+    reader = csv.reader(checked_lines(file, name), delimiter=delimiter, skipinitialspace=spaced, strict=True)
+    line = 1
+    try:
+        for cells in reader:
+            if line > 1 or not hint:
+                yield line, cells
+            line = reader.line_num + 1
+    except csv.Error as error:
+        if "field limit" in str(error):
+            raise limits.past_limit(limits.CELL_TOO_LONG, limits.MOST_CELL_LENGTH, name, line) from None
+        message = gettext_noop(
+            "A quotation mark opens a cell here and does not close at its end. "
+            "Put the whole cell in quotation marks and double those inside it."
+        )
+        raise refusal(message, name, line) from None
+
+
+def _find_delimiter(start: str) -> str:
+    """The one that reveals a known column name, else the one that gives the most even rows."""
+
+    def fit(delimiter: str) -> tuple[bool, float, int]:
+        rows = _sample(start, delimiter)
+        widths = Counter(len(row) for row in rows)
+        width = max(widths, key=lambda width: (widths[width], width), default=0)
+        named = any(len(row) > 1 and has_known_column(row) for row in rows[:10])
+        return named, widths[width] / len(rows) if width > 1 else 0, width
+
+    whole_lines = _sample(start, NO_DELIMITER)
+    if whole_lines and column_key(whole_lines[0][0]) in TEXT_NAMES:
+        return NO_DELIMITER
+    best = max(DELIMITERS, key=fit)
+    named, evenness, _ = fit(best)
+    return best if named or evenness else NO_DELIMITER
+
+
+def _sample(start: str, delimiter: str) -> list[list[str]]:
+    rows = []
+    with suppress(csv.Error):  # the full reading reports it, with its line
+        for row in islice(filter(any, csv.reader(io.StringIO(start, ""), delimiter=delimiter)), SAMPLE_ROWS):
+            rows.append(row)
+    return rows

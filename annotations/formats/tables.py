@@ -1,0 +1,192 @@
+"""Any table, as people really save it, as a header and numbered rows of text."""
+
+import re
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field, replace
+from itertools import chain, islice
+from pathlib import Path
+from statistics import median_high
+
+from annotations.formats import json_rows, limits
+from annotations.formats.columns import TEXT_NAMES, column_key, find_column, has_known_column
+from annotations.formats.delimited import delimited_rows
+from annotations.formats.problems import BadFile, Problem, Problems, gettext_noop, refusal
+from annotations.formats.text import SAMPLE_BYTES, checked_lines, detect_encoding, open_text
+from annotations.formats.workbooks import read_sheet
+
+Row = tuple[int, list[str]]
+
+HEADER_SEARCH_ROWS = 30
+NO_ROWS = gettext_noop("The file has no rows to import.")
+
+_ZIP = b"PK\x03\x04"
+_OLD_OR_LOCKED_WORKBOOK = b"\xd0\xcf\x11\xe0"
+_JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*[\[\]{"])')
+_JSON_LINES = re.compile(r"\s*\{[^\r\n]*[\r\n]\s*\{")
+
+
+@dataclass
+class Table:
+    """`rows` can be read once. Each is as wide as the header, and none is blank."""
+
+    name: str
+    format: str = "csv"  # or xlsx, json, jsonl
+    header: list[str] = field(default_factory=list)
+    rows: Iterator[Row] = field(default_factory=lambda: iter(()))
+    encoding: str = ""
+    sheet: str = ""
+    sheets: list[str] = field(default_factory=list)
+    notes: list[Problem] = field(default_factory=list)
+    # Faults in rows, the reader's own and its caller's. They are raised together when the table closes.
+    problems: Problems = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.problems = Problems(self.name)
+
+    def column(self, wanted: str) -> int:
+        return find_column(self.header, wanted, self.name)
+
+    def has(self, *wanted: str) -> bool:
+        return set(map(column_key, wanted)) <= set(map(column_key, self.header))
+
+    def peek(self, count: int) -> list[Row]:
+        first = list(islice(self.rows, count))
+        self.rows = chain(first, self.rows)
+        return first
+
+    def note(self, message: str, **values: object) -> None:
+        self.notes.append(Problem(message, values, self.name))
+
+
+@contextmanager
+def open_table(path: Path, *, name: str, encoding: str | None = None, sheet: str = "") -> Iterator[Table]:
+    """The format is told from the content, since uploads and renamed files have no useful ending."""
+    limits.check_file_size(path, name)
+    table = Table(name)
+    try:
+        with ExitStack() as stack:
+            with path.open("rb") as file:
+                signature = file.read(4)
+            if signature == _OLD_OR_LOCKED_WORKBOOK:
+                message = gettext_noop(
+                    "This workbook is in an old format or has a password. Save it as XLSX."
+                )
+                raise refusal(message, name)
+            if signature == _ZIP:
+                _open_workbook(table, path, sheet)
+            else:
+                _open_text_table(table, path, encoding, stack)
+            yield table
+            table.problems.refuse_if_any()
+    except OSError as error:
+        raise refusal(
+            gettext_noop("The file cannot be read (%(cause)s)."), name, cause=error.strerror
+        ) from None
+    except BadFile as error:
+        if table.format != "json" or not table.header:
+            raise
+        # The rows of a JSON document are known by their position, not by a line.
+        raise BadFile(
+            replace(problem, file=f"{name} #{problem.line}", line=None) if problem.line else problem
+            for problem in error.problems
+        ) from None
+
+
+def _open_workbook(table: Table, path: Path, sheet: str) -> None:
+    table.format = "xlsx"
+    table.sheet, table.sheets, rows = read_sheet(path, table.name, sheet)
+    if len(table.sheets) > 1 and not sheet:
+        table.note(gettext_noop("Only the sheet “%(sheet)s” was read."), sheet=table.sheet)
+    _take_header(table, rows)
+
+
+def _open_text_table(table: Table, path: Path, encoding: str | None, stack: ExitStack) -> None:
+    name = table.name
+    table.encoding = encoding or detect_encoding(path, name)
+    if not encoding and not table.encoding.lower().startswith("utf"):
+        message = gettext_noop(
+            "The file was read as %(encoding)s. If accented letters look wrong, choose its encoding."
+        )
+        table.note(message, encoding=table.encoding)
+    with open_text(path, name, table.encoding) as file:
+        start = file.read(SAMPLE_BYTES)
+    file = stack.enter_context(open_text(path, name, table.encoding))
+    if not _JSON.match(start):
+        _take_header(table, delimited_rows(file, name, start))
+        return
+    objects: Iterator[tuple[int, dict[str, str]]]
+    if _JSON_LINES.match(start):
+        table.format = "jsonl"
+        with open_text(path, name, table.encoding) as first_pass:
+            header = json_rows.header_of(
+                json_rows.json_lines_objects(checked_lines(first_pass, name), name), name
+            )
+        objects = json_rows.json_lines_objects(checked_lines(file, name), name)
+    else:
+        table.format = "json"
+        items = json_rows.json_objects(file.read(), name)
+        header, objects = json_rows.header_of(items, name), iter(items)
+    _set_rows(table, header, json_rows.as_rows(objects, header))
+
+
+def _take_header(table: Table, rows: Iterator[Row]) -> None:
+    """Passes over a title: the rows at the top that are narrower than the table."""
+    first = list(islice((row for row in rows if "".join(row[1]).strip()), HEADER_SEARCH_ROWS))
+    if not first:
+        raise refusal(NO_ROWS, table.name)
+    filled = [sum(1 for cell in cells if cell.strip()) for _, cells in first]
+    usual_extent = median_high(_extent(cells) for _, cells in first)
+
+    def is_header(index: int) -> bool:
+        cells = first[index][1]
+        if filled[index] == 1:
+            return max(filled) == 1 or column_key("".join(cells)) in TEXT_NAMES
+        return has_known_column(cells) or (2 * filled[index] > max(filled) and _extent(cells) >= usual_extent)
+
+    position = next(filter(is_header, range(len(first))), 0)
+    line, header = first[position]
+    if position:
+        table.note(
+            gettext_noop("The header is on line %(number)s; what is above it was not read."), number=line
+        )
+    _set_rows(table, header, chain(first[position + 1 :], rows))
+
+
+def _extent(cells: list[str]) -> int:
+    return max((number for number, cell in enumerate(cells, 1) if cell.strip()), default=0)
+
+
+def _set_rows(table: Table, header: list[str], rows: Iterator[Row]) -> None:
+    if len(header) > limits.MOST_COLUMNS:
+        raise limits.past_limit(limits.TOO_MANY_COLUMNS, limits.MOST_COLUMNS, table.name)
+    if not header:
+        raise refusal(NO_ROWS, table.name)
+    table.header = [cell.strip() or f"#{number}" for number, cell in enumerate(header, 1)]
+    table.rows = _even_rows(table, header, rows)
+
+
+def _even_rows(table: Table, header: list[str], rows: Iterator[Row]) -> Iterator[Row]:
+    width, named = len(header), _extent(header)
+    most_rows, longest = limits.MOST_ROWS, limits.MOST_CELL_LENGTH
+    # Files that were joined end to end repeat their header.
+    repeat = header if named > 1 else None
+    for count, row in enumerate(rows, 1):
+        line, cells = row
+        if count > most_rows:
+            raise limits.past_limit(limits.TOO_MANY_ROWS, most_rows, table.name)
+        joined = "".join(cells)
+        if not joined or joined.isspace() or cells == repeat:
+            continue
+        if len(joined) > longest and max(map(len, cells)) > longest:
+            raise limits.past_limit(limits.CELL_TOO_LONG, longest, table.name, line)
+        if len(cells) == width:
+            yield row
+        elif len(cells) >= named and _extent(cells) <= width:
+            yield line, (cells + [""] * width)[:width]
+        else:
+            message = gettext_noop(
+                "The header has %(expected)s cells and this row has %(found)s. "
+                "A cell that holds a separator or a line break must be in quotation marks."
+            )
+            table.problems.add(message, line, expected=named, found=len(cells))
