@@ -1,0 +1,149 @@
+"""How many targets were not sent, estimated from a spot check."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from math import ceil, floor
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.special import gammaincinv, gammaln
+
+from annotations.stats.confusion import Rate, rate
+from annotations.stats.figure import TAIL, Cause, Figure
+
+
+@dataclass(frozen=True)
+class Stratum:
+    """Of `size` sentences in the frame, `drawn` were sampled, `coded` answered, and `found` were targets."""
+
+    size: int
+    drawn: int
+    coded: int
+    found: int
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.found <= self.coded <= self.drawn <= self.size:
+            raise ValueError(f"Expected 0 ≤ found ≤ coded ≤ drawn ≤ size, but got {self}.")
+
+
+@dataclass(frozen=True)
+class Bounds:
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Misses:
+    """`missed` and `fnr` take uncoded sentences to be like the coded ones of their stratum.
+
+    The worst cases do not: they run from the interval's low end if no uncoded sentence is a target to its
+    high end if all are. `fnr_worst_case` is None when there can be no target at all.
+    """
+
+    frame: int
+    found: int
+    non_response: Rate
+    missed: Figure
+    fnr: Figure
+    missed_worst_case: Bounds
+    fnr_worst_case: Bounds | None
+
+
+def estimate_misses(strata: Sequence[Stratum], *, true_positives: int) -> Misses:
+    """A simple random sample is one stratum. `true_positives` counts all targets among the sent."""
+    strata = [each for each in strata if each.size]
+    drawn = sum(each.drawn for each in strata)
+    none_are = [replace(each, coded=each.drawn) for each in strata]
+    all_are = [replace(each, coded=each.drawn, found=each.found + each.drawn - each.coded) for each in strata]
+    interval = _interval(strata)
+    # Fewer answers widen the interval too, and a worst case must not lie inside it.
+    worst_case = Bounds(_interval(none_are).low, _interval(all_are).high)
+    if all(each.coded for each in strata):
+        worst_case = Bounds(min(worst_case.low, interval.low), max(worst_case.high, interval.high))
+        total = _weighted_total(strata)
+        missed = Figure(total, interval.low, interval.high)
+        fnr = _fnr_figure(total, interval, true_positives)
+    else:
+        missed = fnr = Figure(cause=Cause.UNCODED_STRATUM)
+    return Misses(
+        frame=sum(each.size for each in strata),
+        found=sum(each.found for each in strata),
+        non_response=rate(drawn - sum(each.coded for each in strata), drawn),
+        missed=missed,
+        fnr=fnr,
+        missed_worst_case=worst_case,
+        fnr_worst_case=_fnr_bounds(worst_case, true_positives) if true_positives + worst_case.high else None,
+    )
+
+
+def _weighted_total(strata: Iterable[Stratum]) -> float:
+    return sum(each.found * each.size / each.coded for each in strata)
+
+
+def _fnr(missed: float, true_positives: int) -> float:
+    return missed / (missed + true_positives) if missed else 0.0
+
+
+def _fnr_bounds(missed: Bounds, true_positives: int) -> Bounds:
+    return Bounds(_fnr(missed.low, true_positives), _fnr(missed.high, true_positives))
+
+
+def _fnr_figure(missed: float, interval: Bounds, true_positives: int) -> Figure:
+    if not missed + true_positives:
+        return Figure(cause=Cause.NO_TARGETS)
+    bounds = _fnr_bounds(interval, true_positives)
+    return Figure(_fnr(missed, true_positives), bounds.low, bounds.high)
+
+
+def _interval(strata: Sequence[Stratum]) -> Bounds:
+    """A stratum coded in full adds what it found; one without answers adds anything up to its size."""
+    known = sum(each.found for each in strata if each.coded == each.size)
+    unseen = sum(each.size for each in strata if not each.coded)
+    sampled = [each for each in strata if 0 < each.coded < each.size]
+    if not sampled:
+        return Bounds(known, known + unseen)
+    bounds = _exact_interval(sampled[0]) if len(sampled) == 1 else _gamma_interval(sampled)
+    return Bounds(known + bounds.low, known + unseen + bounds.high)
+
+
+def _exact_interval(stratum: Stratum) -> Bounds:
+    """Every number of targets in the stratum that neither hypergeometric tail rules out."""
+    size, coded, found = stratum.size, stratum.coded, stratum.found
+    possible = range(found, size - (coded - found) + 1)
+
+    def chance(finds: NDArray, targets: int) -> float:
+        ways = _log_choose(targets, finds) + _log_choose(size - targets, coded - finds)
+        return float(np.exp(ways - _log_choose(size, coded)).sum())
+
+    as_many, as_few = np.arange(found, coded + 1), np.arange(found + 1)
+    first = bisect_left(possible, True, key=lambda targets: chance(as_many, targets) > TAIL)
+    past_last = bisect_left(possible, True, key=lambda targets: chance(as_few, targets) <= TAIL)
+    # With nearly all coded, the whole numbers left can lie just to one side of the fractional estimate.
+    estimate = _weighted_total([stratum])
+    return Bounds(min(possible[first], floor(estimate)), max(possible[past_last - 1], ceil(estimate)))
+
+
+def _log_choose(n: int, k: ArrayLike) -> NDArray:
+    # gammaln is infinite at 0 and below, which gives k > n its zero ways.
+    return gammaln(n + 1) - gammaln(np.add(k, 1)) - gammaln(np.subtract(n + 1, k))
+
+
+def _gamma_interval(strata: Sequence[Stratum]) -> Bounds:
+    """Fay and Feuer's interval for a weighted sum of counts.
+
+    Its upper end allows for one more find in the most thinly sampled stratum. A normal interval sees no
+    variance where nothing was found, which is just where misses hide.
+    """
+    total = _weighted_total(strata)
+    variance = sum(each.found * (each.size / each.coded) ** 2 for each in strata)
+    heaviest = max(each.size / each.coded for each in strata)
+    low = _gamma_quantile(TAIL, total, variance) if total else 0
+    high = _gamma_quantile(1 - TAIL, total + heaviest, variance + heaviest**2)
+    found = sum(each.found for each in strata)
+    uncoded = sum(each.size - each.coded for each in strata)
+    return Bounds(max(floor(low), found), min(ceil(high), found + uncoded))
+
+
+def _gamma_quantile(probability: float, mean: float, variance: float) -> float:
+    return float(gammaincinv(mean**2 / variance, probability)) * variance / mean

@@ -1,0 +1,135 @@
+from collections import Counter
+from itertools import combinations
+
+import krippendorff
+import numpy as np
+import pytest
+from sklearn.metrics import cohen_kappa_score
+
+from annotations.stats import agreement as module
+from annotations.stats.agreement import against_reference, agreement, coder_matrix, relabel
+from annotations.stats.figure import Cause, Figure
+
+
+def ratings(seed, *, coders, sentences=80, labels=5, gaps=0.0):
+    """Coder × sentence labels, NaN for a gap."""
+    random = np.random.default_rng(seed)
+    shape = (coders, sentences)
+    usual = random.integers(labels, size=sentences)
+    given = np.where(random.random(shape) < 0.7, usual, random.integers(labels, size=shape))
+    return np.where(random.random(shape) < gaps, np.nan, given)
+
+
+def patterns_of(table):
+    return Counter(
+        tuple((coder, int(label)) for coder, label in enumerate(column) if label == label)
+        for column in table.T.tolist()
+    )
+
+
+def four_figures(result):
+    return [result.percent, result.kappa, result.alpha, result.ordinal_alpha]
+
+
+@pytest.mark.parametrize("coders", [2, 3, 7])
+@pytest.mark.parametrize("gaps", [0, 0.5])
+def test_alpha_and_percent_match_independent_computations(coders, gaps):
+    table = ratings(coders, coders=coders, gaps=gaps)
+    result = agreement(patterns_of(table), range(-1, 7))
+    for figure, level in ((result.alpha, "nominal"), (result.ordinal_alpha, "ordinal")):
+        assert figure.value == pytest.approx(krippendorff.alpha(table, level_of_measurement=level))
+    given = [column[~np.isnan(column)] for column in table.T]
+    shares = [np.mean([a == b for a, b in combinations(labels, 2)]) for labels in given if len(labels) > 1]
+    assert (result.n, result.percent.value) == (len(shares), pytest.approx(np.mean(shares)))
+
+
+def test_kappa_matches_scikit_learn_whichever_coder_a_pattern_names_first():
+    table = ratings(1, coders=2)
+    patterns = {p[:: -1 if i % 2 else 1]: count for i, (p, count) in enumerate(patterns_of(table).items())}
+    patterns[((9, 0),)] = 4
+    assert agreement(patterns, range(5)).kappa.value == pytest.approx(cohen_kappa_score(*table))
+
+
+def test_kappa_is_undefined_when_the_pair_of_coders_changes():
+    result = agreement({(("a", 0), ("b", 0)): 3, (("a", 1), ("c", 1)): 3}, [0, 1], intervals=True)
+    assert (result.kappa, result.alpha.value) == (Figure(cause=Cause.NOT_TWO_CODERS), 1)
+
+
+@pytest.mark.parametrize("patterns", [{}, {(("a", 0),): 5, (("b", 1),): 5}, {(("a", 0), ("b", 1)): 0}])
+def test_nothing_is_defined_when_coders_share_no_sentence(patterns):
+    assert four_figures(agreement(patterns, [0, 1])) == [Figure(cause=Cause.NO_SHARED_SENTENCES)] * 4
+
+
+@pytest.mark.filterwarnings("error")
+def test_only_percent_is_defined_when_everyone_uses_one_label():
+    patterns = {(("a", 1), ("b", 1)): 7}
+    undefined = Figure(cause=Cause.ONE_LABEL_ONLY)
+    assert four_figures(agreement(patterns, [0, 1, 2], intervals=True)) == [Figure(1), *[undefined] * 3]
+    assert coder_matrix(patterns).between("a", "b").kappa == undefined
+
+
+def test_perfect_agreement_claims_no_interval():
+    patterns = {(("a", 0), ("b", 0)): 20, (("a", 1), ("b", 1)): 20}
+    assert four_figures(agreement(patterns, [0, 1], intervals=True)) == [Figure(pytest.approx(1))] * 4
+
+
+def test_there_is_no_interval_when_many_resamples_hold_one_label():
+    alpha = agreement({(("a", 0), ("b", 0)): 20, (("a", 0), ("b", 1)): 1}, [0, 1], intervals=True).alpha
+    assert alpha == Figure(pytest.approx(0))
+
+
+def test_intervals_depend_on_the_seed_and_not_on_the_order_of_patterns():
+    patterns = patterns_of(ratings(2, coders=3))
+    first = agreement(patterns, range(5), intervals=True, seed=1)
+    assert first == agreement(dict(reversed(patterns.items())), range(5), intervals=True, seed=1)
+    assert first != agreement(patterns, range(5), intervals=True, seed=2)
+
+
+def test_intervals_match_resampling_the_sentences_one_by_one():
+    table = ratings(3, coders=2, sentences=300)
+    random = np.random.default_rng(0)
+    resamples = [table[:, random.integers(300, size=300)] for _ in range(1000)]
+    result = agreement(patterns_of(table), range(5), intervals=True)
+    for figure, level in ((result.alpha, "nominal"), (result.ordinal_alpha, "ordinal")):
+        values = [krippendorff.alpha(each, level_of_measurement=level) for each in resamples]
+        assert [figure.low, figure.high] == pytest.approx(np.quantile(values, [0.025, 0.975]), abs=0.015)
+
+
+def test_the_shortcut_for_very_many_patterns_gives_nearly_the_full_intervals(monkeypatch):
+    patterns = patterns_of(ratings(4, coders=2, sentences=15_000, labels=300))
+    assert len(patterns) > module.MOST_RESAMPLED_PATTERNS
+    quick = agreement(patterns, range(300), intervals=True)
+    monkeypatch.setattr(module, "MOST_RESAMPLED_PATTERNS", len(patterns))
+    full = agreement(patterns, range(300), intervals=True)
+    for near, exact in zip(four_figures(quick), four_figures(full), strict=True):
+        assert near.value == exact.value
+        assert (near.low, near.high) == pytest.approx(
+            (exact.low, exact.high), abs=(exact.high - exact.low) / 8
+        )
+
+
+def test_relabelling_merges_patterns_and_turns_unmapped_labels_into_gaps():
+    patterns = {(("a", 0), ("b", 1)): 2, (("a", 1), ("b", 0)): 3, (("a", 2), ("b", 0)): 1}
+    assert relabel(patterns, {0: "x", 1: "x"}) == {(("a", "x"), ("b", "x")): 5, (("b", "x"),): 1}
+
+
+def test_each_pair_of_coders_is_compared_on_the_sentences_it_shares():
+    table = ratings(5, coders=4, gaps=0.3)
+    matrix = coder_matrix(patterns_of(table) + Counter({((4, 0),): 1}))
+    assert matrix.coders == (0, 1, 2, 3, 4)
+    assert matrix.between(0, 4).kappa.cause == Cause.NO_SHARED_SENTENCES
+    for first, second in combinations(range(4), 2):
+        both = table[[first, second]]
+        both = both[:, ~np.isnan(both).any(axis=0)]
+        pair = matrix.between(second, first)
+        assert (pair.n, pair.percent.numerator) == (both.shape[1], sum(both[0] == both[1]))
+        assert pair.kappa.value == pytest.approx(cohen_kappa_score(*both))
+
+
+def test_each_coder_is_compared_with_the_reference():
+    reference, *coders = ratings(6, coders=3)
+    counts = Counter(
+        (i, *pair) for i, given in enumerate(coders) for pair in zip(given, reference, strict=True)
+    )
+    kappas = [pair.kappa.value for pair in against_reference(counts).values()]
+    assert kappas == pytest.approx([cohen_kappa_score(given, reference) for given in coders])
