@@ -41,6 +41,23 @@ class Predictions:
     files: list[SourceFile]
 
 
+@dataclass(frozen=True)
+class ExportSettings:
+    """What an export carries beside its rows, so that a new corpus gets the same confusion table."""
+
+    labels: list[str]  # all of the rule's label names in order, also those that no sentence has
+    target: list[str]
+    votes: list[str]
+    threshold: float
+    least_coders: int = 2
+    model: str = ""  # whose predictions the scores are; empty when they come from votes
+    licence: str = ""
+    credit: str = ""
+    # Opaque here. Left out of a file whose cells are too small for them.
+    rule: dict[str, Any] | None = None
+    policy: dict[str, Any] | None = None
+
+
 @dataclass
 class Dataset:
     records: list[Record]
@@ -58,3 +75,5 @@ class Dataset:
     passport: dict[str, Any] = field(default_factory=dict)
     notes: list[Problem] = field(default_factory=list)
     predictions: list[Predictions] = field(default_factory=list)
+    # Only our own exports have these.
+    settings: ExportSettings | None = None

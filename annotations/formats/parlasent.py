@@ -11,6 +11,7 @@ from annotations.formats import splits
 from annotations.formats.columns import column_key
 from annotations.formats.dataset import Dataset, Record, SourceFile
 from annotations.formats.problems import BadFile, Problem, gettext_noop, refusal
+from annotations.formats.records import VALUE_MISSING
 from annotations.formats.shipped import DATA_DIR
 from annotations.formats.tables import Table, open_table
 from annotations.formats.text import source_file
@@ -236,7 +237,7 @@ def _record(table: Table, part: _Part, line: int, country: str, cells: list[tupl
     def required(position: int) -> str:
         column, value = cells[position]
         if not value.strip():
-            table.problems.add(gettext_noop("The value is missing."), line, column)
+            table.problems.add(VALUE_MISSING, line, column)
         return value
 
     def label(position: int) -> str:

@@ -54,11 +54,11 @@ class Problems:
     def add(self, message: str, line: int | None = None, column: str = "", **values: object) -> None:
         self.found.append(Problem(message, values, self.file, line, column))
         if len(self.found) > MOST_PROBLEMS_LISTED:
-            raise BadFile(self.found)
+            self.refuse_if_any()
 
     def refuse_if_any(self) -> None:
         if self.found:
-            raise BadFile(self.found)
+            raise BadFile(sorted(self.found, key=lambda problem: problem.line or 0))
 
 
 def refusal(message: str, file: str, line: int | None = None, column: str = "", **values: object) -> BadFile:

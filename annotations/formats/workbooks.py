@@ -3,7 +3,7 @@
 import datetime
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -23,7 +23,7 @@ def read_sheet(path: Path, name: str, wanted: str) -> tuple[str, list[str], Iter
 
     Unless one is wanted, it is the first that has a text or id column, else the longest.
     """
-    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+    from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     with _refusing_damage(name), path.open("rb") as file:
         _check_extent(path, name)
@@ -36,7 +36,7 @@ def read_sheet(path: Path, name: str, wanted: str) -> tuple[str, list[str], Iter
         if wanted and wanted not in names:
             message = gettext_noop("There is no sheet “%(wanted)s”. The sheets are: %(sheets)s.")
             raise refusal(message, name, wanted=wanted, sheets=", ".join(names))
-        chosen = None
+        chosen: CalamineSheet | None = None
         for sheet_name in [wanted] if wanted else names:
             sheet = workbook.get_sheet_by_name(sheet_name, load_merged_cells=False)
             if any(has_known_column(map(str, row)) for row in sheet.to_python(nrows=10)):
@@ -52,7 +52,8 @@ def read_sheet(path: Path, name: str, wanted: str) -> tuple[str, list[str], Iter
         with _refusing_damage(name):
             if not chosen.height:
                 return
-            for number, values in enumerate(chosen.iter_rows(preserve_errors=True), 1):
+            sheet_rows: Iterator[Sequence[object]] = chosen.iter_rows(preserve_errors=True)
+            for number, values in enumerate(sheet_rows, 1):
                 cells = [value if isinstance(value, str) else _as_text(value) for value in values]
                 check_storable("".join(cells), name, number)
                 yield number, cells

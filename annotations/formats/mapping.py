@@ -1,0 +1,199 @@
+"""Which column holds what: the user's choices, and a proposal for the rest."""
+
+import re
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from typing import Any, Self
+
+from annotations.formats.columns import TEXT_NAMES, column_key
+from annotations.formats.label_names import label_key
+from annotations.formats.problems import Problem, gettext_noop
+from annotations.formats.tables import Table, open_table
+
+SAMPLE_ROWS = 200
+PREVIEW_ROWS = 10
+MOST_LABELS_GUESSED = 30
+
+_CODER_WORDS = ("coder", "annotator", "rater", "labeler", "labeller", "worker", "koder", "anotator")
+_CODER_COLUMN = re.compile(
+    rf"(?:.+_)?(?:{'|'.join(_CODER_WORDS)})(?:s?[_.].+|[0-9]+.*|[a-z])|labels?_?[0-9]+|labels\..+"
+)
+_ABOUT_A_CODER = re.compile(
+    r".*[_.](?:id|name|notes?|comments?|time|date|confidence|count|age|gender|agreement)"
+)
+_LABEL_NAMES = {"label", "oznaka", "annotation", "sentiment", "class", "category"}
+
+# For each part, the names that suggest it. A later set counts only when no earlier one is present.
+_NAMES: dict[str, list[set[str]]] = {
+    "text": [set(TEXT_NAMES), {"body", "message", "comment", "review", "statement", "izjava", "komentar"}],
+    "id": [
+        {"record_id"},
+        {"id", "uid", "uuid", "sentence_id", "text_id", "item_id", "tweet_id", "comment_id"},
+    ],
+    "document": [{"document", "document_id", "doc", "doc_id", "dokument"}],
+    "split": [{"split", "data_split", "partition"}],
+    "coder": [
+        {word + ending for word in _CODER_WORDS for ending in ("", "_name")},
+        {f"{word}_id" for word in _CODER_WORDS},
+    ],
+    "label": [{"label", "oznaka"}, _LABEL_NAMES],
+    "reference": [
+        {"reference", "reference_label"},
+        {
+            "final",
+            "final_label",
+            "gold",
+            "gold_label",
+            "reconciliation",
+            "adjudicated",
+            "ground_truth",
+            "referenca",
+        },
+        {"label", "oznaka"},
+        _LABEL_NAMES,
+    ],
+}
+
+
+@dataclass(frozen=True)
+class ColumnMapping:
+    """None leaves a part to the proposal; an empty name or list says that the file has no such column."""
+
+    id: str | None = None
+    text: str | None = None
+    coders: list[str] | None = None  # a column for each coder
+    reference: str | None = None
+    coder: str | None = None  # with `label`: a row for each coder and sentence
+    label: str | None = None
+    split: str | None = None
+    document: str | None = None
+    keep: list[str] = field(default_factory=list)
+    missing: list[str] = field(default_factory=list)  # values that mean "no label"
+    encoding: str | None = None
+    sheet: str = ""
+    make_split: bool = False
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_json(cls, values: dict[str, Any]) -> Self:
+        return cls(**values)
+
+    def columns(self) -> list[str]:
+        single = (self.id, self.text, self.reference, self.coder, self.label, self.split, self.document)
+        return [name for name in (*single, *(self.coders or ())) if name]
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """Every part of `mapping` is set. It is only a first guess while there are `doubts`."""
+
+    mapping: ColumnMapping
+    doubts: list[Problem]
+
+
+@dataclass(frozen=True)
+class Preview:
+    format: str
+    encoding: str  # empty for a workbook
+    sheets: list[str]
+    header: list[str]
+    rows: list[list[str]]
+    mapping: ColumnMapping
+    doubts: list[Problem]
+    notes: list[Problem]
+
+
+def preview(path: Path, *, name: str, mapping: ColumnMapping | None = None) -> Preview:
+    given = mapping or ColumnMapping()
+    with open_table(path, name=name, encoding=given.encoding, sheet=given.sheet) as table:
+        proposal = propose_mapping(table, given)
+        rows = [cells for _, cells in table.peek(PREVIEW_ROWS)]
+    return Preview(
+        table.format,
+        table.encoding,
+        table.sheets,
+        table.header,
+        rows,
+        proposal.mapping,
+        proposal.doubts,
+        table.notes,
+    )
+
+
+def propose_mapping(table: Table, given: ColumnMapping | None = None) -> Proposal:
+    mapping = given or ColumnMapping()
+    doubts: list[Problem] = []
+
+    def doubt(message: str, **values: object) -> None:
+        doubts.append(Problem(message, values, table.name))
+
+    def unclaimed() -> list[str]:
+        taken = set(map(column_key, mapping.columns()))
+        return [name for name in table.header if column_key(name) not in taken]
+
+    def candidates(part: str) -> list[str]:
+        free = unclaimed()
+        return next(
+            filter(None, ([name for name in free if column_key(name) in names] for names in _NAMES[part])), []
+        )
+
+    def settle(part: str, *, possible: bool = True) -> ColumnMapping:
+        if getattr(mapping, part) is not None:
+            return mapping
+        found = candidates(part) if possible else []
+        if len(found) > 1:
+            message = gettext_noop("Choose the %(part)s column (--%(part)s): it could be any of %(columns)s.")
+            doubt(message, part=part, columns=", ".join(found))
+        choice: dict[str, Any] = {part: found[0] if found else ""}
+        return replace(mapping, **choice)
+
+    for part in ("text", "id", "document"):
+        mapping = settle(part)
+    mapping = settle("split", possible=not mapping.make_split)
+    mapping = settle("coder", possible=not mapping.coders and bool(mapping.label or candidates("label")))
+    mapping = settle("label", possible=bool(mapping.coder))
+    coders_open = mapping.coders is None and not mapping.coder
+    kept = set(map(column_key, mapping.keep))
+    if mapping.coders is None:
+        named = [name for name in unclaimed() if _is_coder_name(name) and column_key(name) not in kept]
+        mapping = replace(mapping, coders=named if coders_open else [])
+    mapping = settle("reference")
+    if coders_open and not mapping.coders:
+        free = [name for name in unclaimed() if column_key(name) not in kept]
+        if alike := _columns_of_labels(table, free, mapping.reference):
+            mapping = replace(mapping, coders=alike)
+            message = gettext_noop(
+                "These columns may hold coders' labels: %(columns)s. Choose the coders (--coders)."
+            )
+            doubt(message, columns=", ".join(alike))
+    if not mapping.text:
+        message = gettext_noop(
+            "Choose the column that holds the text (--text). The columns are: %(columns)s."
+        )
+        doubt(message, columns=", ".join(table.header))
+    return Proposal(mapping, doubts)
+
+
+def _is_coder_name(name: str) -> bool:
+    key = column_key(name)
+    is_plural = key.removesuffix("s") in _CODER_WORDS
+    return bool(_CODER_COLUMN.fullmatch(key)) and not _ABOUT_A_CODER.fullmatch(key) and not is_plural
+
+
+def _columns_of_labels(table: Table, names: list[str], reference: str | None) -> list[str]:
+    """Coders' columns named after people show by drawing on the same few values as another column."""
+    rows = [cells for _, cells in table.peek(SAMPLE_ROWS)]
+
+    def values(index: int) -> set[str]:
+        return {label_key(cells[index]) for cells in rows} - {""}
+
+    found = {name: values(table.header.index(name)) for name in names}
+    few = {name: seen for name, seen in found.items() if 0 < len(seen) <= MOST_LABELS_GUESSED}
+    others = {reference: values(table.column(reference))} if reference else few
+    return [
+        name
+        for name, seen in few.items()
+        if any(other != name and 2 * len(seen & theirs) >= len(seen) for other, theirs in others.items())
+    ]

@@ -1,0 +1,80 @@
+"""A model's output: a score or a label for each record id."""
+
+import re
+import sys
+from pathlib import Path
+
+from annotations.formats import limits
+from annotations.formats.columns import column_key
+from annotations.formats.dataset import Predictions
+from annotations.formats.problems import gettext_noop, refusal
+from annotations.formats.records import check_id
+from annotations.formats.tables import NO_ROWS, Table, open_table
+from annotations.formats.text import source_file
+
+SCORE_NAMES = frozenset({"score", "probability", "prob", "proba"})
+LABEL_NAMES = frozenset({"label", "group", "predicted_label"})
+
+_is_number = re.compile(r"[-+]?(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)(?:[eE][-+]?[0-9]+)?").fullmatch
+
+
+def read_predictions(path: Path, *, name: str, model: str, encoding: str | None = None) -> Predictions:
+    with open_table(path, name=name, encoding=encoding) as table:
+        id_column, value_column = _find_columns(table)
+        is_score = column_key(table.header[value_column]) in SCORE_NAMES
+        rows: list[tuple[str, float | str, int]] = []
+        lines: dict[str, int] = {}
+        names: set[str] = set()
+        for line, cells in table.rows:
+            record_id = check_id(table, cells[id_column], line, id_column)
+            first = lines.setdefault(record_id, line)
+            if record_id and first != line:
+                message = gettext_noop("The id “%(id)s” is also on line %(first)s.")
+                table.problems.add(message, line, table.header[id_column], id=record_id, first=first)
+            if not (value := cells[value_column].strip()):
+                continue
+            if is_score:
+                rows.append((record_id, read_score(table, value, line, value_column), line))
+                continue
+            if len(value) > limits.MOST_NAME_LENGTH:
+                raise limits.past_limit(limits.NAME_TOO_LONG, limits.MOST_NAME_LENGTH, name, line)
+            names.add(value)
+            if len(names) > limits.MOST_LABELS:
+                raise limits.past_limit(limits.TOO_MANY_LABELS, limits.MOST_LABELS, name, line)
+            rows.append((record_id, sys.intern(value), line))
+    if not rows:
+        raise refusal(NO_ROWS, name)
+    return Predictions(model, "score" if is_score else "name", rows, [source_file(path, name)])
+
+
+def read_score(table: Table, value: str, line: int, column: int) -> float:
+    """A comma can only be a decimal one here, since no score reaches a thousand."""
+    number = value.strip().removesuffix("%").rstrip()
+    score = -1.0
+    if _is_number(number):
+        score = float(number.replace(",", "."))
+        if "%" in value:
+            score = round(score / 100, 12)  # so that 57.1% meets a threshold of 0.571
+    if not 0 <= score <= 1:
+        message = gettext_noop(
+            "“%(value)s” is not a score from 0 to 1. Leave the cell empty if there is none."
+        )
+        table.problems.add(message, line, table.header[column], value=value[: limits.MOST_NAME_LENGTH])
+    return score
+
+
+def _find_columns(table: Table) -> tuple[int, int]:
+    values = [name for name in table.header if column_key(name) in SCORE_NAMES | LABEL_NAMES]
+    id_name = "record_id" if table.has("record_id") else "id"
+    if not values or not table.has(id_name):
+        message = gettext_noop(
+            "Predictions need the columns “record_id” and either “score” or “label”. Found: %(columns)s."
+        )
+        raise refusal(message, table.name, columns=", ".join(table.header))
+    if len(values) > 1:
+        # Beside a label, a score is often the confidence in that label rather than in the target.
+        message = gettext_noop(
+            "Keep only one of these columns: %(columns)s. A score must be that of the target."
+        )
+        raise refusal(message, table.name, columns=", ".join(values))
+    return table.column(id_name), table.column(values[0])

@@ -1,0 +1,136 @@
+import json
+from collections import Counter
+
+import pytest
+import xlsxwriter
+
+from annotations.formats.labels import read_labels
+from annotations.formats.mapping import ColumnMapping
+from annotations.formats.problems import BadFile
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, **mapping):
+        path = tmp_path / "upload"
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return read_labels(path, name="labels.csv", mapping=ColumnMapping(**mapping))
+
+    return read
+
+
+def test_a_real_table_gives_its_known_confusion_table(multicoder_csv):
+    mapping = ColumnMapping(missing=["x"])
+    dataset = read_labels(multicoder_csv, name="uk.csv", mapping=mapping)
+    cells = Counter(
+        (2 * sum(label == "-1" for _, label in record.labels) >= len(record.labels), record.reference == "-1")
+        for record in dataset.records
+        if record.reference and len(record.labels) >= 2
+    )
+    assert cells == {(True, True): 128, (False, True): 5, (False, False): 347}
+    assert dataset.records[0].record_id == "1396726460237373441"
+    assert dataset.label_names == ["-1", "0", "1"]
+    assert {"mp_name", "mp_party"} <= set(dataset.passport["fields_left_out"])
+
+
+def test_ids_and_labels_are_text_and_an_empty_cell_is_no_label(read):
+    dataset = read("id,text,coder1,coder2\n007, Keep  my spaces ,NA,\n-1,42,None,nan\n")
+    assert [record[:2] for record in dataset.records] == [("007", " Keep  my spaces "), ("-1", "42")]
+    assert dataset.records[0].labels == (("coder1", "NA"),)
+    assert dataset.label_names == ["NA", "nan", "None"]
+    assert not dataset.has_references
+
+
+def test_long_numbers_in_json_keep_their_digits(read):
+    dataset = read('{"id": 123456789012345678901234, "text": "a", "coder1": NaN, "coder2": -1}\n')
+    assert dataset.records[0].record_id == "123456789012345678901234"
+    assert dataset.records[0].labels == (("coder2", "-1"),)
+
+
+def test_spellings_of_one_label_become_the_commonest(read):
+    dataset = read("text,coder1,coder2\na, BAD ,Bad\nb,Bad,1.0\nc,1,1.0\n")
+    assert dataset.label_names == ["1", "Bad"]
+    assert dataset.records[0].labels == (("coder1", "Bad"), ("coder2", "Bad"))
+
+
+def test_a_long_table_gives_the_same_records_as_a_wide_one(read):
+    wide = read("text,ana,ivo,gold\nOne,a,b,a\nTwo,,b,\n", coders=["ana", "ivo"])
+    long = read("text,annotator,label,gold\nOne,ivo,b,\nTwo,Ivo,b,\nOne,ana,a,a\n")
+    assert [record[:-1] for record in long.records] == [record[:-1] for record in wide.records]
+
+
+def test_generated_ids_survive_a_new_save_and_differ_between_files(read):
+    def ids(content):
+        return [record.record_id for record in read(content).records]
+
+    first = ids("text\nSame, really\nSame, really\n")
+    assert len(set(first)) == 2
+    assert ids(json.dumps(["Same, really"] * 2)) == first
+    assert not set(ids("text\nSame, really\nOther\n")) & set(first)
+
+
+def test_only_named_columns_are_kept(read):
+    dataset = read("text,Gender,party\na,F,X\nb,,Y\n", keep=["gender"])
+    assert [record.attributes for record in dataset.records] == [(("Gender", "F"),), ()]
+    assert dataset.passport["fields_left_out"] == ["party"]
+
+
+def test_a_made_split_keeps_each_document_whole(read):
+    rows = "".join(f"Sentence {number},d{number % 100}\n" for number in range(300))
+    dataset = read("text,document\n" + rows, make_split=True)
+    placed = {(record.document, record.split) for record in dataset.records}
+    assert len(placed) == 100
+    assert 10 <= Counter(split for _, split in placed)["validation"] <= 30
+
+
+def test_a_files_own_split_is_checked_for_leakage(read):
+    dataset = read("text,document,split\na,d1,Train\nb,d1,dev\nb,d2,test\nc,,train\nd,,test\n")
+    assert dataset.passport["documents_in_several_splits"] == 1
+    assert dataset.passport["texts_in_several_splits"] == 1
+    assert len(dataset.notes) == 2
+
+
+def test_a_row_that_is_repeated_whole_is_dropped_and_counted(read):
+    dataset = read("id,text\n1,a\n1,a\n")
+    assert (len(dataset.records), dataset.passport["dropped"]) == (1, {"repeats an earlier row": 1})
+
+
+def test_problems_are_listed_together_with_their_true_lines(read):
+    with pytest.raises(BadFile) as refused:
+        read(
+            'id,text,split\n1,"two\nlines",train\n\n2,,train\n1,b,train\n3,c,holdout\n4,d,holdout\n5,e,f,g\n'
+        )
+    places = [(problem.line, problem.column) for problem in refused.value.problems]
+    assert places == [(5, "text"), (6, "id"), (7, "split"), (8, "split"), (9, "")]
+
+
+@pytest.mark.parametrize(
+    ("content", "mapping", "cause"),
+    [
+        ("text,sentence\na,b\n", {}, "any of text, sentence"),
+        ("a,b\nc,d\n", {}, "holds the text"),
+        ("text,ana,ivo\na,x,x\n", {}, "may hold coders' labels: ana, ivo"),
+        ("text\na\n", {"reference": "gold"}, "no column “gold”"),
+        ("text,coder1,coder1\na,x,y\n", {}, "Several columns"),
+        ("text,who\na,b\n", {"coder": "who"}, "--coder and --label"),
+        ("text\na\n", {"make_split": True}, "needs a document column"),
+        ("id,text\n1.39673E+18,a\n", {}, "rounded this id"),
+        ("text,label\na,#N/A\n", {}, "spreadsheet's error"),
+        ('[{"text": "a", "label": ["x", "y"]}]', {}, "#1, column “label”: .* several labels"),
+        ("id,text,coder,label\n1,a,ana,x\n1,a,ana,y\n", {}, "line 3, column “label”: This differs"),
+        ("id,text,coder,label\n1,a,ana,x\n1,b,ivo,x\n", {}, "line 3, column “text”: This differs"),
+        ("text,label\n", {}, "no rows"),
+    ],
+)
+def test_what_would_take_a_guess_is_refused_with_the_cause(read, content, mapping, cause):
+    with pytest.raises(BadFile, match=cause):
+        read(content, **mapping)
+
+
+def test_an_id_that_a_workbook_rounded_is_refused(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as workbook:
+        sheet = workbook.add_worksheet()
+        sheet.write_row(0, 0, ["id", "text"])
+        sheet.write_row(1, 0, [1396726460237373441, "a"])
+    with pytest.raises(BadFile, match=r"line 2.*rounded this id"):
+        read_labels(tmp_path / "a.xlsx", name="a.xlsx")
