@@ -1,0 +1,30 @@
+PYTHON ?= python3
+PORT ?= 8000
+BIN := .venv/bin
+
+.PHONY: run test lint
+
+run: .venv/requirements.txt
+	$(BIN)/python manage.py serve --port $(PORT)
+
+test: .venv/requirements-dev.txt
+	$(BIN)/python -m pytest -n 2 $(PYTEST_ARGS)
+
+lint: .venv/requirements-dev.txt
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/python manage.py makemigrations --check --dry-run
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Prigovor needs Python 3.11 or newer. Name one with: make run PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+
+# The copy marks a requirements file as installed.
+.venv/%.txt: %.txt | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -r $<
+	cp $< $@
+
+.venv/requirements-dev.txt: .venv/requirements.txt
+.PRECIOUS: $(BIN)/python

@@ -1,0 +1,125 @@
+"""What every write shares: the lock, the role check, double submits and out-of-date views."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import wraps
+from hashlib import sha256
+from typing import Concatenate, ParamSpec
+
+from django.db import transaction
+from django.db.models import Q
+from django.utils.translation import gettext as _
+
+from annotations.models import Action, Corpus, Entry, Move, Sentence
+from annotations.permissions import Actor, roles_in
+from annotations.queries.entries import entries_of
+from annotations.refusals import Conflict, Invalid, NotAllowed, NotFound
+
+P = ParamSpec("P")
+Write = Callable[Concatenate[Actor, P], Entry]
+
+LONGEST_TEXT = 10_000
+# These change nothing that a judgement of the sentence rests on.
+HARMLESS = (
+    Action.REVIEW_CONFIRMED,
+    Action.COMMENT_ADDED,
+    Action.NOTICE_ISSUED,
+    Action.NOTICE_REVOKED,
+    Action.CONTACT_ERASED,
+    Action.TEXT_REDACTED,
+)
+
+
+@contextmanager
+def locked(actor: Actor, *roles: str, notice: bool = False) -> Iterator[None]:
+    """One transaction under the corpus's lock, with the actor's corpus and roles read afresh."""
+    with transaction.atomic():
+        # No joins here: PostgreSQL would pair a row that it waited for with the rule and policy from before.
+        corpus = Corpus.objects.select_for_update(no_key=True).get(pk=actor.corpus.pk)
+        for part in ("rule", "policy"):
+            known = getattr(actor.corpus, part)
+            if known and known.pk == getattr(corpus, f"{part}_id"):
+                setattr(corpus, part, known)
+        actor.corpus = corpus
+        if actor.notice:
+            if not notice:
+                raise NotAllowed(_("This link does not allow that."))
+            actor.notice.refresh_from_db()
+            if not actor.notice.is_live:
+                raise NotFound(_("This link has expired or was withdrawn."))
+        else:
+            actor.roles = roles_in(corpus, actor.user)
+            actor.require(*roles)
+        yield
+
+
+def _digest(*parts: object) -> str:
+    return sha256(ascii(parts).encode()).hexdigest()
+
+
+def action(*roles: str, notice: bool = False) -> Callable[[Write[P]], Write[P]]:
+    """Makes a function a write for these roles, and with `notice` also for a notice's holder.
+
+    Its arguments are plain values, not rows: rows are read under the lock. A repeated request gets the
+    entry that the first one made.
+    """
+
+    def decorate(write: Write[P]) -> Write[P]:
+        @wraps(write)
+        def guarded(actor: Actor, /, *args: P.args, **kwargs: P.kwargs) -> Entry:
+            with locked(actor, *roles, notice=notice):
+                if actor.request_key:
+                    # The key salts the request's digest, so that redacted text cannot be guessed from it.
+                    key = _digest(actor.name, actor.request_key)
+                    request = _digest(actor.request_key, write.__name__, args, sorted(kwargs.items()))
+                    for earlier in Entry.objects.filter(corpus=actor.corpus, request_key=key):
+                        if earlier.request_digest != request:
+                            raise Conflict(_("This was already sent once, with other content."), [earlier])
+                        return earlier
+                    actor.fingerprint = key, request
+                try:
+                    return write(actor, *args, **kwargs)
+                finally:
+                    actor.fingerprint = None
+
+        return guarded
+
+    return decorate
+
+
+def sentence_in(actor: Actor, sentence_id: int) -> Sentence:
+    corpus = actor.corpus
+    sentences = Sentence.objects.filter(corpus=corpus, id=sentence_id, id__lte=corpus.last_sentence)
+    if actor.notice is None or actor.notice.sentence_id == sentence_id:
+        for sentence in sentences.select_related("profile"):
+            return sentence
+    raise NotFound(_("There is no such sentence in this corpus."))
+
+
+def refuse_if_out_of_date(actor: Actor, sentence: Sentence | None = None) -> None:
+    """Refuses when the rule, the policy or this sentence has changed since the actor's view of them."""
+    if actor.seen_entry is None or actor.seen_entry >= actor.corpus.head:
+        return
+    later = entries_of(actor.corpus).filter(number__gt=actor.seen_entry)
+    missed = list(later.filter(action__in=(Action.RULE_PUBLISHED, Action.POLICY_PUBLISHED)))
+    if sentence:
+        missed += later.filter(record_id=sentence.record_id).exclude(action__in=HARMLESS)
+        moved = Move.objects.filter(sentence=sentence).values("entry")
+        missed += later.filter(Q(action=Action.BATCH_IMPORTED), number__in=moved)
+    if missed:
+        message = _(
+            "This changed while you were looking at it, so nothing was saved. Check it and send again."
+        )
+        raise Conflict(message, sorted(missed, key=lambda entry: entry.number))
+
+
+def clean_text(text: str, *, if_missing: str = "") -> str:
+    """Free text as it is stored. With `if_missing`, it is required."""
+    text = text.replace("\r\n", "\n").strip()
+    if if_missing and not text:
+        raise Invalid(if_missing)
+    if len(text) > LONGEST_TEXT:
+        raise Invalid(_("The text is longer than %(limit)s characters.") % {"limit": LONGEST_TEXT})
+    if "\x00" in text or text != text.encode(errors="replace").decode():
+        raise Invalid(_("The text holds a character that cannot be stored."))
+    return text

@@ -1,0 +1,118 @@
+"""Imports started from a page. Each runs in a process of its own, apart from the server."""
+
+import logging
+import shutil
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.core.files import File
+from django.db import DatabaseError, connection
+from django.utils import timezone, translation
+from django.utils.text import get_valid_filename
+from django.utils.translation import gettext as _
+
+from annotations.actions.imports import corpus_to_import_into
+from annotations.actions.parlasent import import_parlasent
+from annotations.actions.staging import Progress
+from annotations.formats.problems import BadFile
+from annotations.models import Job
+from annotations.refusals import Refusal
+
+HEARTBEAT_SECONDS = 5
+
+
+def _parlasent(job: Job, files: list[Path], progress: Progress) -> list[str]:
+    return import_parlasent(
+        job.user, files, slug=job.corpus_slug, progress=progress, **job.options
+    ).describe()
+
+
+# By kind: takes the job, its files and a progress callback, and returns lines that say what was stored.
+RUNNERS: dict[str, Callable[[Job, list[Path], Progress], list[str]]] = {
+    "parlasent": _parlasent,
+}
+
+
+def _folder_of(job: Job) -> Path:
+    return settings.HOME / "uploads" / f"job-{job.pk}"
+
+
+def launch(job: Job) -> None:
+    process = subprocess.Popen(
+        [sys.executable, "-m", "reviewsite", "run_job", str(job.pk)],
+        cwd=settings.PACKAGE_ROOT,
+        stdin=subprocess.DEVNULL,
+    )
+
+    def reap() -> None:
+        if process.wait():
+            _give_up(job)
+            connection.close()
+
+    threading.Thread(target=reap, daemon=True).start()
+
+
+def start_job(
+    user: User, *, kind: str, slug: str, options: dict[str, Any], files: Iterable["File[bytes]"] = ()
+) -> Job:
+    job = Job.objects.create(
+        user=user,
+        kind=kind,
+        corpus_slug=corpus_to_import_into(user, slug).slug,
+        options=options,
+        language=translation.get_language() or settings.LANGUAGE_CODE,
+        message=_("Starting"),
+        heartbeat=timezone.now(),
+    )
+    for position, file in enumerate(files):
+        # A folder each, so that files keep their names in messages and on the passport.
+        folder = _folder_of(job) / f"{position:03d}"
+        folder.mkdir(mode=0o700, parents=True)
+        with (folder / get_valid_filename(file.name or "file")[-100:]).open("wb") as stored:
+            stored.writelines(file.chunks())
+    launch(job)
+    return job
+
+
+def _finish(job: Job, status: str, message: str) -> None:
+    Job.objects.filter(pk=job.pk, status=Job.Status.RUNNING).update(status=status, message=message)
+    shutil.rmtree(_folder_of(job), ignore_errors=True)
+
+
+def _give_up(job: Job) -> None:
+    _finish(job, Job.Status.INTERRUPTED, "")
+
+
+def run_job(job: Job) -> None:
+    this, finished = Job.objects.filter(pk=job.pk), threading.Event()
+
+    def beat() -> None:
+        while not finished.wait(HEARTBEAT_SECONDS):
+            with suppress(DatabaseError):
+                this.update(heartbeat=timezone.now())
+            connection.close()
+
+    def progress(message: str, done: int, total: int) -> None:
+        this.update(message=message, done=done, total=total)
+
+    threading.Thread(target=beat, daemon=True).start()
+    with translation.override(job.language):
+        try:
+            lines = RUNNERS[job.kind](job, sorted(_folder_of(job).glob("*/*")), progress)
+            _finish(job, Job.Status.DONE, "\n".join(lines))
+        except BadFile as error:
+            _finish(job, Job.Status.FAILED, error.describe(_))
+        except Refusal as error:
+            _finish(job, Job.Status.FAILED, str(error))
+        except Exception as error:
+            logging.exception("Import job %s failed", job.pk)
+            _finish(job, Job.Status.FAILED, _("The import failed: %(cause)s") % {"cause": error})
+        finally:
+            finished.set()

@@ -1,0 +1,54 @@
+"""Reviewing: taking a sentence from the queue, and confirming it."""
+
+from annotations import trail
+from annotations.actions.base import action, locked, refuse_if_out_of_date, sentence_in
+from annotations.actions.claims import hand_out, release
+from annotations.actions.summaries import update_summary
+from annotations.models import Action, Entry, Review, Role, Sentence
+from annotations.permissions import Actor
+from annotations.queries.reading import reading_of
+from annotations.queries.review_queue import awaiting_review
+from annotations.queries.sentences import see_sentence
+
+QUEUE = "review"
+
+
+def take_next_review(actor: Actor, *, skipping: int | None = None) -> int | None:
+    """The id of a sent sentence that nobody has reviewed or is reviewing, now held for this reviewer."""
+    with locked(actor, Role.REVIEWER):
+        waiting = awaiting_review(reading_of(actor.corpus)).querysets()
+        skipped = sentence_in(actor, skipping) if skipping else None
+        return hand_out(actor, QUEUE, [queryset for _size, queryset in waiting], skipping=skipped)
+
+
+def review_of(actor: Actor, sentence: Sentence, *, confirmed: bool) -> Review:
+    """The row that records what this reviewer was shown."""
+    release(actor, QUEUE, sentence)
+    return Review(
+        sentence=sentence,
+        reviewer=actor.user,
+        confirmed=confirmed,
+        rule_version=actor.corpus.rule.version,
+        policy_version=actor.corpus.policy.version,
+        score=see_sentence(reading_of(actor.corpus), id=sentence.pk).standing.score,
+    )
+
+
+@action(Role.REVIEWER)
+def confirm_sentence(actor: Actor, *, sentence_id: int) -> Entry:
+    sentence = sentence_in(actor, sentence_id)
+    refuse_if_out_of_date(actor, sentence)
+    state = sentence.profile.state
+    reference = actor.corpus.rule.codebook.name_now(state.reference)
+    review = review_of(actor, sentence, confirmed=True)
+    entry = trail.append(
+        actor,
+        Action.REVIEW_CONFIRMED,
+        sentence=sentence,
+        old=reference,
+        new=reference,
+        details={"score": review.score},
+        rows=[review],
+    )
+    update_summary(entry, sentence, state._replace(reviewed=True))
+    return entry

@@ -1,0 +1,101 @@
+"""Unpublished batches: one at a time per corpus, written in short turns, and swept away if never finished."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import timedelta
+
+from django.db import DatabaseError, transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from annotations.actions.base import locked
+from annotations.models import Batch, CoderLabel, Corpus, Move, Prediction, Profile, Reference, Role, Sentence
+from annotations.models.database import among, pages_of
+from annotations.permissions import Actor
+from annotations.refusals import Conflict
+
+# A message, and how many of how many rows are done.
+Progress = Callable[[str, int, int], None]
+
+ROWS_PER_TURN = 4000
+# An import that stays silent this long is taken for dead. If it is not, its next turn stops it cleanly.
+LEASE = timedelta(seconds=10)
+# SQLite's lock is not fair, so a sweep steps aside between turns. An import does so while it prepares rows.
+PAUSE_SECONDS = 0.03
+
+
+def no_progress(message: str, done: int, total: int) -> None:
+    """For callers that have nobody to tell."""
+
+
+def _unpublished() -> QuerySet[Batch]:
+    return Batch.objects.filter(entry=None)
+
+
+@contextmanager
+def turn(actor: Actor, batch: Batch) -> Iterator[None]:
+    with locked(actor, Role.ADMIN):
+        if not _unpublished().filter(pk=batch.pk, heartbeat__isnull=False).update(heartbeat=timezone.now()):
+            raise Conflict(_("This import stalled and was given up. Nothing was stored; start it again."))
+        yield
+
+
+def _sweep(batch: Batch, after_each_turn: Callable[[], None] = lambda: None) -> None:
+    for model in (Move, Prediction, Reference, CoderLabel, Sentence):
+        for page in pages_of(
+            model.objects.filter(corpus=batch.corpus_id, batch=batch), "id", size=ROWS_PER_TURN
+        ):
+            model.objects.filter(id__in=among([pk for (pk,) in page])).delete()
+            after_each_turn()
+            time.sleep(PAUSE_SECONDS)
+    with transaction.atomic():
+        # A packed state starts with its batch's id.
+        Profile.objects.filter(corpus=batch.corpus_id, packed__startswith=f"[{batch.pk},").delete()
+        Batch.objects.filter(pk=batch.pk).delete()
+
+
+def _give_up_silent(batches: QuerySet[Batch]) -> QuerySet[Batch]:
+    batches.filter(heartbeat__lt=timezone.now() - LEASE).update(heartbeat=None)
+    return batches.filter(heartbeat=None)
+
+
+def sweep_leftovers() -> None:
+    """Removes what killed imports left behind."""
+    if _unpublished().exists():
+        for batch in _give_up_silent(_unpublished()):
+            _sweep(batch)
+
+
+def _take_the_floor(actor: Actor, corpus: Corpus, progress: Progress) -> Batch:
+    others = _unpublished().filter(corpus=corpus)
+    while True:
+        with locked(actor, Role.ADMIN):
+            leftovers = list(_give_up_silent(others))
+            if len(leftovers) == others.count():
+                batch = Batch.objects.create(corpus=corpus, heartbeat=timezone.now())
+                break
+        progress(_("Waiting for another import into this corpus"), 0, 0)
+        time.sleep(0.5)
+
+    def stay_alive() -> None:
+        with turn(actor, batch):
+            progress(_("Clearing away an unfinished import"), 0, 0)
+
+    for leftover in leftovers:
+        _sweep(leftover, stay_alive)
+    return batch
+
+
+@contextmanager
+def staged_batch(actor: Actor, progress: Progress) -> Iterator[Batch]:
+    """A new batch, once other imports are done. Unless the block publishes it, it is swept away."""
+    batch = _take_the_floor(actor, actor.corpus, progress)
+    try:
+        yield batch
+    finally:
+        # If the database is what failed, the next import or start sweeps up instead.
+        with suppress(DatabaseError):
+            if _unpublished().filter(pk=batch.pk).update(heartbeat=None):
+                _sweep(batch)

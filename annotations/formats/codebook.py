@@ -1,0 +1,168 @@
+"""What a coding rule says, and how labels given under earlier versions are read under it."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from annotations.formats.problems import BadFile, Problem
+from annotations.formats.problems import gettext_noop as _
+
+
+@dataclass(frozen=True)
+class Label:
+    key: str  # permanent: it is what coder labels and references store
+    name: str
+    group: str
+    definition: str = ""
+    examples: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Retired:
+    name: str
+    read_as: str | None  # a current key, or None for "recode"
+
+
+@dataclass(frozen=True)
+class Codebook:
+    labels: tuple[Label, ...]
+    target: tuple[str, ...]
+    target_name: str = ""
+    instructions: str = ""
+    # Both cover all earlier versions too, so that one version suffices to read any stored label.
+    retired: Mapping[str, Retired] = field(default_factory=dict)
+    redefined: Mapping[str, int] = field(default_factory=dict)  # key: version that last changed its meaning
+
+    @cached_property
+    def by_key(self) -> dict[str, Label]:
+        return {label.key: label for label in self.labels}
+
+    @cached_property
+    def positions(self) -> dict[str, int]:
+        return {label.key: position for position, label in enumerate(self.labels)}
+
+    @cached_property
+    def groups(self) -> dict[str, list[Label]]:
+        groups: dict[str, list[Label]] = {}
+        for label in self.labels:
+            groups.setdefault(label.group, []).append(label)
+        return groups
+
+    @cached_property
+    def _by_spelling(self) -> dict[str, Label]:
+        return {label.name.casefold(): label for label in self.labels}
+
+    def find(self, name: str) -> Label | None:
+        """The label that a person means by this name, in any letter case."""
+        return self._by_spelling.get(name.strip().casefold())
+
+    def read(self, key: str) -> Label | None:
+        """The current label for a stored key; None when there is none or it awaits recoding."""
+        if key in self.retired:
+            return self.by_key.get(self.retired[key].read_as or "")
+        return self.by_key.get(key)
+
+    def read_keys(self, keys: Iterable[str]) -> frozenset[str]:
+        return frozenset(label.key for key in keys if (label := self.read(key)))
+
+    def name_of(self, key: str) -> str:
+        """The name of a stored key itself, also of a retired one."""
+        known = self.by_key.get(key) or self.retired.get(key)
+        return known.name if known else key
+
+    def name_now(self, key: str) -> str:
+        """The name that a stored key is read by."""
+        label = self.read(key)
+        return label.name if label else self.name_of(key)
+
+    def needs_recoding(self, key: str, given_under: int) -> bool:
+        label = self.read(key)
+        return label is None or self.redefined.get(label.key, 0) > given_under
+
+    def as_json(self) -> dict[str, Any]:
+        return orjson.loads(orjson.dumps(asdict(self)))
+
+    @classmethod
+    def from_json(cls, content: Mapping[str, Any]) -> "Codebook":
+        """From stored content. Rule files go through `codebook_from_draft`."""
+        return cls(
+            labels=tuple(
+                Label(**{**label, "examples": tuple(label["examples"])}) for label in content["labels"]
+            ),
+            target=tuple(content["target"]),
+            target_name=content["target_name"],
+            instructions=content["instructions"],
+            retired={key: Retired(**value) for key, value in content["retired"].items()},
+            redefined=content["redefined"],
+        )
+
+    def problems(self) -> list[Problem]:
+        found = []
+        if len(self.labels) < 2:
+            found.append(Problem(_("A coding rule needs at least two labels.")))
+        if any(not label.name or not label.group for label in self.labels):
+            found.append(Problem(_("Every label needs a name and a group.")))
+        if len(self._by_spelling) < len(self.labels) or len(self.by_key) < len(self.labels):
+            found.append(Problem(_("Two labels have the same name.")))
+        if not self.target:
+            found.append(Problem(_("Choose the target: the labels that should be sent to review.")))
+        if unknown := [key for key in self.target if key not in self.by_key]:
+            values = {"unknown": ", ".join(unknown), "known": ", ".join(x.name for x in self.labels)}
+            found.append(Problem(_("The target names %(unknown)s, but the labels are %(known)s."), values))
+        return found
+
+
+def _text(value: object) -> str:
+    if not isinstance(value, str | int) or "\x00" in str(value):
+        raise TypeError
+    return str(value).strip()
+
+
+def _items(value: object) -> list[Any]:
+    if not isinstance(value, list | tuple):
+        raise TypeError
+    return list(value)
+
+
+def codebook_from_draft(draft: Any, *, file: str = "") -> Codebook:
+    """A first rule from the content of a rule file, in which only label names and the target are required."""
+    try:
+        labels = tuple(
+            Label(
+                key=_text(item["name"]),
+                name=_text(item["name"]),
+                group=_text(item.get("group") or item["name"]),
+                definition=_text(item.get("definition", "")),
+                examples=tuple(map(_text, _items(item.get("examples", [])))),
+            )
+            for item in _items(draft["labels"])
+        )
+        keys = {label.name.casefold(): label.key for label in labels}
+        target = (keys.get(name.casefold(), name) for name in map(_text, _items(draft.get("target", []))))
+        codebook = Codebook(
+            labels=labels,
+            target=tuple(dict.fromkeys(target)),
+            target_name=_text(draft.get("target_name", "")),
+            instructions=_text(draft.get("instructions", "")),
+        )
+    except (KeyError, TypeError, AttributeError):
+        shape = _(
+            "A rule file holds “labels”, a list of objects with a “name”, and “target”, a list of names."
+        )
+        raise BadFile([Problem(shape, file=file)]) from None
+    if problems := codebook.problems():
+        raise BadFile(Problem(problem.message, problem.values, file) for problem in problems)
+    return codebook
+
+
+def read_rule_file(path: Path) -> Codebook:
+    try:
+        draft = orjson.loads(path.read_text(encoding="utf-8-sig"))
+    except (OSError, ValueError) as error:
+        unreadable = _("This rule file cannot be read as JSON: %(cause)s")
+        raise BadFile([Problem(unreadable, {"cause": error}, path.name)]) from None
+    return codebook_from_draft(draft, file=path.name)

@@ -1,0 +1,17 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from annotations.actions.jobs import run_job
+from annotations.management import base
+from annotations.models import Job
+
+
+class Command(base.Command):
+    help = "Run an import that a page has started. The server calls this itself."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("job", type=int)
+
+    def handle(self, *args: Any, job: int, **options: Any) -> None:
+        for waiting in Job.objects.filter(pk=job, status=Job.Status.RUNNING):
+            run_job(waiting)

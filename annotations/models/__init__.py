@@ -1,0 +1,18 @@
+from annotations.models.batch import Batch
+from annotations.models.claim import Claim
+from annotations.models.coder_label import CoderLabel
+from annotations.models.corpus import Corpus
+from annotations.models.entry import Action, Entry, Remark
+from annotations.models.job import Job
+from annotations.models.membership import Membership, Role
+from annotations.models.notice import Notice
+from annotations.models.objection import Objection
+from annotations.models.policy import Policy
+from annotations.models.prediction import EvaluationLock, ModelVersion, Prediction
+from annotations.models.recorded import Importable, Recorded
+from annotations.models.reference import Reference, ReferencePath
+from annotations.models.review import Review
+from annotations.models.rule import Rule
+from annotations.models.sentence import Sentence
+from annotations.models.summary import Move, Profile, State
+from annotations.models.token import Token

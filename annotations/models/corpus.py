@@ -1,0 +1,24 @@
+import uuid
+
+from django.db import models
+
+from annotations.models.recorded import link
+
+
+class Corpus(models.Model):
+    """Sentences with one history of rules, policies and members, and one audit trail.
+
+    Its row is the lock that every write takes. Until its first entry, nobody sees it.
+    """
+
+    slug = models.SlugField(max_length=60, unique=True, db_index=False)
+    title = models.CharField(max_length=200)
+    uid = models.UUIDField(default=uuid.uuid4)
+    head = models.PositiveIntegerField(default=0)
+    head_hash = models.CharField(max_length=64, default="0" * 64)
+    rule = link("annotations.Rule", null=True)
+    policy = link("annotations.Policy", null=True)
+    # Imports take turns, so the sentences above this id are those of an unpublished batch.
+    last_sentence = models.BigIntegerField(default=0)
+    coders_per_sentence = models.PositiveSmallIntegerField(default=2)
+    allows_self_decision = models.BooleanField(default=False)

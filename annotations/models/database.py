@@ -1,0 +1,68 @@
+"""The few things that SQLite and PostgreSQL need said differently."""
+
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from django.db import connection, models, transaction
+from django.db.models.expressions import RawSQL
+from orjson import dumps
+
+
+@contextmanager
+def snapshot() -> Iterator[None]:
+    """Reads inside see the database at one moment, and take no lock."""
+    if connection.in_atomic_block:
+        yield
+    elif connection.vendor == "sqlite":
+        database: Any = connection
+        database.ensure_connection()
+        writing_mode, database.transaction_mode = database.transaction_mode, "DEFERRED"
+        try:
+            with transaction.atomic():
+                yield
+        finally:
+            database.transaction_mode = writing_mode
+    else:
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            yield
+
+
+def among(values: Collection[int] | Collection[str]) -> Any:
+    """The right side of an `__in` lookup as one parameter: quick to build, and free of SQLite's limit."""
+    if not values:
+        return []
+    if connection.vendor == "sqlite":
+        return RawSQL("SELECT value FROM json_each(%s)", [dumps(list(values)).decode()])
+    kind = "text" if isinstance(next(iter(values)), str) else "bigint"
+    return RawSQL(f"SELECT unnest(%s::{kind}[])", [list(values)])
+
+
+def pages_of(rows: models.QuerySet[Any], key: str, *columns: str, size: int = 5000) -> Iterator[list[Any]]:
+    """Tuples of (key, *columns) in the order of a unique key. No cursor stays open between pages."""
+    ordered = rows.order_by(key).values_list(key, *columns)
+    page = list(ordered[:size])
+    while page:
+        yield page
+        page = list(ordered.filter(**{f"{key}__gt": page[-1][0]})[:size])
+
+
+def insert_rows(
+    model: type[models.Model], columns: Sequence[str], rows: Sequence[tuple[Any, ...]], **shared: int
+) -> None:
+    """Many times faster than bulk_create, which builds a model instance per row.
+
+    `shared` names the columns that hold the same id in every row.
+    """
+    if not rows:
+        return
+    target = f"{model._meta.db_table} ({', '.join(map(connection.ops.quote_name, [*columns, *shared]))})"
+    with connection.cursor() as cursor, connection.wrap_database_errors:
+        if connection.vendor == "sqlite":
+            values = ["%s"] * len(columns) + [f"{pk:d}" for pk in shared.values()]
+            cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(values)})", rows)
+        else:
+            with cursor.copy(f"COPY {target} FROM STDIN") as copy:
+                for row in rows:
+                    copy.write_row((*row, *shared.values()))

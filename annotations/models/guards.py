@@ -1,0 +1,37 @@
+"""Triggers with which the database itself refuses to change or delete a trail entry."""
+
+from typing import Any
+
+from django.db import connections
+
+REFUSAL = "Audit trail entries cannot be changed or deleted."
+
+GUARDS = {
+    "sqlite": [
+        *(
+            f"""CREATE TRIGGER IF NOT EXISTS entry_no_{verb} BEFORE {verb} ON annotations_entry
+                BEGIN SELECT RAISE(ABORT, '{REFUSAL}'); END"""
+            for verb in ("update", "delete")
+        ),
+        # INSERT OR REPLACE skips delete triggers on a connection without recursive_triggers.
+        f"""CREATE TRIGGER IF NOT EXISTS entry_no_replace BEFORE INSERT ON annotations_entry
+            WHEN EXISTS (SELECT 1 FROM annotations_entry WHERE id = NEW.id
+                OR corpus_id = NEW.corpus_id AND number = NEW.number
+                OR corpus_id = NEW.corpus_id AND request_key = NEW.request_key)
+            BEGIN SELECT RAISE(ABORT, '{REFUSAL}'); END""",
+    ],
+    "postgresql": [
+        f"""CREATE OR REPLACE FUNCTION refuse_entry_change() RETURNS trigger LANGUAGE plpgsql AS
+            $$ BEGIN RAISE integrity_constraint_violation USING MESSAGE = '{REFUSAL}'; END $$""",
+        """CREATE OR REPLACE TRIGGER entry_no_change BEFORE UPDATE OR DELETE OR TRUNCATE ON annotations_entry
+            FOR EACH STATEMENT EXECUTE FUNCTION refuse_entry_change()""",
+    ],
+}
+
+
+def install_guards(using: str, **_: Any) -> None:
+    connection = connections[using]
+    if "annotations_entry" in connection.introspection.table_names():
+        with connection.cursor() as cursor:
+            for statement in GUARDS[connection.vendor]:
+                cursor.execute(statement)

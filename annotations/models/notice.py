@@ -1,0 +1,22 @@
+from django.db import models
+from django.utils import timezone
+
+from annotations.models.recorded import Recorded, link
+
+
+class Notice(Recorded):
+    """A link with which a person whom a label affects can see that one sentence, object and appeal."""
+
+    SEALED = ("id", "sentence_id", "expires")
+
+    sentence = link("annotations.Sentence", related_name="notices", db_index=True)
+    sentence_id: int
+    token_digest = models.CharField(max_length=64, unique=True)
+    expires = models.DateTimeField()
+    revoked = models.BooleanField(default=False)
+    # Recorded by hand, kept out of the trail and exports, and erasable.
+    contact = models.TextField(default="")
+
+    @property
+    def is_live(self) -> bool:
+        return not self.revoked and self.expires > timezone.now()

@@ -1,0 +1,63 @@
+from django.conf import settings
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from annotations.models.entry import Action
+from annotations.models.recorded import Recorded, link
+
+
+class Objection(Recorded):
+    """A proposed label. Its justification, decision, appeal and discussion are the entries that name it."""
+
+    class Status(models.TextChoices):
+        OPEN = "open", _("open")
+        UPHELD = "upheld", _("upheld")
+        REJECTED = "rejected", _("rejected")
+        WITHDRAWN = "withdrawn", _("withdrawn")
+        APPEALED = "appealed", _("under appeal")
+        UPHELD_ON_APPEAL = "upheld_on_appeal", _("upheld on appeal")
+        REJECTED_ON_APPEAL = "rejected_on_appeal", _("rejected on appeal")
+
+    PENDING = (Status.OPEN, Status.APPEALED)
+    APPEALABLE = (Status.UPHELD, Status.REJECTED)
+    STATUS_AFTER: dict[str, str] = {
+        Action.OBJECTION_FILED: Status.OPEN,
+        Action.OBJECTION_WITHDRAWN: Status.WITHDRAWN,
+        Action.OBJECTION_UPHELD: Status.UPHELD,
+        Action.OBJECTION_REJECTED: Status.REJECTED,
+        Action.APPEAL_FILED: Status.APPEALED,
+        Action.UPHELD_ON_APPEAL: Status.UPHELD_ON_APPEAL,
+        Action.REJECTED_ON_APPEAL: Status.REJECTED_ON_APPEAL,
+    }
+    SEALED = ("id", "sentence_id", "label", "rule_version", "filed_by_id", "notice_id")
+
+    sentence = link("annotations.Sentence", related_name="objections", db_index=True)
+    sentence_id: int
+    label = models.TextField()
+    rule_version = models.PositiveIntegerField()
+    filed_by = link(settings.AUTH_USER_MODEL, null=True)
+    filed_by_id: int | None
+    notice = link("annotations.Notice", null=True)  # set instead, when a notice's holder filed it
+    notice_id: int | None
+
+    # Summaries of its entries, for queues and permissions.
+    filed_at = models.DateTimeField()
+    status = models.CharField(max_length=20, default=Status.OPEN)
+    status_since = models.DateTimeField()
+    decided_by = link(settings.AUTH_USER_MODEL, null=True)  # at first instance
+    decided_by_id: int | None
+    appealed_by = link(settings.AUTH_USER_MODEL, null=True)
+    appealed_by_id: int | None
+    overtaken = models.BooleanField(default=False)  # the reference changed while it waited
+    rule_gap = models.BooleanField(default=False)
+
+    class Meta:
+        indexes = [models.Index(fields=["corpus", "status", "status_since"], name="objections_by_status")]
+
+    @property
+    def status_name(self) -> str:
+        return str(self.Status(self.status).label)
+
+    @property
+    def pending(self) -> bool:
+        return self.status in self.PENDING

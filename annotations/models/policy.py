@@ -1,0 +1,25 @@
+from django.db import models
+
+from annotations.models.recorded import Recorded, link
+
+
+class Policy(Recorded):
+    """One immutable version of the routing policy. Its author, date and reason are its entry's."""
+
+    SEALED = ("version", "model_id", "votes", "min_coders", "threshold", "purpose")
+
+    version = models.PositiveIntegerField()
+    model = link("annotations.ModelVersion", null=True)  # None: the coders' votes are the source
+    model_id: int | None
+    votes = models.JSONField()  # label keys
+    min_coders = models.PositiveSmallIntegerField(default=2)
+    threshold = models.FloatField(default=0.5)
+    purpose = models.TextField(default="")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["corpus", "version"], name="unique_policy_version"),
+            models.CheckConstraint(
+                condition=models.Q(threshold__gte=0, threshold__lte=1, min_coders__gte=1), name="sound_policy"
+            ),
+        ]

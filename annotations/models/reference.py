@@ -1,0 +1,42 @@
+from typing import NamedTuple
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from annotations.models.recorded import Importable, link
+
+
+class ReferencePath(models.TextChoices):
+    TWO_CODERS = "two_coders", _("two coders and reconciliation")
+    ONE_CODER = "one_coder", _("one coder")
+    IMPORTED = "imported", _("imported")
+    AGREED = "coders_agreed", _("coders agreed")
+    RECONCILED = "reconciled", _("reconciled here")
+    OBJECTION = "objection", _("corrected on objection")
+    APPEAL = "appeal", _("corrected on appeal")
+
+
+class NewReference(NamedTuple):
+    key: str
+    rule_version: int
+    path: str
+
+
+class Reference(Importable):
+    """One step of a sentence's reference label. The latest counts, and no import outranks one set here."""
+
+    SEALED = ("sentence_id", "label", "rule_version", "path")
+
+    sentence = link("annotations.Sentence", related_name="references", db_index=True)
+    label = models.TextField()  # a key; empty leaves the sentence without a reference
+    rule_version = models.PositiveIntegerField()
+    path = models.CharField(max_length=20)
+
+    class Meta:
+        indexes = [
+            models.Index(
+                fields=["corpus", "entry"],
+                condition=models.Q(entry__isnull=False),
+                name="references_set_here",
+            )
+        ]

@@ -1,0 +1,116 @@
+"""Who may do what, and why not."""
+
+from dataclasses import dataclass
+
+from django.contrib.auth.models import User
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from annotations.models import Corpus, Membership, Notice, Objection, Role
+from annotations.refusals import NotAllowed, NotFound
+
+EVERYONE = tuple(Role)
+# Coding is blind, so holding only the coder's role shows nobody else's work.
+READERS = (Role.REVIEWER, Role.ADJUDICATOR, Role.AUDITOR, Role.ADMIN)
+EXPORTERS = (Role.AUDITOR, Role.ADMIN)
+
+
+@dataclass
+class Actor:
+    """Someone at work in one corpus: an account, a notice's holder, or (neither) the command line."""
+
+    corpus: Corpus
+    user: User | None = None
+    notice: Notice | None = None
+    roles: frozenset[str] = frozenset()
+    seen_entry: int | None = None  # the trail's head on the page that they act from
+    request_key: str = ""  # the same for a double submit
+    fingerprint: tuple[str, str] | None = None  # digests of that key and of the request, while it acts
+
+    @property
+    def name(self) -> str:
+        # The spaces keep these apart from every possible account name.
+        if self.notice:
+            return f"notice {self.notice.pk}"
+        return self.user.username if self.user else "command line"
+
+    def holds(self, *roles: str) -> bool:
+        return not self.roles.isdisjoint(roles)
+
+    @property
+    def may_export(self) -> bool:
+        return self.holds(*EXPORTERS)
+
+    def require(self, *roles: str) -> None:
+        if not self.holds(*roles):
+            names = ", ".join(str(Role(role).label) for role in roles)
+            raise NotAllowed(_("This needs one of these roles in this corpus: %(roles)s.") % {"roles": names})
+
+
+def roles_in(corpus: Corpus, user: User | None) -> frozenset[str]:
+    if user is None or user.is_superuser or (corpus.head == 0 and may_create_corpus(user)):
+        return frozenset(Role.values)
+    held = Membership.objects.filter(corpus=corpus, user=user, active=True).values_list("roles", flat=True)
+    return frozenset(role for roles in held for role in roles)
+
+
+def corpora_of(user: User) -> QuerySet[Corpus]:
+    corpora = Corpus.objects.filter(head__gt=0).order_by("title")
+    return corpora if user.is_superuser else corpora.filter(memberships__user=user, memberships__active=True)
+
+
+def actor_in(slug: str, user: User | None) -> Actor:
+    """Fetches and authorises together. To an outsider, a corpus looks as if it did not exist."""
+    for corpus in Corpus.objects.select_related("rule", "policy").filter(slug=slug, head__gt=0):
+        if roles := roles_in(corpus, user):
+            return Actor(corpus, user, roles=roles)
+    raise NotFound(_("There is no corpus “%(name)s”.") % {"name": slug})
+
+
+def may_create_corpus(user: User | None) -> bool:
+    if user is None or user.is_superuser:
+        return True
+    return any(Role.ADMIN in member.roles for member in Membership.objects.filter(user=user, active=True))
+
+
+def require_may_create_corpus(user: User | None) -> None:
+    if not may_create_corpus(user):
+        raise NotAllowed(_("Only an admin can import."))
+
+
+def filed_it(actor: Actor, objection: Objection) -> bool:
+    if actor.notice:
+        return objection.notice_id == actor.notice.pk
+    return actor.user is not None and objection.filed_by_id == actor.user.pk
+
+
+def parties_to(objection: Objection) -> set[int]:
+    """The accounts that have had a hand in a case, and so do not decide its next step."""
+    return {pk for pk in (objection.filed_by_id, objection.decided_by_id, objection.appealed_by_id) if pk}
+
+
+def is_party(actor: Actor, objection: Objection) -> bool:
+    return actor.user is not None and actor.user.pk in parties_to(objection)
+
+
+def why_not_decide(actor: Actor, objection: Objection) -> str:
+    """Empty when this person may decide the case."""
+    if not actor.holds(Role.ADJUDICATOR):
+        return _("Only an adjudicator decides an objection.")
+    if actor.corpus.allows_self_decision or not is_party(actor, objection):
+        return ""
+    if objection.status == Objection.Status.OPEN:
+        return _("You filed this objection, so someone else decides it.")
+    return _("An appeal goes to a third person: not whoever objected, decided or appealed.")
+
+
+def why_not_issue_password_link(actor: Actor, person: User) -> str:
+    """The link opens the whole account, so its issuer must already run all that the account can reach."""
+    if not person.is_active:
+        return _("This account cannot sign in.")
+    if actor.user is None or actor.user.is_superuser:
+        return ""
+    theirs = Corpus.objects.filter(memberships__user=person)
+    if person.is_superuser or any(Role.ADMIN not in roles_in(corpus, actor.user) for corpus in theirs):
+        return _("This person also works in a corpus that you do not administer. Ask the site’s admin.")
+    return ""

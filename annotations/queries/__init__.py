@@ -1,0 +1,1 @@
+"""Reads. Whatever spans several queries expects to run inside a snapshot."""

@@ -1,0 +1,35 @@
+"""When coders' agreement makes, or unmakes, a reference."""
+
+from collections.abc import Collection
+
+from annotations.formats.codebook import Codebook
+from annotations.models import ReferencePath, State
+from annotations.models.reference import NewReference
+from annotations.models.summary import Coding
+
+
+def reference_by_agreement(
+    codebook: Codebook, rule_version: int, state: State, codings: Collection[Coding], *, coders_needed: int
+) -> NewReference | None:
+    """Unanimous coders set the reference if there is none, and it goes when they no longer agree.
+
+    None leaves the reference as it is.
+    """
+    current = codebook.read(state.reference)
+    if current and state.path != ReferencePath.AGREED:
+        return None
+    fresh = [coding.key for coding in codings if not codebook.needs_recoding(coding.key, coding.rule_version)]
+    keys = codebook.read_keys(fresh)
+    if len(fresh) >= coders_needed and len(keys) == 1:
+        [key] = keys
+        unchanged = (
+            current
+            and current.key == key
+            and not codebook.needs_recoding(state.reference, state.reference_rule)
+        )
+        return None if unchanged else NewReference(key, rule_version, ReferencePath.AGREED)
+    # While some labels await recoding, the earlier agreement stands until it is contradicted.
+    counted = codebook.read_keys(coding.key for coding in codings)
+    if current and (counted != {current.key} or len(codings) < coders_needed):
+        return NewReference("", rule_version, "")
+    return None

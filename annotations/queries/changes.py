@@ -1,0 +1,64 @@
+"""Which sentences a reference change has moved, for pages that follow the table live."""
+
+from dataclasses import dataclass
+
+from annotations.models import Action, Corpus, Entry, Move, Reference
+from annotations.queries.confusion import ALL
+from annotations.queries.entries import entries_of
+from annotations.queries.reading import Reading, Standing
+from annotations.queries.sentences import Seen, see_sentences
+
+LEAVES_FIGURES_ALONE = {
+    Action.REVIEW_CONFIRMED,
+    Action.OBJECTION_FILED,
+    Action.OBJECTION_WITHDRAWN,
+    Action.OBJECTION_REJECTED,
+    Action.APPEAL_FILED,
+    Action.COMMENT_ADDED,
+    Action.MEMBER_CHANGED,
+}
+
+
+@dataclass
+class Correction:
+    entry: Entry
+    seen: Seen
+    # (threshold, before, after) for each of the readings asked about
+    moves: list[tuple[float, Standing, Standing]]
+
+
+def figures_moved_since(corpus: Corpus, entry: int) -> bool:
+    moving = [action for action in Action.values if action not in LEAVES_FIGURES_ALONE]
+    return (
+        corpus.head > entry
+        and Entry.objects.filter(corpus=corpus, action__in=moving, number__gt=entry).exists()
+    )
+
+
+def latest_corrections(readings: list[Reading], split: str, *, most: int = 3) -> list[Correction]:
+    """The latest changes of a reference in the split, newest first."""
+    corpus = readings[0].corpus
+    references = Reference.objects.filter(corpus=corpus, entry__isnull=False, entry__lte=readings[0].entry)
+    if split != ALL:
+        references = references.filter(sentence__split=split)
+    numbers = list(references.order_by("-entry").values_list("entry", flat=True)[:most])
+    moves = Move.objects.filter(corpus=corpus, entry__in=numbers)
+    latest = list(moves.select_related("before", "after").order_by("-entry"))
+    seen = {
+        sentence.id: sentence
+        for sentence in see_sentences(readings[0], [move.sentence_id for move in latest])
+    }
+    entries = {found.number: found for found in entries_of(corpus).filter(number__in=numbers)}
+    corrections = []
+    for move in latest:
+        sentence = seen[move.sentence_id]
+        standings = [
+            (
+                reading.threshold,
+                reading.standing(move.before.state, sentence.predicted),
+                reading.standing(move.after.state, sentence.predicted),
+            )
+            for reading in readings
+        ]
+        corrections.append(Correction(entries[move.entry or 0], sentence, standings))
+    return corrections

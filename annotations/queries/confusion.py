@@ -1,0 +1,169 @@
+"""The confusion table of a reading, with what it leaves out and what it must own up to."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import orjson
+from django.db.models import F
+from django.utils.translation import gettext as _
+
+from annotations.formats.dataset import SPLITS
+from annotations.models import Batch, ReferencePath
+from annotations.queries.reading import Cause, Reading
+from annotations.queries.tallies import Tally, tallies
+from annotations.refusals import Invalid
+from annotations.stats.confusion import Rate, Table, rate
+
+ALL = "all"
+NOT_RECORDED = "not recorded"
+PATHS_FROM_VOTES = {
+    ReferencePath.TWO_CODERS,
+    ReferencePath.ONE_CODER,
+    ReferencePath.AGREED,
+    ReferencePath.RECONCILED,
+}
+COVERAGE_GAP_WORTH_SAYING = 0.02
+
+
+@dataclass(frozen=True)
+class Confusion:
+    reading: Reading
+    split: str
+    table: Table
+    excluded_by: dict[str, int]
+    paths: Counter[str]  # of the references in the table
+    sent_coverage: Rate  # the share of sent sentences that have a reference
+    unsent_coverage: Rate
+
+    @property
+    def excluded(self) -> int:
+        return sum(self.excluded_by.values())
+
+    @property
+    def exclusions(self) -> list[tuple[Cause, int]]:
+        return [(cause, self.excluded_by[cause]) for cause in Cause if cause in self.excluded_by]
+
+    @property
+    def caveats(self) -> list[str]:
+        found = []
+        if self.reading.model is None and PATHS_FROM_VOTES & set(self.paths):
+            found.append(
+                _(
+                    "These references came from the very votes that the table scores, so it flatters the "
+                    "policy: that is why there can be no misses at all."
+                )
+            )
+        elif self.reading.model is None and ReferencePath.IMPORTED in self.paths:
+            found.append(
+                _("If the imported references came from these coders’ votes, the table flatters the policy.")
+            )
+        sent, unsent = self.sent_coverage.value, self.unsent_coverage.value
+        if sent is not None and unsent is not None and abs(sent - unsent) > COVERAGE_GAP_WORTH_SAYING:
+            found.append(
+                _(
+                    "References cover %(sent)s of sent sentences but %(unsent)s of the others, "
+                    "so these rates may not hold for all of them."
+                )
+                % {"sent": f"{sent:.0%}", "unsent": f"{unsent:.0%}"}
+            )
+        return found
+
+    def as_json(self) -> dict[str, Any]:
+        reading = self.reading
+        return {
+            **asdict(self.table),
+            "excluded": self.excluded,
+            "excluded_by": {str(cause): count for cause, count in self.exclusions},
+            "rates": {name: asdict(value) for name, value in self.table.rates.items()},
+            "entry": reading.entry,
+            "split": self.split,
+            "threshold": reading.threshold,
+            "model": reading.model and f"{reading.model.name}@{reading.model.version}",
+            "rule_version": reading.rule.version,
+            "policy_version": reading.policy.version,
+            "caveats": self.caveats,
+        }
+
+
+def splits_in(counted: Iterable[Tally]) -> list[str]:
+    present = {tally.standing.state.split for tally in counted}
+    return [split for split in SPLITS if split in present]
+
+
+def choose_split(counted: Iterable[Tally], asked: str | None) -> str:
+    """The split that was asked for, or else validation where there is one."""
+    if not asked:
+        return "validation" if "validation" in splits_in(counted) else ALL
+    if asked.lower() not in (*SPLITS, ALL):
+        raise Invalid(_("The split is one of train, validation, test and all."))
+    return asked.lower()
+
+
+def in_split(counted: Iterable[Tally], split: str) -> list[Tally]:
+    return [tally for tally in counted if split in (ALL, tally.standing.state.split)]
+
+
+def confusion_from(reading: Reading, counted: Iterable[Tally], split: str) -> Confusion:
+    cells: Counter[str] = Counter()
+    causes: Counter[str] = Counter()
+    paths: Counter[str] = Counter()
+    routed: Counter[bool | None] = Counter()
+    for tally in in_split(counted, split):
+        standing = tally.standing
+        routed[standing.sent] += tally.sentences
+        if standing.cell:
+            cells[standing.cell] += tally.sentences
+            paths[standing.state.path] += tally.sentences
+        else:
+            causes[standing.cause] += tally.sentences
+    table = Table(**cells)
+    coverage = rate(table.sent, routed[True]), rate(table.not_sent, routed[False])
+    return Confusion(reading, split, table, dict(causes), paths, *coverage)
+
+
+def confusion(reading: Reading, split: str | None = None) -> Confusion:
+    counted = tallies(reading)
+    return confusion_from(reading, counted, choose_split(counted, split))
+
+
+def declared_attributes(reading: Reading) -> list[str]:
+    batches = Batch.objects.filter(corpus=reading.corpus, entry__lte=reading.entry)
+    return sorted(
+        {name for counts in batches.values_list("counts", flat=True) for name in counts.get("attributes", [])}
+    )
+
+
+def confusion_by(reading: Reading, split: str, by: str) -> dict[str, Confusion]:
+    """A table per value of a declared attribute, or per batch (named by its entry's number)."""
+    groups: dict[str, list[Tally]] = defaultdict(list)
+    declared = declared_attributes(reading)
+    attribute = next((name for name in declared if name.casefold() == by.casefold()), None)
+    if attribute:
+        for tally in in_split(tallies(reading, by=F("attributes")), split):
+            groups[orjson.loads(tally.by).get(attribute, NOT_RECORDED)].append(tally)
+    elif by == "batch":
+        entries = dict(Batch.objects.filter(corpus=reading.corpus).values_list("id", "entry"))
+        for tally in in_split(tallies(reading), split):
+            groups[str(entries[tally.standing.state.batch])].append(tally)
+    else:
+        raise Invalid(
+            _("“%(name)s” was not declared at import, and nothing is guessed. You can group by: %(choices)s.")
+            % {"name": by, "choices": ", ".join([*declared, "batch"])}
+        )
+    order = sorted(
+        groups, key=lambda value: (value == NOT_RECORDED, value.zfill(20) if value.isdecimal() else value)
+    )
+    return {value: confusion_from(reading, groups[value], split) for value in order}
+
+
+def confusion_json(reading: Reading, split: str | None = None, by: str | None = None) -> dict[str, Any]:
+    """What the command and the API answer."""
+    whole = confusion(reading, split)
+    answer = whole.as_json()
+    if by:
+        answer["groups"] = {
+            value: part.as_json() for value, part in confusion_by(reading, whole.split, by).items()
+        }
+    return answer

@@ -1,0 +1,112 @@
+"""The filters of the sentence list, shared by its page, its exports and the API."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import orjson
+from django.db.models import F, Q, Value
+from django.db.models.functions import StrIndex
+from django.db.models.lookups import GreaterThan
+
+from annotations.formats.folding import fold
+from annotations.models import ModelVersion
+from annotations.queries.confusion import ALL, NOT_RECORDED
+from annotations.queries.reading import Reading, Standing
+from annotations.queries.sentences import Selection
+
+NONE = "-"  # asks for the sentences without a split, a reference or a score
+MOST_SEARCH_WORDS = 30
+COLUMN_SORTS = {"record_id": "record_id", "text": "folded"}
+
+
+def _holds(column: str, text: str) -> Q:
+    # Not `contains`, which ignores case on SQLite and heeds it on PostgreSQL.
+    return Q(GreaterThan(StrIndex(F(column), Value(text)), 0))
+
+
+@dataclass(frozen=True)
+class Filters:
+    """An empty value or None filters nothing. Labels are given by name."""
+
+    q: str = ""
+    split: str = ""
+    reference: str = ""
+    group: str = ""  # of the reference
+    coder_label: str = ""
+    disagree: bool | None = None
+    sent: str = ""  # "yes", "no" or NONE
+    reviewed: bool | None = None
+    disputed: str = ""  # "yes" (ever), "open", "closed" or "no"
+    cell: list[str] = field(default_factory=list)  # any of these
+    cause: str = ""
+    path: str = ""
+    batch: int | None = None
+    attribute: str = ""
+    value: str = ""
+    sort: str = ""
+
+    def _where(self) -> Q:
+        where = Q()
+        if words := fold(self.q).split()[:MOST_SEARCH_WORDS]:
+            where = Q(*(_holds("folded", word) for word in words)) | Q(record_id=self.q.strip())
+        if self.attribute:
+            pair = orjson.dumps({self.attribute: self.value}).decode()[1:-1]
+            name = orjson.dumps(self.attribute).decode() + ":"
+            stored = _holds("attributes", "{" + pair) | _holds("attributes", "," + pair)
+            absent = ~(_holds("attributes", "{" + name) | _holds("attributes", "," + name))
+            where &= (stored | absent) if self.value == NOT_RECORDED else stored
+        return where
+
+    def select(self, reading: Reading) -> Selection:
+        def label_named(name: str) -> Any:
+            return None if name == NONE and not reading.codebook.find(name) else reading.label_named(name)
+
+        reference = self.reference and label_named(self.reference)
+        coder_label = self.coder_label and reading.label_named(self.coder_label)
+
+        def accepts(standing: Standing) -> bool:
+            state = standing.state
+            return (
+                self.split in ("", ALL, state.split or NONE)
+                and (not self.reference or standing.reference is reference)
+                and self.group in ("", standing.reference and standing.reference.group)
+                and (not coder_label or coder_label in standing.labels)
+                and (self.disagree is None or self.disagree == standing.coders_disagree)
+                and self.sent in ("", {True: "yes", False: "no", None: NONE}[standing.sent])
+                and self.reviewed in (None, state.reviewed)
+                and self.disputed in ("", state.dispute, "yes" if state.dispute else "no")
+                and (not self.cell or standing.cell in self.cell)
+                and self.cause in ("", standing.cause)
+                and self.path in ("", state.path)
+                and self.batch in (None, state.batch)
+            )
+
+        return Selection(reading, accepts, where=self._where(), **self._sorting(reading))
+
+    def _sorting(self, reading: Reading) -> dict[str, Any]:
+        name = self.sort.removeprefix("-")
+        sign, prefix = (-1, "-") if self.sort.startswith("-") else (1, "")
+        positions = reading.codebook.positions
+
+        def last_if_absent(value: float | None) -> tuple[bool, float]:
+            return value is None, sign * (value or 0)
+
+        if name in COLUMN_SORTS:
+            return {"order": (prefix + COLUMN_SORTS[name], prefix + "id")}
+        if name == "split":
+            order = {"train": 0, "validation": 1, "test": 2}
+            return {"rank": lambda standing: last_if_absent(order.get(standing.state.split))}
+        if name == "reference":
+            return {
+                "rank": lambda standing: last_if_absent(
+                    standing.reference and positions[standing.reference.key]
+                )
+            }
+        if name == "score" and reading.model and reading.model.kind == ModelVersion.Kind.SCORE:
+            return {
+                "rank": lambda standing: last_if_absent(standing.sent),
+                "order": (prefix + "predicted", "id"),
+            }
+        if name == "score":
+            return {"rank": lambda standing: last_if_absent(standing.score)}
+        return {}

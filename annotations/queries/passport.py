@@ -1,0 +1,49 @@
+"""Where a corpus's sentences came from, batch by batch."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from annotations.formats.dataset import SPLITS
+from annotations.models import Batch, Entry
+from annotations.queries.entries import entries_of
+from annotations.queries.reading import Reading
+from annotations.queries.tallies import tallies
+
+
+@dataclass
+class SplitCounts:
+    split: str
+    sentences: int
+    documents: int | None
+    by_group: dict[str, int]
+    without_reference: int
+
+
+@dataclass
+class BatchPassport:
+    batch: Batch
+    entry: Entry
+    splits: list[SplitCounts]
+
+
+def passports(reading: Reading) -> list[BatchPassport]:
+    """Group counts follow today's references, so a correction shows here too."""
+    counts: Counter[tuple[int, str, str | None]] = Counter()
+    for tally in tallies(reading):
+        state, reference = tally.standing.state, tally.standing.reference
+        counts[state.batch, state.split, reference.group if reference else None] += tally.sentences
+    batches = list(Batch.objects.filter(corpus=reading.corpus, entry__lte=reading.entry).order_by("entry"))
+    entries = entries_of(reading.corpus).filter(number__in=[batch.entry for batch in batches])
+
+    def splits_of(batch: Batch) -> list[SplitCounts]:
+        rows = []
+        for split in (*SPLITS, ""):
+            by_group = {group: counts[batch.pk, split, group] for group in reading.codebook.groups}
+            without = counts[batch.pk, split, None]
+            if size := sum(by_group.values()) + without:
+                rows.append(SplitCounts(split, size, batch.counts["documents"].get(split), by_group, without))
+        return rows
+
+    return [
+        BatchPassport(batch, entry, splits_of(batch)) for batch, entry in zip(batches, entries, strict=True)
+    ]

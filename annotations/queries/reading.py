@@ -1,0 +1,246 @@
+"""How stored labels are read at one entry: the only place that decides scores, routing and cells."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, time
+from functools import cached_property
+from typing import NamedTuple
+
+from django.db import models
+from django.utils.dateparse import parse_date, parse_datetime
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from annotations.formats.codebook import Codebook, Label
+from annotations.models import Batch, Corpus, Entry, EvaluationLock, ModelVersion, Policy, Rule, State
+from annotations.refusals import Invalid, NotFound
+from annotations.stats.confusion import cell_of
+
+# A model's output for one sentence: a number, a label's key or a group's name.
+Predicted = float | str | None
+
+
+class Cause(models.TextChoices):
+    """Why a sentence is in no cell. The first that applies is its one cause."""
+
+    WITHHELD = "withheld", _("withheld until the model’s test is locked")
+    NO_PREDICTION = "no_prediction", _("not scored: no prediction")
+    SPLIT_GROUP = "split_group", _("not scored: only some labels of the predicted group count as a vote")
+    TOO_FEW_CODERS = "too_few_coders", _("not scored: too few coders")
+    RECODE = "recode", _("waiting to be recoded")
+    NO_REFERENCE = "no_reference", _("no reference label")
+
+
+class Standing(NamedTuple):
+    """Where a sentence stands under one reading."""
+
+    state: State
+    labels: tuple[Label, ...]  # the coders' labels that count
+    votes: int
+    score: float | None
+    sent: bool | None  # None: not scored
+    reference: Label | None
+    target: bool | None
+    cell: str
+    cause: str
+
+    @property
+    def coders_disagree(self) -> bool:
+        return len({label.key for label in self.labels}) > 1
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A corpus at one entry, with that entry's rule and policy unless `varied` has changed a part."""
+
+    corpus: Corpus
+    entry: int
+    last_sentence: int
+    rule: Rule
+    policy: Policy
+    votes: frozenset[str]
+    target: frozenset[str]
+    min_coders: int
+    threshold: float
+    model: ModelVersion | None
+
+    @property
+    def codebook(self) -> Codebook:
+        return self.rule.codebook
+
+    @property
+    def is_current(self) -> bool:
+        return self.entry == self.corpus.head
+
+    @cached_property
+    def test_withheld(self) -> bool:
+        return self.model is not None and not EvaluationLock.objects.filter(model=self.model).exists()
+
+    @cached_property
+    def _model_groups(self) -> dict[str, list[Label]]:
+        """Groups mean what they meant when the predictions came in."""
+        assert self.model
+        return Rule.objects.get(corpus=self.corpus, version=self.model.rule_version).codebook.groups
+
+    def predicted_labels(self, name: str) -> list[Label | None]:
+        """The current labels that a model's label or group stands for; None for one that awaits recoding."""
+        assert self.model
+        if self.model.kind == ModelVersion.Kind.GROUP:
+            return [self.codebook.read(label.key) for label in self._model_groups[name]]
+        return [self.codebook.read(name)]
+
+    def _model_score(self, state: State, predicted: Predicted) -> tuple[float | None, str]:
+        if state.split == "test" and self.test_withheld:
+            return None, Cause.WITHHELD
+        if predicted is None:
+            return None, Cause.NO_PREDICTION
+        if not isinstance(predicted, str):
+            return predicted, ""
+        votes = {label.key in self.votes for label in self.predicted_labels(predicted) if label}
+        if len(votes) == 1:
+            return float(votes.pop()), ""
+        return None, Cause.SPLIT_GROUP if votes else Cause.RECODE
+
+    def standing(self, state: State, predicted: Predicted = None) -> Standing:
+        read = self.codebook.read
+        labels = tuple([label for key, _version in state.labels if (label := read(key))])
+        votes = sum([label.key in self.votes for label in labels])
+        score: float | None
+        if self.model:
+            score, cause = self._model_score(state, predicted)
+        elif len(labels) >= self.min_coders:
+            score, cause = votes / len(labels), ""
+        else:
+            score, cause = (
+                None,
+                Cause.RECODE if len(state.labels) >= self.min_coders else Cause.TOO_FEW_CODERS,
+            )
+        sent = None if score is None else score >= self.threshold
+        reference = read(state.reference)
+        target = None if reference is None else reference.key in self.target
+        if sent is not None and target is not None:
+            return Standing(
+                state, labels, votes, score, sent, reference, target, cell_of(sent=sent, target=target), ""
+            )
+        cause = cause or (Cause.RECODE if state.reference else Cause.NO_REFERENCE)
+        return Standing(state, labels, votes, score, sent, reference, target, "", cause)
+
+    def label_named(self, name: str) -> Label:
+        label = self.codebook.find(name)
+        if label is None:
+            raise Invalid(
+                gettext("“%(name)s” is not a label of the coding rule. The labels are: %(labels)s.")
+                % {"name": name, "labels": self.names(self.codebook.by_key)}
+            )
+        return label
+
+    def names(self, keys: Iterable[str]) -> str:
+        chosen = set(keys)
+        return ", ".join(label.name for label in self.codebook.labels if label.key in chosen)
+
+    @property
+    def target_labels(self) -> str:
+        return self.names(self.target)
+
+    @property
+    def vote_labels(self) -> str:
+        return self.names(self.votes)
+
+    @property
+    def is_published(self) -> bool:
+        """Whether this is how the corpus's own rule and policy read it, rather than a what-if."""
+        return self == reading_under(
+            self.corpus, self.rule, self.policy, entry=self.entry, last_sentence=self.last_sentence
+        )
+
+    @property
+    def target_name(self) -> str:
+        """The target in words, such as "negative tone"."""
+        named = self.codebook.target_name if self.target == set(self.codebook.target) else ""
+        return named or self.target_labels
+
+    def varied(
+        self,
+        *,
+        threshold: float | None = None,
+        votes: Iterable[str] = (),
+        target: Iterable[str] = (),
+        model: str = "",
+    ) -> "Reading":
+        """What if? Takes label names and a model's name, as people give them. Nothing is published."""
+        if threshold is not None and not 0 <= threshold <= 1:
+            raise Invalid(gettext("A threshold lies between 0 and 1."))
+        return replace(
+            self,
+            threshold=self.threshold if threshold is None else threshold,
+            votes=frozenset(self.label_named(name).key for name in votes) or self.votes,
+            target=frozenset(self.label_named(name).key for name in target) or self.target,
+            model=self._model_named(model) if model else self.model,
+        )
+
+    def _model_named(self, name: str) -> ModelVersion:
+        """The latest version at this entry, or the one named as `name@2`."""
+        versions = ModelVersion.objects.filter(corpus=self.corpus, entry__lte=self.entry).order_by("-version")
+        for model in versions:
+            if name in (model.name, f"{model.name}@{model.version}"):
+                return model
+        raise NotFound(gettext("There is no model “%(name)s” in this corpus.") % {"name": name})
+
+
+def reading_under(corpus: Corpus, rule: Rule, policy: Policy, *, entry: int, last_sentence: int) -> Reading:
+    """Also takes a rule or policy that is not saved, to preview it."""
+    return Reading(
+        corpus=corpus,
+        entry=entry,
+        last_sentence=last_sentence,
+        rule=rule,
+        policy=policy,
+        votes=rule.codebook.read_keys(policy.votes),
+        target=frozenset(rule.codebook.target),
+        min_coders=policy.min_coders,
+        threshold=policy.threshold,
+        model=policy.model,
+    )
+
+
+def reading_of(corpus: Corpus, as_of: int | str | None = None) -> Reading:
+    entry = corpus.head if as_of is None or as_of == "" else entry_at(corpus, str(as_of))
+    if entry == corpus.head:
+        return reading_under(
+            corpus, corpus.rule, corpus.policy, entry=entry, last_sentence=corpus.last_sentence
+        )
+    then = {"corpus": corpus, "entry__lte": entry}
+    last_sentence = Batch.objects.filter(**then).aggregate(last=models.Max("last_sentence"))["last"]
+    rule, policy = (kind.objects.filter(**then).latest("version") for kind in (Rule, Policy))
+    return reading_under(corpus, rule, policy, entry=entry, last_sentence=last_sentence or 0)
+
+
+def _moment(text: str) -> datetime | None:
+    try:
+        day = parse_date(text)
+        moment = datetime.combine(day, time.max) if day else parse_datetime(text)
+    except ValueError:
+        return None
+    return moment and (moment if moment.tzinfo else moment.replace(tzinfo=UTC))
+
+
+def entry_at(corpus: Corpus, when: str) -> int:
+    """From an entry's number, or an ISO time (UTC unless it says otherwise), or a date (its end)."""
+    when = when.strip()
+    if when.isdecimal() and len(when) < 20:
+        if not 1 <= int(when) <= corpus.head:
+            raise Invalid(gettext("The trail has entries 1 to %(head)s.") % {"head": corpus.head})
+        return int(when)
+    moment = _moment(when)
+    if moment is None:
+        raise Invalid(
+            gettext(
+                "“%(text)s” is neither an entry number nor a time such as 2027-01-31 or 2027-01-31T14:30Z."
+            )
+            % {"text": when}
+        )
+    entries = Entry.objects.filter(corpus=corpus, number__lte=corpus.head, time__lte=moment)
+    number = entries.order_by("-number").values_list("number", flat=True).first()
+    if number is None:
+        raise Invalid(gettext("The corpus did not exist yet at that time."))
+    return number

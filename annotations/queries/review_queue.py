@@ -1,0 +1,21 @@
+"""The sentences that the policy sends to review."""
+
+from annotations.queries.reading import Reading, Standing
+from annotations.queries.sentences import Selection
+from annotations.queries.tallies import tallies
+from annotations.stats.confusion import Rate, rate
+
+
+def awaits_review(standing: Standing) -> bool:
+    return bool(standing.sent) and not standing.state.reviewed
+
+
+def awaiting_review(reading: Reading) -> Selection:
+    return Selection(reading, awaits_review)
+
+
+def review_progress(reading: Reading) -> Rate:
+    """Reviewed sentences among the sent ones."""
+    sent = [tally for tally in tallies(reading) if tally.standing.sent]
+    reviewed = sum(tally.sentences for tally in sent if tally.standing.state.reviewed)
+    return rate(reviewed, sum(tally.sentences for tally in sent))

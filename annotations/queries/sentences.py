@@ -1,0 +1,189 @@
+"""Sentences as a reading sees them: one by one, or a selection of any size."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import orjson
+from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
+
+from annotations.formats.codebook import Label
+from annotations.models import ModelVersion, Move, Sentence
+from annotations.models.database import among, snapshot
+from annotations.models.summary import Coding, unpack_coded, unpack_state
+from annotations.queries.reading import Cause, Predicted, Reading, Standing
+from annotations.queries.tallies import Tally, later_moves, tallies, visible_sentences
+from annotations.refusals import NotFound
+
+COLUMNS = ("id", "record_id", "text", "document", "attributes", "coded", "profile__packed")
+ROWS_PER_READ = 5000
+
+
+@dataclass(slots=True)
+class Seen:
+    """A sentence at the reading's entry."""
+
+    id: int
+    record_id: str
+    text: str
+    document: str
+    packed_attributes: str
+    codings: tuple[Coding, ...]
+    predicted: Predicted
+    standing: Standing
+    reading: Reading
+
+    @property
+    def attributes(self) -> dict[str, str]:
+        return orjson.loads(self.packed_attributes)
+
+    @property
+    def coder_labels(self) -> list[tuple[Coding, Label | None]]:
+        """Each coder's latest label, with the current label that it is read as."""
+        return [(coding, self.reading.codebook.read(coding.key)) for coding in self.codings]
+
+
+def _see(reading: Reading, sentences: QuerySet[Sentence], *, head_may_have_moved: bool = False) -> list[Seen]:
+    rows = list(sentences.values_list(*COLUMNS, *(["predicted"] if reading.model else [])))
+    then: dict[int, tuple[str, str]] = {}
+    if head_may_have_moved or not reading.is_current:
+        moves = Move.objects.filter(sentence__in=among([row[0] for row in rows]), entry__gt=reading.entry)
+        for moved, *earlier in moves.order_by("-id").values_list(
+            "sentence", "coded_before", "before__packed"
+        ):
+            then[moved] = (earlier[0], earlier[1])
+    standings: dict[tuple[str, Predicted], Standing] = {}
+    seen = []
+    for pk, record_id, text, document, attributes, coded, packed, *output in rows:
+        if pk in then:
+            coded, packed = then[pk]
+        predicted = output[0] if output else None
+        standing = standings.get((packed, predicted))
+        if standing is None:
+            standing = standings[packed, predicted] = reading.standing(unpack_state(packed), predicted)
+        if standing.cause == Cause.WITHHELD:
+            predicted = None
+        seen.append(
+            Seen(pk, record_id, text, document, attributes, unpack_coded(coded), predicted, standing, reading)
+        )
+    return seen
+
+
+def see_sentences(reading: Reading, ids: Sequence[int]) -> list[Seen]:
+    """In the order of `ids`."""
+    by_id = {seen.id: seen for seen in _see(reading, visible_sentences(reading).filter(id__in=among(ids)))}
+    return [by_id[pk] for pk in ids if pk in by_id]
+
+
+def see_sentence(reading: Reading, **lookup: Any) -> Seen:
+    """By `id` or by `record_id`."""
+    for seen in _see(reading, visible_sentences(reading).filter(**lookup)):
+        return seen
+    raise NotFound(_("There is no such sentence in this corpus."))
+
+
+class Selection:
+    """The sentences whose standing `accepts` takes and that meet `where`. Has a length, and slices.
+
+    `rank` orders them by their standing; sentences of equal rank follow `order`, a list of columns.
+    """
+
+    def __init__(
+        self,
+        reading: Reading,
+        accepts: Callable[[Standing], bool] = lambda standing: True,
+        *,
+        where: Q | None = None,
+        rank: Callable[[Standing], Any] = lambda standing: 0,
+        order: Sequence[str] = ("id",),
+    ) -> None:
+        self.reading, self.accepts, self.where, self.rank, self.order = reading, accepts, where, rank, order
+
+    @cached_property
+    def _all_tallies(self) -> list[Tally]:
+        return tallies(self.reading, where=self.where)
+
+    @cached_property
+    def tallies(self) -> list[Tally]:
+        return [tally for tally in self._all_tallies if self.accepts(tally.standing)]
+
+    def __len__(self) -> int:
+        return sum(tally.sentences for tally in self.tallies)
+
+    def _with_profile(self, profiles: set[int], *, as_of: bool) -> Q:
+        if not as_of:
+            return Q(profile__in=among(profiles))
+        moves = later_moves(self.reading)
+        unmoved = Q(profile__in=among(profiles)) & ~Q(id__in=moves.values("sentence"))
+        return unmoved | Q(id__in=moves.filter(before__in=among(profiles)).values("sentence"))
+
+    def _with_output(self, predicted: Predicted) -> tuple[str, Any]:
+        """The lookup that finds the sentences for which a tally's prediction stands."""
+        model, threshold = self.reading.model, self.reading.threshold
+        assert model
+        if predicted is None:
+            return "predicted__isnull", True
+        if model.kind == ModelVersion.Kind.SCORE:
+            return "predicted__gte" if float(predicted) >= threshold else "predicted__lt", threshold
+        return "predicted", predicted
+
+    def _queryset(self, chosen: Iterable[Tally], *, as_of: bool) -> QuerySet[Sentence]:
+        sentences = visible_sentences(self.reading).filter(self.where or Q())
+        chosen = list(chosen)
+        if len(chosen) == len(self._all_tallies):
+            return sentences
+        profiles: dict[tuple[str, Any] | None, set[int]] = defaultdict(set)
+        for tally in chosen:
+            profiles[self._with_output(tally.predicted) if self.reading.model else None].add(tally.profile)
+        condition = Q(pk__in=[])
+        for output, ids in profiles.items():
+            condition |= self._with_profile(ids, as_of=as_of) & (Q(output) if output else Q())
+        return sentences.filter(condition)
+
+    def querysets(self) -> list[tuple[int, QuerySet[Sentence]]]:
+        """For each rank in turn, its number of sentences and their ordered queryset."""
+        ranks: dict[Any, list[Tally]] = defaultdict(list)
+        for tally in self.tallies:
+            ranks[self.rank(tally.standing)].append(tally)
+        ordered = []
+        for rank in sorted(ranks):
+            # Sorting by a withheld score would give it away.
+            withheld = any(tally.standing.cause == Cause.WITHHELD for tally in ranks[rank])
+            order = [column for column in self.order if not (withheld and column.endswith("predicted"))]
+            queryset = self._queryset(ranks[rank], as_of=not self.reading.is_current).order_by(*order)
+            ordered.append((sum(tally.sentences for tally in ranks[rank]), queryset))
+        return ordered
+
+    def __getitem__(self, span: slice) -> list[Seen]:
+        start, stop, _step = span.indices(len(self))
+        ids: list[int] = []
+        for size, queryset in self.querysets():
+            first, last = max(start, 0), min(stop, size)
+            column = queryset.values_list("id", flat=True)
+            if first < last and first > size - last:
+                # Nearer the end, so count from there.
+                ids += list(column.reverse()[size - last : size - first])[::-1]
+            elif first < last:
+                ids += column[first:last]
+            start, stop = start - size, stop - size
+        return see_sentences(self.reading, ids)
+
+    def stream(self) -> Iterator[list[Seen]]:
+        """All of them in import order and flat memory, as of the reading's entry however long it takes.
+
+        Each read has a snapshot of its own, so that a slow download does not pin the database's log.
+        """
+        sentences = visible_sentences(self.reading).filter(self.where or Q()).order_by("id")
+        after = 0
+        while True:
+            with snapshot():
+                rows = _see(
+                    self.reading, sentences.filter(id__gt=after)[:ROWS_PER_READ], head_may_have_moved=True
+                )
+            if not rows:
+                return
+            after = rows[-1].id
+            yield [seen for seen in rows if self.accepts(seen.standing)]

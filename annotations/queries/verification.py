@@ -1,0 +1,209 @@
+"""Checking that the chain is whole, and that what is stored is what the trail says."""
+
+import csv
+import heapq
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from django.apps import apps
+from django.db.models import Count
+
+from annotations import trail
+from annotations.formats.folding import fold
+from annotations.formats.safe_csv import unescape
+from annotations.models import (
+    Action,
+    Batch,
+    Corpus,
+    Entry,
+    Importable,
+    Objection,
+    Profile,
+    Recorded,
+    Sentence,
+)
+from annotations.models.database import pages_of
+from annotations.models.summary import pack_coded
+from annotations.queries.entries import CSV_COLUMNS
+from annotations.queries.recount import recount
+from annotations.refusals import Invalid
+
+FIRST_PREVIOUS_HASH = "0" * 64
+TABLE_NAMES = {"CoderLabel": "coder labels", "Policy": "routing policies", "Batch": "batches"}
+
+
+class Fault(NamedTuple):
+    entry: int | None
+    problem: str
+
+    def __str__(self) -> str:
+        return f"Entry {self.entry}: {self.problem}" if self.entry else self.problem
+
+
+def _chain_faults(corpus: Corpus) -> Iterator[Fault]:
+    entries = Entry.objects.filter(corpus=corpus)
+    redactions = {
+        entry.number: entry.facts.get("entry") for entry in entries.filter(action=Action.TEXT_REDACTED)
+    }
+    digest_at = trail.HASHED.index("reason_digest")
+    last_number, last_hash = 0, FIRST_PREVIOUS_HASH
+    for page in pages_of(
+        entries, *trail.HASHED, "hash", "remark__salt", "remark__text", "remark__redacted_by"
+    ):
+        for *hashed, stored_hash, salt, text, redacted_by in page:
+            number, previous_hash = hashed[:2]
+            if number != last_number + 1:
+                yield Fault(last_number + 1, "it is missing from the trail.")
+            elif previous_hash != last_hash:
+                yield Fault(number, "it does not follow from the entry before it.")
+            if trail.hash_of(str(corpus.uid), trail.as_texts(hashed)) != stored_hash:
+                yield Fault(number, "its content does not match its hash.")
+            if redacted_by and (text or redactions.get(redacted_by) != number):
+                yield Fault(number, "its reason is marked as redacted, but no entry records that.")
+            elif not redacted_by and hashed[digest_at] != (
+                "" if text is None else trail.reason_digest(salt, text)
+            ):
+                yield Fault(number, "its reason is not the one that was recorded.")
+            last_number, last_hash = number, stored_hash
+    if last_number < corpus.head:
+        yield Fault(last_number + 1, "it is missing: the trail has been cut short.")
+    elif (last_number, last_hash) != (corpus.head, corpus.head_hash):
+        yield Fault(min(last_number, corpus.head + 1), "it is not where the corpus says that the trail ends.")
+
+
+def _recorded_models() -> list[type[Recorded]]:
+    return [model for model in apps.get_models() if issubclass(model, Recorded)]
+
+
+def _batch_seals(corpus: Corpus) -> dict[int | None, trail.Seal]:
+    """The seal of each import's rows, by its entry. Under None, rows that claim no origin at all."""
+    entry_of = dict(Batch.objects.filter(corpus=corpus).values_list("id", "entry"))
+    seals: dict[int | None, trail.Seal] = defaultdict(trail.Seal)
+    for model in _recorded_models():
+        rows = model.objects.filter(corpus=corpus, entry=None)
+        if issubclass(model, Importable):
+            for page in pages_of(rows, "pk", "batch", *model.SEALED):
+                for batch, run in groupby(page, itemgetter(1)):
+                    staged = batch in entry_of and entry_of[batch] is None
+                    if not staged:
+                        seals[entry_of.get(batch)].add(model, (row[2:] for row in run))
+        elif model is not Batch:
+            seals[None].add(model, rows.values_list(*model.SEALED))
+    return seals
+
+
+def _row_faults(corpus: Corpus) -> Iterator[Fault]:
+    def rows_of(model: type[Recorded]) -> Iterator[tuple[int, Any, Any]]:
+        rows = model.objects.filter(corpus=corpus, entry__isnull=False).order_by("entry", "pk")
+        return ((row[0], model, row[1:]) for row in rows.values_list("entry", *model.SEALED).iterator())
+
+    def differing(seal: str, recorded: str) -> str:
+        tables = {part.partition(":")[0] for part in set(seal.split()) ^ set(recorded.split())}
+        return " and ".join(TABLE_NAMES.get(table, f"{table.lower()}s") for table in sorted(tables))
+
+    seals = _batch_seals(corpus)
+    if strays := differing(str(seals.pop(None, "")), ""):
+        yield Fault(None, f"There are {strays} that no entry made.")
+    entries = Entry.objects.filter(corpus=corpus).order_by("number").values_list("number", "rows_digest")
+    streams = [
+        ((number, None, digest) for number, digest in entries.iterator()),
+        *map(rows_of, _recorded_models()),
+    ]
+    for number, items in groupby(heapq.merge(*streams, key=itemgetter(0)), itemgetter(0)):
+        seal, recorded = seals.pop(number, None) or trail.Seal(), ""
+        for _number, model, content in items:
+            if model is None:
+                recorded = content
+            else:
+                seal.add(model, [content])
+        if tables := differing(str(seal), recorded):
+            yield Fault(number, f"the stored {tables} are not the ones that it recorded.")
+
+
+def _objection_faults(corpus: Corpus) -> Iterator[Fault]:
+    steps = Entry.objects.filter(corpus=corpus, action__in=Objection.STATUS_AFTER).order_by("number")
+    told = {
+        pk: (number, action)
+        for pk, number, action in steps.values_list("objection", "number", "action").iterator()
+    }
+    for pk, status in Objection.objects.filter(corpus=corpus).values_list("id", "status").iterator():
+        if pk in told and Objection.STATUS_AFTER[told[pk][1]] != status:
+            yield Fault(told[pk][0], f"objection {pk} is stored as “{status}”, which is not what it says.")
+
+
+def _summary_faults(corpus: Corpus) -> Iterator[Fault]:
+    sentences = Sentence.objects.filter(corpus=corpus, id__lte=corpus.last_sentence)
+    for page in pages_of(sentences, "id", "record_id", "text", "folded", "coded", "profile__packed"):
+        recounted = recount([row[0] for row in page])
+        for pk, record_id, text, folded, coded, packed in page:
+            fresh = recounted[pk]
+            if fold(text) != folded:
+                yield Fault(None, f"Sentence {record_id}: its text and its search form differ.")
+            if (fresh.state.pack(), pack_coded(fresh.codings.values())) != (packed, coded):
+                yield Fault(
+                    None, f"Sentence {record_id}: its summary does not match its labels and reference."
+                )
+    counted = Counter(dict(sentences.values_list("profile").annotate(Count("id"))))
+    if counted != Counter(dict(Profile.objects.filter(corpus=corpus).values_list("id", "count"))):
+        yield Fault(None, "The stored counts do not add up to the sentences.")
+    current = (corpus.rule.version, corpus.policy.version)
+    last = Entry.objects.filter(corpus=corpus, number=corpus.head).values_list(
+        "rule_version", "policy_version"
+    )
+    if last and last[0] != current:
+        yield Fault(corpus.head, "the corpus uses another rule or policy version than it names.")
+
+
+def faults_in(corpus: Corpus) -> Iterator[Fault]:
+    """The chain's faults come first, in order. Run it inside a snapshot."""
+    yield from _chain_faults(corpus)
+    yield from _row_faults(corpus)
+    yield from _objection_faults(corpus)
+    yield from _summary_faults(corpus)
+
+
+def _exported_rows(path: Path) -> Iterator[dict[str, str]]:
+    csv.field_size_limit(2**31 - 1)
+    try:
+        with path.open(encoding="utf-8-sig", newline="") as file:
+            reader = csv.DictReader(file, restval="")
+            if not set(CSV_COLUMNS) <= set(reader.fieldnames or ()):
+                raise Invalid(
+                    f"{path.name} is not an export of an audit trail, or a spreadsheet has saved it anew."
+                )
+            for row in reader:
+                yield {column: unescape(row[column]) for column in CSV_COLUMNS}
+    except (OSError, UnicodeError, csv.Error) as error:
+        raise Invalid(f"{path.name} cannot be read: {error}") from None
+
+
+def faults_against(corpus: Corpus, export: Path) -> Iterator[Fault]:
+    """Today's trail must hold every entry of an earlier export, unchanged."""
+    stored = (row for page in pages_of(Entry.objects.filter(corpus=corpus), "number", "hash") for row in page)
+    number, stored_hash, rows = 0, "", 0
+    for rows, row in enumerate(_exported_rows(export), 1):
+        if row["corpus"] != str(corpus.uid):
+            yield Fault(None, f"{export.name} is the trail of another corpus.")
+            return
+        if not row["number"].isdecimal() or int(row["number"]) <= number:
+            raise Invalid(f"{export.name}, row {rows}: the entries are not in their exported order.")
+        exported = int(row["number"])
+        intact = row["hash"] == trail.hash_of(row["corpus"], [row[field] for field in trail.HASHED])
+        if row["reason"] or (row["reason_digest"] and not row["redacted_by"]):
+            intact = intact and row["reason_digest"] == trail.reason_digest(row["reason_salt"], row["reason"])
+        if not intact:
+            yield Fault(exported, f"its row in {export.name} was changed after the export.")
+        while number < exported and (following := next(stored, None)):
+            number, stored_hash = following
+        if number != exported:
+            yield Fault(exported, f"it is in {export.name}, but no longer in the trail.")
+            return
+        if stored_hash != row["hash"]:
+            yield Fault(exported, f"it differs from {export.name}: the trail has been rewritten.")
+            return
+    if not rows:
+        raise Invalid(f"{export.name} holds no entries.")

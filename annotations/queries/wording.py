@@ -1,0 +1,87 @@
+"""Figures and routing in plain words, the same on pages and in commands."""
+
+from django.utils.formats import number_format
+from django.utils.translation import gettext, ngettext
+from django.utils.translation import gettext_lazy as _
+
+from annotations.queries.reading import Cause
+from annotations.queries.sentences import Seen
+
+SPLIT_NAMES = {"train": _("train"), "validation": _("validation"), "test": _("test")}
+
+CELL_NAMES = {
+    "tp": _("rightly sent"),
+    "fp": _("wrongly sent"),
+    "fn": _("missed"),
+    "tn": _("rightly not sent"),
+}
+
+# Each rate's name, what its numerator counts, and its denominator.
+RATE_WORDS = {
+    "sensitivity": (_("Sensitivity"), _("were sent"), _("target sentences")),
+    "specificity": (_("Specificity"), _("were not sent"), _("other sentences")),
+    "fpr": (_("False positive rate (FPR)"), _("were wrongly sent"), _("other sentences")),
+    "fnr": (_("False negative rate (FNR)"), _("were missed"), _("target sentences")),
+    "ppv": (_("Positive predictive value (PPV)"), _("were rightly sent"), _("sent sentences")),
+    "accuracy": (_("Accuracy"), _("were routed rightly"), _("sentences in the table")),
+}
+
+
+def number(value: float) -> str:
+    """As short as it can be, in the reader's locale."""
+    return number_format(f"{value:.6f}".rstrip("0").rstrip("."))
+
+
+def score_in_words(seen: Seen) -> str:
+    standing = seen.standing
+    if standing.score is None:
+        return ""
+    if seen.reading.model:
+        return number(standing.score)
+    return gettext("%(votes)s of %(coders)s") % {"votes": standing.votes, "coders": len(standing.labels)}
+
+
+def routing_reason(seen: Seen) -> str:
+    """Why the sentence was sent, was not sent, or was not scored."""
+    reading, standing = seen.reading, seen.standing
+    coders = len(standing.labels)
+    facts = {
+        "threshold": number(reading.threshold),
+        "score": number(
+            round(standing.score, 2) if standing.score and not reading.model else standing.score or 0
+        ),
+        "votes": standing.votes,
+        "coders": coders,
+        "least": reading.min_coders,
+        "labels": reading.names(reading.votes),
+        "model": reading.model and reading.model.name,
+        "predicted": seen.predicted,
+    }
+    if standing.score is None and (reading.model or standing.cause == Cause.RECODE):
+        return gettext("This sentence is %(cause)s.") % {"cause": Cause(standing.cause).label}
+    if standing.score is None:
+        return (
+            ngettext(
+                "It has %(coders)s coder label, and the policy needs %(least)s to score it.",
+                "It has %(coders)s coder labels, and the policy needs %(least)s to score it.",
+                coders,
+            )
+            % facts
+        )
+    if reading.model and isinstance(seen.predicted, str):
+        if reading.model.kind == reading.model.Kind.LABEL:
+            facts["predicted"] = reading.codebook.name_now(seen.predicted)
+        source = gettext("The model %(model)s predicted %(predicted)s, which scores %(score)s")
+    elif reading.model:
+        source = gettext("The model %(model)s scored it %(score)s")
+    elif reading.votes == reading.target and reading.codebook.target_name:
+        facts["labels"] = reading.target_name
+        source = gettext(
+            "%(votes)s of %(coders)s coders chose a label for %(labels)s, which scores %(score)s"
+        )
+    else:
+        source = gettext("%(votes)s of %(coders)s coders chose one of %(labels)s, which scores %(score)s")
+    return gettext("%(source)s; the policy sends at %(threshold)s or more.") % {
+        **facts,
+        "source": source % facts,
+    }

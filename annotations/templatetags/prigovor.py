@@ -1,0 +1,130 @@
+"""Tags and filters that every template has."""
+
+import secrets
+from datetime import UTC, datetime
+from functools import lru_cache
+from typing import Any
+
+from django import template
+from django.template import Context
+from django.urls import reverse
+from django.utils.formats import number_format
+from django.utils.html import format_html
+from django.utils.translation import gettext as _
+
+from annotations.formats.codebook import Codebook, Label
+from annotations.models import ReferencePath
+from annotations.queries import wording
+from annotations.queries.reading import Cause, Standing
+from annotations.stats.confusion import Table
+from annotations.web.reading_params import sentences_url
+
+register = template.Library()
+GROUP_COLOURS = 5
+
+register.simple_tag(sentences_url)
+register.filter(wording.routing_reason)
+register.filter(wording.score_in_words)
+register.filter(wording.number)
+
+
+@lru_cache(maxsize=4096)
+def _reverse(name: str, *args: object) -> str:
+    return reverse(name, args=args)
+
+
+@register.simple_tag(takes_context=True)
+def page(context: Context, name: str, *args: object) -> str:
+    """The URL of a page of the current corpus."""
+    return _reverse(name, context["corpus"].slug, *args)
+
+
+@register.simple_tag(takes_context=True)
+def write_fields(context: Context) -> str:
+    """For a form that writes: the CSRF token, the entry on show, and a key against double submits."""
+    return format_html(
+        '<input type="hidden" name="csrfmiddlewaretoken" value="{}">'
+        '<input type="hidden" name="seen_entry" value="{}">'
+        '<input type="hidden" name="request_key" value="{}">',
+        context["csrf_token"],
+        context["corpus"].head,
+        secrets.token_urlsafe(16),
+    )
+
+
+@register.simple_tag(takes_context=True)
+def chip(context: Context, label: Label | str | None, codebook: Codebook | None = None) -> str:
+    """A label's name in its group's colour. Takes a label or a key; the rule defaults to `reading`'s."""
+    codebook = codebook or context["reading"].codebook
+    if label and isinstance(label, str):
+        retired, label = codebook.name_of(label), codebook.read(label)
+        if label is None:
+            return format_html(
+                '<span class="chip">{}</span>', _("%(label)s, to be recoded") % {"label": retired}
+            )
+    if not isinstance(label, Label):
+        return format_html('<span class="muted">{}</span>', _("none"))
+    colour = (
+        "target"
+        if label.key in codebook.target
+        else f"group-{list(codebook.groups).index(label.group) % GROUP_COLOURS}"
+    )
+    return format_html('<span class="chip {}">{}</span>', colour, label.name)
+
+
+@register.filter
+def count(value: int | None) -> str:
+    return "" if value is None else number_format(value, force_grouping=True)
+
+
+@register.filter
+def percent(share: float | None) -> str:
+    return (
+        _("undefined")
+        if share is None
+        else _("%(number)s%%") % {"number": number_format(f"{share * 100:.1f}")}
+    )
+
+
+@register.filter
+def when(moment: datetime) -> str:
+    """In UTC; the page's script turns it into the reader's local time."""
+    moment = moment.astimezone(UTC)
+    return format_html(
+        '<time datetime="{}">{} UTC</time>', moment.isoformat(timespec="seconds"), f"{moment:%Y-%m-%d %H:%M}"
+    )
+
+
+@register.filter
+def place(standing: Standing) -> str:
+    """A sentence's cell, or why it is in none."""
+    if standing.cell:
+        return f"{standing.cell.upper()} ({wording.CELL_NAMES[standing.cell]})"
+    return _("outside the table (%(cause)s)") % {"cause": Cause(standing.cause).label}
+
+
+@register.filter
+def split_name(split: str) -> Any:
+    return wording.SPLIT_NAMES.get(split) or (_("all") if split == "all" else _("none"))
+
+
+@register.filter
+def path_name(path: str) -> str:
+    return str(ReferencePath(path).label) if path else ""
+
+
+@register.filter
+def translated(text: str) -> str:
+    """For stored text that may be one of Prigovor's own messages."""
+    return _(text) if text else ""
+
+
+@register.filter
+def worded_rates(table: Table) -> list[tuple[Any, ...]]:
+    """(name, numerator in words, denominator in words, rate) for each rate."""
+    return [(*wording.RATE_WORDS[name], rate) for name, rate in table.rates.items()]
+
+
+@register.filter
+def words(text: str) -> list[str]:
+    return text.split()

@@ -1,0 +1,28 @@
+"""Following an import that runs in the background."""
+
+from django.http import HttpRequest, HttpResponse
+from django.urls import path
+from django.utils.translation import gettext as _
+
+from annotations.models import Job
+from annotations.permissions import corpora_of
+from annotations.queries.passport import passports
+from annotations.queries.reading import reading_of
+from annotations.refusals import NotFound
+from annotations.web.base import SIGNED_IN, page, show, user_of
+
+
+@page(SIGNED_IN)
+def job(request: HttpRequest, job_id: int) -> HttpResponse:
+    found = Job.objects.filter(id=job_id, user=user_of(request)).first()
+    if found is None:
+        raise NotFound(_("There is no such import of yours."))
+    context: dict[str, object] = {"job": found}
+    corpus = corpora_of(user_of(request)).filter(slug=found.corpus_slug).first()
+    if corpus and found.status == Job.Status.DONE:
+        reading = reading_of(corpus)
+        context |= {"corpus": corpus, "reading": reading, "passport": passports(reading)[-1]}
+    return show(request, None, "imports/job.html", context)
+
+
+routes = [path("import/jobs/<int:job_id>/", job, name="job")]

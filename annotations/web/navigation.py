@@ -1,0 +1,84 @@
+"""The sections of a corpus and their tabs. A person sees the ones whose page they may open."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, NamedTuple
+
+from django.http import HttpRequest
+from django.urls import resolve, reverse
+from django.utils.translation import gettext_lazy as _
+
+from annotations.permissions import Actor
+
+
+class Tab(NamedTuple):
+    page: str
+    title: Any
+    also: tuple[str, ...] = ()  # other pages that belong under it
+
+
+OVERVIEW = [
+    Tab("overview", _("Overview")),
+]
+CODING: list[Tab] = []
+REVIEW = [
+    Tab("review_queue", _("Review queue"), ("review",)),
+]
+OBJECTIONS = [
+    Tab("objections", _("All objections"), ("objection",)),
+]
+SENTENCES = [
+    Tab("sentences", _("Sentences"), ("sentence",)),
+]
+FIGURES = [
+    Tab("confusion", _("Confusion table")),
+]
+RULES: list[Tab] = []
+TRAIL = [
+    Tab("trail", _("Audit trail")),
+]
+CORPUS = [
+    Tab("passport", _("Passport")),
+    Tab("members", _("Members")),
+]
+SECTIONS = [
+    (_("Overview"), OVERVIEW),
+    (_("Coding"), CODING),
+    (_("Review"), REVIEW),
+    (_("Objections"), OBJECTIONS),
+    (_("Sentences"), SENTENCES),
+    (_("Figures"), FIGURES),
+    (_("Rules"), RULES),
+    (_("Trail"), TRAIL),
+    (_("Corpus"), CORPUS),
+]
+
+
+@dataclass
+class Link:
+    url: str
+    title: Any
+    current: bool
+
+
+@cache
+def _route(page: str, slug: str) -> tuple[str, tuple[str, ...]]:
+    url = reverse(page, args=[slug])
+    return url, resolve(url).func.access  # type: ignore[attr-defined]
+
+
+def navigation(request: HttpRequest, actor: Actor) -> dict[str, list[Link]]:
+    here = request.resolver_match and request.resolver_match.url_name
+    sections, current_tabs = [], []
+    for title, tabs in SECTIONS:
+        links = []
+        for tab in tabs:
+            url, roles = _route(tab.page, actor.corpus.slug)
+            if actor.holds(*roles):
+                links.append(Link(url, tab.title, here in (tab.page, *tab.also)))
+        if links:
+            current = any(link.current for link in links)
+            sections.append(Link(links[0].url, title, current))
+            if current and len(links) > 1:
+                current_tabs = links
+    return {"sections": sections, "tabs": current_tabs}

@@ -1,0 +1,55 @@
+"""A reading in a URL, so that every count can open exactly the sentences behind it."""
+
+from typing import Any
+
+from django.http import QueryDict
+from django.urls import reverse
+from django.utils.http import urlencode
+from django.utils.translation import gettext as _
+
+from annotations.models import Corpus
+from annotations.queries.reading import Reading, reading_of
+from annotations.refusals import Invalid
+
+READING_PARAMS = ("as_of", "threshold", "model", "votes", "target")
+MOST_THRESHOLDS = 6
+
+
+def thresholds_in(params: QueryDict) -> list[float]:
+    try:
+        thresholds = [float(text.replace(",", ".")) for text in params.getlist("threshold") if text.strip()]
+    except ValueError:
+        raise Invalid(_("A threshold lies between 0 and 1.")) from None
+    return list(dict.fromkeys(thresholds))[:MOST_THRESHOLDS]
+
+
+def reading_from(corpus: Corpus, params: QueryDict) -> Reading:
+    return reading_of(corpus, params.get("as_of")).varied(
+        threshold=next(iter(thresholds_in(params)), None),
+        votes=filter(None, params.getlist("votes")),
+        target=filter(None, params.getlist("target")),
+        model=params.get("model", ""),
+    )
+
+
+def params_of(reading: Reading) -> dict[str, Any]:
+    """Only where it differs from the corpus as it stands."""
+    codebook, policy = reading.codebook, reading.policy
+    params: dict[str, Any] = {}
+    if not reading.is_current:
+        params["as_of"] = reading.entry
+    if reading.threshold != policy.threshold:
+        params["threshold"] = reading.threshold
+    if reading.model and reading.model.pk != policy.model_id:
+        params["model"] = f"{reading.model.name}@{reading.model.version}"
+    if reading.votes != codebook.read_keys(policy.votes):
+        params["votes"] = sorted(map(codebook.name_of, reading.votes))
+    if reading.target != set(codebook.target):
+        params["target"] = sorted(map(codebook.name_of, reading.target))
+    return params
+
+
+def sentences_url(reading: Reading, **filters: Any) -> str:
+    """The sentence list under this reading. `filters` are the fields of `Filters`."""
+    query = {name: value for name, value in (filters | params_of(reading)).items() if value not in ("", None)}
+    return f"{reverse('sentences', args=[reading.corpus.slug])}?{urlencode(query, doseq=True)}"

@@ -1,0 +1,94 @@
+"""The review queue, and the page of one sentence."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.urls import path
+from django.utils.translation import gettext as _
+
+from annotations.actions.objections import file_objection
+from annotations.actions.reviews import confirm_sentence, take_next_review
+from annotations.models import Objection, Role
+from annotations.models.database import snapshot
+from annotations.permissions import READERS, Actor
+from annotations.queries.entries import timeline
+from annotations.queries.reading import reading_of
+from annotations.queries.review_queue import awaiting_review, review_progress
+from annotations.queries.sentences import see_sentence
+from annotations.refusals import Refusal
+from annotations.web.base import READ_WRITE, go, page, show, whole_number
+from annotations.web.sentence_list import sentence_table
+
+
+def _next_in_queue(request: HttpRequest, actor: Actor, skipping: int | None = None) -> HttpResponse:
+    if sentence_id := take_next_review(actor, skipping=skipping):
+        return go(actor, "review", sentence_id)
+    if awaiting_review(reading_of(actor.corpus)):
+        messages.info(request, _("What is left is with other reviewers, or you skipped it."))
+    return go(actor, "review_queue")
+
+
+@page(READERS, READ_WRITE)
+def review_queue(request: HttpRequest, actor: Actor) -> HttpResponse:
+    if request.method == "POST":
+        return _next_in_queue(request, actor, whole_number(request.POST.get("skip")))
+    reading = reading_of(actor.corpus)
+    table = sentence_table(request, awaiting_review(reading), orderable=False)
+    return show(
+        request,
+        actor,
+        "review/queue.html",
+        {"reading": reading, "progress": review_progress(reading), "table": table},
+    )
+
+
+def _act(request: HttpRequest, actor: Actor, sentence_id: int) -> None:
+    form = request.POST
+    if form.get("step") == "confirm":
+        entry = confirm_sentence(actor, sentence_id=sentence_id)
+        message = _("%(record)s is confirmed.")
+    else:
+        entry = file_objection(
+            actor, sentence_id=sentence_id, label=form.get("label", ""), justification=form.get("text", "")
+        )
+        message = _("Your objection to %(record)s is filed, and waits for an adjudicator.")
+    messages.success(request, message % {"record": entry.record_id})
+
+
+def _sentence_page(request: HttpRequest, actor: Actor, sentence_id: int, *, in_queue: bool) -> HttpResponse:
+    refusal = None
+    if request.method == "POST":
+        try:
+            _act(request, actor, sentence_id)
+            return _next_in_queue(request, actor) if in_queue else go(actor, "sentence", sentence_id)
+        except Refusal as refused:
+            refusal = refused
+    with snapshot():
+        reading = reading_of(actor.corpus)
+        seen = see_sentence(reading, id=sentence_id)
+        context = {
+            "reading": reading,
+            "seen": seen,
+            "timeline": timeline(seen),
+            "objections": Objection.objects.filter(sentence=sentence_id).order_by("id")
+            if seen.standing.state.dispute
+            else [],
+            "progress": review_progress(reading) if in_queue else None,
+        }
+        return show(request, actor, "review/sentence.html", context, refusal=refusal)
+
+
+@page(READERS, READ_WRITE)
+def sentence(request: HttpRequest, actor: Actor, sentence_id: int) -> HttpResponse:
+    return _sentence_page(request, actor, sentence_id, in_queue=False)
+
+
+@page((Role.REVIEWER,), READ_WRITE)
+def review(request: HttpRequest, actor: Actor, sentence_id: int) -> HttpResponse:
+    return _sentence_page(request, actor, sentence_id, in_queue=True)
+
+
+corpus_routes = [
+    path("review/", review_queue, name="review_queue"),
+    path("review/<int:sentence_id>/", review, name="review"),
+    path("sentences/<int:sentence_id>/", sentence, name="sentence"),
+]

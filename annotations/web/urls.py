@@ -1,0 +1,37 @@
+"""Each module of views lists its own routes: `routes` for the site, `corpus_routes` within a corpus."""
+
+from importlib import import_module
+
+from django.urls import include, path
+
+MODULES = [
+    import_module(f"annotations.web.{name}")
+    for name in (
+        "accounts",
+        "home",
+        "members",
+        "passport",
+        "overview",
+        # Getting data in and out
+        "import_parlasent",
+        "jobs",
+        # Sentences and review
+        "sentence_list",
+        "review",
+        # Disputes
+        "objections",
+        # Coding and rules
+        # Figures
+        "confusion",
+        # The trail
+        "trail",
+    )
+]
+
+urlpatterns = [
+    *(route for module in MODULES for route in getattr(module, "routes", [])),
+    path(
+        "corpora/<slug:corpus>/",
+        include([route for module in MODULES for route in getattr(module, "corpus_routes", [])]),
+    ),
+]

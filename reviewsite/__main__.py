@@ -1,0 +1,3 @@
+from reviewsite.cli import main
+
+main()

@@ -1,0 +1,41 @@
+import os
+import re
+import shutil
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.installation import ROOT
+
+
+@pytest.fixture(scope="session")
+def browser():
+    names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    program = next(filter(None, map(shutil.which, names)), None)
+    if program is None:
+        pytest.skip("Chromium is not on the PATH; install it or set CHROMIUM")
+    with sync_playwright() as playwright:
+        offline = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--disable-quic"]
+        yield playwright.chromium.launch(executable_path=program, args=offline)
+
+
+@pytest.fixture
+def new_window(browser, request):
+    """Opens a window with cookies of its own. A script error fails the test, and a failure leaves screenshots."""
+    pages, errors, failed_before = [], [], request.session.testsfailed
+
+    def open_window(**options):
+        page = browser.new_context(**{"viewport": {"width": 1280, "height": 800}, **options}).new_page()
+        page.set_default_timeout(20_000)
+        page.on("pageerror", lambda error: errors.append(str(error)))
+        page.on("console", lambda line: "Content Security Policy" in line.text and errors.append(line.text))
+        pages.append(page)
+        return page
+
+    yield open_window
+    for number, page in enumerate(pages):
+        if request.session.testsfailed > failed_before and not page.is_closed():
+            name = re.sub(r"\W", "_", request.node.name)
+            page.screenshot(path=ROOT / "test-results" / f"{name}-{number}.png", full_page=True)
+        page.context.close()
+    assert errors == []
