@@ -27,6 +27,9 @@ HARMLESS = (
     Action.NOTICE_REVOKED,
     Action.CONTACT_ERASED,
     Action.TEXT_REDACTED,
+    Action.SPOT_CODED,
+    Action.SPOT_LABEL_UNDONE,
+    Action.SPOT_RECONCILED,
 )
 
 

@@ -318,6 +318,63 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='SpotCheck',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('entry', models.PositiveIntegerField(null=True)),
+                ('number', models.PositiveIntegerField()),
+                ('frame_entry', models.PositiveIntegerField()),
+                ('split', models.CharField(max_length=10)),
+                ('without_test', models.BooleanField()),
+                ('stratified_by', models.TextField()),
+                ('allocation', models.CharField(max_length=12)),
+                ('seed', models.BigIntegerField()),
+                ('coders', models.PositiveSmallIntegerField()),
+                ('strata', models.JSONField()),
+                ('frame_digest', models.CharField(max_length=64)),
+                ('corpus', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.DO_NOTHING, related_name='+', to='annotations.corpus')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='SpotClosing',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('entry', models.PositiveIntegerField(null=True)),
+                ('corpus', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.DO_NOTHING, related_name='+', to='annotations.corpus')),
+                ('spot_check', models.OneToOneField(on_delete=django.db.models.deletion.DO_NOTHING, related_name='closing', to='annotations.spotcheck')),
+            ],
+            options={
+                'abstract': False,
+            },
+        ),
+        migrations.CreateModel(
+            name='SpotItem',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('entry', models.PositiveIntegerField(null=True)),
+                ('stratum', models.PositiveSmallIntegerField()),
+                ('corpus', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.DO_NOTHING, related_name='+', to='annotations.corpus')),
+                ('sentence', models.ForeignKey(on_delete=django.db.models.deletion.DO_NOTHING, related_name='spot_items', to='annotations.sentence')),
+                ('spot_check', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.DO_NOTHING, related_name='items', to='annotations.spotcheck')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='SpotLabel',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('entry', models.PositiveIntegerField(null=True)),
+                ('coder', models.TextField()),
+                ('label', models.TextField()),
+                ('rule_version', models.PositiveIntegerField()),
+                ('reconciles', models.BooleanField(default=False)),
+                ('corpus', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.DO_NOTHING, related_name='+', to='annotations.corpus')),
+                ('item', models.ForeignKey(on_delete=django.db.models.deletion.DO_NOTHING, related_name='labels', to='annotations.spotitem')),
+            ],
+            options={
+                'abstract': False,
+            },
+        ),
+        migrations.CreateModel(
             name='Token',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -399,5 +456,13 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='claim',
             constraint=models.UniqueConstraint(fields=('sentence', 'queue', 'user'), name='one_claim'),
+        ),
+        migrations.AddConstraint(
+            model_name='spotcheck',
+            constraint=models.UniqueConstraint(fields=('corpus', 'number'), name='unique_spot_check'),
+        ),
+        migrations.AddConstraint(
+            model_name='spotitem',
+            constraint=models.UniqueConstraint(fields=('spot_check', 'sentence'), name='drawn_once'),
         ),
     ]

@@ -14,5 +14,6 @@ from annotations.models.reference import Reference, ReferencePath
 from annotations.models.review import Review
 from annotations.models.rule import Rule
 from annotations.models.sentence import Sentence
+from annotations.models.spot_check import SpotCheck, SpotClosing, SpotItem, SpotLabel
 from annotations.models.summary import Move, Profile, State
 from annotations.models.token import Token

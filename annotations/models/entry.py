@@ -42,6 +42,13 @@ class Action(models.TextChoices):
     PREDICTIONS_IMPORTED = "predictions_imported", _("Predictions imported")
     EVALUATION_LOCKED = "evaluation_locked", _("Evaluation locked")
 
+    SPOT_CHECK_DRAWN = "spot_check_drawn", _("Spot check drawn")
+    SPOT_CODED = "spot_coded", _("Coded in a spot check")
+    SPOT_LABEL_UNDONE = "spot_label_undone", _("Spot-check label undone")
+    SPOT_RECONCILED = "spot_reconciled", _("Reconciled in a spot check")
+    SPOT_CHECK_CLOSED = "spot_check_closed", _("Spot check closed")
+    REPORT_ANSWERED = "report_answered", _("Question of the report answered")
+
 
 class Entry(models.Model):
     """One link of a corpus's audit trail. The database refuses to change or delete it."""

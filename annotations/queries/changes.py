@@ -16,6 +16,9 @@ LEAVES_FIGURES_ALONE = {
     Action.APPEAL_FILED,
     Action.COMMENT_ADDED,
     Action.MEMBER_CHANGED,
+    Action.SPOT_CODED,
+    Action.SPOT_LABEL_UNDONE,
+    Action.SPOT_RECONCILED,
 }
 
 
