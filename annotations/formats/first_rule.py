@@ -1,0 +1,93 @@
+"""The first coding rule of a corpus that starts from a file of labels."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from annotations.formats.codebook import Codebook, Label, codebook_from_draft
+from annotations.formats.dataset import Dataset
+from annotations.formats.label_names import in_natural_order, label_key, propose_target
+from annotations.formats.problems import gettext_noop, refusal
+
+TOO_FEW_LABELS = gettext_noop(
+    "A new corpus needs at least two labels, and the file has %(count)s. Name the labels to code with and "
+    "the target among them, such as --labels Negative,Neutral,Positive --target Negative, or give a rule "
+    "file (--rule). If the file does hold labels, name their columns (--coders or --reference)."
+)
+NO_TARGET = gettext_noop(
+    "Say which labels should be sent to review, such as --target=%(example)s. The labels are: %(labels)s."
+)
+UNKNOWN_TARGET = gettext_noop(
+    "The target “%(name)s” is not one of the labels, which are: %(labels)s. "
+    "Correct --target, or list all the labels (--labels)."
+)
+
+
+@dataclass(frozen=True)
+class RuleChoices:
+    """What the admin says of the rule. Whatever is left empty comes from the file."""
+
+    labels: list[str] = field(default_factory=list)
+    groups: dict[str, str] = field(default_factory=dict)  # by label name
+    target: list[str] = field(default_factory=list)
+
+
+def proposed_rule(dataset: Dataset) -> Codebook:
+    """What the file itself suggests. It may lack labels and a target."""
+    settings = dataset.settings
+    if settings and settings.rule:
+        return codebook_from_draft(settings.rule, file=dataset.files[0].name)
+    if settings:
+        names, target = settings.labels, settings.target
+    else:
+        predicted = {str(row[1]) for model in dataset.predictions for row in model.rows}
+        names = in_natural_order(
+            {label_key(name): name for name in (*predicted, *dataset.label_names)}.values()
+        )
+        target = propose_target(names)
+    return Codebook(tuple(Label(name, name, name) for name in names), tuple(target))
+
+
+def first_rule(proposed: Codebook, choices: RuleChoices) -> Codebook:
+    """Refuses, with what to add, unless the two together make a whole rule."""
+    known = {label_key(label.name): label for label in proposed.labels}
+    names = choices.labels or [label.name for label in proposed.labels]
+    if len(names) < 2:
+        raise refusal(TOO_FEW_LABELS, "", count=len(names))
+    spelling, listed = {label_key(name): name for name in names}, ", ".join(names)
+    target = choices.target or [name for name in proposed.target if label_key(name) in spelling]
+    target = target or propose_target(names)
+    if not target:
+        example = f'"{names[0]}"' if " " in names[0] else names[0]
+        raise refusal(NO_TARGET, "", example=example, labels=listed)
+    for name in target:
+        if label_key(name) not in spelling:
+            raise refusal(UNKNOWN_TARGET, "", name=name, labels=listed)
+    target = [spelling[label_key(name)] for name in target]
+
+    def described(name: str) -> Label:
+        label = known.get(label_key(name), Label(name, name, name))
+        return replace(label, key=name, name=name, group=choices.groups.get(name) or label.group)
+
+    target_name = proposed.target_name if set(target) == set(proposed.target) else ""
+    chosen = replace(
+        proposed, labels=tuple(map(described, names)), target=tuple(target), target_name=target_name
+    )
+    return replace(codebook_from_draft(draft_of(chosen)), retired=proposed.retired)
+
+
+def draft_of(codebook: Codebook) -> dict[str, Any]:
+    """A rule as the content of a rule file, without its history."""
+    return {
+        "labels": [
+            {
+                "name": label.name,
+                "group": label.group,
+                "definition": label.definition,
+                "examples": label.examples,
+            }
+            for label in codebook.labels
+        ],
+        "target": list(map(codebook.name_of, codebook.target)),
+        "target_name": codebook.target_name,
+        "instructions": codebook.instructions,
+    }

@@ -1,0 +1,97 @@
+import shlex
+import textwrap
+from argparse import ArgumentParser
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+from annotations.actions.imports import corpus_to_import_into
+from annotations.actions.label_imports import import_labels
+from annotations.formats.codebook import read_rule_file
+from annotations.formats.dataset import Dataset
+from annotations.formats.first_rule import RuleChoices
+from annotations.formats.labels import ColumnMapping, read_labels
+from annotations.management import base
+
+SHOWN_ROWS = 5
+COLUMNS = {
+    "id": "each sentence's id; without one, ids are generated",
+    "text": "the text",
+    "reference": "the agreed or final label",
+    "coder": "with a row per coder and sentence: the coder's name",
+    "label": "with --coder: that coder's label",
+    "split": "train, validation or test",
+    "document": "the document that a sentence comes from",
+}
+
+
+def _columns_as_flags(dataset: Dataset) -> str:
+    chosen = {part: dataset.options.get(part) for part in (*COLUMNS, "coders", "keep")}
+    return " ".join(
+        f"--{part} {shlex.quote(value if isinstance(value, str) else ','.join(value))}"
+        for part, value in chosen.items()
+        if value
+    )
+
+
+def _first_rows(dataset: Dataset) -> list[str]:
+    lines = []
+    for record in dataset.records[:SHOWN_ROWS]:
+        labels = [*record.labels, ("reference", record.reference)]
+        parts = [record.record_id, textwrap.shorten(record.text, 60, placeholder="…")]
+        lines.append("  " + " | ".join([*parts, *(f"{who}: {label}" for who, label in labels if label)]))
+    return lines
+
+
+class Command(base.Command):
+    help = (
+        "Import sentences and labels from CSV, TSV, XLSX, JSON or JSON Lines, or from an export of Prigovor, "
+        "Label Studio or doccano. Columns that you do not name are found by their headers; '' means none."
+    )
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        def add_list(flag: str, item: str, help: str, **more: Any) -> None:
+            parser.add_argument(flag, type=base.comma_list, metavar=f"{item},{item}", help=help, **more)
+
+        parser.add_argument("file", type=Path, metavar="FILE")
+        parser.add_argument("--corpus", required=True, help="a new corpus's name, or an existing one's")
+        for part, meaning in COLUMNS.items():
+            parser.add_argument(f"--{part}", metavar="COL", help=meaning)
+        add_list("--coders", "COL", "a column of labels for each coder")
+        add_list("--keep", "COL", "other columns to store; the rest are dropped", default=[])
+        parser.add_argument(
+            "--split-by-document",
+            dest="make_split",
+            action="store_true",
+            help="put about a fifth of the documents in validation, and the rest in train",
+        )
+        parser.add_argument("--rule", type=Path, metavar="FILE", help="a new corpus's coding rule, as JSON")
+        add_list("--labels", "LABEL", "a new corpus's labels, in order; default: the file's", default=[])
+        add_list("--target", "LABEL", "the labels that should be sent to review", default=[])
+        add_list("--missing", "VALUE", "values that mean “no label”", default=[])
+        parser.add_argument("--encoding", metavar="E", help="such as windows-1250; default: detected")
+        parser.add_argument("--dry-run", action="store_true", help="say what would be added; store nothing")
+
+    def handle(self, *args: Any, file: Path, corpus: str, dry_run: bool, **options: Any) -> None:
+        slug = corpus_to_import_into(None, corpus).slug
+        rule = options["rule"] and read_rule_file(options["rule"])
+        given = {part.name: options[part.name] for part in fields(ColumnMapping) if part.name in options}
+        dataset = read_labels(file, name=file.name, mapping=ColumnMapping(**given))
+        choices = RuleChoices(labels=options["labels"], target=options["target"])
+        outcome = import_labels(
+            None, slug, dataset, choices, rule=rule, dry_run=dry_run, progress=self.progress
+        )
+        for note in outcome.notes:
+            self.note(note)
+        codebook = outcome.codebook
+        lines = (
+            ["Dry run: nothing was stored. The first sentences:", *_first_rows(dataset)] if dry_run else []
+        )
+        if flags := _columns_as_flags(dataset):
+            lines.append(f"Columns: {flags}")
+        lines += [
+            f"Labels: {', '.join(label.name for label in codebook.labels)}",
+            f"Target: {', '.join(map(codebook.name_of, codebook.target))}",
+            f"{slug}: {outcome.summary}",
+        ]
+        self.stdout.write("\n".join(lines))
