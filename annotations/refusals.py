@@ -30,3 +30,7 @@ class Conflict(Refusal):
 
 class Invalid(Refusal):
     status = 422
+
+
+class TooOften(Refusal):
+    status = 429

@@ -96,6 +96,21 @@ CONTENT_SECURITY_POLICY = {
     }
 }
 
+# Without a host, no mail is sent.
+EMAIL_HOST = os.environ.get("PRIGOVOR_SMTP_HOST", "")
+SMTP_PORTS = {"starttls": 587, "tls": 465, "none": 25}
+SMTP_SECURITY = os.environ.get("PRIGOVOR_SMTP_SECURITY") or "starttls"
+SMTP_PORT = os.environ.get("PRIGOVOR_SMTP_PORT") or str(SMTP_PORTS.get(SMTP_SECURITY))
+DEFAULT_FROM_EMAIL = os.environ.get("PRIGOVOR_SMTP_FROM", "")
+if SMTP_SECURITY not in SMTP_PORTS or not SMTP_PORT.isdecimal():
+    raise SystemExit("PRIGOVOR_SMTP_SECURITY is starttls, tls or none, and PRIGOVOR_SMTP_PORT is a number.")
+if EMAIL_HOST and "@" not in DEFAULT_FROM_EMAIL:
+    raise SystemExit("To send mail, set PRIGOVOR_SMTP_FROM to the sender’s address.")
+EMAIL_PORT, EMAIL_TIMEOUT = int(SMTP_PORT), 15
+EMAIL_USE_TLS, EMAIL_USE_SSL = SMTP_SECURITY == "starttls", SMTP_SECURITY == "tls"
+EMAIL_HOST_USER = os.environ.get("PRIGOVOR_SMTP_USER", "")
+EMAIL_HOST_PASSWORD = os.environ.get("PRIGOVOR_SMTP_PASSWORD", "")
+
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English")]
 TIME_ZONE = "UTC"

@@ -9,6 +9,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
+        ('auth', '0012_alter_user_first_name_max_length'),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
@@ -50,6 +51,14 @@ class Migration(migrations.Migration):
                 ('request_digest', models.CharField(default='', max_length=64)),
                 ('corpus', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.DO_NOTHING, related_name='+', to='annotations.corpus')),
                 ('user', models.ForeignKey(db_index=False, null=True, on_delete=django.db.models.deletion.DO_NOTHING, related_name='+', to=settings.AUTH_USER_MODEL)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Mailbox',
+            fields=[
+                ('user', models.OneToOneField(on_delete=django.db.models.deletion.DO_NOTHING, primary_key=True, related_name='+', serialize=False, to=settings.AUTH_USER_MODEL)),
+                ('address', models.EmailField(max_length=254)),
+                ('language', models.CharField(max_length=10)),
             ],
         ),
         migrations.CreateModel(
@@ -443,7 +452,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='objection',
-            index=models.Index(fields=['corpus', 'status', 'status_since'], name='objections_by_status'),
+            index=models.Index(fields=['corpus', 'status', 'status_since', 'filed_by', 'decided_by', 'appealed_by'], name='objections_by_status'),
         ),
         migrations.AddIndex(
             model_name='move',

@@ -4,6 +4,7 @@ from annotations.models.coder_label import CoderLabel
 from annotations.models.corpus import Corpus
 from annotations.models.entry import Action, Entry, Remark
 from annotations.models.job import Job
+from annotations.models.mailbox import Mailbox
 from annotations.models.membership import Membership, Role
 from annotations.models.notice import Notice
 from annotations.models.objection import Objection

@@ -52,7 +52,13 @@ class Objection(Recorded):
     rule_gap = models.BooleanField(default=False)
 
     class Meta:
-        indexes = [models.Index(fields=["corpus", "status", "status_since"], name="objections_by_status")]
+        indexes = [
+            # With the parties in it, an inbox is counted from the index alone.
+            models.Index(
+                fields=["corpus", "status", "status_since", "filed_by", "decided_by", "appealed_by"],
+                name="objections_by_status",
+            )
+        ]
 
     @property
     def status_name(self) -> str:

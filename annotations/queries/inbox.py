@@ -1,0 +1,64 @@
+"""Which cases wait for whom."""
+
+from django.contrib.auth.models import User
+from django.db.models import Q, QuerySet
+
+from annotations.models import Corpus, Membership, Objection, Role
+from annotations.permissions import Actor
+from annotations.queries.cases import objections_of
+
+# Whoever objected, decided and appealed. With more adjudicators than that, one is always free.
+MOST_PARTIES = 3
+# The count in the navigation stops here, so that it costs every page the same.
+MOST_COUNTED = 999
+
+
+def holders_of(corpus: Corpus, *roles: str) -> set[int]:
+    """The accounts that can sign in and hold one of these roles."""
+    members = Membership.objects.filter(corpus=corpus, active=True, user__is_active=True)
+    superusers = User.objects.filter(is_superuser=True, is_active=True).values_list("id", flat=True)
+    return {*superusers, *(pk for pk, held in members.values_list("user", "roles") if set(held) & set(roles))}
+
+
+def pending(corpus: Corpus) -> QuerySet[Objection]:
+    """Open objections and appeals, the one that has waited longest first."""
+    return objections_of(corpus).filter(status__in=Objection.PENDING).order_by("status_since", "id")
+
+
+def _has_party(user_id: int) -> Q:
+    return Q(filed_by=user_id) | Q(decided_by=user_id) | Q(appealed_by=user_id)
+
+
+def waiting_for(actor: Actor) -> QuerySet[Objection]:
+    """The cases that this person may decide, oldest first."""
+    cases = pending(actor.corpus)
+    if not actor.holds(Role.ADJUDICATOR):
+        return cases.none()
+    if actor.user is None or actor.corpus.allows_self_decision:
+        return cases
+    return cases.exclude(_has_party(actor.user.pk))
+
+
+def undecidable(corpus: Corpus) -> QuerySet[Objection]:
+    """The waiting cases that nobody may decide, oldest first."""
+    cases, adjudicators = pending(corpus), holders_of(corpus, Role.ADJUDICATOR)
+    if len(adjudicators) > (0 if corpus.allows_self_decision else MOST_PARTIES):
+        return cases.none()
+    return cases.filter(*map(_has_party, adjudicators))
+
+
+def flagged_to(actor: Actor) -> QuerySet[Objection]:
+    return undecidable(actor.corpus) if actor.holds(Role.ADMIN) else Objection.objects.none()
+
+
+def brought_by(actor: Actor) -> QuerySet[Objection]:
+    """The cases that this person filed or appealed, the latest news first."""
+    theirs = Q(filed_by=actor.user) | Q(appealed_by=actor.user)
+    return objections_of(actor.corpus).filter(theirs).order_by("-status_since", "-id")
+
+
+def inbox_count(actor: Actor) -> str:
+    """How many cases need something of this person, as the navigation shows it. Empty for none."""
+    queues = (waiting_for(actor), flagged_to(actor))
+    total = sum(cases.order_by()[: MOST_COUNTED + 1].count() for cases in queues)
+    return f"{MOST_COUNTED}+" if total > MOST_COUNTED else str(total or "")
