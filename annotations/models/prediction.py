@@ -2,6 +2,8 @@ from django.db import models
 
 from annotations.models.recorded import Importable, Recorded, link
 
+LONGEST_MODEL_NAME = 100
+
 
 class ModelVersion(Recorded):
     """One import of a model's predictions. Changed predictions make a new version."""
@@ -13,7 +15,7 @@ class ModelVersion(Recorded):
 
     SEALED = ("id", "name", "version", "kind", "rule_version", "predictions_batch_id")
 
-    name = models.CharField(max_length=100)
+    name = models.CharField(max_length=LONGEST_MODEL_NAME)
     version = models.PositiveIntegerField()
     kind = models.CharField(max_length=5)
     rule_version = models.PositiveIntegerField()  # the rule whose labels or groups it names
@@ -24,6 +26,11 @@ class ModelVersion(Recorded):
         constraints = [
             models.UniqueConstraint(fields=["corpus", "name", "version"], name="unique_model_version")
         ]
+
+    @property
+    def full_name(self) -> str:
+        """How commands and addresses name this very version."""
+        return f"{self.name}@{self.version}"
 
 
 class Prediction(Importable):

@@ -3,8 +3,10 @@
 from collections import Counter
 from dataclasses import dataclass
 
+from django.db.models import QuerySet
+
 from annotations.formats.dataset import SPLITS
-from annotations.models import Batch, Entry
+from annotations.models import Batch, Entry, ModelVersion
 from annotations.queries.entries import entries_of
 from annotations.queries.reading import Reading
 from annotations.queries.tallies import tallies
@@ -26,13 +28,20 @@ class BatchPassport:
     splits: list[SplitCounts]
 
 
+def label_batches(reading: Reading) -> QuerySet[Batch]:
+    """The published imports of sentences and labels, oldest first. A model's predictions are not one."""
+    of_models = ModelVersion.objects.filter(corpus=reading.corpus).values("predictions_batch")
+    published = Batch.objects.filter(corpus=reading.corpus, entry__lte=reading.entry)
+    return published.exclude(id__in=of_models).order_by("entry")
+
+
 def passports(reading: Reading) -> list[BatchPassport]:
     """Group counts follow today's references, so a correction shows here too."""
     counts: Counter[tuple[int, str, str | None]] = Counter()
-    for tally in tallies(reading):
+    for tally in tallies(reading.by_votes):
         state, reference = tally.standing.state, tally.standing.reference
         counts[state.batch, state.split, reference.group if reference else None] += tally.sentences
-    batches = list(Batch.objects.filter(corpus=reading.corpus, entry__lte=reading.entry).order_by("entry"))
+    batches = list(label_batches(reading))
     entries = entries_of(reading.corpus).filter(number__in=[batch.entry for batch in batches])
 
     def splits_of(batch: Batch) -> list[SplitCounts]:

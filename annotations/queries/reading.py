@@ -63,6 +63,7 @@ class Reading:
     min_coders: int
     threshold: float
     model: ModelVersion | None
+    opens_test: bool = False  # only while a lock is being recorded
 
     @property
     def codebook(self) -> Codebook:
@@ -74,7 +75,14 @@ class Reading:
 
     @cached_property
     def test_withheld(self) -> bool:
-        return self.model is not None and not EvaluationLock.objects.filter(model=self.model).exists()
+        if self.model is None or self.opens_test:
+            return False
+        return not EvaluationLock.objects.filter(model=self.model, entry__lte=self.entry).exists()
+
+    @property
+    def by_votes(self) -> "Reading":
+        """For counts that do not depend on the score: a model costs a pass over the sentences."""
+        return replace(self, model=None)
 
     @cached_property
     def _model_groups(self) -> dict[str, list[Label]]:
@@ -182,7 +190,7 @@ class Reading:
         """The latest version at this entry, or the one named as `name@2`."""
         versions = ModelVersion.objects.filter(corpus=self.corpus, entry__lte=self.entry).order_by("-version")
         for model in versions:
-            if name in (model.name, f"{model.name}@{model.version}"):
+            if name in (model.name, model.full_name):
                 return model
         raise NotFound(gettext("There is no model “%(name)s” in this corpus.") % {"name": name})
 

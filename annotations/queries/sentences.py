@@ -14,7 +14,7 @@ from annotations.formats.codebook import Label
 from annotations.models import ModelVersion, Move, Sentence
 from annotations.models.database import among, snapshot
 from annotations.models.summary import Coding, unpack_coded, unpack_state
-from annotations.queries.reading import Cause, Predicted, Reading, Standing
+from annotations.queries.reading import Predicted, Reading, Standing
 from annotations.queries.tallies import Tally, later_moves, tallies, visible_sentences
 from annotations.refusals import NotFound
 
@@ -64,8 +64,6 @@ def _see(reading: Reading, sentences: QuerySet[Sentence], *, head_may_have_moved
         standing = standings.get((packed, predicted))
         if standing is None:
             standing = standings[packed, predicted] = reading.standing(unpack_state(packed), predicted)
-        if standing.cause == Cause.WITHHELD:
-            predicted = None
         seen.append(
             Seen(pk, record_id, text, document, attributes, unpack_coded(coded), predicted, standing, reading)
         )
@@ -150,10 +148,7 @@ class Selection:
             ranks[self.rank(tally.standing)].append(tally)
         ordered = []
         for rank in sorted(ranks):
-            # Sorting by a withheld score would give it away.
-            withheld = any(tally.standing.cause == Cause.WITHHELD for tally in ranks[rank])
-            order = [column for column in self.order if not (withheld and column.endswith("predicted"))]
-            queryset = self._queryset(ranks[rank], as_of=not self.reading.is_current).order_by(*order)
+            queryset = self._queryset(ranks[rank], as_of=not self.reading.is_current).order_by(*self.order)
             ordered.append((sum(tally.sentences for tally in ranks[rank]), queryset))
         return ordered
 

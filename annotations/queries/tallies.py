@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any, NamedTuple
 
-from django.db.models import Case, Count, F, FilteredRelation, Max, Min, Q, QuerySet, When
+from django.db.models import Case, Count, F, FilteredRelation, Max, Min, Q, QuerySet, Value, When
 
 from annotations.models import Batch, ModelVersion, Move, Profile, Sentence
 from annotations.models.summary import unpack_state
@@ -19,7 +19,10 @@ class Tally(NamedTuple):
 
 
 def visible_sentences(reading: Reading) -> QuerySet[Sentence]:
-    """The sentences published by the reading's entry, each with the model's output as `predicted`."""
+    """The sentences published by the reading's entry, each with the model's output as `predicted`.
+
+    A withheld output is null already here, so that no filter, order or count can give it away.
+    """
     sentences = Sentence.objects.filter(corpus=reading.corpus, id__lte=reading.last_sentence)
     if reading.model is None:
         return sentences
@@ -27,7 +30,10 @@ def visible_sentences(reading: Reading) -> QuerySet[Sentence]:
         "predictions", condition=Q(predictions__batch=reading.model.predictions_batch_id)
     )
     column = "output__score" if reading.model.kind == ModelVersion.Kind.SCORE else "output__name"
-    return sentences.alias(output=output).annotate(predicted=F(column))
+    predicted = Case(When(split="test", then=Value(None)), default=F(column))
+    return sentences.alias(output=output).annotate(
+        predicted=predicted if reading.test_withheld else F(column)
+    )
 
 
 def later_moves(reading: Reading) -> QuerySet[Move]:

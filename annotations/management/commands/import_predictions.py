@@ -1,0 +1,30 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from annotations.actions.predictions import import_predictions
+from annotations.formats.predictions import read_predictions
+from annotations.management import base
+from annotations.permissions import actor_in
+
+
+class Command(base.Command):
+    help = "Import a model's predictions: a score, a label or a group for each record id."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "file", type=Path, metavar="FILE", help="with the columns record_id and either score or label"
+        )
+        parser.add_argument("--corpus", required=True)
+        parser.add_argument("--model", required=True, help="changed predictions make its next version")
+        parser.add_argument("--encoding", help="such as cp1250; default: detected")
+
+    def handle(
+        self, *args: Any, file: Path, corpus: str, model: str, encoding: str | None, **options: Any
+    ) -> None:
+        actor = actor_in(corpus, None)
+        predictions = read_predictions(file, name=file.name, model=model, encoding=encoding)
+        result, *notes = import_predictions(actor, predictions, progress=self.progress).describe()
+        for note in notes:
+            self.note(note)
+        self.stdout.write(result)
