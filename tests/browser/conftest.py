@@ -21,7 +21,7 @@ def browser():
 
 @pytest.fixture
 def new_window(browser, request):
-    """Opens a window with cookies of its own. A script error fails the test, and a failure leaves screenshots."""
+    """Opens a window with its own cookies. A script error fails the test; a failure leaves screenshots."""
     pages, errors, failed_before = [], [], request.session.testsfailed
 
     def open_window(**options):

@@ -1,0 +1,69 @@
+import pytest
+from django.contrib.auth.models import User
+from django.test import Client
+
+from annotations.actions.accounts import first_admin_path
+from annotations.actions.members import set_member
+from tests.desk import Desk, record
+
+PASSWORD = "a throwaway passphrase"
+
+
+def post(desk, **form):
+    return desk.client("admin").post(desk.url("members"), form)
+
+
+def set_password(link):
+    client = Client()
+    opened = client.get(link, follow=True)
+    client.post(opened.request["PATH_INFO"], {"new_password1": PASSWORD, "new_password2": PASSWORD})
+    return client
+
+
+def test_an_invitation_link_works_once(desk):
+    link = post(desk, step="invite", name="newcomer", roles=["reviewer"]).context["link"]
+    assert set_password(link).get(desk.url("sentences")).status_code == 200
+    assert "no longer works" in Client().get(link).text
+
+
+def test_a_password_link_expires(desk, settings):
+    link = post(desk, step="link", name="reviewer").context["link"]
+    settings.PASSWORD_RESET_TIMEOUT = -1
+    assert "no longer works" in Client().get(link).text
+
+
+@pytest.mark.parametrize("elsewhere", ["another corpus", "superuser"])
+def test_an_admin_gets_no_link_to_an_account_that_reaches_further(desk, elsewhere):
+    if elsewhere == "superuser":
+        User.objects.filter(username="reviewer").update(is_superuser=True)
+    else:
+        other = Desk("other")
+        other.add([record("x")])
+        set_member(other.actor(), name="reviewer", roles=["auditor"])
+    assert post(desk, step="link", name="reviewer").status_code == 403
+    assert post(desk, step="invite", name="reviewer", roles=["coder"]).status_code == 302
+
+
+def test_a_deactivated_member_is_shut_out_and_their_work_stays(desk):
+    desk.decide(desk.object("fn", "Positive"))
+    client = desk.client("reviewer")
+    post(desk, step="deactivate", name="reviewer", roles=["reviewer"])
+    assert client.get(desk.url("overview")).status_code == 404
+    assert desk.cells() == (2, 2, 0, 2)
+
+
+def test_an_admin_cannot_lock_themselves_out(desk):
+    assert post(desk, step="save", name="admin", roles=["coder"]).status_code == 422
+
+
+def test_a_name_in_another_letter_case_is_the_same_account(desk):
+    post(desk, step="save", name="Reviewer", roles=["auditor"])
+    assert User.objects.filter(username__iexact="reviewer").count() == 1
+
+
+def test_the_first_admin_link_works_once_and_cannot_be_guessed(db, client):
+    form = {"username": "first", "password1": PASSWORD, "password2": PASSWORD}
+    assert client.post("/first-admin/admin.guess.guess/", form).status_code == 404
+    assert client.post(first_admin_path(), form).status_code == 302
+    assert Client().post(first_admin_path(), {**form, "username": "second"}).status_code == 404
+    assert list(User.objects.values_list("username", "is_superuser")) == [("first", True)]
