@@ -82,7 +82,7 @@ class BatchRows:
         self.last_sentence = ids[-1] if ids else self.last_sentence
 
     def _stage_moves(self, ids: Collection[int]) -> None:
-        after = recount(ids, with_batch=self.batch)
+        after = recount(self.actor.corpus, ids, with_batch=self.batch)
         profiles = profiles_for(self.actor.corpus, {each.state for each in after.values()})
         moves = [
             (pk, profile, profiles[after[pk].state], coded, pack_coded(after[pk].codings.values()))

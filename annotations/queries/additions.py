@@ -142,7 +142,7 @@ class Additions:
                 row[0]: row[1:]
                 for row in stored.values_list("record_id", "id", "text", "split", "document", "attributes")
             }
-        recounted = recount([row[0] for row in known.values()])
+        recounted = recount(self.corpus, [row[0] for row in known.values()])
         addition = Addition()
         for record in records:
             if record.record_id not in known:

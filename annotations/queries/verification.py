@@ -4,7 +4,7 @@ import csv
 import heapq
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -21,13 +21,13 @@ from annotations.models import (
     Corpus,
     Entry,
     Importable,
+    Move,
     Objection,
     Profile,
     Recorded,
     Sentence,
 )
-from annotations.models.database import pages_of
-from annotations.models.summary import pack_coded
+from annotations.models.database import among, pages_of
 from annotations.queries.entries import CSV_COLUMNS
 from annotations.queries.recount import recount
 from annotations.refusals import Invalid
@@ -135,17 +135,33 @@ def _objection_faults(corpus: Corpus) -> Iterator[Fault]:
             yield Fault(told[pk][0], f"objection {pk} is stored as “{status}”, which is not what it says.")
 
 
+def _stored_moves(ids: list[int]) -> dict[int, list[tuple[Any, ...]]]:
+    moves = Move.objects.filter(sentence__in=among(ids), entry__isnull=False).order_by("id")
+    by_sentence = defaultdict(list)
+    for row in moves.values_list(
+        "sentence", "entry", "before__packed", "coded_before", "after__packed", "coded_after"
+    ):
+        if row[2:4] != row[4:6]:
+            by_sentence[row[0]].append(row[1:])
+    return by_sentence
+
+
 def _summary_faults(corpus: Corpus) -> Iterator[Fault]:
     sentences = Sentence.objects.filter(corpus=corpus, id__lte=corpus.last_sentence)
     for page in pages_of(sentences, "id", "record_id", "text", "folded", "coded", "profile__packed"):
-        recounted = recount([row[0] for row in page])
+        ids = [row[0] for row in page]
+        recounted, moves = recount(corpus, ids), _stored_moves(ids)
         for pk, record_id, text, folded, coded, packed in page:
-            fresh = recounted[pk]
+            history = [(entry, state.pack(), codings) for entry, state, codings in recounted[pk].history]
             if fold(text) != folded:
                 yield Fault(None, f"Sentence {record_id}: its text and its search form differ.")
-            if (fresh.state.pack(), pack_coded(fresh.codings.values())) != (packed, coded):
+            if history[-1][1:] != (packed, coded):
                 yield Fault(
                     None, f"Sentence {record_id}: its summary does not match its labels and reference."
+                )
+            elif moves[pk] != [(after[0], *before[1:], *after[1:]) for before, after in pairwise(history)]:
+                yield Fault(
+                    None, f"Sentence {record_id}: its history, from which earlier figures come, was edited."
                 )
     counted = Counter(dict(sentences.values_list("profile").annotate(Count("id"))))
     if counted != Counter(dict(Profile.objects.filter(corpus=corpus).values_list("id", "count"))):
