@@ -23,6 +23,14 @@ def add_corpus(parser: ArgumentParser) -> None:
     parser.add_argument("corpus", help="the corpus's name, such as parlasent-hr")
 
 
+def add_split(parser: ArgumentParser) -> None:
+    parser.add_argument("--split", help="train, validation, test or all; default: validation if there is one")
+
+
+def add_as_of(parser: ArgumentParser) -> None:
+    parser.add_argument("--as-of", help="an entry's number, or an ISO date or time")
+
+
 def add_output(parser: ArgumentParser) -> None:
     parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="default: standard output")
 

@@ -65,13 +65,19 @@ def _stored_counts(reading: Reading) -> list[Tally]:
 
 
 def tallies(
-    reading: Reading, *, where: Q | None = None, by: Any = None, every_score: bool = False
+    reading: Reading,
+    *,
+    where: Q | None = None,
+    by: Any = None,
+    by_then: Any = None,
+    every_score: bool = False,
 ) -> list[Tally]:
     """Counts that cover every visible sentence once.
 
     For the coders' votes they come from the profiles alone, at any corpus size. A model, a `where`
     condition or a `by` expression on the sentence costs one pass over the sentences. Unless `every_score`
     is asked for, one of a model's scores stands for all those on the same side of the threshold.
+    Where `by` is something that moves change, `by_then` reads its earlier value from `moves`.
     """
     if reading.model is None and not where and by is None:
         return _stored_counts(reading)
@@ -93,6 +99,8 @@ def tallies(
     else:
         moves = later_moves(reading)
         rows = count(sentences.exclude(id__in=moves.values("sentence")), "profile")
+        if by_then is not None:
+            keys["by"] = by_then
         rows += count(sentences.filter(moves__in=moves), "moves__before")
     packed = dict(Profile.objects.filter(corpus=reading.corpus).values_list("id", "packed"))
     return [

@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from annotations.queries.reading import Cause
 from annotations.queries.sentences import Seen
+from annotations.stats import figure
 
 SPLIT_NAMES = {"train": _("train"), "validation": _("validation"), "test": _("test")}
 
@@ -24,6 +25,24 @@ RATE_WORDS = {
     "fnr": (_("False negative rate (FNR)"), _("were missed"), _("target sentences")),
     "ppv": (_("Positive predictive value (PPV)"), _("were rightly sent"), _("sent sentences")),
     "accuracy": (_("Accuracy"), _("were routed rightly"), _("sentences in the table")),
+}
+
+COEFFICIENT_NAMES = {
+    "percent": _("Percent agreement"),
+    "kappa": _("Cohen’s κ"),
+    "alpha": _("Krippendorff’s α"),
+    "ordinal_alpha": _("Ordinal α"),
+}
+
+UNDEFINED_BECAUSE = {
+    figure.Cause.NO_SENTENCES: _("there are no sentences"),
+    figure.Cause.NO_SHARED_SENTENCES: _("no sentence has labels from two coders"),
+    figure.Cause.ONE_LABEL_ONLY: _("only one label or group was used"),
+    figure.Cause.NOT_TWO_CODERS: _("it needs the same two coders throughout"),
+    figure.Cause.NO_REFERENCES: _("no scored sentence has a reference"),
+    figure.Cause.NO_TARGETS: _("no reference is a target"),
+    figure.Cause.ONLY_TARGETS: _("every reference is a target"),
+    figure.Cause.UNCODED_STRATUM: _("a stratum has no coded sentence yet"),
 }
 
 

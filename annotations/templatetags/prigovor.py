@@ -17,6 +17,7 @@ from annotations.models import ReferencePath
 from annotations.queries import wording
 from annotations.queries.reading import Cause, Standing
 from annotations.stats.confusion import Table
+from annotations.stats.figure import Figure
 from annotations.web.reading_params import sentences_url
 
 register = template.Library()
@@ -84,6 +85,16 @@ def percent(share: float | None) -> str:
         if share is None
         else _("%(number)s%%") % {"number": number_format(f"{share * 100:.1f}")}
     )
+
+
+@register.filter
+def coefficient(value: float | None) -> str:
+    return _("undefined") if value is None else number_format(f"{value:.3f}")
+
+
+@register.filter
+def why_undefined(figure: Figure) -> Any:
+    return wording.UNDEFINED_BECAUSE[figure.cause] if figure.cause else ""
 
 
 @register.filter

@@ -42,9 +42,7 @@ class Command(base.Command):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         base.add_corpus(parser)
-        parser.add_argument(
-            "--split", help="train, validation, test or all; default: validation if there is one"
-        )
+        base.add_split(parser)
         parser.add_argument("--threshold", type=float, help="default: the routing policy's")
         parser.add_argument("--model", default="", help="score by this model's predictions")
         parser.add_argument(
@@ -52,7 +50,7 @@ class Command(base.Command):
         )
         parser.add_argument("--target", type=base.comma_list, default=[], help="the target labels")
         parser.add_argument("--by", help="a declared attribute, or batch")
-        parser.add_argument("--as-of", help="an entry's number, or an ISO date or time")
+        base.add_as_of(parser)
         parser.add_argument("--json", action="store_true")
 
     def handle(self, *args: Any, corpus: str, split: str | None, by: str | None, **options: Any) -> None:

@@ -1,0 +1,53 @@
+from xml.etree import ElementTree
+
+import pytest
+from django.utils import translation
+
+from annotations.web.charts import Axis, Series, as_percent, bar_chart, line_chart
+
+MARKUP = '<a x="1">&amp;'
+
+
+def line(text):
+    series = [Series(text, [(0, 0.25), (0.5, None), (1, 0.75)], [(0.1, 0.4), (None, None), (0.6, 0.9)])]
+    return line_chart(text, series, x=Axis(text), y=Axis(text, as_percent), marks=[(0.5, text)])
+
+
+def bars(text):
+    return bar_chart(text, [text, "other"], [Series(text, [0.5, None], [(0.4, 0.6)])], axis=Axis(text))
+
+
+@pytest.mark.parametrize("draw", [line, bars])
+def test_a_chart_holds_only_shapes_and_text_whatever_people_named_things(draw):
+    figure = ElementTree.fromstring(draw(MARKUP))
+
+    shapes = {"figure", "svg", "g", "rect", "path", "circle", "text", "figcaption", "span"}
+    assert {node.tag for node in figure.iter()} <= shapes
+    assert not [name for node in figure.iter() for name in node.attrib if name == "style" or "href" in name]
+    assert figure.find("svg").get("aria-label") == figure.find("figcaption/span").text == MARKUP
+    assert MARKUP in [text.text for text in figure.iter("text")]
+
+
+def test_a_bar_is_as_long_as_its_value_and_the_first_is_on_top():
+    figure = ElementTree.fromstring(bar_chart("", ["a", "b"], [Series("", [0.2, 0.6])], axis=Axis()))
+
+    drawn = sorted(figure.findall(".//g[@class='bar']/rect"), key=lambda bar: float(bar.get("y")))
+    assert float(drawn[1].get("width")) == pytest.approx(3 * float(drawn[0].get("width")))
+
+
+def test_steps_hold_each_value_until_the_next():
+    assert Series("", [(1, 5), (3, 7)], steps=True).line == [(1, 5), (3, 5), (3, 7)]
+
+
+def test_there_is_no_chart_without_a_value():
+    assert line_chart("", [Series("", [(0, None)])], x=Axis(), y=Axis()) == ""
+    assert bar_chart("", [], [], axis=Axis()) == ""
+
+
+def test_ticks_follow_the_language_and_coordinates_do_not():
+    with translation.override("hr"):
+        figure = ElementTree.fromstring(line("x"))
+
+    assert "0,2" in [text.text for text in figure.iter("text")]
+    assert figure.find("svg").get("viewBox") == "0 0 440 290"
+    assert all(float(dot.get("cx")) > 0 for dot in figure.iter("circle"))
