@@ -1,12 +1,14 @@
 from django.apps import AppConfig
-from django.db.models.signals import post_migrate
+from django.db.models.signals import post_migrate, pre_migrate
 
 
 class AnnotationsConfig(AppConfig):
     name = "annotations"
 
     def ready(self) -> None:
+        from annotations.management.backups import back_up_before_migrating
         from annotations.models.guards import install_guards
 
+        pre_migrate.connect(back_up_before_migrating, sender=self)
         # After every migration, because SQLite drops a table's triggers when it rebuilds the table.
         post_migrate.connect(install_guards, sender=self)

@@ -1,6 +1,18 @@
 import os
+from collections.abc import Iterable
+from wsgiref.types import StartResponse, WSGIEnvironment
 
+from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 
 os.environ["DJANGO_SETTINGS_MODULE"] = "reviewsite.settings"
-application = get_wsgi_application()
+django_application = get_wsgi_application()
+
+
+def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+    if settings.BEHIND_TLS_PROXY:
+        environ["wsgi.url_scheme"] = "https"
+        # The proxy appends the address that it saw. What stands before that is the client's own claim.
+        if forwarded := environ.get("HTTP_X_FORWARDED_FOR"):
+            environ["REMOTE_ADDR"] = forwarded.rpartition(",")[2].strip()
+    return django_application(environ, start_response)

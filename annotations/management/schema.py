@@ -1,5 +1,7 @@
 """Bringing the database's tables up to date before a command runs."""
 
+from typing import Any
+
 from django.conf import settings
 from django.core.management import CommandError, call_command
 from django.db import connection
@@ -7,14 +9,16 @@ from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
 
-def _is_behind() -> bool:
-    executor = MigrationExecutor(connection)
+def is_behind(database: Any) -> bool:
+    executor = MigrationExecutor(database)
+    if set(executor.loader.applied_migrations) - set(executor.loader.graph.nodes):
+        raise CommandError("This database was made by a newer Prigovor. Upgrade Prigovor to open it.")
     return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
 
 
 def prepare_schema() -> None:
     with FileLock(settings.HOME / "setup.lock"):
-        if not _is_behind():
+        if not is_behind(connection):
             return
         if connection.vendor != "sqlite":
             # Other servers may be using this database, so its owner picks the moment.

@@ -24,6 +24,7 @@ View = Callable[..., HttpResponseBase]
 
 # Besides a tuple of roles, what a view's `access` can be.
 PUBLIC, SIGNED_IN = "public", "signed in"
+UNSENT = "unsent form"
 READ, WRITE, READ_WRITE = ["GET", "HEAD"], ["POST"], ["GET", "HEAD", "POST"]
 
 
@@ -72,6 +73,10 @@ def page(access: str | tuple[str, ...], methods: list[str] = READ) -> Callable[[
 def _to_sign_in(request: HttpRequest) -> HttpResponse:
     if request.headers.get("HX-Request"):
         return HttpResponseClientRefresh()
+    if request.method == "POST" and request.POST.get("text"):
+        # The session ran out while they wrote. Their form is given back once they have signed in.
+        typed = {name: value for name, value in request.POST.items() if name != "csrfmiddlewaretoken"}
+        request.session[UNSENT] = typed
     return redirect_to_login(request.get_full_path())
 
 
@@ -93,6 +98,8 @@ def show(
 ) -> HttpResponse:
     """Renders a page. With a refusal, it is shown on top, and forms keep what was typed (`typed`)."""
     shared: dict[str, Any] = {"refusal": refusal, "typed": request.POST if refusal else {}}
+    if actor and UNSENT in request.session and not request.headers.get("HX-Request"):
+        shared["unsent"] = shared["typed"] = request.session.pop(UNSENT)
     if actor:
         shared |= {"actor": actor, "corpus": actor.corpus, "navigation": lambda: navigation(request, actor)}
     return render(request, template, shared | (context or {}), status=refusal.status if refusal else 200)

@@ -8,6 +8,7 @@ MODULES = [
     import_module(f"annotations.web.{name}")
     for name in (
         "accounts",
+        "health",
         "home",
         "members",
         "passport",

@@ -17,7 +17,7 @@ def test_search_ignores_case_and_accents(desk, words):
     assert listed(desk, f"q={words}") == ["tp-both"]
 
 
-@pytest.mark.parametrize("words", ["%25", "_", "'", "%00", "%5C"])
+@pytest.mark.parametrize("words", ["%25", "_", "'", "%5C"])
 def test_search_takes_signs_as_text(desk, words):
     assert listed(desk, f"q={words}") == []
 
@@ -75,6 +75,6 @@ def test_an_attribute_is_matched_exactly(db):
     assert listed(desk, "attribute=g&value=not recorded") == ["other", "none"]
 
 
-@pytest.mark.parametrize("query", ["reference=Nope", "disagree=maybe", "batch=x", "threshold=2"])
+@pytest.mark.parametrize("query", ["reference=Nope", "disagree=maybe", "batch=x", "threshold=2", "q=%00"])
 def test_an_unknown_filter_is_refused_rather_than_ignored(desk, query):
     assert desk.client("reviewer").get(f"{desk.url('sentences')}?{query}").status_code == 422

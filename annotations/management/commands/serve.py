@@ -7,14 +7,15 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management import CommandError
-from django.core.wsgi import get_wsgi_application
 from django.db import connection
 from waitress import create_server
 
 from annotations.actions.accounts import first_admin_path, has_admin
 from annotations.actions.sample import load_sample
 from annotations.actions.staging import sweep_leftovers
+from annotations.formats.limits import MOST_FILE_BYTES
 from annotations.management import base
+from reviewsite.wsgi import application
 
 
 def _sweep() -> None:
@@ -30,9 +31,17 @@ class Command(base.Command):
         parser.add_argument("--port", type=int, default=8000)
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
-        settings.ALLOWED_HOSTS.append(host)
+        if not settings.PUBLIC_URL and host not in ("127.0.0.1", "localhost", "::1"):
+            # People on the network reach this machine by names that it cannot know.
+            settings.ALLOWED_HOSTS.append("*")
         try:
-            server: Any = create_server(get_wsgi_application(), host=host, port=port)
+            server: Any = create_server(
+                application,
+                host=host,
+                port=port,
+                clear_untrusted_proxy_headers=False,
+                max_request_body_size=MOST_FILE_BYTES * 2,
+            )
         except OSError as error:
             if error.errno == errno.EADDRINUSE:
                 raise CommandError(

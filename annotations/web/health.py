@@ -1,0 +1,15 @@
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.urls import path
+
+from annotations.models import Corpus
+from annotations.web.base import PUBLIC, page
+
+
+@page(PUBLIC)
+def health(request: HttpRequest) -> HttpResponse:
+    """200 while the database answers, and 503 when it does not."""
+    Corpus.objects.exists()
+    return JsonResponse({"status": "ok"})
+
+
+routes = [path("health/", health, name="health")]
