@@ -38,6 +38,10 @@ class Actor:
         return not self.roles.isdisjoint(roles)
 
     @property
+    def sees_labels(self) -> bool:
+        return self.holds(*READERS)
+
+    @property
     def may_export(self) -> bool:
         return self.holds(*EXPORTERS)
 

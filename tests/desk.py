@@ -8,6 +8,7 @@ from django.core.management import call_command
 from django.test import Client
 from django.urls import reverse
 
+from annotations.actions.coding import code_sentence
 from annotations.actions.imports import Founding, import_batch
 from annotations.actions.members import set_member
 from annotations.actions.objections import decide_objection, file_objection
@@ -141,3 +142,6 @@ class Desk:
 
     def decide(self, objection, outcome="upheld", by="adjudicator", text="That is how the rule reads."):
         return decide_objection(self.actor(by), objection_id=objection, outcome=outcome, reason=text)
+
+    def code(self, record_id, label, by="coder", note=""):
+        return code_sentence(self.actor(by), sentence_id=self.id(record_id), label=label, note=note)

@@ -116,6 +116,16 @@ def refuse_if_out_of_date(actor: Actor, sentence: Sentence | None = None) -> Non
         raise Conflict(message, sorted(missed, key=lambda entry: entry.number))
 
 
+def refuse_if_rule_changed(actor: Actor) -> None:
+    """All that puts a coder out of date. To refuse for another's label would tell them about it."""
+    rule = actor.corpus.rule
+    if actor.seen_entry is not None and actor.seen_entry < rule.entry:
+        message = _(
+            "The coding rule is now at version %(version)s, so this label was not saved. Read the new rule."
+        )
+        raise Conflict(message % {"version": rule.version})
+
+
 def clean_text(text: str, *, if_missing: str = "") -> str:
     """Free text as it is stored. With `if_missing`, it is required."""
     text = text.replace("\r\n", "\n").strip()

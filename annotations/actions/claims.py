@@ -1,16 +1,22 @@
-"""Handing sentences out, so that two people do not work on the same one. The corpus must be locked."""
+"""Handing sentences out, so that two people do not work on the same one.
 
-from collections.abc import Iterable
+The corpus must be locked for each change; skipping and forgetting skips take the lock themselves.
+"""
+
+from collections import Counter
+from collections.abc import Collection, Iterable
 from datetime import timedelta
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from annotations.models import Claim, Sentence
+from annotations.actions.base import locked
+from annotations.models import Claim, Role, Sentence
 from annotations.permissions import Actor
 
 HELD_FOR = timedelta(minutes=15)
 SKIPPED_FOR = timedelta(hours=8)
+HAND = 8
 
 
 def hand_out(
@@ -36,3 +42,53 @@ def hand_out(
 
 def release(actor: Actor, queue: str, sentence: Sentence) -> None:
     Claim.objects.filter(sentence=sentence, queue=queue, user=actor.user).delete()
+
+
+# A coder holds a hand of several sentences, so that the next one is on the page before a label is saved.
+# Its claims outlive their expiry, as the record that the sentence was offered.
+
+
+def _live(actor: Actor, queue: str) -> QuerySet[Claim]:
+    return Claim.objects.filter(corpus=actor.corpus, queue=queue, expires__gt=timezone.now())
+
+
+def hand_of(actor: Actor, queue: str) -> list[int]:
+    held = _live(actor, queue).filter(user=actor.user, skipped=False)
+    return list(held.order_by("id").values_list("sentence", flat=True))
+
+
+def renew_hand(actor: Actor, queue: str) -> list[int]:
+    _live(actor, queue).filter(user=actor.user, skipped=False).update(expires=timezone.now() + HELD_FOR)
+    return hand_of(actor, queue)
+
+
+def skipped_by(actor: Actor, queue: str) -> list[int]:
+    return list(_live(actor, queue).filter(user=actor.user, skipped=True).values_list("sentence", flat=True))
+
+
+def held_by_others(actor: Actor, queue: str) -> Counter[int]:
+    held = _live(actor, queue).filter(skipped=False).exclude(user=actor.user)
+    return Counter(held.values_list("sentence", flat=True))
+
+
+def was_offered(actor: Actor, queue: str, sentence_id: int) -> bool:
+    return Claim.objects.filter(sentence=sentence_id, queue=queue, user=actor.user).exists()
+
+
+def hold(actor: Actor, queue: str, ids: Collection[int], *, skipped: bool = False) -> None:
+    mine = {"corpus": actor.corpus, "queue": queue, "user": actor.user}
+    expires = timezone.now() + (SKIPPED_FOR if skipped else HELD_FOR)
+    Claim.objects.filter(**mine, sentence__in=ids).delete()
+    Claim.objects.bulk_create(Claim(**mine, sentence_id=pk, skipped=skipped, expires=expires) for pk in ids)
+
+
+def skip_sentence(actor: Actor, queue: str, *, sentence_id: int) -> None:
+    """Frees a sentence that was offered to the coder for the others, and keeps it from them for a while."""
+    with locked(actor, Role.CODER):
+        if was_offered(actor, queue, sentence_id):
+            hold(actor, queue, [sentence_id], skipped=True)
+
+
+def forget_skips(actor: Actor, queue: str) -> None:
+    with locked(actor, Role.CODER):
+        _live(actor, queue).filter(user=actor.user, skipped=True).update(expires=timezone.now())

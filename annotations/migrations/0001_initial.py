@@ -25,6 +25,7 @@ class Migration(migrations.Migration):
                 ('head_hash', models.CharField(default='0000000000000000000000000000000000000000000000000000000000000000', max_length=64)),
                 ('last_sentence', models.BigIntegerField(default=0)),
                 ('coders_per_sentence', models.PositiveSmallIntegerField(default=2)),
+                ('codes_referenced', models.BooleanField(default=False)),
                 ('allows_self_decision', models.BooleanField(default=False)),
             ],
         ),

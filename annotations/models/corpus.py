@@ -21,4 +21,6 @@ class Corpus(models.Model):
     # Imports take turns, so the sentences above this id are those of an unpublished batch.
     last_sentence = models.BigIntegerField(default=0)
     coders_per_sentence = models.PositiveSmallIntegerField(default=2)
+    # Whether coders also get the sentences whose reference came from an import or an objection.
+    codes_referenced = models.BooleanField(default=False)
     allows_self_decision = models.BooleanField(default=False)

@@ -6,6 +6,8 @@ from typing import Any
 
 from django.db import connection, models, transaction
 from django.db.models.expressions import RawSQL
+from django.db.models.functions import StrIndex
+from django.db.models.lookups import GreaterThan
 from orjson import dumps
 
 
@@ -37,6 +39,11 @@ def among(values: Collection[int] | Collection[str]) -> Any:
         return RawSQL("SELECT value FROM json_each(%s)", [dumps(list(values)).decode()])
     kind = "text" if isinstance(next(iter(values)), str) else "bigint"
     return RawSQL(f"SELECT unnest(%s::{kind}[])", [list(values)])
+
+
+def holds(column: str, text: str) -> models.Q:
+    # Not `contains`, which ignores case on SQLite and heeds it on PostgreSQL.
+    return models.Q(GreaterThan(StrIndex(models.F(column), models.Value(text)), 0))
 
 
 def pages_of(rows: models.QuerySet[Any], key: str, *columns: str, size: int = 5000) -> Iterator[list[Any]]:

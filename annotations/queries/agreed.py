@@ -30,6 +30,8 @@ def reference_by_agreement(
         return None if unchanged else NewReference(key, rule_version, ReferencePath.AGREED)
     # While some labels await recoding, the earlier agreement stands until it is contradicted.
     counted = codebook.read_keys(coding.key for coding in codings)
-    if current and (counted != {current.key} or len(codings) < coders_needed):
+    # Asking for more coders does not unmake an agreement; losing one of its labels does.
+    too_few = len(codings) < min(coders_needed, len(state.labels))
+    if current and (counted != {current.key} or too_few):
         return NewReference("", rule_version, "")
     return None

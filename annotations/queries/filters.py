@@ -4,12 +4,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import orjson
-from django.db.models import F, Q, Value
-from django.db.models.functions import StrIndex
-from django.db.models.lookups import GreaterThan
+from django.db.models import Q
 
 from annotations.formats.folding import fold
 from annotations.models import ModelVersion
+from annotations.models.database import holds
 from annotations.queries.confusion import ALL, NOT_RECORDED
 from annotations.queries.reading import Reading, Standing
 from annotations.queries.sentences import Selection
@@ -17,11 +16,6 @@ from annotations.queries.sentences import Selection
 NONE = "-"  # asks for the sentences without a split, a reference or a score
 MOST_SEARCH_WORDS = 30
 COLUMN_SORTS = {"record_id": "record_id", "text": "folded"}
-
-
-def _holds(column: str, text: str) -> Q:
-    # Not `contains`, which ignores case on SQLite and heeds it on PostgreSQL.
-    return Q(GreaterThan(StrIndex(F(column), Value(text)), 0))
 
 
 @dataclass(frozen=True)
@@ -48,12 +42,12 @@ class Filters:
     def _where(self) -> Q:
         where = Q()
         if words := fold(self.q).split()[:MOST_SEARCH_WORDS]:
-            where = Q(*(_holds("folded", word) for word in words)) | Q(record_id=self.q.strip())
+            where = Q(*(holds("folded", word) for word in words)) | Q(record_id=self.q.strip())
         if self.attribute:
             pair = orjson.dumps({self.attribute: self.value}).decode()[1:-1]
             name = orjson.dumps(self.attribute).decode() + ":"
-            stored = _holds("attributes", "{" + pair) | _holds("attributes", "," + pair)
-            absent = ~(_holds("attributes", "{" + name) | _holds("attributes", "," + name))
+            stored = holds("attributes", "{" + pair) | holds("attributes", "," + pair)
+            absent = ~(holds("attributes", "{" + name) | holds("attributes", "," + name))
             where &= (stored | absent) if self.value == NOT_RECORDED else stored
         return where
 

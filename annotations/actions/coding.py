@@ -1,0 +1,118 @@
+"""Blind coding: taking sentences from the pool, labelling them, and taking a label back."""
+
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from annotations import trail
+from annotations.actions import claims
+from annotations.actions.base import action, clean_text, locked, refuse_if_rule_changed, sentence_in
+from annotations.actions.references import change_reference
+from annotations.actions.summaries import update_summary
+from annotations.models import Action, CoderLabel, Entry, Move, Recorded, Role, Sentence
+from annotations.models.summary import Coding, unpack_coded
+from annotations.permissions import Actor
+from annotations.queries.agreed import reference_by_agreement
+from annotations.queries.coding import coding_steps
+from annotations.queries.pool import Pool
+from annotations.queries.reading import reading_of
+from annotations.refusals import Conflict, Invalid
+
+QUEUE = "coding"
+MOST_CODERS = 20
+
+
+def take_sentences(actor: Actor, *, most: int = claims.HAND) -> list[int]:
+    """The ids of the sentences that are now held for this coder, in the order in which to code them."""
+    with locked(actor, Role.CODER):
+        hand = claims.renew_hand(actor, QUEUE)
+        if len(hand) < most:
+            offered = Pool(actor.corpus, actor.name).offer(
+                most - len(hand),
+                after=hand[-1] if hand else 0,
+                claims=claims.held_by_others(actor, QUEUE),
+                without=hand + claims.skipped_by(actor, QUEUE),
+            )
+            claims.hold(actor, QUEUE, offered)
+            hand += offered
+        return hand
+
+
+def _own(actor: Actor, coded: str) -> Coding | None:
+    return next((coding for coding in unpack_coded(coded) if coding.coder == actor.name), None)
+
+
+def _record_label(actor: Actor, step: str, sentence: Sentence, new: Coding | None, note: str = "") -> Entry:
+    """One entry, also when the reference moves: coders can tell the trail's length from their forms."""
+    corpus, state = actor.corpus, sentence.profile.state
+    codebook, version = corpus.rule.codebook, corpus.rule.version
+    old = _own(actor, sentence.coded)
+    codings = [coding for coding in (*unpack_coded(sentence.coded), new) if coding and coding is not old]
+    coder, key, given_under = new or Coding(actor.name, "", version)
+    rows: list[Recorded] = [CoderLabel(sentence=sentence, coder=coder, label=key, rule_version=given_under)]
+    details: dict[str, Any] = {"could_see_labels": True} if actor.sees_labels else {}
+    needed = corpus.coders_per_sentence
+    if reference := reference_by_agreement(codebook, version, state, codings, coders_needed=needed):
+        rows.append(change_reference(sentence, reference))
+        details["reference"] = {
+            "old": codebook.name_now(state.reference),
+            "new": codebook.name_now(reference.key),
+        }
+        state = state.with_reference(*reference)
+    entry = trail.append(
+        actor,
+        step,
+        sentence=sentence,
+        old=codebook.name_now(old.key) if old else "",
+        new=codebook.name_now(key),
+        reason=note,
+        details=details,
+        rows=rows,
+    )
+    update_summary(entry, sentence, state, codings)
+    return entry
+
+
+@action(Role.CODER)
+def code_sentence(actor: Actor, *, sentence_id: int, label: str, note: str = "") -> Entry:
+    """The entry's details can name the reference, so they are not for the coder's eyes."""
+    sentence = sentence_in(actor, sentence_id)
+    refuse_if_rule_changed(actor)
+    coding = Coding(actor.name, reading_of(actor.corpus).label_named(label).key, actor.corpus.rule.version)
+    claims.release(actor, QUEUE, sentence)
+    return _record_label(actor, Action.SENTENCE_CODED, sentence, coding, clean_text(note))
+
+
+@action(Role.CODER)
+def undo_label(actor: Actor, *, sentence_id: int) -> Entry:
+    """Takes back the coder's latest label. If that had replaced one of theirs, the earlier one returns."""
+    sentence = sentence_in(actor, sentence_id)
+    given = coding_steps(actor.corpus, sentence).get(actor.name)
+    if given is None:
+        raise Conflict(_("You have no label on this sentence to undo."))
+    before = Move.objects.filter(sentence=sentence, entry=given.number).values_list("coded_before", flat=True)
+    claims.hold(actor, QUEUE, [sentence.pk])
+    return _record_label(actor, Action.LABEL_UNDONE, sentence, _own(actor, before.first() or sentence.coded))
+
+
+def _change_setting(actor: Actor, name: str, value: int | bool) -> Entry:
+    old = getattr(actor.corpus, name)
+    setattr(actor.corpus, name, value)
+    actor.corpus.save(update_fields=[name])
+    return trail.append(
+        actor, Action.SETTING_CHANGED, old=str(old), new=str(value), details={"setting": name}
+    )
+
+
+@action(Role.ADMIN)
+def set_coders_per_sentence(actor: Actor, *, coders: int) -> Entry:
+    """Changes no label and no reference."""
+    if not 1 <= coders <= MOST_CODERS:
+        raise Invalid(_("A sentence goes to between 1 and %(most)s coders.") % {"most": MOST_CODERS})
+    return _change_setting(actor, "coders_per_sentence", coders)
+
+
+@action(Role.ADMIN)
+def set_codes_referenced(actor: Actor, *, on: bool) -> Entry:
+    """Whether coders also get the sentences whose reference came from an import or an objection."""
+    return _change_setting(actor, "codes_referenced", on)

@@ -1,0 +1,57 @@
+"""Reconciliation: an adjudicator gives a reference to a coded sentence that has none."""
+
+from django.utils.translation import gettext as _
+
+from annotations import trail
+from annotations.actions.base import action, clean_text, locked, refuse_if_out_of_date, sentence_in
+from annotations.actions.claims import hand_out, release
+from annotations.actions.references import change_reference
+from annotations.actions.summaries import update_summary
+from annotations.models import Action, Entry, ReferencePath, Role
+from annotations.models.reference import NewReference
+from annotations.models.summary import unpack_coded
+from annotations.permissions import Actor
+from annotations.queries.coding import awaiting_reconciliation, has_contested, require_may_reconcile
+from annotations.queries.reading import reading_of
+from annotations.refusals import Invalid
+
+QUEUE = "reconciliation"
+
+
+def take_next_reconciliation(actor: Actor, *, skipping: int | None = None) -> int | None:
+    """The id of the sentence with the widest gap that nobody else holds, now held for this adjudicator."""
+    with locked(actor, Role.ADJUDICATOR):
+        waiting = awaiting_reconciliation(reading_of(actor.corpus)).querysets()
+        skipped = sentence_in(actor, skipping) if skipping else None
+        return hand_out(actor, QUEUE, [queryset for _size, queryset in waiting], skipping=skipped)
+
+
+@action(Role.ADJUDICATOR)
+def reconcile_sentence(actor: Actor, *, sentence_id: int, label: str, reason: str) -> Entry:
+    """The label may be neither coder's. A reference that stands is changed only by an objection."""
+    sentence = sentence_in(actor, sentence_id)
+    refuse_if_out_of_date(actor, sentence)
+    reading, state = reading_of(actor.corpus), sentence.profile.state
+    require_may_reconcile(actor, sentence.pk, state)
+    if not label:
+        raise Invalid(_("Choose the reference label."))
+    chosen = reading.label_named(label)
+    reason = clean_text(reason, if_missing=_("A reconciliation needs a reason."))
+    reference = NewReference(chosen.key, reading.rule.version, ReferencePath.RECONCILED)
+    marks = {
+        "coded_it_too": any(coding.coder == actor.name for coding in unpack_coded(sentence.coded)),
+        "self_decided": bool(state.dispute) and has_contested(actor, sentence.pk),
+    }
+    release(actor, QUEUE, sentence)
+    entry = trail.append(
+        actor,
+        Action.SENTENCE_RECONCILED,
+        sentence=sentence,
+        old=reading.codebook.name_now(state.reference),
+        new=chosen.name,
+        reason=reason,
+        details={mark: True for mark, applies in marks.items() if applies},
+        rows=[change_reference(sentence, reference)],
+    )
+    update_summary(entry, sentence, state.with_reference(*reference))
+    return entry
