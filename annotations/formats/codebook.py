@@ -1,5 +1,6 @@
 """What a coding rule says, and how labels given under earlier versions are read under it."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
@@ -35,7 +36,8 @@ class Codebook:
     instructions: str = ""
     # Both cover all earlier versions too, so that one version suffices to read any stored label.
     retired: Mapping[str, Retired] = field(default_factory=dict)
-    redefined: Mapping[str, int] = field(default_factory=dict)  # key: version that last changed its meaning
+    # By stored key, current or retired: the version that last changed the meaning that it is read with.
+    redefined: Mapping[str, int] = field(default_factory=dict)
 
     @cached_property
     def by_key(self) -> dict[str, Label]:
@@ -80,8 +82,7 @@ class Codebook:
         return label.name if label else self.name_of(key)
 
     def needs_recoding(self, key: str, given_under: int) -> bool:
-        label = self.read(key)
-        return label is None or self.redefined.get(label.key, 0) > given_under
+        return self.read(key) is None or self.redefined.get(key, 0) > given_under
 
     def as_json(self) -> dict[str, Any]:
         return orjson.loads(orjson.dumps(asdict(self)))
@@ -106,8 +107,9 @@ class Codebook:
             found.append(Problem(_("A coding rule needs at least two labels.")))
         if any(not label.name or not label.group for label in self.labels):
             found.append(Problem(_("Every label needs a name and a group.")))
-        if len(self._by_spelling) < len(self.labels) or len(self.by_key) < len(self.labels):
-            found.append(Problem(_("Two labels have the same name.")))
+        spellings = Counter(label.name.casefold() for label in self.labels)
+        if twice := [label.name for label in self.labels if spellings[label.name.casefold()] > 1]:
+            found.append(Problem(_("Two labels have the same name: %(name)s."), {"name": twice[0]}))
         if not self.target:
             found.append(Problem(_("Choose the target: the labels that should be sent to review.")))
         if unknown := [key for key in self.target if key not in self.by_key]:
@@ -119,7 +121,7 @@ class Codebook:
 def _text(value: object) -> str:
     if not isinstance(value, str | int) or "\x00" in str(value):
         raise TypeError
-    return str(value).strip()
+    return str(value).encode().decode().replace("\r\n", "\n").strip()  # a lone surrogate cannot be stored
 
 
 def _items(value: object) -> list[Any]:
@@ -149,7 +151,7 @@ def codebook_from_draft(draft: Any, *, file: str = "") -> Codebook:
             target_name=_text(draft.get("target_name", "")),
             instructions=_text(draft.get("instructions", "")),
         )
-    except (KeyError, TypeError, AttributeError):
+    except (KeyError, TypeError, AttributeError, UnicodeError):
         shape = _(
             "A rule file holds “labels”, a list of objects with a “name”, and “target”, a list of names."
         )
@@ -159,10 +161,13 @@ def codebook_from_draft(draft: Any, *, file: str = "") -> Codebook:
     return codebook
 
 
-def read_rule_file(path: Path) -> Codebook:
+def read_draft(path: Path) -> Any:
     try:
-        draft = orjson.loads(path.read_text(encoding="utf-8-sig"))
+        return orjson.loads(path.read_text(encoding="utf-8-sig"))
     except (OSError, ValueError) as error:
         unreadable = _("This rule file cannot be read as JSON: %(cause)s")
         raise BadFile([Problem(unreadable, {"cause": error}, path.name)]) from None
-    return codebook_from_draft(draft, file=path.name)
+
+
+def read_rule_file(path: Path) -> Codebook:
+    return codebook_from_draft(read_draft(path), file=path.name)

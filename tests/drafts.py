@@ -1,0 +1,20 @@
+"""Short ways to write and publish the desk's next rule version."""
+
+from annotations.actions.rules import publish_rule
+from annotations.formats.revision import draft_of
+
+
+def draft_with(desk, *, edit=None, drop=None, add=(), target=None):
+    """`edit` and `drop` go by key; `add` and `target` are names."""
+    codebook, edit, drop = desk.corpus.rule.codebook, edit or {}, drop or {}
+    draft = draft_of(codebook)
+    kept = [label | edit.get(label["key"], {}) for label in draft["labels"] if label["key"] not in drop]
+    return draft | {
+        "labels": kept + [{"name": name} for name in add],
+        "dropped": drop,
+        "target": target or [label["name"] for label in kept if label["key"] in codebook.target],
+    }
+
+
+def revise(desk, *, votes=None, reason="The coders asked for it.", **changes):
+    return publish_rule(desk.actor("admin"), draft=draft_with(desk, **changes), reason=reason, votes=votes)
