@@ -25,7 +25,7 @@ def publish_policy(
     purpose: str,
     reason: str,
 ) -> Entry:
-    """`votes` are label names. `model` is `name` or `name@2`; without one, the coders' votes are the source."""
+    """`votes` are label names. `model` is `name` or `name@2`, or empty to route by the votes."""
     refuse_if_out_of_date(actor)
     corpus, earlier = actor.corpus, actor.corpus.policy
     purpose = clean_text(purpose, if_missing=_("Say what the policy is for."))
