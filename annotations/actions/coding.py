@@ -16,7 +16,7 @@ from annotations.queries.agreed import reference_by_agreement
 from annotations.queries.coding import coding_steps
 from annotations.queries.pool import Pool
 from annotations.queries.reading import reading_of
-from annotations.refusals import Conflict, Invalid
+from annotations.refusals import Conflict, Invalid, NotAllowed
 
 QUEUE = "coding"
 MOST_CODERS = 20
@@ -81,6 +81,14 @@ def code_sentence(actor: Actor, *, sentence_id: int, label: str, note: str = "")
     coding = Coding(actor.name, reading_of(actor.corpus).label_named(label).key, actor.corpus.rule.version)
     claims.release(actor, QUEUE, sentence)
     return _record_label(actor, Action.SENTENCE_CODED, sentence, coding, clean_text(note))
+
+
+def code_offered_sentence(actor: Actor, *, sentence_id: int, label: str, note: str = "") -> Entry:
+    """For the coding page, where coders do not choose which sentences get their vote."""
+    own_labels = CoderLabel.objects.filter(sentence=sentence_id, coder=actor.name)
+    if not claims.was_offered(actor, QUEUE, sentence_id) and not own_labels.exists():
+        raise NotAllowed(_("This sentence was not handed to you."))
+    return code_sentence(actor, sentence_id=sentence_id, label=label, note=note)
 
 
 @action(Role.CODER)

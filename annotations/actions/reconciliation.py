@@ -11,7 +11,7 @@ from annotations.models import Action, Entry, ReferencePath, Role
 from annotations.models.reference import NewReference
 from annotations.models.summary import unpack_coded
 from annotations.permissions import Actor
-from annotations.queries.coding import awaiting_reconciliation, has_contested, require_may_reconcile
+from annotations.queries.coding import awaiting_reconciliation, has_contested, why_not_reconcile
 from annotations.queries.reading import reading_of
 from annotations.refusals import Invalid
 
@@ -32,7 +32,8 @@ def reconcile_sentence(actor: Actor, *, sentence_id: int, label: str, reason: st
     sentence = sentence_in(actor, sentence_id)
     refuse_if_out_of_date(actor, sentence)
     reading, state = reading_of(actor.corpus), sentence.profile.state
-    require_may_reconcile(actor, sentence.pk, state)
+    if refusal := why_not_reconcile(actor, sentence.pk, state):
+        raise refusal
     if not label:
         raise Invalid(_("Choose the reference label."))
     chosen = reading.label_named(label)

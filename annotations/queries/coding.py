@@ -10,7 +10,7 @@ from annotations.permissions import Actor
 from annotations.queries.entries import entries_of
 from annotations.queries.reading import Reading, Standing
 from annotations.queries.sentences import Seen, Selection
-from annotations.refusals import Conflict, NotAllowed
+from annotations.refusals import Conflict, NotAllowed, Refusal
 
 MADE_BY_CODING = ("", ReferencePath.AGREED, ReferencePath.RECONCILED)
 
@@ -96,14 +96,15 @@ def has_contested(actor: Actor, sentence_id: int) -> bool:
     return actor.user is not None and any(actor.user.pk in parties for parties in cases)
 
 
-def require_may_reconcile(actor: Actor, sentence_id: int, state: State) -> None:
+def why_not_reconcile(actor: Actor, sentence_id: int, state: State) -> Refusal | None:
     """Reconciliation is no way round an objection: it neither replaces a reference nor settles a dispute."""
     corpus = actor.corpus
     if has_sound_reference(corpus.rule.codebook, state):
-        raise Conflict(_("This sentence has a reference. To change it, file an objection."))
+        return Conflict(_("This sentence has a reference. To change it, file an objection."))
     if state.dispute == "open":
-        raise Conflict(_("An objection to this sentence waits for a decision, which comes first."))
+        return Conflict(_("An objection to this sentence waits for a decision, which comes first."))
     if labels_missing(corpus, state):
-        raise Conflict(_("This sentence is still waiting for coders."))
+        return Conflict(_("This sentence is still waiting for coders."))
     if state.dispute and not corpus.allows_self_decision and has_contested(actor, sentence_id):
-        raise NotAllowed(_("You contested this sentence’s label, so someone else reconciles it."))
+        return NotAllowed(_("You contested this sentence’s label, so someone else reconciles it."))
+    return None

@@ -20,7 +20,13 @@ class Tab(NamedTuple):
 OVERVIEW = [
     Tab("overview", _("Overview")),
 ]
-CODING: list[Tab] = []
+CODING = [
+    Tab("coding", _("Code sentences")),
+    Tab("reconciliation", _("Reconciliation"), ("reconcile",)),
+    Tab("second_look", _("Worth a second look")),
+    Tab("recode_worklist", _("Recode worklist")),
+    Tab("coding_setup", _("Setup")),
+]
 REVIEW = [
     Tab("review_queue", _("Review queue"), ("review",)),
 ]

@@ -22,6 +22,8 @@ MODULES = [
         # Disputes
         "objections",
         # Coding and rules
+        "coding",
+        "reconciliation",
         # Figures
         "confusion",
         # The trail

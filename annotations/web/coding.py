@@ -1,0 +1,80 @@
+"""Coding from the pool, how it is set up, and the recode worklist."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.urls import path
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from annotations.actions import coding
+from annotations.models import Role
+from annotations.permissions import READERS, Actor
+from annotations.queries.coding import awaiting_recoding, labels_missing
+from annotations.queries.inbox import holders_of
+from annotations.queries.pool import Pool
+from annotations.queries.reading import reading_of
+from annotations.queries.sentences import Selection
+from annotations.refusals import Refusal
+from annotations.web.base import READ_WRITE, go, page, show, whole_number
+from annotations.web.coding_page import Queue, coding_page
+from annotations.web.sentence_list import sentence_table
+
+POOL = Queue(
+    name=coding.QUEUE,
+    title=gettext_lazy("Code sentences"),
+    take=coding.take_sentences,
+    label=coding.code_offered_sentence,
+    undo=coding.undo_label,
+    left=lambda actor: len(Pool(actor.corpus, actor.name)),
+)
+
+
+@page((Role.CODER,), READ_WRITE)
+def code(request: HttpRequest, actor: Actor) -> HttpResponse:
+    return coding_page(request, actor, POOL)
+
+
+@page(READERS)
+def recode_worklist(request: HttpRequest, actor: Actor) -> HttpResponse:
+    reading = reading_of(actor.corpus)
+    waiting = awaiting_recoding(reading)
+    with_coders = sum(
+        tally.sentences for tally in waiting.tallies if labels_missing(actor.corpus, tally.standing.state)
+    )
+    context = {
+        "reading": reading,
+        "table": sentence_table(request, waiting, orderable=False),
+        "with_coders": with_coders,
+        "with_adjudicators": len(waiting) - with_coders,
+    }
+    return show(request, actor, "coding/recode.html", context)
+
+
+@page((Role.ADMIN,), READ_WRITE)
+def coding_setup(request: HttpRequest, actor: Actor) -> HttpResponse:
+    form, refusal = request.POST, None
+    if request.method == "POST":
+        try:
+            if "referenced" in form:
+                coding.set_codes_referenced(actor, on=form["referenced"] == "on")
+            else:
+                coding.set_coders_per_sentence(actor, coders=whole_number(form.get("coders")) or 0)
+            messages.success(request, _("The setting is saved."))
+            return go(actor, "coding_setup")
+        except Refusal as refused:
+            refusal = refused
+    corpus = actor.corpus
+    pooled = Selection(reading_of(corpus), lambda standing: labels_missing(corpus, standing.state) > 0)
+    context = {
+        "pooled": len(pooled),
+        "coders": len(holders_of(corpus, Role.CODER)),
+        "most": coding.MOST_CODERS,
+    }
+    return show(request, actor, "coding/setup.html", context, refusal=refusal)
+
+
+corpus_routes = [
+    path("coding/", code, name="coding"),
+    path("coding/recode/", recode_worklist, name="recode_worklist"),
+    path("coding/setup/", coding_setup, name="coding_setup"),
+]

@@ -1,0 +1,90 @@
+"""The page on which a coder labels one sentence after another. Any blind queue can be served through it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urlencode
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect
+
+from annotations.actions import claims
+from annotations.models import Sentence
+from annotations.models.database import snapshot
+from annotations.permissions import Actor
+from annotations.queries.reading import reading_of
+from annotations.refusals import Refusal
+from annotations.web.base import show, whole_number
+
+# Without n, s and u, which are for the note, skipping and undoing.
+LABEL_KEYS = "1234567890abcdefghijklmopqrtvwxyz"
+
+
+@dataclass(frozen=True)
+class Queue:
+    name: str  # under which its sentences are claimed
+    title: Any
+    take: Callable[[Actor], list[int]]  # fills the coder's hand with `claims.hold`, and returns all of it
+    label: Callable[..., object]  # (actor, *, sentence_id, label, note); releases the claim
+    undo: Callable[..., object]  # (actor, *, sentence_id); holds the sentence again
+    left: Callable[[Actor], int]
+
+
+def _cards(ids: list[int]) -> list[dict[str, Any]]:
+    """All that a coder is told of a sentence."""
+    texts = dict(Sentence.objects.filter(id__in=ids).values_list("id", "text"))
+    return [{"id": pk, "text": texts[pk]} for pk in ids]
+
+
+def _act(request: HttpRequest, actor: Actor, queue: Queue) -> tuple[list[int], dict[str, int]]:
+    """Returns the coder's hand afterwards, and the query of the page to go on to."""
+    form, query = request.POST, {}
+    step, sentence_id = form.get("step"), whole_number(form.get("sentence")) or 0
+    if step == "skip":
+        claims.skip_sentence(actor, queue.name, sentence_id=sentence_id)
+    elif step == "undo":
+        queue.undo(actor, sentence_id=sentence_id)
+        query["first"] = sentence_id
+    elif step != "start":
+        queue.label(actor, sentence_id=sentence_id, label=form.get("label", ""), note=form.get("text", ""))
+        query["previous"] = sentence_id
+    hand = queue.take(actor)
+    if step == "start" and not hand:
+        claims.forget_skips(actor, queue.name)
+        hand = queue.take(actor)
+    return hand, query if hand else {**query, "finished": 1}
+
+
+def _show(request: HttpRequest, actor: Actor, queue: Queue, refusal: Refusal | None = None) -> HttpResponse:
+    first = whole_number(request.POST.get("sentence") or request.GET.get("first"))
+    with snapshot():
+        reading, left = reading_of(actor.corpus), queue.left(actor)
+        cards = _cards(sorted(claims.hand_of(actor, queue.name), key=lambda pk: pk != first))
+        keys = iter(LABEL_KEYS)
+        context = {
+            "title": queue.title,
+            "reading": reading,
+            "choices": [(label, next(keys, "")) for label in reading.codebook.labels],
+            "cards": cards,
+            "left": left,
+            "finished": not left or "finished" in request.GET,
+            "previous": whole_number(request.GET.get("previous")),
+            "note": request.POST.get("text", "") if cards and cards[0]["id"] == first else "",
+        }
+        return show(request, actor, "coding/page.html", context, refusal=refusal)
+
+
+def coding_page(request: HttpRequest, actor: Actor, queue: Queue) -> HttpResponse:
+    """For a view that takes GET and POST. The page's script sends the same forms, and asks for JSON."""
+    if request.method != "POST":
+        return _show(request, actor, queue)
+    for_script = request.headers.get("Accept") == "application/json"
+    try:
+        hand, query = _act(request, actor, queue)
+    except Refusal as refusal:
+        if for_script:
+            return JsonResponse({"refusal": str(refusal)}, status=refusal.status)
+        return _show(request, actor, queue, refusal)
+    if for_script:
+        return JsonResponse({"cards": _cards(hand)})
+    return redirect(f"{request.path}?{urlencode(query)}" if query else request.path)

@@ -1,0 +1,84 @@
+"""The reconciliation queue, and the references that are worth a second look."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.urls import path
+from django.utils.translation import gettext as _
+
+from annotations.actions.reconciliation import reconcile_sentence, take_next_reconciliation
+from annotations.models import Role
+from annotations.models.database import snapshot
+from annotations.permissions import READERS, Actor
+from annotations.queries.coding import (
+    awaiting_reconciliation,
+    coding_steps,
+    why_not_reconcile,
+    worth_a_second_look,
+)
+from annotations.queries.reading import reading_of
+from annotations.queries.sentences import see_sentence
+from annotations.refusals import Refusal
+from annotations.web.base import READ_WRITE, go, page, show, whole_number
+from annotations.web.paging import page_of
+from annotations.web.sentence_list import PER_PAGE, sentence_table
+
+
+def _next_in_queue(request: HttpRequest, actor: Actor, skipping: int | None = None) -> HttpResponse:
+    if sentence_id := take_next_reconciliation(actor, skipping=skipping):
+        return go(actor, "reconcile", sentence_id)
+    if awaiting_reconciliation(reading_of(actor.corpus)):
+        messages.info(request, _("What is left is with other adjudicators, or you skipped it."))
+    return go(actor, "reconciliation")
+
+
+@page(READERS, READ_WRITE)
+def reconciliation(request: HttpRequest, actor: Actor) -> HttpResponse:
+    if request.method == "POST":
+        return _next_in_queue(request, actor, whole_number(request.POST.get("skip")))
+    reading = reading_of(actor.corpus)
+    context = {"reading": reading, "page": page_of(request, awaiting_reconciliation(reading), PER_PAGE)}
+    return show(request, actor, "coding/reconciliation.html", context)
+
+
+@page((Role.ADJUDICATOR,), READ_WRITE)
+def reconcile(request: HttpRequest, actor: Actor, sentence_id: int) -> HttpResponse:
+    form, refusal = request.POST, None
+    if request.method == "POST":
+        try:
+            entry = reconcile_sentence(
+                actor, sentence_id=sentence_id, label=form.get("label", ""), reason=form.get("text", "")
+            )
+            facts = {"record": entry.record_id, "label": entry.new_value}
+            messages.success(request, _("The reference of %(record)s is now %(label)s.") % facts)
+            return _next_in_queue(request, actor)
+        except Refusal as refused:
+            refusal = refused
+    with snapshot():
+        reading = reading_of(actor.corpus)
+        seen = see_sentence(reading, id=sentence_id)
+        steps, stale = coding_steps(actor.corpus, seen), reading.codebook.needs_recoding
+        context = {
+            "reading": reading,
+            "seen": seen,
+            "codings": [
+                (coding, steps.get(coding.coder), stale(coding.key, coding.rule_version))
+                for coding in seen.codings
+            ],
+            "why_not": why_not_reconcile(actor, sentence_id, seen.standing.state),
+            "left": len(awaiting_reconciliation(reading)),
+        }
+        return show(request, actor, "coding/reconcile.html", context, refusal=refusal)
+
+
+@page(READERS)
+def second_look(request: HttpRequest, actor: Actor) -> HttpResponse:
+    reading = reading_of(actor.corpus)
+    table = sentence_table(request, worth_a_second_look(reading), orderable=False)
+    return show(request, actor, "coding/second_look.html", {"reading": reading, "table": table})
+
+
+corpus_routes = [
+    path("reconciliation/", reconciliation, name="reconciliation"),
+    path("reconciliation/<int:sentence_id>/", reconcile, name="reconcile"),
+    path("second-look/", second_look, name="second_look"),
+]
