@@ -1,5 +1,6 @@
 """Models' predictions for the small corpus."""
 
+from annotations.actions.locks import lock_evaluation
 from annotations.actions.predictions import import_predictions
 from annotations.formats.dataset import Predictions, SourceFile
 
@@ -11,3 +12,9 @@ def predict(desk, values=SCORES, model="tone", by=None):
     kind = "name" if isinstance(rows[0][1], str) else "score"
     files = [SourceFile("predictions.csv", "0" * 64, 1)]
     return import_predictions(desk.actor(by), Predictions(model, kind, rows, files))
+
+
+def lock(desk, model="tone", threshold=0.5):
+    return lock_evaluation(
+        desk.actor("admin"), model=model, threshold=threshold, reason="Best on validation."
+    )

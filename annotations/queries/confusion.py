@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from annotations.formats.dataset import SPLITS
 from annotations.models import Batch, ReferencePath
+from annotations.queries.locks import lock_caveats
 from annotations.queries.reading import Cause, Reading
 from annotations.queries.tallies import Tally, tallies
 from annotations.refusals import Invalid
@@ -68,6 +69,8 @@ class Confusion:
                 )
                 % {"sent": f"{sent:.0%}", "unsent": f"{unsent:.0%}"}
             )
+        if self.reading.model and self.split in ("test", ALL):
+            found += lock_caveats(self.reading)
         return found
 
     def as_json(self) -> dict[str, Any]:
@@ -80,7 +83,7 @@ class Confusion:
             "entry": reading.entry,
             "split": self.split,
             "threshold": reading.threshold,
-            "model": reading.model and f"{reading.model.name}@{reading.model.version}",
+            "model": reading.model and reading.model.full_name,
             "rule_version": reading.rule.version,
             "policy_version": reading.policy.version,
             "caveats": self.caveats,
@@ -156,14 +159,3 @@ def confusion_by(reading: Reading, split: str, by: str) -> dict[str, Confusion]:
         groups, key=lambda value: (value == NOT_RECORDED, value.zfill(20) if value.isdecimal() else value)
     )
     return {value: confusion_from(reading, groups[value], split) for value in order}
-
-
-def confusion_json(reading: Reading, split: str | None = None, by: str | None = None) -> dict[str, Any]:
-    """What the command and the API answer."""
-    whole = confusion(reading, split)
-    answer = whole.as_json()
-    if by:
-        answer["groups"] = {
-            value: part.as_json() for value, part in confusion_by(reading, whole.split, by).items()
-        }
-    return answer

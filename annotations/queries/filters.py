@@ -5,6 +5,7 @@ from typing import Any
 
 import orjson
 from django.db.models import Q
+from django.utils.translation import gettext as _
 
 from annotations.formats.folding import fold
 from annotations.models import ModelVersion
@@ -12,6 +13,7 @@ from annotations.models.database import holds
 from annotations.queries.confusion import ALL, NOT_RECORDED
 from annotations.queries.reading import Reading, Standing
 from annotations.queries.sentences import Selection
+from annotations.refusals import Invalid
 
 NONE = "-"  # asks for the sentences without a split, a reference or a score
 MOST_SEARCH_WORDS = 30
@@ -37,7 +39,18 @@ class Filters:
     batch: int | None = None
     attribute: str = ""
     value: str = ""
+    predicted: str = ""  # a model's label or group
+    score_from: float | None = None  # of a model
+    score_below: float | None = None
     sort: str = ""
+
+    def _output(self, reading: Reading) -> Q:
+        bounds = {"predicted__gte": self.score_from, "predicted__lt": self.score_below}
+        where = Q(**{lookup: bound for lookup, bound in bounds.items() if bound is not None})
+        gives_scores = reading.model and reading.model.kind == ModelVersion.Kind.SCORE
+        if (where and not gives_scores) or (self.predicted and (gives_scores or not reading.model)):
+            raise Invalid(_("This filter needs a model that gives that kind of output."))
+        return Q(predicted__in=reading.predictions_of_class(self.predicted)) if self.predicted else where
 
     def _where(self) -> Q:
         where = Q()
@@ -75,7 +88,9 @@ class Filters:
                 and self.batch in (None, state.batch)
             )
 
-        return Selection(reading, accepts, where=self._where(), **self._sorting(reading))
+        return Selection(
+            reading, accepts, where=self._where() & self._output(reading), **self._sorting(reading)
+        )
 
     def _sorting(self, reading: Reading) -> dict[str, Any]:
         name = self.sort.removeprefix("-")

@@ -97,6 +97,22 @@ class Reading:
             return [self.codebook.read(label.key) for label in self._model_groups[name]]
         return [self.codebook.read(name)]
 
+    def class_of(self, label: Label) -> str:
+        """What the model should have said for this label: its name, or its group."""
+        assert self.model
+        return label.group if self.model.kind == ModelVersion.Kind.GROUP else label.name
+
+    def predicted_class(self, name: str) -> str:
+        """The current label or group that a prediction names. Empty when a later rule has dissolved it."""
+        classes = {self.class_of(label) for label in self.predicted_labels(name) if label}
+        return classes.pop() if len(classes) == 1 else ""
+
+    def predictions_of_class(self, class_name: str) -> list[str]:
+        assert self.model
+        of_groups = self.model.kind == ModelVersion.Kind.GROUP
+        stored = self._model_groups if of_groups else (*self.codebook.by_key, *self.codebook.retired)
+        return [name for name in stored if self.predicted_class(name) == class_name]
+
     def _model_score(self, state: State, predicted: Predicted) -> tuple[float | None, str]:
         if state.split == "test" and self.test_withheld:
             return None, Cause.WITHHELD

@@ -45,6 +45,14 @@ UNDEFINED_BECAUSE = {
     figure.Cause.UNCODED_STRATUM: _("a stratum has no coded sentence yet"),
 }
 
+MEASURE_NAMES = {
+    "auc": _("Area under the ROC curve (AUC)"),
+    "average_precision": _("Average precision"),
+    "brier": _("Brier score"),
+    "macro_f1": _("Macro-F1"),
+    "class_accuracy": _("Accuracy over all classes"),
+}
+
 
 def number(value: float) -> str:
     """As short as it can be, in the reader's locale."""

@@ -41,7 +41,7 @@ def params_of(reading: Reading) -> dict[str, Any]:
     if reading.threshold != policy.threshold:
         params["threshold"] = reading.threshold
     if reading.model and reading.model.pk != policy.model_id:
-        params["model"] = f"{reading.model.name}@{reading.model.version}"
+        params["model"] = reading.model.full_name
     if reading.votes != codebook.read_keys(policy.votes):
         params["votes"] = sorted(map(codebook.name_of, reading.votes))
     if reading.target != set(codebook.target):

@@ -23,7 +23,18 @@ from annotations.web.reading_params import READING_PARAMS, reading_from
 PER_PAGE = 30
 YES_NO = [("yes", _("yes")), ("no", _("no"))]
 # Counts on other pages link here with these; the list has no control for them, and says that they apply.
-UNSHOWN = ("group", "cause", "path", "batch", "attribute", "value", *READING_PARAMS)
+UNSHOWN = (
+    "group",
+    "cause",
+    "path",
+    "batch",
+    "attribute",
+    "value",
+    "predicted",
+    "score_from",
+    "score_below",
+    *READING_PARAMS,
+)
 
 
 def _choices(reading: Reading) -> dict[str, tuple[Any, list[tuple[str, Any]]]]:
@@ -47,6 +58,8 @@ def filters_from(params: QueryDict) -> Filters:
     try:
         for name in given.keys() & {"disagree", "reviewed"}:
             given[name] = {"yes": True, "no": False}[given[name]]
+        for name in given.keys() & {"score_from", "score_below"}:
+            given[name] = float(given[name])
         if "batch" in given:
             given["batch"] = int(given["batch"])
     except (KeyError, ValueError):

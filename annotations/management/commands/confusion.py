@@ -2,9 +2,12 @@ from argparse import ArgumentParser
 from typing import Any
 
 from annotations.management import base
+from annotations.management.evaluation_text import lock_lines, measure_lines
 from annotations.models.database import snapshot
 from annotations.permissions import actor_in
-from annotations.queries.confusion import Confusion, confusion, confusion_by, confusion_json
+from annotations.queries.confusion import Confusion, confusion, confusion_by
+from annotations.queries.confusion_json import confusion_json
+from annotations.queries.evaluation import evaluate, locked_test
 from annotations.queries.reading import reading_of
 from annotations.queries.wording import RATE_WORDS
 
@@ -65,7 +68,7 @@ class Command(base.Command):
             whole = confusion(reading, split)
             parts = confusion_by(reading, whole.split, by) if by else {}
             source = (
-                f"model {reading.model.name}"
+                f"model {reading.model.full_name}"
                 if reading.model
                 else f"votes for {reading.names(reading.votes)}"
             )
@@ -75,6 +78,10 @@ class Command(base.Command):
                 "",
                 *_lines(whole),
             ]
+            if reading.model and whole.table.total:
+                lines += measure_lines(evaluate(reading, whole.split))
+            if reading.model and whole.split == "test" and (test := locked_test(reading)):
+                lines += ["", *lock_lines(test)]
             for value, part in parts.items():
                 lines += ["", f"{by}: {value}", *_lines(part)]
         self.stdout.write("\n".join(lines))

@@ -1,0 +1,132 @@
+"""How a model's output compares with the references, now and when its test was locked."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from django.db.models import Count, Q, QuerySet
+
+from annotations.models import Entry, EvaluationLock, ModelVersion, Reference
+from annotations.queries.confusion import ALL, Confusion, confusion_from
+from annotations.queries.entries import entries_of
+from annotations.queries.reading import Reading, Standing, reading_of
+from annotations.queries.sentences import Selection
+from annotations.stats.confusion import Table
+from annotations.stats.multiclass import ClassTable, class_table
+
+if TYPE_CHECKING:
+    from annotations.stats.thresholds import Calibration, Curve
+
+
+@dataclass(frozen=True)
+class Curves:
+    roc: "Curve"
+    precision_recall: "Curve"
+    calibration: "Calibration"
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """Scores have `curves`. Labels and groups have `classes`, by their current names."""
+
+    confusion: Confusion
+    curves: Curves | None = None
+    classes: ClassTable[str] | None = None
+    unplaced: int = 0  # predictions that name no one class of the current rule
+
+    @property
+    def measures(self) -> dict[str, float | None]:
+        """The figures that no threshold affects."""
+        if self.classes:
+            return {"macro_f1": self.classes.macro_f1.value, "class_accuracy": self.classes.accuracy.value}
+        assert self.curves
+        return {
+            "auc": self.curves.roc.area.value,
+            "average_precision": self.curves.precision_recall.area.value,
+            "brier": self.curves.calibration.brier.value,
+        }
+
+
+@dataclass(frozen=True)
+class LockedTest:
+    """The recorded result, and what today's references make of the same predictions and threshold."""
+
+    lock: EvaluationLock
+    entry: Entry
+    then: Confusion
+    now: Evaluation
+    corrections: int
+
+    @property
+    def measures(self) -> list[tuple[str, float | None, float | None]]:
+        """(name, when locked, now)"""
+        return [(name, self.lock.result["measures"][name], now) for name, now in self.now.measures.items()]
+
+    @property
+    def moved(self) -> bool:
+        changed = any(then != now for _name, then, now in self.measures)
+        return changed or self.then.table != self.now.confusion.table
+
+
+def models_of(reading: Reading) -> QuerySet[ModelVersion]:
+    versions = ModelVersion.objects.filter(corpus=reading.corpus, entry__lte=reading.entry)
+    return versions.select_related("predictions_batch").order_by("name", "-version")
+
+
+def _outcome(standing: Standing) -> int:
+    return int(bool(standing.target)) if standing.cell else -1
+
+
+def _score_counts(selection: Selection) -> Iterator[tuple[float, bool, int]]:
+    # Counted by the database: a tally for each distinct score would be one for each sentence.
+    outcomes = sorted({_outcome(tally.standing) for tally in selection.tallies})
+    for outcome, (_size, sentences) in zip(outcomes, selection.querysets(), strict=True):
+        if outcome >= 0:
+            for score, count in sentences.order_by().values_list("predicted").annotate(Count("id")):
+                yield score, bool(outcome), count
+
+
+def _curves(selection: Selection) -> Curves:
+    from annotations.stats import thresholds
+
+    sweep = thresholds.sweep_scores(_score_counts(selection))
+    return Curves(thresholds.roc(sweep), thresholds.precision_recall(sweep), thresholds.calibration(sweep))
+
+
+def evaluate(reading: Reading, split: str) -> Evaluation:
+    assert reading.model
+    selection = Selection(reading, where=None if split == ALL else Q(split=split), rank=_outcome)
+    confusion = confusion_from(reading, selection.tallies, split)
+    if reading.model.kind == ModelVersion.Kind.SCORE:
+        return Evaluation(confusion, curves=_curves(selection))
+
+    counts: Counter[tuple[str, str]] = Counter()
+    unplaced = 0
+    for tally in selection.tallies:
+        if tally.standing.reference and isinstance(tally.predicted, str):
+            if predicted := reading.predicted_class(tally.predicted):
+                counts[reading.class_of(tally.standing.reference), predicted] += tally.sentences
+            else:
+                unplaced += tally.sentences
+    classes = list(dict.fromkeys(map(reading.class_of, reading.codebook.labels)))
+    return Evaluation(confusion, classes=class_table(counts, classes), unplaced=unplaced)
+
+
+def locked_test(reading: Reading) -> LockedTest | None:
+    """None until the reading's model is locked."""
+    corpus = reading.corpus
+    lock = EvaluationLock.objects.filter(model=reading.model, entry__lte=reading.entry).first()
+    if lock is None:
+        return None
+    first, latest = (
+        replace(reading_of(corpus, number), model=reading.model, threshold=lock.threshold)
+        for number in (lock.entry, reading.entry)
+    )
+    now = replace(latest, votes=latest.codebook.read_keys(lock.result["votes"]))
+    then = replace(confusion_from(first, [], "test"), table=Table(**lock.result["table"]))
+    corrections = Reference.objects.filter(
+        corpus=corpus, entry__gt=lock.entry, entry__lte=reading.entry, sentence__split="test"
+    )
+    entry = entries_of(corpus).get(number=lock.entry)
+    return LockedTest(lock, entry, then, evaluate(now, "test"), corrections.count())

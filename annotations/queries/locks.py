@@ -1,0 +1,68 @@
+"""What a reader of test-split figures must be told about that split."""
+
+from django.db.models import QuerySet
+from django.utils.formats import number_format
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from annotations.models import EvaluationLock, ReferencePath
+from annotations.queries.reading import Reading
+from annotations.queries.tallies import tallies
+
+
+def locks_of(reading: Reading) -> QuerySet[EvaluationLock]:
+    """Every model's, up to the reading's entry."""
+    locks = EvaluationLock.objects.filter(corpus=reading.corpus, entry__lte=reading.entry)
+    return locks.select_related("model").order_by("entry")
+
+
+def locks_opened(reading: Reading) -> str:
+    opened = locks_of(reading).count()
+    if not opened:
+        return _("No lock has been opened on the test split yet.")
+    return ngettext(
+        "%(count)s lock has been opened on the test split.",
+        "%(count)s locks have been opened on the test split. The best of several flatters its model.",
+        opened,
+    ) % {"count": opened}
+
+
+def other_path(reading: Reading) -> str:
+    """Empty unless the test split's references came about differently from the other splits'."""
+    paths: dict[bool, set[str]] = {True: set(), False: set()}
+    for tally in tallies(reading.by_votes):
+        state = tally.standing.state
+        if state.path not in ("", ReferencePath.OBJECTION, ReferencePath.APPEAL):
+            paths[state.split == "test"].add(state.path)
+    if not all(paths.values()) or paths[True] == paths[False]:
+        return ""
+    test, others = (
+        ", ".join(str(path.label) for path in ReferencePath if path in paths[side]) for side in (True, False)
+    )
+    return _(
+        "The test split’s references came by another path (%(test)s) than the other splits’ (%(others)s), "
+        "so their figures are not directly comparable."
+    ) % {"test": test, "others": others}
+
+
+def lock_caveats(reading: Reading) -> list[str]:
+    """For figures that include the test split. None while the model's test is withheld."""
+    lock = locks_of(reading).filter(model=reading.model).first()
+    if lock is None:
+        return []
+    found = [locks_opened(reading), other_path(reading)]
+    if earlier := lock.result["opened_before_as"]:
+        message = _(
+            "The same test predictions had been opened before as %(model)s, so this lock was not blind."
+        )
+        found.append(message % {"model": earlier})
+    read_keys = reading.codebook.read_keys
+    as_locked = lock.threshold, read_keys(lock.result["target"]), read_keys(lock.result["votes"])
+    votes = reading.votes if lock.model.kind != lock.model.Kind.SCORE else as_locked[2]
+    if (reading.threshold, reading.target, votes) != as_locked:
+        message = _(
+            "This is not the locked result: the test was locked at threshold %(threshold)s under rule "
+            "%(rule)s, and anything else was chosen after its figures were open."
+        )
+        found.append(message % {"threshold": number_format(lock.threshold), "rule": lock.rule_version})
+    return [caveat for caveat in found if caveat]
