@@ -18,15 +18,15 @@ def reference_by_agreement(
     current = codebook.read(state.reference)
     if current and state.path != ReferencePath.AGREED:
         return None
+    sound = current and not codebook.needs_recoding(state.reference, state.reference_rule)
+    # One that has outlasted an objection changes only by another, or a coder could overturn the decision.
+    if sound and state.dispute == "closed":
+        return None
     fresh = [coding.key for coding in codings if not codebook.needs_recoding(coding.key, coding.rule_version)]
     keys = codebook.read_keys(fresh)
     if len(fresh) >= coders_needed and len(keys) == 1:
         [key] = keys
-        unchanged = (
-            current
-            and current.key == key
-            and not codebook.needs_recoding(state.reference, state.reference_rule)
-        )
+        unchanged = sound and current == codebook.by_key[key]
         return None if unchanged else NewReference(key, rule_version, ReferencePath.AGREED)
     # While some labels await recoding, the earlier agreement stands until it is contradicted.
     counted = codebook.read_keys(coding.key for coding in codings)

@@ -68,6 +68,14 @@ def test_undoing_a_second_label_brings_back_the_first(raw):
     assert [coding.key for coding in raw.see("a").codings] == ["Negative"]
 
 
+def test_a_coder_cannot_unmake_a_reference_that_outlasted_an_objection(raw):
+    raw.code("a", "Negative")
+    raw.code("a", "Negative", by="coder2")
+    raw.decide(raw.object("a", "Positive"), "rejected")
+    raw.code("a", "Positive")
+    assert reference(raw, "a") == ("Negative", "coders_agreed")
+
+
 def test_coding_never_replaces_a_reference_that_came_another_way(desk):
     for coder in ("coder", "coder2"):
         desk.code("in-test", "Positive", by=coder)

@@ -2,6 +2,9 @@ import re
 
 import pytest
 
+from annotations.actions.parlasent import import_parlasent
+from annotations.queries.coding import worth_a_second_look
+from annotations.queries.pool import Pool
 from tests.desk import Desk, record
 
 AS_SCRIPT = {"Accept": "application/json"}
@@ -100,3 +103,10 @@ def test_an_admin_sets_how_many_coders_a_sentence_gets(raw):
 def test_a_second_look_lists_references_that_every_coder_contradicts_at_group_level(desk):
     page = desk.client("auditor").get(desk.url("second_look"))
     assert [row.record.record_id for row in page.context["table"].page] == ["fp-both", "fn"]
+
+
+def test_parlasent_needs_no_coding_and_has_references_worth_a_second_look(db, parlasent_dir):
+    corpus = import_parlasent(None, sorted(parlasent_dir.glob("ParlaSent_BCS*.jsonl"))).corpus
+    assert len(Pool(corpus, "coder")) == 0
+    listed = worth_a_second_look(Desk(corpus.slug).reading())
+    assert "train-2089" in [seen.record_id for seen in listed[:]]

@@ -1,0 +1,69 @@
+import pytest
+
+from annotations.actions.coding import code_sentence, take_sentences, undo_label
+from annotations.actions.reconciliation import reconcile_sentence
+from annotations.actions.rules import publish_rule
+from annotations.formats.revision import draft_of
+from annotations.queries.coding import awaiting_recoding, awaiting_reconciliation
+from annotations.queries.pool import Pool
+from annotations.refusals import Conflict
+from tests.desk import Desk, record
+
+
+@pytest.fixture
+def coded(db):
+    desk = Desk.with_small_corpus([record(name) for name in "ab"], has_references=False)
+    for coder in ("coder", "coder2"):
+        desk.code("a", "N_Neutral", by=coder)
+        desk.code("b", "Negative", by=coder)
+    yield desk
+    assert desk.faults() == []
+
+
+def redefine(desk, name):
+    draft = draft_of(desk.corpus.rule.codebook)
+    for label in draft["labels"]:
+        if label["name"] == name:
+            label |= {"definition": "Something else.", "meaning_changed": True}
+    publish_rule(desk.actor("admin"), draft=draft, reason="It was read in two ways.")
+
+
+def listed(selection):
+    return [seen.record_id for seen in selection[:]]
+
+
+def test_a_redefined_label_sends_its_sentences_back_to_their_coders_until_they_agree_anew(coded):
+    redefine(coded, "N_Neutral")
+    assert "Text of a." in coded.client("admin").get(coded.url("recode_worklist")).text
+    assert take_sentences(coded.actor("coder")) == [coded.id("a")]
+    coded.code("a", "P_Neutral")
+    assert [len(Pool(coded.corpus, name)) for name in ("coder", "coder2")] == [0, 1]
+    assert listed(awaiting_recoding(coded.reading())) == ["a"]
+    coded.code("a", "P_Neutral", by="coder2")
+    assert listed(awaiting_recoding(coded.reading())) == []
+    assert coded.see("a").standing.reference.name == "P_Neutral"
+
+
+def test_undoing_a_recoding_brings_back_the_label_under_its_own_rule_version(coded):
+    redefine(coded, "N_Neutral")
+    coded.code("a", "N_Neutral")
+    undo_label(coded.actor("coder"), sentence_id=coded.id("a"))
+    assert coded.see("a").codings[0] == ("coder", "N_Neutral", 1)
+
+
+def test_a_label_chosen_under_the_earlier_rule_is_refused(coded):
+    earlier = coded.actor("coder", seen_entry=coded.corpus.head)
+    redefine(coded, "N_Neutral")
+    with pytest.raises(Conflict, match="version 2"):
+        code_sentence(earlier, sentence_id=coded.id("a"), label="N_Neutral")
+
+
+def test_an_imported_reference_with_a_redefined_label_goes_to_an_adjudicator(desk):
+    redefine(desk, "N_Neutral")
+    assert listed(awaiting_recoding(desk.reading())) == ["tp-one", "fp-both", "fn"]
+    assert take_sentences(desk.actor("coder")) == [desk.id("tp-one"), desk.id("fn")]
+    assert "fp-both" in listed(awaiting_reconciliation(desk.reading()))
+    reconcile_sentence(
+        desk.actor("adjudicator"), sentence_id=desk.id("fp-both"), label="N_Neutral", reason="Still."
+    )
+    assert listed(awaiting_recoding(desk.reading())) == ["tp-one", "fn"]
