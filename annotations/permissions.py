@@ -12,6 +12,7 @@ from annotations.refusals import NotAllowed, NotFound
 EVERYONE = tuple(Role)
 # Coding is blind, so holding only the coder's role shows nobody else's work.
 READERS = (Role.REVIEWER, Role.ADJUDICATOR, Role.AUDITOR, Role.ADMIN)
+DISCUSSANTS = (Role.REVIEWER, Role.ADJUDICATOR, Role.ADMIN)
 EXPORTERS = (Role.AUDITOR, Role.ADMIN)
 
 

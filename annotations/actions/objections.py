@@ -8,15 +8,17 @@ from django.utils.translation import gettext as _
 
 from annotations import trail
 from annotations.actions.base import action, clean_text, refuse_if_out_of_date, sentence_in
+from annotations.actions.mail import announce
 from annotations.actions.references import change_reference
 from annotations.actions.reviews import review_of
 from annotations.actions.summaries import update_summary
-from annotations.models import Action, Entry, Objection, Recorded, Role, Sentence, State
-from annotations.permissions import Actor, filed_it, is_party, why_not_decide
+from annotations.models import Action, Entry, Notice, Objection, Recorded, Role, Sentence, State
+from annotations.permissions import DISCUSSANTS, Actor, filed_it, is_party, why_not_decide
 from annotations.queries.cases import REJECTED, UPHELD, case_entries, objection_in, reference_after
+from annotations.queries.notices import steps_in_the_last_day
 from annotations.queries.reading import reading_of
 from annotations.queries.recount import dispute_status
-from annotations.refusals import Conflict, Invalid, NotAllowed
+from annotations.refusals import Conflict, Invalid, NotAllowed, TooOften
 
 DECISIONS: dict[tuple[str, str], str] = {
     (Objection.Status.OPEN, UPHELD): Action.OBJECTION_UPHELD,
@@ -27,7 +29,7 @@ DECISIONS: dict[tuple[str, str], str] = {
 
 
 def _open_case(actor: Actor, objection_id: int, *, statuses: Sequence[str]) -> tuple[Objection, Sentence]:
-    objection = objection_in(actor.corpus, objection_id)
+    objection = objection_in(actor.corpus, objection_id, notice=actor.notice)
     sentence = sentence_in(actor, objection.sentence_id)
     if objection.status not in statuses:
         steps = case_entries(actor.corpus, objection).filter(action__in=Objection.STATUS_AFTER)
@@ -39,12 +41,15 @@ def _open_case(actor: Actor, objection_id: int, *, statuses: Sequence[str]) -> t
 def _record_step(
     actor: Actor, step: str, objection: Objection, sentence: Sentence, state: State, **content: Any
 ) -> Entry:
+    if actor.notice and steps_in_the_last_day(actor, sentence.record_id) >= Notice.STEPS_A_DAY:
+        raise TooOften(_("This link has been used as often as it may be in 24 hours. Try again tomorrow."))
     objection.status, objection.status_since = Objection.STATUS_AFTER[step], timezone.now()
     if objection.pk:
         objection.save()
     entry = trail.append(actor, step, sentence=sentence, objection=objection, **content)
     statuses = Objection.objects.filter(sentence=sentence).values_list("status", flat=True)
     update_summary(entry, sentence, state._replace(dispute=dispute_status(statuses)))
+    announce(entry, objection)
     return entry
 
 
@@ -153,3 +158,28 @@ def appeal_decision(actor: Actor, *, objection_id: int, justification: str) -> E
     return _record_step(
         actor, Action.APPEAL_FILED, objection, sentence, sentence.profile.state, reason=justification
     )
+
+
+@action(*DISCUSSANTS)
+def add_comment(actor: Actor, *, objection_id: int, text: str) -> Entry:
+    """A comment judges nothing, so it is never out of date, and a settled case still takes one."""
+    objection = objection_in(actor.corpus, objection_id)
+    text = clean_text(text, if_missing=_("Write the comment first."))
+    entry = trail.append(
+        actor, Action.COMMENT_ADDED, sentence=objection.sentence, objection=objection, reason=text
+    )
+    announce(entry, objection)
+    return entry
+
+
+@action(Role.ADMIN)
+def set_self_decision(actor: Actor, *, allowed: bool) -> Entry:
+    """For a corpus that one person runs: lets a party to a case decide it."""
+    corpus = actor.corpus
+    if corpus.allows_self_decision == allowed:
+        raise Conflict(_("That is already how it is set."))
+    corpus.allows_self_decision = allowed
+    corpus.save(update_fields=["allows_self_decision"])
+    old, new = (f"self-decision {'allowed' if on else 'not allowed'}" for on in (not allowed, allowed))
+    details = {"setting": "allows_self_decision"}
+    return trail.append(actor, Action.SETTING_CHANGED, old=old, new=new, details=details)

@@ -4,7 +4,7 @@ from django.contrib.auth.models import User
 from django.db.models import Q, QuerySet
 
 from annotations.models import Corpus, Membership, Objection, Role
-from annotations.permissions import Actor
+from annotations.permissions import Actor, parties_to
 from annotations.queries.cases import objections_of
 
 # Whoever objected, decided and appealed. With more adjudicators than that, one is always free.
@@ -37,6 +37,18 @@ def waiting_for(actor: Actor) -> QuerySet[Objection]:
     if actor.user is None or actor.corpus.allows_self_decision:
         return cases
     return cases.exclude(_has_party(actor.user.pk))
+
+
+def next_waiting(actor: Actor, after: Objection) -> Objection | None:
+    """From a case that still waits, the one behind it, so that passing over cases reaches them all."""
+    others = waiting_for(actor).exclude(pk=after.pk)
+    behind = others.filter(status_since__gt=after.status_since).first() if after.pending else None
+    return behind or others.first()
+
+
+def deciders_of(corpus: Corpus, objection: Objection) -> set[int]:
+    adjudicators = holders_of(corpus, Role.ADJUDICATOR)
+    return adjudicators if corpus.allows_self_decision else adjudicators - parties_to(objection)
 
 
 def undecidable(corpus: Corpus) -> QuerySet[Objection]:

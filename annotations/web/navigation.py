@@ -1,5 +1,6 @@
 """The sections of a corpus and their tabs. A person sees the ones whose page they may open."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, NamedTuple
@@ -9,12 +10,14 @@ from django.urls import resolve, reverse
 from django.utils.translation import gettext_lazy as _
 
 from annotations.permissions import Actor
+from annotations.queries.inbox import inbox_count
 
 
 class Tab(NamedTuple):
     page: str
     title: Any
     also: tuple[str, ...] = ()  # other pages that belong under it
+    count: Callable[[Actor], str] | None = None  # shown beside its section
 
 
 OVERVIEW = [
@@ -31,7 +34,9 @@ REVIEW = [
     Tab("review_queue", _("Review queue"), ("review",)),
 ]
 OBJECTIONS = [
+    Tab("inbox", _("Inbox"), count=inbox_count),
     Tab("objections", _("All objections"), ("objection",)),
+    Tab("notices", _("Notices"), ("new_notice",)),
 ]
 SENTENCES = [
     Tab("sentences", _("Sentences"), ("sentence",)),
@@ -41,7 +46,7 @@ FIGURES = [
 ]
 RULES: list[Tab] = []
 TRAIL = [
-    Tab("trail", _("Audit trail")),
+    Tab("trail", _("Audit trail"), ("redact",)),
 ]
 CORPUS = [
     Tab("passport", _("Passport")),
@@ -65,6 +70,7 @@ class Link:
     url: str
     title: Any
     current: bool
+    count: str = ""
 
 
 @cache
@@ -81,10 +87,11 @@ def navigation(request: HttpRequest, actor: Actor) -> dict[str, list[Link]]:
         for tab in tabs:
             url, roles = _route(tab.page, actor.corpus.slug)
             if actor.holds(*roles):
-                links.append(Link(url, tab.title, here in (tab.page, *tab.also)))
+                count = tab.count(actor) if tab.count else ""
+                links.append(Link(url, tab.title, here in (tab.page, *tab.also), count))
         if links:
             current = any(link.current for link in links)
-            sections.append(Link(links[0].url, title, current))
+            sections.append(Link(links[0].url, title, current, links[0].count))
             if current and len(links) > 1:
                 current_tabs = links
     return {"sections": sections, "tabs": current_tabs}

@@ -1,35 +1,45 @@
-"""The list of objections, and the page of one case."""
+"""The list of objections, and the page of one case, and the switch for deciding one's own."""
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.urls import path
 
-from annotations.actions.objections import appeal_decision, decide_objection, withdraw_objection
-from annotations.models import Entry, Objection
+from annotations.actions.objections import (
+    add_comment,
+    appeal_decision,
+    decide_objection,
+    set_self_decision,
+    withdraw_objection,
+)
+from annotations.models import Entry, Objection, Role
 from annotations.models.database import snapshot
-from annotations.permissions import READERS, Actor, filed_it, why_not_decide
-from annotations.queries.cases import Case, case_entries, objection_in, objections_of
+from annotations.permissions import DISCUSSANTS, READERS, Actor, filed_it, why_not_decide
+from annotations.queries.cases import Case, case_entries, listed, objection_in, objections_of
+from annotations.queries.inbox import deciders_of, next_waiting, pending
 from annotations.queries.reading import reading_of
 from annotations.queries.sentences import see_sentence
 from annotations.refusals import Refusal
-from annotations.web.base import READ_WRITE, go, page, show
+from annotations.web.base import READ_WRITE, WRITE, go, page, show
 from annotations.web.paging import page_of
 
 
 @page(READERS)
 def objections(request: HttpRequest, actor: Actor) -> HttpResponse:
-    cases = objections_of(actor.corpus).select_related("sentence", "filed_by")
-    settled = request.GET.get("show") == "settled"
+    cases, settled = pending(actor.corpus), request.GET.get("show") == "settled"
     if settled:
-        cases = cases.exclude(status__in=Objection.PENDING).order_by("-status_since")
-    else:
-        cases = cases.filter(status__in=Objection.PENDING).order_by("status_since")
-    context = {"reading": reading_of(actor.corpus), "page": page_of(request, cases), "settled": settled}
+        cases = objections_of(actor.corpus).exclude(status__in=Objection.PENDING).order_by("-status_since")
+    context = {
+        "reading": reading_of(actor.corpus),
+        "page": page_of(request, listed(cases)),
+        "settled": settled,
+    }
     return show(request, actor, "objections/list.html", context)
 
 
 def _act(request: HttpRequest, actor: Actor, objection_id: int) -> Entry:
     step, text = request.POST.get("step", ""), request.POST.get("text", "")
+    if step == "comment":
+        return add_comment(actor, objection_id=objection_id, text=text)
     if step == "withdraw":
         return withdraw_objection(actor, objection_id=objection_id)
     if step == "appeal":
@@ -58,11 +68,22 @@ def objection(request: HttpRequest, actor: Actor, objection_id: int) -> HttpResp
             "case": Case(found, seen, list(case_entries(actor.corpus, found))),
             "why_not_decide": why_not_decide(actor, found),
             "mine": filed_it(actor, found),
+            "may_comment": actor.holds(*DISCUSSANTS),
+            "undecidable": found.pending and not deciders_of(actor.corpus, found),
+            "next_case": next_waiting(actor, found),
         }
         return show(request, actor, "objections/case.html", context, refusal=refusal)
 
 
+@page((Role.ADMIN,), WRITE)
+def self_decision(request: HttpRequest, actor: Actor) -> HttpResponse:
+    entry = set_self_decision(actor, allowed=request.POST.get("step") == "allow")
+    messages.success(request, f"{entry.title}.")
+    return go(actor, "members")
+
+
 corpus_routes = [
+    path("members/self-decision/", self_decision, name="self_decision"),
     path("objections/", objections, name="objections"),
     path("objections/<int:objection_id>/", objection, name="objection"),
 ]

@@ -21,6 +21,10 @@ MODULES = [
         "review",
         # Disputes
         "objections",
+        "inbox",
+        "notices",
+        "notice_holder",
+        "redactions",
         # Coding and rules
         "coding",
         "reconciliation",

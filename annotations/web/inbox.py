@@ -1,0 +1,57 @@
+"""What waits for a person, what became of their objections, and where to mail them about it."""
+
+from django.conf import settings
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import path
+from django.utils.translation import gettext as _
+
+from annotations.actions.mail import set_mail_address
+from annotations.models import Mailbox, Role
+from annotations.permissions import READERS, Actor
+from annotations.queries.cases import listed
+from annotations.queries.inbox import brought_by, flagged_to, waiting_for
+from annotations.queries.reading import reading_of
+from annotations.refusals import Refusal
+from annotations.web.base import READ_WRITE, SIGNED_IN, page, show, user_of
+from annotations.web.paging import page_of
+
+
+@page(READERS)
+def inbox(request: HttpRequest, actor: Actor) -> HttpResponse:
+    boxes = {"flagged": flagged_to(actor), "waiting": waiting_for(actor), "mine": brought_by(actor)}
+    counts = {name: cases.count() for name, cases in boxes.items()}
+    shown = request.GET.get("show", "")
+    if shown not in boxes:
+        usual = "waiting" if actor.holds(Role.ADJUDICATOR) else "mine"
+        shown = next((name for name in boxes if counts[name]), usual)
+    context = {
+        "reading": reading_of(actor.corpus),
+        "counts": counts,
+        "shown": shown,
+        "page": page_of(request, listed(boxes[shown])),
+        "offer_mail": settings.EMAIL_HOST and not Mailbox.objects.filter(user=actor.user).exists(),
+    }
+    return show(request, actor, "objections/inbox.html", context)
+
+
+@page(SIGNED_IN, READ_WRITE)
+def mail_address(request: HttpRequest) -> HttpResponse:
+    person, refusal = user_of(request), None
+    if request.method == "POST":
+        try:
+            set_mail_address(person, request.POST.get("address", ""))
+            messages.success(request, _("Saved."))
+            return redirect("mail_address")
+        except Refusal as refused:
+            refusal = refused
+    context = {
+        "mailbox": Mailbox.objects.filter(user=person).first(),
+        "mail_is_on": bool(settings.EMAIL_HOST),
+    }
+    return show(request, None, "accounts/mail.html", context, refusal=refusal)
+
+
+routes = [path("account/mail/", mail_address, name="mail_address")]
+corpus_routes = [path("inbox/", inbox, name="inbox")]
