@@ -147,6 +147,8 @@ TIME_ZONE = "UTC"
 
 FILE_UPLOAD_PERMISSIONS = 0o600
 
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000  # the rule editor sends a dozen for each of up to 500 labels
+
 STATIC_URL = "/static/"
 # Served straight from the packages, so that nobody has to run collectstatic.
 WHITENOISE_USE_FINDERS = True

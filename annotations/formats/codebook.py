@@ -9,6 +9,7 @@ from typing import Any
 
 import orjson
 
+from annotations.formats.limits import MOST_LABELS, MOST_NAME_LENGTH
 from annotations.formats.problems import BadFile, Problem
 from annotations.formats.problems import gettext_noop as _
 
@@ -105,6 +106,11 @@ class Codebook:
         found = []
         if len(self.labels) < 2:
             found.append(Problem(_("A coding rule needs at least two labels.")))
+        if len(self.labels) > MOST_LABELS:
+            found.append(Problem(_("A coding rule has at most %(limit)s labels."), {"limit": MOST_LABELS}))
+        if any(len(name) > MOST_NAME_LENGTH for label in self.labels for name in (label.name, label.group)):
+            too_long = _("The name of a label or group has at most %(limit)s characters.")
+            found.append(Problem(too_long, {"limit": MOST_NAME_LENGTH}))
         if any(not label.name or not label.group for label in self.labels):
             found.append(Problem(_("Every label needs a name and a group.")))
         spellings = Counter(label.name.casefold() for label in self.labels)

@@ -44,7 +44,10 @@ SENTENCES = [
 FIGURES = [
     Tab("confusion", _("Confusion table")),
 ]
-RULES: list[Tab] = []
+RULES = [
+    Tab("rules", _("Coding rule"), ("rule", "new_rule", "compare_rules")),
+    Tab("policies", _("Routing policy"), ("new_policy",)),
+]
 TRAIL = [
     Tab("trail", _("Audit trail"), ("redact",)),
 ]

@@ -28,6 +28,9 @@ MODULES = [
         # Coding and rules
         "coding",
         "reconciliation",
+        "rules",
+        "rule_editor",
+        "policies",
         # Figures
         "confusion",
         # The trail

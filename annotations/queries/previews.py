@@ -1,0 +1,72 @@
+"""What an unpublished rule or policy would do to the corpus."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from annotations.queries.confusion import Confusion, choose_split, confusion_from, splits_in
+from annotations.queries.reading import Reading, Standing
+from annotations.queries.tallies import Tally, tallies
+
+
+@dataclass(frozen=True)
+class Outcome:
+    confusion: Confusion
+    load: Counter[str]  # over all splits: sent, waiting (sent and not reviewed), not_sent, not_scored
+
+
+@dataclass(frozen=True)
+class Preview:
+    before: Outcome
+    after: Outcome
+    splits: list[str]
+    moved: Counter[str] = field(default_factory=Counter)  # sentences by how a new rule affects them
+
+    @property
+    def split(self) -> str:
+        return self.before.confusion.split
+
+
+def _outcome(reading: Reading, counted: list[Tally], split: str) -> Outcome:
+    load: Counter[str] = Counter()
+    for standing, sentences, *_rest in counted:
+        load[{True: "sent", False: "not_sent", None: "not_scored"}[standing.sent]] += sentences
+        if standing.sent and not standing.state.reviewed:
+            load["waiting"] += sentences
+    return Outcome(confusion_from(reading, counted, split), load)
+
+
+def _effects(before: Reading, after: Reading, was: Standing, becomes: Standing) -> set[str]:
+    effects = set()
+    state = was.state
+    for key in [state.reference, *(key for key, _version in state.labels)]:
+        old, new = before.codebook.read(key), after.codebook.read(key)
+        if old and new and old.key != new.key:
+            effects.add("merged")
+        if old and (new is None or after.codebook.redefined.get(key) == after.rule.version):
+            effects.add("recode")
+    if was.sent != becomes.sent:
+        effects.add("rerouted")
+    if becomes.reference and was.target != becomes.target:
+        effects.add("retargeted")
+    return effects | {"any"} if effects else effects
+
+
+def preview_rule(before: Reading, after: Reading, split: str | None) -> Preview:
+    counted = tallies(before)
+    # A rule leaves the model and threshold alone, so the same tallies can be read again, pair by pair.
+    reread = [each._replace(standing=after.standing(each.standing.state, each.predicted)) for each in counted]
+    moved: Counter[str] = Counter()
+    for was, becomes in zip(counted, reread, strict=True):
+        moved.update(dict.fromkeys(_effects(before, after, was.standing, becomes.standing), was.sentences))
+    split = choose_split(counted, split)
+    return Preview(
+        _outcome(before, counted, split), _outcome(after, reread, split), splits_in(counted), moved
+    )
+
+
+def preview_policy(before: Reading, after: Reading, split: str | None) -> Preview:
+    counted = tallies(before)
+    split = choose_split(counted, split)
+    return Preview(
+        _outcome(before, counted, split), _outcome(after, tallies(after), split), splits_in(counted)
+    )

@@ -1,0 +1,92 @@
+"""The versions of the routing policy, and writing the next."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.urls import path
+from django.utils.translation import gettext as _
+
+from annotations.actions.base import refuse_if_out_of_date
+from annotations.actions.policies import publish_policy
+from annotations.models import ModelVersion, Role
+from annotations.models.database import snapshot
+from annotations.permissions import READERS, Actor
+from annotations.queries.previews import preview_policy
+from annotations.queries.proposals import MOST_CODERS_ASKED, propose_policy
+from annotations.queries.reading import Reading, reading_of
+from annotations.queries.versions import policies_of, rules_of, with_entries
+from annotations.refusals import Invalid, Refusal
+from annotations.web.base import READ_WRITE, go, page, show, whole_number
+from annotations.web.paging import page_of
+from annotations.web.previewing import confirms, fingerprint
+from annotations.web.reading_params import reading_from, thresholds_in
+
+
+@page(READERS)
+def policies(request: HttpRequest, actor: Actor) -> HttpResponse:
+    shown = page_of(request, policies_of(actor.corpus))
+    versions = with_entries(actor.corpus, shown)
+    rules = rules_of(actor.corpus).filter(version__in=[entry.rule_version for _policy, entry in versions])
+    codebooks = {rule.version: rule.codebook for rule in rules}
+    context = {
+        "page": shown,
+        "reading": reading_of(actor.corpus),
+        "versions": [(policy, entry, codebooks[entry.rule_version]) for policy, entry in versions],
+    }
+    return show(request, actor, "policies/list.html", context)
+
+
+def _starting_values(reading: Reading) -> QueryDict:
+    values = QueryDict(mutable=True)
+    values["model"] = f"{reading.model.name}@{reading.model.version}" if reading.model else ""
+    values["threshold"], values["min_coders"] = str(reading.threshold), str(reading.min_coders)
+    values["purpose"] = reading.policy.purpose
+    values.setlist("votes", [label.name for label in reading.codebook.labels if label.key in reading.votes])
+    return values
+
+
+def _settings(values: QueryDict) -> dict[str, Any]:
+    thresholds = thresholds_in(values)
+    if not thresholds:
+        raise Invalid(_("A threshold lies between 0 and 1."))
+    return {
+        "votes": values.getlist("votes"),
+        "min_coders": whole_number(values.get("min_coders")) or 0,
+        "threshold": thresholds[0],
+        "model": values.get("model", ""),
+    }
+
+
+@page((Role.ADMIN,), READ_WRITE)
+def new_policy(request: HttpRequest, actor: Actor) -> HttpResponse:
+    refusal, now = None, reading_of(actor.corpus)
+    values = request.POST or _starting_values(reading_from(actor.corpus, request.GET))
+    context: dict[str, Any] = {
+        "reading": now,
+        "values": values,
+        "votes": values.getlist("votes"),
+        "models": ModelVersion.objects.filter(corpus=actor.corpus).order_by("name", "-version"),
+        "most_coders": MOST_CODERS_ASKED,
+        "step": values.get("step"),
+    }
+    try:
+        settings, purpose = _settings(values), values.get("purpose", "")
+        if confirms(request, fingerprint(settings)):
+            publish_policy(actor, **settings, purpose=purpose, reason=values.get("text", ""))
+            messages.success(request, _("The new version is in force."))
+            return go(actor, "policies")
+        refuse_if_out_of_date(actor)
+        with snapshot():
+            after = propose_policy(actor.corpus, **settings, purpose=purpose)
+            context["preview"] = preview_policy(now, after, values.get("split"))
+        context["previewed"] = fingerprint(settings)
+    except Refusal as refused:
+        refusal = refused
+    return show(request, actor, "policies/new.html", context, refusal=refusal)
+
+
+corpus_routes = [
+    path("policies/", policies, name="policies"),
+    path("policies/new/", new_policy, name="new_policy"),
+]
