@@ -70,7 +70,7 @@ def revised(earlier: Codebook, draft: Any, *, version: int) -> Codebook:
     keys = _keys(earlier, written.labels, [item.get("key") for item in draft["labels"]], dropped)
     key_of = dict(zip(written.by_key, keys, strict=True))
     heirs: dict[str | None, str | None] = {key: key for key in keys}
-    heirs |= {key: heir and key_of[heir.key] for key, heir in dropped.items()}
+    heirs |= {key: key_of[heir.key] if heir else None for key, heir in dropped.items()}
     if unmapped := [label.name for label in earlier.labels if label.key not in heirs]:
         message = _(
             "These labels are left out: %(names)s. Map each under “dropped” to a label’s name, or to null to "

@@ -7,7 +7,6 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from annotations.models import Corpus, Entry, Objection, Policy, Rule
-from annotations.models.database import among
 from annotations.queries.cases import objections_of
 from annotations.queries.entries import entries_of
 from annotations.refusals import NotFound
@@ -30,7 +29,7 @@ def rule_in(corpus: Corpus, version: int) -> Rule:
 def with_entries(corpus: Corpus, versions: Iterable[Rule | Policy]) -> list[tuple[Any, Entry]]:
     """Each version with the entry that holds its author, date and reason."""
     versions = list(versions)
-    found = entries_of(corpus).filter(number__in=among([version.entry for version in versions]))
+    found = entries_of(corpus).filter(number__in={version.entry or 0 for version in versions})
     entries: dict[int | None, Entry] = {entry.number: entry for entry in found}
     return [(version, entries[version.entry]) for version in versions]
 
