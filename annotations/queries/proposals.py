@@ -73,6 +73,10 @@ class RuleProposal:
         return _under(chosen, chosen.rule, _policy_for(chosen, chosen.policy.purpose))
 
     @property
+    def drops_labels(self) -> bool:
+        return len(self.carried.codebook.retired) > len(self.before.codebook.retired)
+
+    @property
     def changes_policy(self) -> bool:
         return self.after is not self.carried
 

@@ -7,6 +7,7 @@ from annotations.actions.objections import decide_objection
 from annotations.actions.rules import publish_rule
 from annotations.formats.limits import MOST_LABELS
 from tests.drafts import revise
+from tests.predictions import predict
 
 
 class Form(HTMLParser):
@@ -51,7 +52,7 @@ def names(desk):
 
 def test_labels_are_added_renamed_moved_and_retired_in_one_version(desk, editor):
     editor = editor.press("add", name__1="Hostile").press("move-7", name__7="Ironic", position__7="2")
-    preview = editor.press("retire-4").press("preview")
+    preview = editor.press("retire-4").press("preview").press("edit").press("preview")
     assert "2 sentences would be read differently" in preview.html
     assert desk.corpus.rule.version == 1
     assert preview.press("publish", text="Clearer.").response.url == desk.url("rule", 2)
@@ -164,3 +165,17 @@ def test_an_out_of_date_policy_is_refused_and_kept(desk):
     refused = form.press("publish", purpose="Triage.", text="Too many.")
     assert (refused.response.status_code, desk.corpus.policy.version) == (409, 1)
     assert (refused.values["purpose"], refused.values["threshold"]) == (["Triage."], ["1.0"])
+
+
+def test_a_policy_routes_by_a_model_and_then_by_votes_again(desk):
+    predict(desk)
+    form = Form(desk.client("admin").get(desk.url("new_policy"), {"model": "tone", "threshold": "0.3"}))
+    assert form.values["model"] == ["tone@1"]
+    # The test split's score of 0.83 stays withheld.
+    assert form.response.context["preview"].after.load["sent"] == 4
+    form.press("publish", purpose="Triage.", text="No coders are left.")
+    assert desk.cells() == (3, 1, 0, 2)
+    assert "The model tone, version 1" in desk.client("auditor").get(desk.url("policies")).text
+    form = Form(desk.client("admin").get(desk.url("new_policy")))
+    form.press("preview", model="").press("publish", text="The coders are back.")
+    assert (desk.cells(), desk.faults()) == ((2, 2, 1, 1), [])
