@@ -31,7 +31,11 @@ def delimited_rows(file: TextIO, name: str, start: str) -> Iterator[tuple[int, l
     reader = csv.reader(checked_lines(file, name), delimiter=delimiter, skipinitialspace=spaced, strict=True)
     line = 1
     try:
-        for cells in reader:
+        for count, cells in enumerate(reader):
+            if count > limits.MOST_ROWS:
+                raise limits.past_limit(limits.TOO_MANY_ROWS, limits.MOST_ROWS, name)
+            if len(cells) > limits.MOST_COLUMNS:
+                raise limits.past_limit(limits.TOO_MANY_COLUMNS, limits.MOST_COLUMNS, name, line)
             if line > 1 or not hint:
                 yield line, cells
             line = reader.line_num + 1

@@ -50,6 +50,8 @@ def _check_contents(value: Any, name: str, line: int | None, depth: int) -> None
 
 def json_lines_objects(lines: Iterable[str], name: str) -> Iterator[tuple[int, dict[str, str]]]:
     for number, line in enumerate(lines, 1):
+        if number > limits.MOST_ROWS:
+            raise limits.past_limit(limits.TOO_MANY_ROWS, limits.MOST_ROWS, name)
         if line.strip():
             value = parse_json(line, name, number, numbers_as_text=True)
             if not isinstance(value, dict):
@@ -76,6 +78,8 @@ def json_objects(text: str, name: str) -> list[tuple[int, dict[str, str]]]:
             raise refusal(NOT_AN_OBJECT, name)
         else:
             items = [items]
+    if len(items) > limits.MOST_ROWS:
+        raise limits.past_limit(limits.TOO_MANY_ROWS, limits.MOST_ROWS, name)
     if not all(isinstance(item, (dict, str)) for item in items):
         raise refusal(NOT_AN_OBJECT, name)
     return [
@@ -94,12 +98,10 @@ def as_rows(
 def header_of(objects: Iterable[tuple[int, dict[str, str]]], name: str) -> list[str]:
     """Every key of every row, since a coder's key may first appear in the last one."""
     columns: dict[str, str] = {}
-    for count, (number, cells) in enumerate(objects, 1):
+    for number, cells in objects:
         columns.update(cells)
         if len(columns) > limits.MOST_COLUMNS:
             raise limits.past_limit(limits.TOO_MANY_COLUMNS, limits.MOST_COLUMNS, name, number)
-        if count > limits.MOST_ROWS:
-            raise limits.past_limit(limits.TOO_MANY_ROWS, limits.MOST_ROWS, name)
     return list(columns)
 
 

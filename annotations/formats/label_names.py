@@ -17,7 +17,8 @@ _DENIALS = frozenset({"no", "non", "not", "ne", "nije"})
 
 def label_key(name: str) -> str:
     """Equal for all spellings of one label."""
-    key = " ".join(unicodedata.normalize("NFC", name).casefold().replace("−", "-").split())
+    key = " ".join(unicodedata.normalize("NFKC", name).casefold().replace("−", "-").split())
+    key = key.removesuffix(".") or key
     whole = _WHOLE_NUMBER.fullmatch(key)
     return whole[1] if whole else key
 

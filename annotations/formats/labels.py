@@ -1,24 +1,67 @@
 """The one way in for a file of labels, whatever made it."""
 
 from collections import Counter
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from annotations.formats import export, limits, splits
+from annotations.formats import doccano, export, label_studio, limits, splits
 from annotations.formats.dataset import Dataset
 from annotations.formats.label_names import propose_target, unify_labels
-from annotations.formats.mapping import ColumnMapping, propose_mapping
-from annotations.formats.problems import BadFile, gettext_noop, refusal
+from annotations.formats.mapping import ColumnMapping, Proposal, propose_mapping
+from annotations.formats.problems import BadFile, Problem, gettext_noop, refusal
 from annotations.formats.records import ABSENT, REPEATED_ROW, Layout, RecordReader
 from annotations.formats.tables import Table, open_table
 from annotations.formats.text import source_file
 
-__all__ = ["ColumnMapping", "propose_target", "read_labels"]
+__all__ = ["ColumnMapping", "Preview", "preview", "propose_target", "read_labels"]
+
+PREVIEW_ROWS = 10
+
+
+@dataclass(frozen=True)
+class Preview:
+    """Only a plain table gets a proposed mapping, and other tools' files have no rows to show."""
+
+    source: str  # table, export, label_studio or doccano
+    mapping: ColumnMapping
+    encoding: str = ""  # empty for a workbook
+    sheets: list[str] = field(default_factory=list)
+    header: list[str] = field(default_factory=list)
+    rows: list[list[str]] = field(default_factory=list)
+    doubts: list[Problem] = field(default_factory=list)
+    notes: list[Problem] = field(default_factory=list)
+
+
+def preview(path: Path, *, name: str, mapping: ColumnMapping | None = None) -> Preview:
+    mapping = mapping or ColumnMapping()
+    limits.check_file_size(path, name)
+    if doccano.is_doccano(path):
+        return Preview("doccano", mapping)
+    if label_studio.is_label_studio(path):
+        return Preview("label_studio", mapping)
+    with open_table(path, name=name, encoding=mapping.encoding, sheet=mapping.sheet) as table:
+        is_export = export.is_export(table)
+        proposal = Proposal(mapping, []) if is_export else propose_mapping(table, mapping)
+        return Preview(
+            source="export" if is_export else "table",
+            mapping=proposal.mapping,
+            encoding=table.encoding,
+            sheets=table.sheets,
+            header=table.header,
+            rows=[cells for _, cells in table.peek(PREVIEW_ROWS)],
+            doubts=proposal.doubts,
+            notes=table.notes,
+        )
 
 
 def read_labels(path: Path, *, name: str, mapping: ColumnMapping | None = None) -> Dataset:
     """Parts of `mapping` that are not set are proposed; where that would be a guess, the file is refused."""
     mapping = mapping or ColumnMapping()
     limits.check_file_size(path, name)
+    if doccano.is_doccano(path):
+        return doccano.read_doccano(path, name=name, mapping=mapping)
+    if label_studio.is_label_studio(path):
+        return label_studio.read_label_studio(path, name=name, mapping=mapping)
     with open_table(path, name=name, encoding=mapping.encoding, sheet=mapping.sheet) as table:
         if export.is_export(table):
             return _read_export(path, table, mapping)
@@ -126,6 +169,6 @@ def _layout(table: Table, mapping: ColumnMapping) -> Layout:
         reference=position(mapping.reference),
         coder=position(mapping.coder),
         label=position(mapping.label),
-        coders=by_name(mapping.coders or []),
+        coders=dict(sorted(by_name(mapping.coders or []).items())),
         attributes=by_name(mapping.keep),
     )

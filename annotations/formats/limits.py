@@ -49,6 +49,10 @@ def check_unpacked_size(archive: zipfile.ZipFile, name: str) -> None:
     if len(members) > MOST_ARCHIVE_MEMBERS:
         message = gettext_noop("The archive holds more than %(limit)s files.")
         raise past_limit(message, MOST_ARCHIVE_MEMBERS, name)
-    if sum(member.file_size for member in members) > MOST_UNPACKED_BYTES:
+    check_unpacked_bytes(sum(member.file_size for member in members), name)
+
+
+def check_unpacked_bytes(count: int, name: str) -> None:
+    if count > MOST_UNPACKED_BYTES:
         message = gettext_noop("The file unpacks to more than %(limit)s MB. Import it in parts.")
         raise past_limit(message, MOST_UNPACKED_BYTES // MEGABYTE, name)

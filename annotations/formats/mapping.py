@@ -2,16 +2,14 @@
 
 import re
 from dataclasses import asdict, dataclass, field, replace
-from pathlib import Path
 from typing import Any, Self
 
 from annotations.formats.columns import TEXT_NAMES, column_key
 from annotations.formats.label_names import label_key
 from annotations.formats.problems import Problem, gettext_noop
-from annotations.formats.tables import Table, open_table
+from annotations.formats.tables import Table
 
 SAMPLE_ROWS = 200
-PREVIEW_ROWS = 10
 MOST_LABELS_GUESSED = 30
 
 _CODER_WORDS = ("coder", "annotator", "rater", "labeler", "labeller", "worker", "koder", "anotator")
@@ -91,35 +89,6 @@ class Proposal:
 
     mapping: ColumnMapping
     doubts: list[Problem]
-
-
-@dataclass(frozen=True)
-class Preview:
-    format: str
-    encoding: str  # empty for a workbook
-    sheets: list[str]
-    header: list[str]
-    rows: list[list[str]]
-    mapping: ColumnMapping
-    doubts: list[Problem]
-    notes: list[Problem]
-
-
-def preview(path: Path, *, name: str, mapping: ColumnMapping | None = None) -> Preview:
-    given = mapping or ColumnMapping()
-    with open_table(path, name=name, encoding=given.encoding, sheet=given.sheet) as table:
-        proposal = propose_mapping(table, given)
-        rows = [cells for _, cells in table.peek(PREVIEW_ROWS)]
-    return Preview(
-        table.format,
-        table.encoding,
-        table.sheets,
-        table.header,
-        rows,
-        proposal.mapping,
-        proposal.doubts,
-        table.notes,
-    )
 
 
 def propose_mapping(table: Table, given: ColumnMapping | None = None) -> Proposal:

@@ -14,7 +14,7 @@ from annotations.formats.problems import gettext_noop, refusal
 from annotations.formats.tables import NO_ROWS, Table
 
 ABSENT = -1  # the position of the empty cell that is added to each row
-MOST_VALUES_SHARED = 100_000
+MOST_VALUES_SHARED = 20_000
 REPEATED_ROW = gettext_noop("repeats an earlier row")
 VALUE_MISSING = gettext_noop("The value is missing.")
 

@@ -144,7 +144,10 @@ def _take_header(table: Table, rows: Iterator[Row]) -> None:
             return max(filled) == 1 or column_key("".join(cells)) in TEXT_NAMES
         return has_known_column(cells) or (2 * filled[index] > max(filled) and _extent(cells) >= usual_extent)
 
+    fullest = filled.index(max(filled))
     position = next(filter(is_header, range(len(first))), 0)
+    if has_known_column(first[fullest][1]) and not has_known_column(first[position][1]):
+        position = fullest
     line, header = first[position]
     if position:
         table.note(
@@ -158,8 +161,6 @@ def _extent(cells: list[str]) -> int:
 
 
 def _set_rows(table: Table, header: list[str], rows: Iterator[Row]) -> None:
-    if len(header) > limits.MOST_COLUMNS:
-        raise limits.past_limit(limits.TOO_MANY_COLUMNS, limits.MOST_COLUMNS, table.name)
     if not header:
         raise refusal(NO_ROWS, table.name)
     table.header = [cell.strip() or f"#{number}" for number, cell in enumerate(header, 1)]
@@ -168,13 +169,11 @@ def _set_rows(table: Table, header: list[str], rows: Iterator[Row]) -> None:
 
 def _even_rows(table: Table, header: list[str], rows: Iterator[Row]) -> Iterator[Row]:
     width, named = len(header), _extent(header)
-    most_rows, longest = limits.MOST_ROWS, limits.MOST_CELL_LENGTH
+    longest = limits.MOST_CELL_LENGTH
     # Files that were joined end to end repeat their header.
     repeat = header if named > 1 else None
-    for count, row in enumerate(rows, 1):
+    for row in rows:
         line, cells = row
-        if count > most_rows:
-            raise limits.past_limit(limits.TOO_MANY_ROWS, most_rows, table.name)
         joined = "".join(cells)
         if not joined or joined.isspace() or cells == repeat:
             continue

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import TextIO
 
@@ -12,6 +13,7 @@ from annotations.formats.dataset import SourceFile
 from annotations.formats.problems import gettext_noop, refusal
 
 SAMPLE_BYTES = 200_000
+SAMPLE_LINES = 500
 
 NOT_TEXT = gettext_noop("This is not a table. Save it as CSV, TSV, XLSX, JSON or JSON Lines.")
 WRONG_ENCODING = gettext_noop(
@@ -31,10 +33,13 @@ def detect_encoding(path: Path, name: str) -> str:
     import chardet
 
     with path.open("rb") as file:
-        # Plain ASCII says nothing about the encoding, however much of it comes first.
-        blocks = iter(lambda: file.read(SAMPLE_BYTES) + file.readline(SAMPLE_BYTES), b"")
-        sample = next((block for block in blocks if not block.isascii() or b"\0" in block), b"")
-    encoding = chardet.detect(sample, max_bytes=2 * SAMPLE_BYTES, prefer_superset=True)["encoding"]
+        sample = file.read(SAMPLE_BYTES)
+        if b"\0" not in sample:  # UTF-16 cannot be taken apart by lines of bytes
+            # Lines of plain ASCII say nothing about the encoding, and would outweigh those that do.
+            file.seek(0)
+            lines = iter(partial(file.readline, SAMPLE_BYTES), b"")
+            sample = b"".join(islice((line for line in lines if not line.isascii()), SAMPLE_LINES))
+    encoding = chardet.detect(sample, max_bytes=SAMPLE_BYTES, prefer_superset=True)["encoding"]
     if encoding is None:
         raise refusal(NOT_TEXT, name)
     return encoding

@@ -14,7 +14,10 @@ from annotations.formats.text import NOT_TEXT, check_storable
 
 EXACT_DIGITS = 15  # what a spreadsheet keeps of a number
 BLOCK_BYTES = 1 << 20
+MOST_BYTES_BETWEEN_CELLS = 100 * BLOCK_BYTES  # formatted empty rows can fill many megabytes
 
+_SHARED_TEXT_END = re.compile(rb"</(?:\w+:)?si>|<(?:\w+:)?si/>")
+_SHARED_TEXT_USE = re.compile(rb"""t=["']s["'][^<>]*>\s*<(?:\w+:)?v>([0-9]+)""")
 _FILLED_CELL = re.compile(rb"""[<:]c\s(?:[^<>]*?\s)?r=["']([A-Za-z]+)([0-9]+)["'][^<>/]*>""")
 
 
@@ -84,25 +87,49 @@ def _refusing_damage(name: str) -> Iterator[None]:
 
 
 def _check_extent(path: Path, name: str) -> None:
-    """Calamine allocates a sheet's whole rectangle, so one far-off cell could exhaust the memory."""
+    """Calamine allocates a sheet's whole rectangle and copies a shared text into each cell that has it.
+
+    So one far-off cell, or one long text used many times, could exhaust the memory.
+    """
     with zipfile.ZipFile(path) as archive:
         limits.check_unpacked_size(archive, name)
         if "xl/workbook.xml" not in archive.namelist():
             raise refusal(NOT_TEXT, name)
+        text_sizes = [
+            len(text)
+            for member in archive.infolist()
+            if member.filename.lower().endswith("sharedstrings.xml")
+            for block in _blocks(archive, member, b"</si>", name)
+            for text in _SHARED_TEXT_END.split(block)[:-1]
+        ]
+        unpacked = 0
         for member in archive.infolist():
             height = width = 0
-            with archive.open(member) as part:
-                tail = b""
-                while block := part.read(BLOCK_BYTES):
-                    if cells := _FILLED_CELL.findall(tail + block):
-                        columns, rows = zip(*cells, strict=True)
-                        height = max(height, *map(int, set(rows)))
-                        width = max(width, *map(_column_number, set(columns)))
-                    tail = block[-200:]
-                    if width > limits.MOST_COLUMNS:
-                        raise limits.past_limit(limits.TOO_MANY_COLUMNS, limits.MOST_COLUMNS, name)
-                    if height * width > limits.MOST_CELLS:
-                        raise limits.past_limit(limits.TOO_MANY_CELLS, limits.MOST_CELLS, name)
+            for block in _blocks(archive, member, b"c>", name):
+                if cells := _FILLED_CELL.findall(block):
+                    columns, rows = zip(*cells, strict=True)
+                    height = max(height, *map(int, set(rows)))
+                    width = max(width, *map(_column_number, set(columns)))
+                unpacked += sum(text_sizes[int(index)] for index in _SHARED_TEXT_USE.findall(block))
+                limits.check_unpacked_bytes(unpacked, name)
+                if height > limits.MOST_ROWS:
+                    raise limits.past_limit(limits.TOO_MANY_ROWS, limits.MOST_ROWS, name)
+                if width > limits.MOST_COLUMNS:
+                    raise limits.past_limit(limits.TOO_MANY_COLUMNS, limits.MOST_COLUMNS, name)
+                if height * width > limits.MOST_CELLS:
+                    raise limits.past_limit(limits.TOO_MANY_CELLS, limits.MOST_CELLS, name)
+
+
+def _blocks(archive: zipfile.ZipFile, member: zipfile.ZipInfo, ending: bytes, name: str) -> Iterator[bytes]:
+    """A member's bytes, cut only after `ending` so that no cell is divided."""
+    with archive.open(member) as part:
+        rest = part.read(BLOCK_BYTES)
+        while more := part.read(BLOCK_BYTES):
+            whole, found, rest = (rest + more).rpartition(ending)
+            if len(rest) > MOST_BYTES_BETWEEN_CELLS:
+                raise limits.past_limit(limits.CELL_TOO_LONG, limits.MOST_CELL_LENGTH, name)
+            yield whole + found
+        yield rest
 
 
 def _column_number(letters: bytes) -> int:

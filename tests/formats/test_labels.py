@@ -1,10 +1,11 @@
 import json
 from collections import Counter
+from pathlib import Path
 
 import pytest
 import xlsxwriter
 
-from annotations.formats.labels import read_labels
+from annotations.formats.labels import preview, read_labels
 from annotations.formats.mapping import ColumnMapping
 from annotations.formats.problems import BadFile
 
@@ -134,3 +135,11 @@ def test_an_id_that_a_workbook_rounded_is_refused(tmp_path):
         sheet.write_row(1, 0, [1396726460237373441, "a"])
     with pytest.raises(BadFile, match=r"line 2.*rounded this id"):
         read_labels(tmp_path / "a.xlsx", name="a.xlsx")
+
+
+@pytest.mark.parametrize("name", ["label_studio.json", "doccano_jsonl.zip"])
+def test_other_tools_exports_are_recognised_without_options(name):
+    path = Path(__file__).parent / "exports" / name
+    assert name.startswith(preview(path, name=name).source)
+    dataset = read_labels(path, name=name)
+    assert max(len(record.labels) for record in dataset.records) >= 2
