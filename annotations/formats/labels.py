@@ -22,7 +22,7 @@ PREVIEW_ROWS = 10
 class Preview:
     """Only a plain table gets a proposed mapping, and other tools' files have no rows to show."""
 
-    source: str  # table, export, label_studio or doccano
+    source: str  # table, prigovor (our own export), label_studio or doccano
     mapping: ColumnMapping
     encoding: str = ""  # empty for a workbook
     sheets: list[str] = field(default_factory=list)
@@ -43,7 +43,7 @@ def preview(path: Path, *, name: str, mapping: ColumnMapping | None = None) -> P
         is_export = export.is_export(table)
         proposal = Proposal(mapping, []) if is_export else propose_mapping(table, mapping)
         return Preview(
-            source="export" if is_export else "table",
+            source="prigovor" if is_export else "table",
             mapping=proposal.mapping,
             encoding=table.encoding,
             sheets=table.sheets,
