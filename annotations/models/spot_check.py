@@ -6,7 +6,7 @@ from annotations.models.recorded import Recorded, link
 
 
 class SpotCheck(Recorded):
-    """A seeded sample of the sentences that were not sent at one entry, with all it takes to draw it again."""
+    """A seeded sample of the sentences that were not sent at one entry, and how to draw it again."""
 
     SEALED = (
         "id",

@@ -1,0 +1,178 @@
+"""What a spot check says about the sentences that were missed, and what that rests on."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from django.db.models import F, Q
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from annotations.models import Corpus, Move, Profile, Sentence, SpotCheck, State
+from annotations.models.database import among
+from annotations.models.summary import unpack_coded
+from annotations.queries.reading import Reading, reading_of
+from annotations.queries.spot_checks import Item, Stage, items_of, spot_checks_of
+from annotations.queries.spot_frames import in_scope, stratifier_name
+from annotations.queries.tallies import tallies
+
+if TYPE_CHECKING:
+    from annotations.stats.misses import Misses
+
+
+@dataclass(frozen=True)
+class StratumRow:
+    name: str
+    size: int
+    drawn: int
+    settled: int
+    found: int
+
+    @property
+    def unsettled(self) -> int:
+        return self.drawn - self.settled
+
+    @property
+    def weight(self) -> float | None:
+        """How many sentences of the frame each settled one stands for."""
+        return self.size / self.settled if self.settled else None
+
+    @property
+    def missed(self) -> float | None:
+        return self.weight and self.weight * self.found
+
+
+@dataclass(frozen=True)
+class SpotResult:
+    """Routing is as it was at the frame's entry. Labels, references and the target are today's."""
+
+    check: SpotCheck
+    reading: Reading
+    items: list[Item]
+
+    @cached_property
+    def then(self) -> Reading:
+        return reading_of(self.reading.corpus, self.check.frame_entry)
+
+    @property
+    def is_closed(self) -> bool:
+        return hasattr(self.check, "closing")
+
+    @property
+    def policy_in_force(self) -> bool:
+        return self.then.policy.version == self.reading.policy.version
+
+    @property
+    def stratifier(self) -> str:
+        return stratifier_name(self.check.stratified_by)
+
+    @cached_property
+    def stages(self) -> dict[str, int]:
+        return {stage.value: sum(item.stage == stage for item in self.items) for stage in Stage}
+
+    @staticmethod
+    def _row(name: str, size: int, items: list[Item]) -> StratumRow:
+        settled, found = sum(bool(item.settled_as) for item in items), sum(item.missed for item in items)
+        return StratumRow(name, size, len(items), settled, found)
+
+    @cached_property
+    def strata(self) -> list[StratumRow]:
+        return [
+            self._row(name, size, [item for item in self.items if item.stratum == position])
+            for position, (name, size) in enumerate(self.check.strata)
+        ]
+
+    @cached_property
+    def total(self) -> StratumRow:
+        return self._row("", sum(size for _name, size in self.check.strata), self.items)
+
+    @cached_property
+    def _sent(self) -> Counter[bool | None]:
+        """The sentences sent at the frame's entry, by whether today's reference is a target."""
+        codebook, corpus = self.reading.codebook, self.reading.corpus
+        sent: Counter[bool | None] = Counter()
+
+        def is_target(state: State) -> bool | None:
+            label = codebook.read(state.reference)
+            return None if label is None else label.key in codebook.target
+
+        for tally in tallies(self.then):
+            if tally.standing.sent and in_scope(self.check, tally.standing):
+                sent[is_target(tally.standing.state)] += tally.sentences
+        later = Move.objects.filter(corpus=corpus, entry__gt=self.check.frame_entry)
+        if later.exists():
+            moved = tallies(self.then, where=Q(id__in=later.values("sentence")), by=F("profile"))
+            today = Profile.objects.in_bulk({tally.by for tally in moved})
+            for tally in moved:
+                if tally.standing.sent and in_scope(self.check, tally.standing):
+                    sent[is_target(tally.standing.state)] -= tally.sentences
+                    sent[is_target(today[tally.by].state)] += tally.sentences
+        return sent
+
+    @property
+    def sent(self) -> int:
+        return self._sent.total()
+
+    @property
+    def true_positives(self) -> int:
+        return self._sent[True]
+
+    @property
+    def sent_without_reference(self) -> int:
+        return self._sent[None]
+
+    def _estimate(self, true_positives: int) -> "Misses":
+        from annotations.stats.misses import Stratum, estimate_misses
+
+        strata = [Stratum(row.size, row.drawn, row.settled, row.found) for row in self.strata]
+        return estimate_misses(strata, true_positives=true_positives)
+
+    @cached_property
+    def misses(self) -> "Misses":
+        """Takes no sent sentence without a reference for a target, which gives the highest FNR."""
+        return self._estimate(self.true_positives)
+
+    @cached_property
+    def misses_at_best(self) -> "Misses":
+        """Takes them all for targets, which gives the lowest."""
+        return self._estimate(self.true_positives + self.sent_without_reference)
+
+    @cached_property
+    def _recoded_by_a_voter(self) -> int:
+        coders = {item.sentence_id: item.labels.keys() for item in self.items if item.settled_as}
+        coded = Sentence.objects.filter(id__in=among(coders)).values_list("id", "coded")
+        return sum(any(each.coder in coders[pk] for each in unpack_coded(packed)) for pk, packed in coded)
+
+    @property
+    def caveats(self) -> Iterator[str]:
+        if self.sent_without_reference:
+            yield _(
+                "The FNR needs a reference for every sent sentence, and it is lacking for %(lacking)s of "
+                "%(sent)s. So it is a range: lowest if all of those are targets, highest if none is."
+            ) % {"lacking": self.sent_without_reference, "sent": self.sent}
+        if self.total.settled and not self.total.found and self.total.settled < self.total.size:
+            yield _("Finding no miss in a sample does not show that there is none: read the interval.")
+        if self.check.coders == 1:
+            yield _("Each sentence has one coder, so nobody checked their labels.")
+        if self.then.model is None and self._recoded_by_a_voter:
+            yield ngettext(
+                "%(n)s sentence was coded by someone who also voted on it, and who may repeat a miss.",
+                "%(n)s sentences were coded by someone who also voted on them, and who may repeat a miss.",
+                self._recoded_by_a_voter,
+            ) % {"n": self._recoded_by_a_voter}
+        if self.check.without_test:
+            yield _("The test split is left out: the model’s test was not locked at the time of the draw.")
+        if not self.policy_in_force:
+            yield _("This checks policy %(version)s, which is no longer in force.") % {
+                "version": self.then.policy.version
+            }
+
+
+def spot_result(corpus: Corpus, check: SpotCheck) -> SpotResult:
+    return SpotResult(check, reading_of(corpus), items_of(corpus, check))
+
+
+def spot_results(corpus: Corpus) -> list[SpotResult]:
+    return [spot_result(corpus, check) for check in spot_checks_of(corpus)]
