@@ -71,7 +71,10 @@ def _stratum_column(reading: Reading, stratified_by: str) -> tuple[str, Callable
         return "attributes", cache(lambda packed: orjson.loads(packed).get(name, NOT_RECORDED))
     if stratified_by == SCORE and reading.model and reading.model.kind == ModelVersion.Kind.SCORE:
         edges = [round(reading.threshold * band / SCORE_BANDS, 4) for band in range(SCORE_BANDS)]
-        bands = [(low, f"{low:g}–{high:g}") for low, high in zip(edges, [*edges[1:], reading.threshold], strict=True)]
+        bands = [
+            (low, f"{low:g}–{high:g}")
+            for low, high in zip(edges, [*edges[1:], reading.threshold], strict=True)
+        ]
         return "predicted", lambda score: next(name for low, name in reversed(bands) if score >= low)
     return None
 
