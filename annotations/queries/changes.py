@@ -44,7 +44,14 @@ def latest_corrections(readings: list[Reading], split: str, *, most: int = 3) ->
     references = Reference.objects.filter(corpus=corpus, entry__isnull=False, entry__lte=readings[0].entry)
     if split != ALL:
         references = references.filter(sentence__split=split)
-    numbers = list(references.order_by("-entry").values_list("entry", flat=True)[:most])
+    return corrections_at(
+        readings, list(references.order_by("-entry").values_list("entry", flat=True)[:most])
+    )
+
+
+def corrections_at(readings: list[Reading], numbers: list[int]) -> list[Correction]:
+    """What these entries did to their sentences, newest first."""
+    corpus = readings[0].corpus
     moves = Move.objects.filter(corpus=corpus, entry__in=numbers)
     latest = list(moves.select_related("before", "after").order_by("-entry"))
     seen = {

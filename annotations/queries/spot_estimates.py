@@ -10,9 +10,10 @@ from django.db.models import F, Q
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from annotations.models import Corpus, Move, Profile, Sentence, SpotCheck, State
+from annotations.models import Corpus, Entry, Move, Profile, Sentence, SpotCheck, State
 from annotations.models.database import among
 from annotations.models.summary import unpack_coded
+from annotations.queries.entries import entries_of
 from annotations.queries.reading import Reading, reading_of
 from annotations.queries.spot_checks import Item, Stage, items_of, spot_checks_of
 from annotations.queries.spot_frames import in_scope, stratifier_name
@@ -59,6 +60,11 @@ class SpotResult:
     @property
     def is_closed(self) -> bool:
         return hasattr(self.check, "closing")
+
+    @property
+    def steps(self) -> list[Entry]:
+        closed_at = self.check.closing.entry if self.is_closed else None
+        return list(entries_of(self.reading.corpus).filter(number__in=(self.check.entry, closed_at)))
 
     @property
     def policy_in_force(self) -> bool:

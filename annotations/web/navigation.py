@@ -43,6 +43,8 @@ SENTENCES = [
 ]
 FIGURES = [
     Tab("confusion", _("Confusion table")),
+    Tab("spot_checks", _("Spot checks"), ("spot_check", "spot_sentences")),
+    Tab("report", _("Report")),
 ]
 RULES = [
     Tab("rules", _("Coding rule"), ("rule", "new_rule", "compare_rules")),

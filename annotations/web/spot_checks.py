@@ -14,7 +14,6 @@ from annotations.models.database import snapshot
 from annotations.permissions import EXPORTERS, READERS, Actor
 from annotations.queries import spot_frames
 from annotations.queries.confusion import ALL, splits_in
-from annotations.queries.entries import entries_of
 from annotations.queries.reading import reading_of
 from annotations.queries.sentences import see_sentences
 from annotations.queries.spot_checks import Item, spot_check_in
@@ -87,12 +86,10 @@ def spot_check(request: HttpRequest, actor: Actor, number: int) -> HttpResponse:
             refusal = refused
     with snapshot():
         spot = _result(actor, number)
-        steps = [spot.check.entry, *([spot.check.closing.entry] if spot.is_closed else [])]
         found = [item for item in spot.items if item.missed]
         context = {
             "reading": spot.reading,
             "spot": spot,
-            "steps": entries_of(actor.corpus).filter(number__in=steps),
             "rows": _with_sentences(spot, found[:10]),
             "may_close": actor.holds(Role.ADMIN) and not spot.is_closed,
             "may_code": not spot.is_closed

@@ -33,6 +33,8 @@ MODULES = [
         "policies",
         # Figures
         "confusion",
+        "spot_checks",
+        "report",
         # The trail
         "trail",
     )
