@@ -4,6 +4,7 @@ from django.utils.translation import gettext as _
 
 from annotations import trail
 from annotations.actions.base import action, clean_text, refuse_if_out_of_date
+from annotations.actions.spot_coding import free_finished_sentences
 from annotations.models import Action, Entry, Role, SpotClosing, SpotItem
 from annotations.models.database import snapshot
 from annotations.permissions import Actor, actor_in
@@ -46,7 +47,7 @@ def close_spot_check(actor: Actor, *, number: int, reason: str = "") -> Entry:
     unsettled = sum(not item.settled_as for item in items_of(actor.corpus, check))
     # Stopping when the estimate looks good would bias it, so an early stop has to be explained.
     why = _("Closing a spot check with unsettled sentences needs a reason.") if unsettled else ""
-    return trail.append(
+    entry = trail.append(
         actor,
         Action.SPOT_CHECK_CLOSED,
         new=str(number),
@@ -54,3 +55,5 @@ def close_spot_check(actor: Actor, *, number: int, reason: str = "") -> Entry:
         details={"spot_check": number, "unsettled": unsettled},
         rows=[SpotClosing(spot_check=check)],
     )
+    free_finished_sentences(actor)
+    return entry

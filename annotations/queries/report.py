@@ -82,7 +82,7 @@ class Report:
 
     @cached_property
     def questions(self) -> list[tuple[Question, Entry | None]]:
-        """Each with the entry whose reason is the admin's answer. An entry without one took the answer back."""
+        """Each with the entry whose reason is the admin's answer, unless that was taken back."""
         latest = {
             entry.facts["question"]: entry for entry in self._entries.filter(action=Action.REPORT_ANSWERED)
         }

@@ -1,4 +1,4 @@
-"""How far a corpus's evidence carries each of six kinds of claim. templates/report/claims/ gives the reasons."""
+"""How far the evidence carries each of six kinds of claim. templates/report/claims/ gives the reasons."""
 
 from dataclasses import dataclass
 from functools import cached_property

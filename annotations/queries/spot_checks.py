@@ -1,4 +1,4 @@
-"""How far each drawn sentence has come. Labels are read by today's rule, so they follow renames and merges."""
+"""How far each drawn sentence has come. Labels are read by today's rule, through renames and merges."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -9,8 +9,10 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from annotations.formats.codebook import Label
-from annotations.models import Corpus, Role, SpotCheck, SpotItem, SpotLabel
+from annotations.models import Corpus, Entry, Role, SpotCheck, SpotItem, SpotLabel
+from annotations.models.summary import Coding
 from annotations.permissions import Actor
+from annotations.queries.entries import entries_of
 from annotations.refusals import NotFound
 
 
@@ -24,10 +26,11 @@ class Stage(models.TextChoices):
 @dataclass(frozen=True)
 class Item:
     id: int
-    check_id: int
+    check_number: int
     sentence_id: int
     stratum: int
     labels: dict[str, Label]  # by coder
+    coders_missing: int
     stage: Stage
     settled_as: Label | None
     missed: bool
@@ -59,21 +62,22 @@ def _items(corpus: Corpus, **lookup: Any) -> list[Item]:
         else:
             given[item][coder] = key
 
-    def item_of(pk: int, check_id: int, sentence_id: int, stratum: int, coders_needed: int) -> Item:
+    def item_of(pk: int, number: int, sentence_id: int, stratum: int, coders_needed: int) -> Item:
         labels = {coder: label for coder, key in given[pk].items() if (label := codebook.read(key))}
         settled_as = codebook.read(verdicts.get(pk, ""))
+        missing = max(coders_needed - len(labels), 0)
         if settled_as:
             stage = Stage.RECONCILED
-        elif len(labels) < coders_needed:
+        elif missing:
             stage = Stage.UNCODED
         elif len({label.key for label in labels.values()}) > 1:
             stage = Stage.DISPUTED
         else:
             stage, settled_as = Stage.AGREED, next(iter(labels.values()))
         missed = settled_as is not None and settled_as.key in codebook.target
-        return Item(pk, check_id, sentence_id, stratum, labels, stage, settled_as, missed)
+        return Item(pk, number, sentence_id, stratum, labels, missing, stage, settled_as, missed)
 
-    columns = ("id", "spot_check", "sentence", "stratum", "spot_check__coders")
+    columns = ("id", "spot_check__number", "sentence", "stratum", "spot_check__coders")
     return [item_of(*row) for row in items.order_by("id").values_list(*columns)]
 
 
@@ -91,6 +95,20 @@ def to_code(actor: Actor) -> list[Item]:
     return [item for item in items if item.awaits(actor.name)]
 
 
-def to_reconcile(actor: Actor) -> list[Item]:
-    items = open_items(actor.corpus) if actor.holds(Role.ADJUDICATOR) else []
+def to_reconcile(actor: Actor, **lookup: Any) -> list[Item]:
+    items = open_items(actor.corpus, **lookup) if actor.holds(Role.ADJUDICATOR) else []
     return [item for item in items if item.stage == Stage.DISPUTED]
+
+
+def sentences_of(items: list[Item]) -> int:
+    return len({item.sentence_id for item in items})
+
+
+def labels_on(corpus: Corpus, items: list[Item]) -> list[tuple[Coding, Entry]]:
+    """Each coder's latest label, with the entry whose reason is their note."""
+    rows = SpotLabel.objects.filter(item__in=[item.id for item in items], reconciles=False).order_by("id")
+    latest = [row for row in {row.coder: row for row in rows}.values() if row.label]
+    entries = {
+        entry.number: entry for entry in entries_of(corpus).filter(number__in=[row.entry for row in latest])
+    }
+    return [(Coding(row.coder, row.label, row.rule_version), entries[row.entry]) for row in latest]

@@ -151,5 +151,8 @@ def draws_again(check: SpotCheck) -> bool:
     """Whether the frame, rebuilt as of its entry, has the stored digest and gives the stored sample."""
     stored = list(check.items.order_by("id").values_list("sentence", "stratum"))
     design = Design(len(stored), check.seed, check.split, check.stratified_by, check.allocation, check.coders)
-    again = _sample(reading_of(check.corpus, check.frame_entry), design, copy(check))
+    try:
+        again = _sample(reading_of(check.corpus, check.frame_entry), design, copy(check))
+    except (Invalid, ValueError):  # a stored design that was tampered with may not be drawable at all
+        return False
     return (again.check.frame_digest, again.drawn) == (check.frame_digest, stored)

@@ -30,6 +30,8 @@ from annotations.models import (
 from annotations.models.database import among, pages_of
 from annotations.queries.entries import CSV_COLUMNS
 from annotations.queries.recount import recount
+from annotations.queries.spot_checks import spot_checks_of
+from annotations.queries.spot_frames import draws_again
 from annotations.refusals import Invalid
 
 FIRST_PREVIOUS_HASH = "0" * 64
@@ -174,12 +176,19 @@ def _summary_faults(corpus: Corpus) -> Iterator[Fault]:
         yield Fault(corpus.head, "the corpus uses another rule or policy version than it names.")
 
 
+def _spot_check_faults(corpus: Corpus) -> Iterator[Fault]:
+    for check in spot_checks_of(corpus):
+        if not draws_again(check):
+            yield Fault(check.entry, f"spot check {check.number} is not what its frame and seed give.")
+
+
 def faults_in(corpus: Corpus) -> Iterator[Fault]:
     """The chain's faults come first, in order. Run it inside a snapshot."""
     yield from _chain_faults(corpus)
     yield from _row_faults(corpus)
     yield from _objection_faults(corpus)
     yield from _summary_faults(corpus)
+    yield from _spot_check_faults(corpus)
 
 
 def _exported_rows(path: Path) -> Iterator[dict[str, str]]:

@@ -25,6 +25,7 @@ OVERVIEW = [
 ]
 CODING = [
     Tab("coding", _("Code sentences")),
+    Tab("code_sample", _("Code a sample")),
     Tab("reconciliation", _("Reconciliation"), ("reconcile",)),
     Tab("second_look", _("Worth a second look")),
     Tab("recode_worklist", _("Recode worklist")),
@@ -43,7 +44,7 @@ SENTENCES = [
 ]
 FIGURES = [
     Tab("confusion", _("Confusion table")),
-    Tab("spot_checks", _("Spot checks"), ("spot_check", "spot_sentences")),
+    Tab("spot_checks", _("Spot checks"), ("spot_check", "spot_sentences", "spot_reconcile")),
     Tab("report", _("Report")),
 ]
 RULES = [

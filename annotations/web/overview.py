@@ -14,6 +14,7 @@ from annotations.queries.inbox import flagged_to, holders_of, waiting_for
 from annotations.queries.pool import Pool
 from annotations.queries.progress import Stages, progress_by_coder, stages_of
 from annotations.queries.reading import reading_of
+from annotations.queries.spot_checks import sentences_of, to_code, to_reconcile
 from annotations.templatetags.prigovor import count
 from annotations.web.base import page, show
 
@@ -70,6 +71,13 @@ def _coding_tasks(actor: Actor) -> Iterator[Task]:
         says = ngettext("%(n)s sentence waits for your label", "%(n)s sentences wait for your label", n)
         hint = _("One key gives a label and brings the next sentence. You can stop at any time.")
         yield Task(says % {"n": count(n)}, _("Start coding"), _url(actor, "coding"), hint, START)
+    if n := sentences_of(to_code(actor)):
+        says = ngettext(
+            "%(n)s sentence of a sample waits for your label",
+            "%(n)s sentences of a sample wait for your label",
+            n,
+        )
+        yield Task(says % {"n": count(n)}, _("Code the sample"), _url(actor, "code_sample"), post=START)
 
 
 def _queue_tasks(actor: Actor, stages: Stages) -> Iterator[Task]:
@@ -77,6 +85,14 @@ def _queue_tasks(actor: Actor, stages: Stages) -> Iterator[Task]:
         says = ngettext("%(n)s coded sentence needs a reference", "%(n)s coded sentences need a reference", n)
         hint = _("Compare the coders’ labels and notes, choose a label, and say why.")
         yield Task(says % {"n": count(n)}, _("Start reconciling"), _url(actor, "reconciliation"), hint, START)
+    if n := sentences_of(to_reconcile(actor)):
+        says = ngettext(
+            "Coders disagree on %(n)s sentence of a spot check",
+            "Coders disagree on %(n)s sentences of a spot check",
+            n,
+        )
+        url = _url(actor, "spot_reconciliation")
+        yield Task(says % {"n": count(n)}, _("Reconcile the spot check"), url, post=START)
     if actor.holds(Role.REVIEWER) and (n := stages.review.left):
         says = ngettext("%(n)s sent sentence waits for review", "%(n)s sent sentences wait for review", n)
         hint = _("Read each beside the coding rule, then confirm it or object to its label.")

@@ -16,7 +16,7 @@ from annotations.queries import spot_frames
 from annotations.queries.confusion import ALL, splits_in
 from annotations.queries.reading import reading_of
 from annotations.queries.sentences import see_sentences
-from annotations.queries.spot_checks import Item, spot_check_in
+from annotations.queries.spot_checks import Item, sentences_of, spot_check_in, to_code, to_reconcile
 from annotations.queries.spot_estimates import SpotResult, spot_result, spot_results
 from annotations.queries.spot_exports import estimate_csv, frame_csv, sample_csv
 from annotations.queries.tallies import tallies
@@ -43,6 +43,10 @@ def _design(request: HttpRequest) -> spot_frames.Design:
     return spot_frames.Design(size=size, seed=seed, coders=coders, **chosen)
 
 
+def _work_for(actor: Actor) -> dict[str, int]:
+    return {"to_code": sentences_of(to_code(actor)), "to_reconcile": sentences_of(to_reconcile(actor))}
+
+
 @page(READERS, READ_WRITE)
 def spot_checks(request: HttpRequest, actor: Actor) -> HttpResponse:
     refusal = None
@@ -55,7 +59,7 @@ def spot_checks(request: HttpRequest, actor: Actor) -> HttpResponse:
             refusal = refused
     with snapshot():
         reading = reading_of(actor.corpus)
-        context = {"reading": reading, "results": spot_results(actor.corpus)[::-1]}
+        context = {"reading": reading, "results": spot_results(actor.corpus)[::-1], **_work_for(actor)}
         if actor.holds(Role.ADMIN):
             unsent = [tally for tally in tallies(reading) if tally.standing.sent is False]
             context |= {
@@ -92,10 +96,7 @@ def spot_check(request: HttpRequest, actor: Actor, number: int) -> HttpResponse:
             "spot": spot,
             "rows": _with_sentences(spot, found[:10]),
             "may_close": actor.holds(Role.ADMIN) and not spot.is_closed,
-            "may_code": not spot.is_closed
-            and actor.holds(Role.CODER)
-            and any(item.awaits(actor.name) for item in spot.items),
-            "may_reconcile": not spot.is_closed and actor.holds(Role.ADJUDICATOR) and spot.stages["disputed"],
+            **_work_for(actor),
         }
         return show(request, actor, "spot_checks/check.html", context, refusal=refusal)
 

@@ -34,6 +34,7 @@ MODULES = [
         # Figures
         "confusion",
         "spot_checks",
+        "spot_coding",
         "report",
         # The trail
         "trail",

@@ -1,0 +1,84 @@
+"""A spot check's sentences on the coding and reconciliation pages."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.urls import path
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from annotations.actions import spot_coding
+from annotations.models import Role
+from annotations.models.database import snapshot
+from annotations.permissions import Actor
+from annotations.queries.reading import reading_of
+from annotations.queries.sentences import see_sentence
+from annotations.queries.spot_checks import labels_on, sentences_of, to_code, to_reconcile
+from annotations.refusals import Refusal
+from annotations.web.base import READ_WRITE, WRITE, go, page, show, whole_number
+from annotations.web.coding_page import Queue, coding_page
+
+# Neither its title nor its address says "spot check", which would tell coders that these were not sent.
+SAMPLE = Queue(
+    name=spot_coding.CODING,
+    title=gettext_lazy("Code a sample"),
+    take=spot_coding.take_spot_sentences,
+    label=spot_coding.code_spot_sentence,
+    undo=spot_coding.undo_spot_label,
+    left=lambda actor: sentences_of(to_code(actor)),
+)
+
+
+@page((Role.CODER,), READ_WRITE)
+def code_sample(request: HttpRequest, actor: Actor) -> HttpResponse:
+    return coding_page(request, actor, SAMPLE)
+
+
+def _next_dispute(request: HttpRequest, actor: Actor, skipping: int | None = None) -> HttpResponse:
+    if sentence_id := spot_coding.take_next_spot_dispute(actor, skipping=skipping):
+        return go(actor, "spot_reconcile", sentence_id)
+    if to_reconcile(actor):
+        messages.info(request, _("What is left is with other adjudicators, or you skipped it."))
+    return go(actor, "spot_checks")
+
+
+@page((Role.ADJUDICATOR,), WRITE)
+def spot_reconciliation(request: HttpRequest, actor: Actor) -> HttpResponse:
+    return _next_dispute(request, actor, whole_number(request.POST.get("skip")))
+
+
+@page((Role.ADJUDICATOR,), READ_WRITE)
+def spot_reconcile(request: HttpRequest, actor: Actor, sentence_id: int) -> HttpResponse:
+    form, refusal = request.POST, None
+    if request.method == "POST":
+        try:
+            entry = spot_coding.reconcile_spot_sentence(
+                actor, sentence_id=sentence_id, label=form.get("label", ""), reason=form.get("text", "")
+            )
+            messages.success(request, f"{entry.title}: {entry.new_value}.")
+            return _next_dispute(request, actor)
+        except Refusal as refused:
+            refusal = refused
+    with snapshot():
+        reading, waiting = reading_of(actor.corpus), to_reconcile(actor)
+        seen = see_sentence(reading, id=sentence_id)
+        items = [item for item in waiting if item.sentence_id == sentence_id]
+        stale = reading.codebook.needs_recoding
+        context = {
+            "reading": reading,
+            # Without its votes, score and reference, which the spot check is there to test.
+            "seen": {"id": seen.id, "record_id": seen.record_id, "text": seen.text},
+            "codings": [
+                (coding, entry, stale(coding.key, coding.rule_version))
+                for coding, entry in labels_on(actor.corpus, items)
+            ],
+            "why_not": not items and _("No open spot check has this sentence waiting for reconciliation."),
+            "left": sentences_of(waiting),
+        }
+        return show(request, actor, "spot_checks/reconcile.html", context, refusal=refusal)
+
+
+corpus_routes = [
+    path("coding/sample/", code_sample, name="code_sample"),
+    path("spot-checks/reconcile/", spot_reconciliation, name="spot_reconciliation"),
+    path("spot-checks/reconcile/<int:sentence_id>/", spot_reconcile, name="spot_reconcile"),
+]
