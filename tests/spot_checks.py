@@ -44,11 +44,19 @@ def code(desk, record_id, *labels):
 
 def reconcile(desk, record_id, label, reason="The rule is clear.", **seen):
     actor = desk.actor("adjudicator", **seen)
-    return spot_coding.reconcile_spot_sentence(actor, sentence_id=desk.id(record_id), label=label, reason=reason)
+    return spot_coding.reconcile_spot_sentence(
+        actor, sentence_id=desk.id(record_id), label=label, reason=reason
+    )
 
 
 def route_by(desk, model="", threshold=0.5):
     votes = ["Negative", "M_Negative"]
     publish_policy(
-        desk.actor("admin"), votes=votes, min_coders=2, threshold=threshold, model=model, purpose="Test.", reason="Test."
+        desk.actor("admin"),
+        votes=votes,
+        min_coders=2,
+        threshold=threshold,
+        model=model,
+        purpose="Test.",
+        reason="Test.",
     )

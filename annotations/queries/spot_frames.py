@@ -70,9 +70,9 @@ def _stratum_column(reading: Reading, stratified_by: str) -> tuple[str, Callable
         name = stratified_by.removeprefix(ATTRIBUTE)
         return "attributes", cache(lambda packed: orjson.loads(packed).get(name, NOT_RECORDED))
     if stratified_by == SCORE and reading.model and reading.model.kind == ModelVersion.Kind.SCORE:
-        edges = [round(reading.threshold * band / SCORE_BANDS, 4) for band in range(SCORE_BANDS)]
+        edges = [round(reading.threshold * band / SCORE_BANDS, 2) for band in range(SCORE_BANDS)]
         bands = [
-            (low, f"{low:g}–{high:g}")
+            (low, f"{low:.2f}–{high:.2f}")
             for low, high in zip(edges, [*edges[1:], reading.threshold], strict=True)
         ]
         return "predicted", lambda score: next(name for low, name in reversed(bands) if score >= low)

@@ -45,7 +45,11 @@ def test_strata_by_score_are_shares_of_votes_or_bands_of_a_models_scores(desk):
     assert draw(desk, stratified_by="score").facts["strata"] == [["0", 3], ["0.5", 2]]
     predict(desk)
     route_by(desk, "tone", threshold=0.6)
-    assert draw(desk, stratified_by="score").facts["strata"] == [["0–0.2", 1], ["0.2–0.4", 1], ["0.4–0.6", 1]]
+    assert draw(desk, stratified_by="score").facts["strata"] == [
+        ["0.00–0.20", 1],
+        ["0.20–0.40", 1],
+        ["0.40–0.60", 1],
+    ]
 
 
 @pytest.mark.parametrize("stratified_by", ["", "score", "batch", "attribute:region"])

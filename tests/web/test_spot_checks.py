@@ -75,7 +75,9 @@ def test_the_downloads_agree_with_each_other_and_with_the_stored_digest(half_cod
     )
     weighted = sum(float(row["weight"]) for row in sample if row["missed"] == "1")
     assert float(estimate[-1]["missed"]) == pytest.approx(weighted) != 0
-    strata = {name: [row["record_id"] for row in frame if row["stratum"] == name] for name in ("north", "south")}
+    strata = {
+        name: [row["record_id"] for row in frame if row["stratum"] == name] for name in ("north", "south")
+    }
     assert sha256(orjson.dumps(strata)).hexdigest() == result(half_coded).check.frame_digest
 
 
