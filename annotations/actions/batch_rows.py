@@ -28,6 +28,7 @@ class BatchRows:
         self.actor, self.batch = actor, batch
         self.seal = trail.Seal()
         self.last_sentence = actor.corpus.last_sentence
+        self.lengths: Counter[int] = Counter()  # of the new sentences' texts
         self._started_at = actor.corpus.head
         self._arrivals: Counter[int] = Counter()  # new sentences per profile
         self._packed_attributes = cache(lambda pairs: trail.canonical(dict(pairs)).decode())
@@ -78,6 +79,7 @@ class BatchRows:
         self.seal.add(Sentence, [(pk, *row) for pk, row in zip(ids, described, strict=True)])
         self.seal.add(CoderLabel, labels)
         self.seal.add(Reference, references)
+        self.lengths.update(len(record.text) for record, _labelling in addition.sentences)
         self._arrivals.update(profile_ids)
         self.last_sentence = ids[-1] if ids else self.last_sentence
 

@@ -154,6 +154,7 @@ def import_batch(
             "coders": list(additions.coders),
             "attributes": dataset.attribute_names if additions.counts["sentences"] else [],
             "documents": dict(documents),
+            "lengths": {str(length): count for length, count in rows.lengths.items()},
         }
         batch.last_sentence, batch.heartbeat = rows.last_sentence, None
         with turn(actor, batch):

@@ -20,9 +20,12 @@ from django.utils.translation import gettext as _
 
 from annotations.actions.imports import corpus_to_import_into
 from annotations.actions.parlasent import import_parlasent
+from annotations.actions.predictions import import_predictions
 from annotations.actions.staging import Progress
+from annotations.formats.predictions import read_predictions
 from annotations.formats.problems import BadFile
 from annotations.models import Job
+from annotations.permissions import actor_in
 from annotations.refusals import Refusal
 
 HEARTBEAT_SECONDS = 5
@@ -34,9 +37,15 @@ def _parlasent(job: Job, files: list[Path], progress: Progress) -> list[str]:
     ).describe()
 
 
+def _predictions(job: Job, files: list[Path], progress: Progress) -> list[str]:
+    predictions = read_predictions(files[0], name=files[0].name, **job.options)
+    return import_predictions(actor_in(job.corpus_slug, job.user), predictions, progress=progress).describe()
+
+
 # By kind: takes the job, its files and a progress callback, and returns lines that say what was stored.
 RUNNERS: dict[str, Callable[[Job, list[Path], Progress], list[str]]] = {
     "parlasent": _parlasent,
+    "predictions": _predictions,
 }
 
 

@@ -29,7 +29,7 @@ def lock_evaluation(actor: Actor, *, model: str, threshold: float, reason: str) 
         message = _("%(model)s was locked at entry %(entry)s, and a test result is recorded only once.")
         raise Conflict(
             message % {"model": version.full_name, "entry": earlier.entry},
-            list(entries_of(actor.corpus).filter(number=earlier.entry)),
+            list(entries_of(actor.corpus).filter(number=earlier.entry or 0)),
         )
     evaluation = evaluate(replace(reading, opens_test=True), "test")
     if not evaluation.confusion.table.total:

@@ -10,7 +10,9 @@ from annotations.queries.reading import Reading
 
 def _lock_json(reading: Reading) -> dict[str, Any] | None:
     lock = locks_of(reading).filter(model=reading.model).first()
-    return lock and {
+    if lock is None:
+        return None
+    return {
         **lock.result["table"],
         "measures": lock.result["measures"],
         "entry": lock.entry,

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, F, Q, QuerySet
 
 from annotations.models import Entry, EvaluationLock, ModelVersion, Reference
 from annotations.queries.confusion import ALL, Confusion, confusion_from
@@ -16,7 +16,7 @@ from annotations.stats.confusion import Table
 from annotations.stats.multiclass import ClassTable, class_table
 
 if TYPE_CHECKING:
-    from annotations.stats.thresholds import Calibration, Curve
+    from annotations.stats.thresholds import Calibration, CalibrationBin, Curve, Point
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,13 @@ class Curves:
     roc: "Curve"
     precision_recall: "Curve"
     calibration: "Calibration"
+    points: "tuple[Point, ...]"  # at each distinct score, thinned where there are many
+    tenths: "tuple[Point, ...]"
+
+    @property
+    def bins_with_bounds(self) -> "list[tuple[CalibrationBin, float | None]]":
+        """Each bin with the score that it stays below. The last one includes 1, and so has none."""
+        return [(each, each.high if each.high < 1 else None) for each in self.calibration.bins]
 
 
 @dataclass(frozen=True)
@@ -34,6 +41,10 @@ class Evaluation:
     curves: Curves | None = None
     classes: ClassTable[str] | None = None
     unplaced: int = 0  # predictions that name no one class of the current rule
+
+    @property
+    def has_figures(self) -> bool:
+        return bool(self.classes.accuracy.denominator if self.classes else self.confusion.table.total)
 
     @property
     def measures(self) -> dict[str, float | None]:
@@ -83,7 +94,7 @@ def _score_counts(selection: Selection) -> Iterator[tuple[float, bool, int]]:
     outcomes = sorted({_outcome(tally.standing) for tally in selection.tallies})
     for outcome, (_size, sentences) in zip(outcomes, selection.querysets(), strict=True):
         if outcome >= 0:
-            for score, count in sentences.order_by().values_list("predicted").annotate(Count("id")):
+            for score, count in sentences.order_by().values_list(F("predicted")).annotate(Count("id")):
                 yield score, bool(outcome), count
 
 
@@ -91,7 +102,13 @@ def _curves(selection: Selection) -> Curves:
     from annotations.stats import thresholds
 
     sweep = thresholds.sweep_scores(_score_counts(selection))
-    return Curves(thresholds.roc(sweep), thresholds.precision_recall(sweep), thresholds.calibration(sweep))
+    return Curves(
+        thresholds.roc(sweep),
+        thresholds.precision_recall(sweep),
+        thresholds.calibration(sweep),
+        thresholds.points(sweep),
+        tuple(thresholds.at_threshold(sweep, tenth / 10) for tenth in range(1, 10)),
+    )
 
 
 def evaluate(reading: Reading, split: str) -> Evaluation:

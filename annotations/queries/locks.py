@@ -61,8 +61,8 @@ def lock_caveats(reading: Reading) -> list[str]:
     votes = reading.votes if lock.model.kind != lock.model.Kind.SCORE else as_locked[2]
     if (reading.threshold, reading.target, votes) != as_locked:
         message = _(
-            "This is not the locked result: the test was locked at threshold %(threshold)s under rule "
-            "%(rule)s, and anything else was chosen after its figures were open."
+            "The test was locked at threshold %(threshold)s under rule %(rule)s. A table with another "
+            "threshold or other labels is not the locked result: they were chosen after it was open."
         )
         found.append(message % {"threshold": number_format(lock.threshold), "rule": lock.rule_version})
     return [caveat for caveat in found if caveat]

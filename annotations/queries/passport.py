@@ -42,7 +42,7 @@ def passports(reading: Reading) -> list[BatchPassport]:
         state, reference = tally.standing.state, tally.standing.reference
         counts[state.batch, state.split, reference.group if reference else None] += tally.sentences
     batches = list(label_batches(reading))
-    entries = entries_of(reading.corpus).filter(number__in=[batch.entry for batch in batches])
+    entries = entries_of(reading.corpus).filter(number__in=label_batches(reading).values("entry"))
 
     def splits_of(batch: Batch) -> list[SplitCounts]:
         rows = []

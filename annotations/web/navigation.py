@@ -50,6 +50,8 @@ FIGURES = [
 RULES = [
     Tab("rules", _("Coding rule"), ("rule", "new_rule", "compare_rules")),
     Tab("policies", _("Routing policy"), ("new_policy",)),
+    Tab("models", _("Models"), ("model", "import_predictions")),
+    Tab("monitoring", _("Monitoring"), ("batch_shift", "monitored_cases")),
 ]
 TRAIL = [
     Tab("trail", _("Audit trail"), ("redact",)),

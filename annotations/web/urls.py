@@ -36,6 +36,10 @@ MODULES = [
         "spot_checks",
         "spot_coding",
         "report",
+        "model_pages",
+        "import_predictions",
+        "monitoring",
+        "batch_shift",
         # The trail
         "trail",
     )
