@@ -1,6 +1,7 @@
 from django.urls import include, path
 
 urlpatterns = [
+    path("api/v1/", include("annotations.api.urls")),
     path("", include("annotations.web.urls")),
 ]
 

@@ -13,6 +13,7 @@ from annotations.actions.imports import Founding, import_batch
 from annotations.actions.members import set_member
 from annotations.actions.objections import decide_objection, file_objection
 from annotations.actions.parlasent import RULE_FILE
+from annotations.actions.tokens import issue_token
 from annotations.formats.codebook import read_rule_file
 from annotations.formats.dataset import Dataset, Record, SourceFile
 from annotations.models import Sentence
@@ -114,6 +115,17 @@ class Desk:
         client = Client()
         client.force_login(User.objects.get(username=name), "django.contrib.auth.backends.ModelBackend")
         return client
+
+    def api(self, name, route, body=None, headers=None):
+        """A POST if there is a body, else a GET."""
+        token = issue_token(User.objects.get(username=name), name="test")
+        client, url = (
+            Client(headers={"Authorization": f"Bearer {token}"}),
+            f"/api/v1/corpora/{self.slug}/{route}",
+        )
+        return (
+            client.get(url) if body is None else client.post(url, body, "application/json", headers=headers)
+        )
 
     def url(self, page, *args):
         return reverse(page, args=[self.slug, *args])

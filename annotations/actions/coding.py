@@ -84,9 +84,9 @@ def code_sentence(actor: Actor, *, sentence_id: int, label: str, note: str = "")
 
 
 def code_offered_sentence(actor: Actor, *, sentence_id: int, label: str, note: str = "") -> Entry:
-    """For the coding page, where coders do not choose which sentences get their vote."""
+    """Whoever codes blind does not choose which sentences get their vote. The trail marks the others."""
     own_labels = CoderLabel.objects.filter(sentence=sentence_id, coder=actor.name)
-    if not claims.was_offered(actor, QUEUE, sentence_id) and not own_labels.exists():
+    if not (actor.sees_labels or claims.was_offered(actor, QUEUE, sentence_id) or own_labels.exists()):
         raise NotAllowed(_("This sentence was not handed to you."))
     return code_sentence(actor, sentence_id=sentence_id, label=label, note=note)
 

@@ -1,8 +1,6 @@
 """Accounts, and their roles in a corpus."""
 
-import secrets
 from collections.abc import Collection
-from hashlib import sha256
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
@@ -10,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from annotations import trail
 from annotations.actions.base import action
-from annotations.models import Action, Entry, Membership, Role, Token
+from annotations.models import Action, Entry, Membership, Role
 from annotations.permissions import Actor, why_not_issue_password_link
 from annotations.refusals import Invalid, NotAllowed, NotFound
 
@@ -61,13 +59,3 @@ def record_password_link(actor: Actor, *, name: str) -> Entry:
     if why_not := why_not_issue_password_link(actor, member.user):
         raise NotAllowed(why_not)
     return trail.append(actor, Action.PASSWORD_LINK_ISSUED, details={"member": name})
-
-
-def token_digest(secret: str) -> str:
-    return sha256(secret.encode(errors="replace")).hexdigest()
-
-
-def issue_token(person: User, *, name: str) -> str:
-    secret = secrets.token_urlsafe(32)
-    Token.objects.create(user=person, name=name, digest=token_digest(secret))
-    return secret

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from annotations import trail
 from annotations.actions.base import action, clean_text, sentence_in
 from annotations.actions.erasure import wipe
-from annotations.actions.members import token_digest
+from annotations.actions.tokens import token_digest
 from annotations.models import Action, Entry, Notice, Role
 from annotations.permissions import Actor
 from annotations.queries.notices import notice_in

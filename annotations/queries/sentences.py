@@ -11,7 +11,7 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from annotations.formats.codebook import Label
-from annotations.models import ModelVersion, Move, Sentence
+from annotations.models import Corpus, ModelVersion, Move, Sentence
 from annotations.models.database import among, snapshot
 from annotations.models.summary import Coding, unpack_coded, unpack_state
 from annotations.queries.reading import Predicted, Reading, Standing
@@ -80,6 +80,13 @@ def see_sentence(reading: Reading, **lookup: Any) -> Seen:
     """By `id` or by `record_id`."""
     for seen in _see(reading, visible_sentences(reading).filter(**lookup)):
         return seen
+    raise NotFound(_("There is no such sentence in this corpus."))
+
+
+def sentence_id_of(corpus: Corpus, record_id: str) -> int:
+    published = Sentence.objects.filter(corpus=corpus, record_id=record_id, id__lte=corpus.last_sentence)
+    for pk in published.values_list("id", flat=True):
+        return pk
     raise NotFound(_("There is no such sentence in this corpus."))
 
 
@@ -165,6 +172,12 @@ class Selection:
                 ids += column[first:last]
             start, stop = start - size, stop - size
         return see_sentences(self.reading, ids)
+
+    def following(self, after: int, most: int) -> list[Seen]:
+        """The next few in import order, after the sentence with this id. A search stops when it has them."""
+        unsearched = Selection(self.reading, self.accepts)
+        sentences = unsearched._queryset(unsearched.tallies, as_of=not self.reading.is_current)
+        return _see(self.reading, sentences.filter(self.where or Q(), id__gt=after).order_by("id")[:most])
 
     def stream(self) -> Iterator[list[Seen]]:
         """All of them in import order and flat memory, as of the reading's entry however long it takes.

@@ -57,7 +57,7 @@ def server_error(request: HttpRequest) -> HttpResponse:
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
     message = _(
-        "This form is from before you last signed in, or cookies are off. Open its page again and send it anew."
+        "This form is from before you last signed in, or cookies are off. Reload its page and try again."
     )
     return _failure(request, 403, _("Nothing was saved"), message)
 
@@ -65,7 +65,7 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
 def locked_out(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
     minutes = int(settings.AXES_COOLOFF_TIME.total_seconds() // 60)
     message = _(
-        "There were too many wrong passwords for this name from your address. Try again in %(minutes)s minutes."
+        "Too many wrong passwords for this name came from your address. Try again in %(minutes)s minutes."
     )
     return _failure(request, 429, _("Sign-in is paused"), message % {"minutes": minutes})
 

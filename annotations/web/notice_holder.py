@@ -10,8 +10,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import path
 
-from annotations.actions.members import token_digest
 from annotations.actions.objections import appeal_decision, file_objection, withdraw_objection
+from annotations.actions.tokens import token_digest
 from annotations.models import Entry, Notice
 from annotations.models.database import snapshot
 from annotations.permissions import Actor

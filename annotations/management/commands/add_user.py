@@ -6,7 +6,8 @@ from django.core.management import CommandError
 from django.db import transaction
 
 from annotations.actions.accounts import password_path
-from annotations.actions.members import account_named, issue_token, set_member
+from annotations.actions.members import account_named, set_member
+from annotations.actions.tokens import issue_token
 from annotations.management import base
 from annotations.models import Role
 from annotations.permissions import actor_in

@@ -36,7 +36,7 @@ def _check(file: Path) -> None:
 def _copy_into_postgres() -> None:
     if User.objects.exists() or Corpus.objects.exists():
         raise CommandError("This PostgreSQL database is in use. Restore into a new, empty one.")
-    models = [User, *apps.get_app_config("annotations").get_models()]
+    models: list[Any] = [User, *apps.get_app_config("annotations").get_models()]
     for model in models:
         fields = model._meta.concrete_fields
         for page in pages_of(

@@ -1,0 +1,30 @@
+"""Personal API tokens. They belong to an account rather than a corpus, so they are in no trail."""
+
+import secrets
+from hashlib import sha256
+
+from django.contrib.auth.models import User
+from django.utils.translation import gettext as _
+
+from annotations.models import Token
+from annotations.refusals import Invalid
+
+LONGEST_NAME = 100
+
+
+def token_digest(secret: str) -> str:
+    """A plain hash is enough, since the secret is long and random."""
+    return sha256(secret.encode(errors="replace")).hexdigest()
+
+
+def issue_token(person: User, *, name: str) -> str:
+    if not 0 < len(name.strip()) <= LONGEST_NAME:
+        raise Invalid(_("Give the token a name of up to %(most)s characters.") % {"most": LONGEST_NAME})
+    # Hex, so that it never starts with a hyphen that a shell command would take for a flag.
+    secret = secrets.token_hex(32)
+    Token.objects.create(user=person, name=name.strip(), digest=token_digest(secret))
+    return secret
+
+
+def revoke_token(person: User, *, token_id: int) -> None:
+    Token.objects.filter(user=person, id=token_id).update(revoked=True)

@@ -1,0 +1,44 @@
+from typing import Any
+
+from django.http import HttpRequest
+from ninja import Query, Router
+from pydantic import BaseModel, Field
+
+from annotations.api.base import Bearer, Slug, actor_of
+from annotations.models import Corpus
+from annotations.permissions import READERS
+from annotations.queries.agreement import agreement_json
+from annotations.queries.confusion_json import confusion_json
+from annotations.queries.reading import Reading, reading_of
+
+router = Router(tags=["Figures"], auth=Bearer(*READERS))
+
+
+class ReadingIn(BaseModel):
+    as_of: str = Field("", description="An entry’s number, or an ISO date or time.")
+    threshold: float | None = None
+    model: str = Field("", description="Score by this model’s predictions: `name` or `name@2`.")
+    votes: str = Field("", description="The labels that count as a vote, separated by commas.")
+    target: str = Field("", description="The target labels, separated by commas.")
+
+    def of(self, corpus: Corpus) -> Reading:
+        return reading_of(corpus, self.as_of).varied(
+            threshold=self.threshold,
+            model=self.model,
+            votes=filter(None, self.votes.split(",")),
+            target=filter(None, self.target.split(",")),
+        )
+
+
+@router.get("confusion", response=dict[str, Any])
+def get_confusion(
+    request: HttpRequest, corpus: Slug, reading: Query[ReadingIn], split: str = "", by: str = ""
+) -> Any:
+    """The same JSON as `prigovor confusion --json`."""
+    return confusion_json(reading.of(actor_of(request).corpus), split, by)
+
+
+@router.get("agreement", response=dict[str, Any])
+def get_agreement(request: HttpRequest, corpus: Slug, split: str = "", as_of: str = "") -> Any:
+    """The same JSON as `prigovor agreement --json`."""
+    return agreement_json(reading_of(actor_of(request).corpus, as_of), split)

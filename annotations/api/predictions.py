@@ -1,0 +1,72 @@
+import tempfile
+from pathlib import Path
+from shutil import copyfileobj
+from typing import Any
+
+from django.http import HttpRequest
+from ninja import Router, Status
+from pydantic import BaseModel
+
+from annotations.actions.predictions import import_predictions
+from annotations.api.base import Bearer, Slug, actor_of
+from annotations.formats.predictions import read_predictions
+from annotations.models import ModelVersion, Role
+from annotations.permissions import READERS
+from annotations.refusals import Invalid
+
+router = Router(tags=["Predictions"])
+
+SUFFIXES = {"application/json": ".json", "text/csv": ".csv"}
+ROWS = {
+    "type": "array",
+    "items": {
+        "type": "object",
+        "required": ["record_id"],
+        "properties": {
+            "record_id": {"type": "string"},
+            "score": {"type": "number"},
+            "label": {"type": "string"},
+        },
+    },
+}
+BODY = {"content": {"application/json": {"schema": ROWS}, "text/csv": {"schema": {"type": "string"}}}}
+
+
+class ModelOut(BaseModel):
+    name: str
+    version: int
+    kind: ModelVersion.Kind
+    entry: int
+
+
+def _described(model: ModelVersion) -> dict[str, Any]:
+    return {name: getattr(model, name) for name in ModelOut.model_fields}
+
+
+@router.get("models", auth=Bearer(*READERS), response=list[ModelOut])
+def list_models(request: HttpRequest, corpus: Slug) -> Any:
+    """Every version of every model. `sentences?model=NAME` gives a model’s predictions."""
+    return [
+        _described(model)
+        for model in ModelVersion.objects.filter(corpus=actor_of(request).corpus).order_by("id")
+    ]
+
+
+@router.post(
+    "models/{path:model}/predictions",
+    auth=Bearer(Role.ADMIN),
+    response={201: ModelOut, 200: ModelOut},
+    openapi_extra={"requestBody": BODY},
+)
+def add_predictions(request: HttpRequest, corpus: Slug, model: str) -> Any:
+    """Import a model’s scores or labels as its next version. 200 means that it had these already."""
+    if request.content_type not in SUFFIXES:
+        raise Invalid("Send the predictions as application/json or text/csv.")
+    # Through a file, so that the body is read and limited exactly as an uploaded one is.
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / f"predictions{SUFFIXES[request.content_type]}"
+        with path.open("wb") as file:
+            copyfileobj(request, file)
+        predictions = read_predictions(path, name=path.name, model=model)
+    imported = import_predictions(actor_of(request), predictions)
+    return Status(201 if imported.entry else 200, _described(imported.model))

@@ -1,0 +1,118 @@
+from typing import Any, Literal
+
+from django.http import HttpRequest
+from ninja import Query, Router
+from pydantic import BaseModel, Field
+
+from annotations.actions.reviews import confirm_sentence
+from annotations.api.base import Bearer, Slug, Write, Written, actor_of, created
+from annotations.api.figures import ReadingIn
+from annotations.models import Role
+from annotations.permissions import READERS
+from annotations.queries.filters import Filters
+from annotations.queries.reading import reading_of
+from annotations.queries.sentences import Seen, see_sentence, sentence_id_of
+
+router = Router(tags=["Sentences"], auth=Bearer(*READERS))
+
+
+class FiltersIn(BaseModel):
+    q: str = Field("", description="Words to find, whatever their case and accents; or a record id.")
+    split: Literal["", "train", "validation", "test", "all", "-"] = Field("", description="`-` means none.")
+    reference: str = Field("", description="A label, or `-` for none.")
+    coder_label: str = ""
+    disagree: bool | None = None
+    sent: Literal["", "yes", "no", "-"] = Field("", description="`-` means not scored.")
+    reviewed: bool | None = None
+    disputed: Literal["", "yes", "no", "open", "closed"] = ""
+    cell: list[Literal["tp", "fp", "fn", "tn"]] = []
+
+
+class PageIn(BaseModel):
+    after: int = Field(0, ge=0, lt=2**63, description="The `next` of the page before.")
+    limit: int = Field(100, ge=1, le=5000)
+
+
+class SentenceOut(BaseModel):
+    record_id: str
+    text: str
+    document: str | None
+    split: str | None
+    attributes: dict[str, str]
+    labels: dict[str, str] = Field(description="Each coder’s latest label.")
+    reference: str | None
+    path: str | None
+    prediction: float | str | None = Field(description="The output of the model that scores, if one does.")
+    score: float | None
+    sent: bool | None
+    cell: str | None
+    reviewed: bool
+    dispute: str | None
+
+
+class SentenceAt(SentenceOut):
+    entry: int
+
+
+class SentencePage(BaseModel):
+    entry: int
+    items: list[SentenceOut]
+    next: int | None = Field(
+        description="Pass it as `after`, with `as_of` set to `entry`. Null on the last page."
+    )
+    total: int | None = Field(description="Only with `total=true`.")
+
+
+def _described(seen: Seen) -> dict[str, Any]:
+    standing, state, name_now = seen.standing, seen.standing.state, seen.reading.codebook.name_now
+    return {
+        "record_id": seen.record_id,
+        "text": seen.text,
+        "document": seen.document or None,
+        "split": state.split or None,
+        "attributes": seen.attributes,
+        "labels": {coding.coder: name_now(coding.key) for coding in seen.codings},
+        "reference": name_now(state.reference) or None,
+        "path": state.path or None,
+        "prediction": name_now(seen.predicted) if isinstance(seen.predicted, str) else seen.predicted,
+        "score": standing.score,
+        "sent": standing.sent,
+        "cell": standing.cell or None,
+        "reviewed": state.reviewed,
+        "dispute": state.dispute or None,
+    }
+
+
+@router.get("sentences", response=SentencePage)
+def list_sentences(
+    request: HttpRequest,
+    corpus: Slug,
+    filters: Query[FiltersIn],
+    reading: Query[ReadingIn],
+    page: Query[PageIn],
+    total: bool = False,
+) -> Any:
+    """Sentences in import order, with the filters of the sentence list."""
+    read = reading.of(actor_of(request).corpus)
+    selection = Filters(**filters.model_dump()).select(read)
+    found = selection.following(page.after, page.limit + 1)
+    return {
+        "entry": read.entry,
+        "items": [_described(seen) for seen in found[: page.limit]],
+        "next": found[-2].id if len(found) > page.limit else None,
+        "total": len(selection) if total else None,
+    }
+
+
+@router.post("sentences/{path:record_id}/reviews", auth=Bearer(Role.REVIEWER), response={201: Written})
+def confirm(request: HttpRequest, corpus: Slug, record_id: str, body: Write) -> Any:
+    """Confirm a sentence in review."""
+    actor = actor_of(request, body)
+    return created(confirm_sentence(actor, sentence_id=sentence_id_of(actor.corpus, record_id)))
+
+
+@router.get("sentences/{path:record_id}", response=SentenceAt)
+def get_sentence(request: HttpRequest, corpus: Slug, record_id: str, as_of: str = "") -> Any:
+    """One sentence. Its `entry` is what a write takes as `seen_entry`."""
+    reading = reading_of(actor_of(request).corpus, as_of)
+    return {**_described(see_sentence(reading, record_id=record_id)), "entry": reading.entry}

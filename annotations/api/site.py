@@ -1,0 +1,96 @@
+"""The API as a whole: its routes, and its errors."""
+
+from collections.abc import Callable
+from contextlib import nullcontext
+from functools import wraps
+from typing import Any
+
+import orjson
+from django.http import HttpRequest, HttpResponse
+from ninja import NinjaAPI
+from ninja.errors import AuthenticationError, HttpError, ValidationError
+from ninja.parser import Parser
+from ninja.renderers import BaseRenderer
+from ninja.types import DictStrAny
+
+from annotations.api import coding, corpora, figures, objections, predictions, rules, sentences, trail
+from annotations.formats.problems import BadFile
+from annotations.models.database import snapshot
+from annotations.refusals import Conflict, Refusal
+
+
+class JsonRenderer(BaseRenderer):
+    media_type = "application/json"
+
+    def render(self, request: HttpRequest, data: Any, *, response_status: int) -> bytes:
+        return orjson.dumps(data, option=orjson.OPT_UTC_Z)
+
+
+class JsonParser(Parser):
+    def parse_body(self, request: HttpRequest) -> DictStrAny:
+        return orjson.loads(request.body)
+
+
+api = NinjaAPI(
+    title="Prigovor",
+    version="1",
+    urls_namespace="api",
+    docs_url=None,
+    renderer=JsonRenderer(),
+    parser=JsonParser(),
+)
+
+
+def _reading_one_snapshot(view: Callable[..., Any]) -> Callable[..., Any]:
+    @wraps(view)
+    def guarded(request: HttpRequest, **kwargs: Any) -> Any:
+        with snapshot() if request.method == "GET" else nullcontext():
+            return view(request, **kwargs)
+
+    return guarded
+
+
+api.add_decorator(_reading_one_snapshot, mode="view")
+api.add_router("corpora", corpora.router)
+# A record id may hold slashes, so the routes that go on after one come before the bare one in `sentences`.
+for module in (objections, coding, sentences, figures, predictions, rules, trail):
+    api.add_router("corpora/{corpus}/", module.router)
+
+
+def _refuse(request: HttpRequest, status: int, message: str, **more: Any) -> HttpResponse:
+    return api.create_response(request, {"message": message, **more}, status=status)
+
+
+@api.exception_handler(Refusal)
+def _refused(request: HttpRequest, refusal: Refusal) -> HttpResponse:
+    if isinstance(refusal, Conflict):
+        changes = [{"entry": entry.number, "action": entry.action} for entry in refusal.changes]
+        return _refuse(request, refusal.status, str(refusal), changes=changes)
+    return _refuse(request, refusal.status, str(refusal))
+
+
+@api.exception_handler(BadFile)
+def _bad_rows(request: HttpRequest, error: BadFile) -> HttpResponse:
+    return _refuse(request, 422, str(error))
+
+
+@api.exception_handler(ValidationError)
+def _invalid(request: HttpRequest, error: ValidationError) -> HttpResponse:
+    def field(place: Any) -> str:
+        return ".".join(map(str, place[2:] or place[-1:]))
+
+    return _refuse(
+        request, 422, "; ".join(f"{field(each['loc'])}: {each['msg']}" for each in error.errors[:20])
+    )
+
+
+@api.exception_handler(HttpError)
+def _unreadable(request: HttpRequest, error: HttpError) -> HttpResponse:
+    return _refuse(request, 422, f"The body is not readable JSON: {error.__cause__ or error}")
+
+
+@api.exception_handler(AuthenticationError)
+def _unknown_caller(request: HttpRequest, error: AuthenticationError) -> HttpResponse:
+    response = _refuse(request, 401, "Send a valid personal token as “Authorization: Bearer TOKEN”.")
+    response["WWW-Authenticate"] = "Bearer"
+    return response

@@ -1,0 +1,55 @@
+from datetime import datetime
+from typing import Any
+
+from django.http import HttpRequest
+from ninja import Query, Router
+from pydantic import BaseModel, Field
+
+from annotations.api.base import Bearer, Slug, actor_of
+from annotations.api.sentences import PageIn
+from annotations.models import Entry
+from annotations.permissions import READERS
+from annotations.queries.entries import entries_of
+
+router = Router(tags=["Audit trail"], auth=Bearer(*READERS))
+
+
+class EntryOut(BaseModel):
+    number: int
+    time: datetime
+    actor: str
+    action: str
+    record_id: str
+    old_value: str
+    new_value: str
+    reason: str | None = Field(description="Null once redacted.")
+    rule_version: int
+    policy_version: int
+    objection: int | None
+    details: dict[str, Any]
+    previous_hash: str
+    hash: str
+
+
+class EntryPage(BaseModel):
+    items: list[EntryOut]
+    next: int | None
+
+
+def described_entry(entry: Entry) -> dict[str, Any]:
+    remark = getattr(entry, "remark", None)
+    reason = "" if remark is None else None if remark.redacted_by else remark.text
+    stored = {name: getattr(entry, name) for name in EntryOut.model_fields if name != "reason"}
+    return {**stored, "reason": reason, "details": entry.facts}
+
+
+@router.get("entries", response=EntryPage)
+def list_entries(request: HttpRequest, corpus: Slug, page: Query[PageIn], record_id: str = "") -> Any:
+    """The entries after number `after`, in order."""
+    audited = actor_of(request).corpus
+    entries = entries_of(audited).filter(number__gt=page.after)
+    found = list((entries.filter(record_id=record_id) if record_id else entries)[: page.limit + 1])
+    return {
+        "items": [described_entry(entry) for entry in found[: page.limit]],
+        "next": found[-2].number if len(found) > page.limit else None,
+    }

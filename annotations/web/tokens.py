@@ -1,0 +1,22 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import path
+
+from annotations.actions.tokens import issue_token, revoke_token
+from annotations.models import Token
+from annotations.web.base import READ_WRITE, SIGNED_IN, page, show, user_of, whole_number
+
+
+@page(SIGNED_IN, READ_WRITE)
+def tokens(request: HttpRequest) -> HttpResponse:
+    user, secret = user_of(request), ""
+    if token_id := whole_number(request.POST.get("revoke")):
+        revoke_token(user, token_id=token_id)
+        return redirect("tokens")
+    if request.method == "POST":
+        secret = issue_token(user, name=request.POST.get("name", ""))
+    live = Token.objects.filter(user=user, revoked=False).order_by("-id")
+    return show(request, None, "accounts/tokens.html", {"tokens": live, "secret": secret})
+
+
+routes = [path("account/tokens/", tokens, name="tokens")]
