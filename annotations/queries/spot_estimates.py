@@ -4,19 +4,19 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from django.db.models import F, Q
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from annotations.models import Corpus, Entry, Move, Profile, Sentence, SpotCheck, State
+from annotations.models import Batch, Corpus, Entry, Move, Profile, Sentence, SpotCheck, State
 from annotations.models.database import among
 from annotations.models.summary import unpack_coded
 from annotations.queries.entries import entries_of
 from annotations.queries.reading import Reading, reading_of
 from annotations.queries.spot_checks import Item, Stage, items_of, spot_checks_of
-from annotations.queries.spot_frames import in_scope, stratifier_name
+from annotations.queries.spot_frames import ATTRIBUTE, BATCH, SCORE, in_scope, stratifier_name
 from annotations.queries.tallies import tallies
 
 if TYPE_CHECKING:
@@ -30,6 +30,7 @@ class StratumRow:
     drawn: int
     settled: int
     found: int
+    filters: dict[str, Any] | None  # which of the unsent sentences it holds; None if no filter can say
 
     @property
     def unsettled(self) -> int:
@@ -78,10 +79,17 @@ class SpotResult:
     def stages(self) -> dict[str, int]:
         return {stage.value: sum(item.stage == stage for item in self.items) for stage in Stage}
 
-    @staticmethod
-    def _row(name: str, size: int, items: list[Item]) -> StratumRow:
+    def _filters(self, name: str) -> dict[str, Any] | None:
+        by = self.check.stratified_by
+        if (self.check.without_test and not self.then.test_withheld) or (name and by == SCORE):
+            return None
+        if name and by == BATCH:
+            return {"batch": Batch.objects.get(corpus=self.reading.corpus, entry=name).pk}
+        return {"attribute": by.removeprefix(ATTRIBUTE), "value": name} if name else {}
+
+    def _row(self, name: str, size: int, items: list[Item]) -> StratumRow:
         settled, found = sum(bool(item.settled_as) for item in items), sum(item.missed for item in items)
-        return StratumRow(name, size, len(items), settled, found)
+        return StratumRow(name, size, len(items), settled, found, self._filters(name))
 
     @cached_property
     def strata(self) -> list[StratumRow]:

@@ -64,7 +64,7 @@ def spot_checks(request: HttpRequest, actor: Actor) -> HttpResponse:
             unsent = [tally for tally in tallies(reading) if tally.standing.sent is False]
             context |= {
                 "may_draw": True,
-                "unsent": sum(tally.sentences for tally in unsent),
+                "drawable": sum(tally.sentences for tally in unsent),
                 "splits": splits_in(unsent),
                 "split": request.POST.get("split", ALL),
                 "stratifiers": spot_frames.stratifiers(reading),

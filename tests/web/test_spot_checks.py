@@ -61,7 +61,7 @@ def half_coded(db):
 def test_every_count_opens_that_many_sentences(half_coded):
     client = half_coded.client("auditor")
     links = re.findall(r'<td><a href="(.*?)">(\d+)</a>', client.get(half_coded.url("spot_check", 1)).text)
-    assert len(links) == 13
+    assert len(links) == 15
     for url, size in links:
         context = client.get(url.replace("&amp;", "&")).context
         page = context["table"].page if "table" in context else context["page"]
