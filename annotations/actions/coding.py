@@ -1,5 +1,6 @@
 """Blind coding: taking sentences from the pool, labelling them, and taking a label back."""
 
+from collections.abc import Callable
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -103,13 +104,11 @@ def undo_label(actor: Actor, *, sentence_id: int) -> Entry:
     return _record_label(actor, Action.LABEL_UNDONE, sentence, _own(actor, before.first() or sentence.coded))
 
 
-def _change_setting(actor: Actor, name: str, value: int | bool) -> Entry:
-    old = getattr(actor.corpus, name)
+def _change_setting(actor: Actor, name: str, value: int, in_words: Callable[[int], str]) -> Entry:
+    old, new = in_words(getattr(actor.corpus, name)), in_words(value)
     setattr(actor.corpus, name, value)
     actor.corpus.save(update_fields=[name])
-    return trail.append(
-        actor, Action.SETTING_CHANGED, old=str(old), new=str(value), details={"setting": name}
-    )
+    return trail.append(actor, Action.SETTING_CHANGED, old=old, new=new, details={"setting": name})
 
 
 @action(Role.ADMIN)
@@ -117,10 +116,12 @@ def set_coders_per_sentence(actor: Actor, *, coders: int) -> Entry:
     """Changes no label and no reference."""
     if not 1 <= coders <= MOST_CODERS:
         raise Invalid(_("A sentence goes to between 1 and %(most)s coders.") % {"most": MOST_CODERS})
-    return _change_setting(actor, "coders_per_sentence", coders)
+    return _change_setting(actor, "coders_per_sentence", coders, lambda n: f"coders per sentence {n}")
 
 
 @action(Role.ADMIN)
 def set_codes_referenced(actor: Actor, *, on: bool) -> Entry:
     """Whether coders also get the sentences whose reference came from an import or an objection."""
-    return _change_setting(actor, "codes_referenced", on)
+    return _change_setting(
+        actor, "codes_referenced", on, lambda on: f"referenced sentences {'coded' if on else 'not coded'}"
+    )

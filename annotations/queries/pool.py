@@ -16,7 +16,7 @@ class Pool:
     """Sentences that lack labels and have none from this coder, and those that the coder has to recode."""
 
     def __init__(self, corpus: Corpus, coder: str) -> None:
-        self._sentences = Sentence.objects.filter(corpus=corpus, id__lte=corpus.last_sentence)
+        self._corpus = corpus
         self._missing: dict[int, int] = {}  # by profile
         self._begun: list[int] = []
         self._lacking = 0
@@ -37,14 +37,17 @@ class Pool:
         self._to_recode = Q(profile__in=among(stale_profiles)) & Q(*own_stale, _connector=Q.OR)
 
     def __len__(self) -> int:
-        done = self._sentences.filter(self._labelled, profile__in=among(self._begun)).count()
-        return self._lacking - done + self._sentences.filter(self._to_recode).count()
+        # The profiles imply the corpus. Naming it too would make SQLite walk all of its sentences.
+        published = Sentence.objects.filter(id__lte=self._corpus.last_sentence)
+        done = published.filter(self._labelled, profile__in=among(self._begun)).count()
+        return self._lacking - done + published.filter(self._to_recode).count()
 
     def _free(self, claims: Counter[int]) -> QuerySet[Sentence]:
         claimed = Sentence.objects.filter(id__in=among(claims)).values_list("id", "profile")
         full = [pk for pk, profile in claimed if claims[pk] >= self._missing.get(profile, 0)]
         lacking = Q(profile__in=among(self._missing)) & ~self._labelled & ~Q(id__in=among(full))
-        return self._sentences.filter(lacking | self._to_recode)
+        published = Sentence.objects.filter(corpus=self._corpus, id__lte=self._corpus.last_sentence)
+        return published.filter(lacking | self._to_recode)
 
     def offer(self, most: int, *, after: int, claims: Counter[int], without: Collection[int]) -> list[int]:
         """In import order from `after`, and then from the start. Other coders' `claims` count as labels.

@@ -1,12 +1,15 @@
 import csv
 import io
+import json
 
 import pytest
 from playwright.sync_api import expect
 
 from annotations.formats.shipped import FIXTURES_DIR
+from tests.browser.accessibility import assert_accessible
 from tests.browser.people import become_first_admin, invite
 
+RULE = FIXTURES_DIR / "parlasent.json"
 LABELS = ["Negative", "M_Negative", "N_Neutral", "P_Neutral", "M_Positive", "Positive"]
 
 
@@ -17,12 +20,12 @@ def project(installation, new_window, tmp_path):
     def start(sentences):
         raw = tmp_path / "raw.csv"
         raw.write_text("id,text\n" + "".join(f"s{n},Sentence {n}.\n" for n in range(sentences)))
-        installation.run("import_labels", raw, "--corpus", "raw", "--rule", FIXTURES_DIR / "parlasent.json")
+        installation.run("import_labels", raw, "--corpus", "raw", "--rule", RULE)
         server = installation.serve()
         admin, corpus = become_first_admin(new_window(), server), f"{server.url}/corpora/raw/"
 
-        def seat(name, role, **options):
-            return invite(admin, corpus, new_window(**options), name, role)
+        def seat(name, *roles, **options):
+            return invite(admin, corpus, new_window(**options), name, *roles)
 
         return corpus, seat
 
@@ -42,6 +45,7 @@ def test_raw_sentences_go_through_two_coders_reconciliation_an_objection_and_a_r
     coder.click("text=Start coding")
     expect(coder.locator("#sentence")).to_have_text("Sentence 0.")
     coder.wait_for_load_state()
+    assert_accessible(coder)
     coder.keyboard.type("1nA reproach, 2 times over.")
     coder.keyboard.press("Escape")
     coder.keyboard.type("26")
@@ -55,11 +59,13 @@ def test_raw_sentences_go_through_two_coders_reconciliation_an_objection_and_a_r
     expect(plain.locator("#start")).to_contain_text("Nothing is waiting")
 
     adjudicator = seat("adjudicator", "adjudicator")
+    assert_accessible(adjudicator)
     adjudicator.click("text=Start reconciling")
     expect(adjudicator.locator(".side-by-side dd")).to_contain_text(
         ["A reproach, 2 times over.", "P_Neutral"]
     )
     adjudicator.wait_for_load_state()
+    assert_accessible(adjudicator)
     adjudicator.keyboard.type("3It only reports a reproach.")
     adjudicator.keyboard.press("Control+Enter")
     expect(adjudicator.locator(".empty")).to_contain_text("Nothing to reconcile")
@@ -143,7 +149,7 @@ addEventListener("keydown", (event) => {
 
 
 def test_fast_typing_on_a_slow_and_failing_line_puts_each_label_on_the_sentence_that_was_on_screen(
-    project, installation
+    project, installation, tmp_path
 ):
     _corpus, seat = project(16)
     page = seat("coder", "coder")
@@ -178,3 +184,18 @@ def test_fast_typing_on_a_slow_and_failing_line_puts_each_label_on_the_sentence_
     assert [(row["record_id"], row["new_value"]) for row in trail(installation, "sentence_coded")] == wanted
     assert wanted[2:5] == [("s2", "N_Neutral"), ("s2", "P_Neutral"), ("s4", "M_Positive")]
     assert [row["record_id"] for row in trail(installation, "label_undone")] == ["s2"]
+
+    # A refusal stops the page, and shows what was not saved.
+    page.unroute("**/coding/")
+    on_screen = page.locator("#sentence").text_content()
+    revised_rule = tmp_path / "rule.json"
+    revised_rule.write_text(json.dumps(json.loads(RULE.read_bytes()) | {"instructions": "Judge the words."}))
+    installation.run("publish_rule", "raw", revised_rule, "--reason", "Clearer.")
+    page.keyboard.type("nUnsure.")
+    page.keyboard.press("Escape")
+    page.keyboard.press("1")
+    for said in (on_screen, "Negative", "Unsure.", "version 2"):
+        expect(page.locator("#refused")).to_contain_text(said)
+    expect(page.locator("#sentence")).to_be_hidden()
+    page.click("#refused a")
+    expect(page.locator("#sentence")).to_have_text(on_screen)
