@@ -99,6 +99,11 @@ class BatchShift:
     def agreements(self) -> "list[Agreement]":
         return [mix.agreement(intervals=True) for mix in (self.before, self.after)]
 
+    @property
+    def grown_labels(self) -> list[str]:
+        """Those whose share grew, in the rule's order."""
+        return [name for name, *_shares in self.label_shares if name in (self.gaps["labels"].at or ())]
+
     @cached_property
     def label_shares(self) -> list[tuple[str, Rate, Rate]]:
         names = [label.name for label in self.before.reading.codebook.labels]

@@ -44,14 +44,14 @@ SENTENCES = [
 ]
 FIGURES = [
     Tab("confusion", _("Confusion table")),
+    Tab("models", _("Models"), ("model", "import_predictions")),
     Tab("spot_checks", _("Spot checks"), ("spot_check", "spot_sentences", "spot_reconcile")),
+    Tab("monitoring", _("Monitoring"), ("batch_shift", "monitored_cases")),
     Tab("report", _("Report")),
 ]
 RULES = [
     Tab("rules", _("Coding rule"), ("rule", "new_rule", "compare_rules")),
     Tab("policies", _("Routing policy"), ("new_policy",)),
-    Tab("models", _("Models"), ("model", "import_predictions")),
-    Tab("monitoring", _("Monitoring"), ("batch_shift", "monitored_cases")),
 ]
 TRAIL = [
     Tab("trail", _("Audit trail"), ("redact",)),
