@@ -43,6 +43,11 @@ class State(NamedTuple):
     reviewed: bool = False
     dispute: str = ""  # "", "open" or "closed"
 
+    @property
+    def bare(self) -> "State":
+        """Only what decides a sentence's cell, so that more sentences count as one."""
+        return State(0, self.split, self.labels, self.reference)
+
     def with_codings(self, codings: Iterable[Coding]) -> "State":
         return self._replace(labels=tuple(sorted((coding.key, coding.rule_version) for coding in codings)))
 

@@ -1,7 +1,7 @@
 """How far the coders agree, on labels and on groups, as the reading's rule reads their labels."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -65,7 +65,7 @@ class Codings:
 
 def codings_in(reading: Reading, split: str | None = None, *, where: Q | None = None) -> Codings:
     """`where` narrows the sentences further, to a batch for example."""
-    reading = replace(reading, model=None)
+    reading = reading.by_votes
     split = choose_split(tallies(reading), split)
     where = (where or Q()) & (Q() if split == ALL else Q(split=split))
     read = reading.codebook.read

@@ -29,6 +29,9 @@ class Filters:
     reference: str = ""
     group: str = ""  # of the reference
     coder_label: str = ""
+    coder: list[str] = field(default_factory=list)  # each of these gave a label that counts
+    shared: bool | None = None  # two or more labels count
+    referenced: bool | None = None
     disagree: bool | None = None
     sent: str = ""  # "yes", "no" or NONE
     reviewed: bool | None = None
@@ -51,6 +54,17 @@ class Filters:
         if (where and not gives_scores) or (self.predicted and (gives_scores or not reading.model)):
             raise Invalid(_("This filter needs a model that gives that kind of output."))
         return Q(predicted__in=reading.predictions_of_class(self.predicted)) if self.predicted else where
+
+    def _coders(self, reading: Reading) -> Q:
+        if self.coder and not reading.is_current:
+            raise Invalid(_("Sentences can be listed by coder only as they are now."))
+        awaiting = [key for key in reading.codebook.retired if not reading.codebook.read(key)]
+
+        def coded(*start: str) -> Q:
+            return holds("coded", orjson.dumps(start).decode()[:-1] + ",")
+
+        coders = self.coder[:MOST_SEARCH_WORDS]
+        return Q(*map(coded, coders), *(~coded(coder, key) for coder in coders for key in awaiting))
 
     def _where(self) -> Q:
         where = Q()
@@ -78,6 +92,8 @@ class Filters:
                 and (not self.reference or standing.reference is reference)
                 and self.group in ("", standing.reference and standing.reference.group)
                 and (not coder_label or coder_label in standing.labels)
+                and self.shared in (None, len(standing.labels) > 1)
+                and self.referenced in (None, standing.reference is not None)
                 and (self.disagree is None or self.disagree == standing.coders_disagree)
                 and self.sent in ("", {True: "yes", False: "no", None: NONE}[standing.sent])
                 and self.reviewed in (None, state.reviewed)
@@ -89,7 +105,10 @@ class Filters:
             )
 
         return Selection(
-            reading, accepts, where=self._where() & self._output(reading), **self._sorting(reading)
+            reading,
+            accepts,
+            where=self._where() & self._output(reading) & self._coders(reading),
+            **self._sorting(reading),
         )
 
     def _sorting(self, reading: Reading) -> dict[str, Any]:

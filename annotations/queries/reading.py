@@ -18,6 +18,8 @@ from annotations.stats.confusion import cell_of
 
 # A model's output for one sentence: a number, a label's key or a group's name.
 Predicted = float | str | None
+# In place of a model's name, it asks for the coders' votes. No model has a version 0.
+BY_VOTES = "@0"
 
 
 class Cause(models.TextChoices):
@@ -202,8 +204,10 @@ class Reading:
             model=self._model_named(model) if model else self.model,
         )
 
-    def _model_named(self, name: str) -> ModelVersion:
+    def _model_named(self, name: str) -> ModelVersion | None:
         """The latest version at this entry, or the one named as `name@2`."""
+        if name == BY_VOTES:
+            return None
         versions = ModelVersion.objects.filter(corpus=self.corpus, entry__lte=self.entry).order_by("-version")
         for model in versions:
             if name in (model.name, model.full_name):

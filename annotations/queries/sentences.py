@@ -15,7 +15,7 @@ from annotations.models import Corpus, ModelVersion, Move, Sentence
 from annotations.models.database import among, snapshot
 from annotations.models.summary import Coding, unpack_coded, unpack_state
 from annotations.queries.reading import Predicted, Reading, Standing
-from annotations.queries.tallies import Tally, later_moves, tallies, visible_sentences
+from annotations.queries.tallies import Tally, tallies, visible_sentences, with_profile
 from annotations.refusals import NotFound
 
 COLUMNS = ("id", "record_id", "text", "document", "attributes", "coded", "profile__packed")
@@ -118,13 +118,6 @@ class Selection:
     def __len__(self) -> int:
         return sum(tally.sentences for tally in self.tallies)
 
-    def _with_profile(self, profiles: set[int], *, as_of: bool) -> Q:
-        if not as_of:
-            return Q(profile__in=among(profiles))
-        moves = later_moves(self.reading)
-        unmoved = Q(profile__in=among(profiles)) & ~Q(id__in=moves.values("sentence"))
-        return unmoved | Q(id__in=moves.filter(before__in=among(profiles)).values("sentence"))
-
     def _with_output(self, predicted: Predicted) -> tuple[str, Any]:
         """The lookup that finds the sentences for which a tally's prediction stands."""
         model, threshold = self.reading.model, self.reading.threshold
@@ -145,7 +138,7 @@ class Selection:
             profiles[self._with_output(tally.predicted) if self.reading.model else None].add(tally.profile)
         condition = Q(pk__in=[])
         for output, ids in profiles.items():
-            condition |= self._with_profile(ids, as_of=as_of) & (Q(output) if output else Q())
+            condition |= with_profile(self.reading, ids, as_of=as_of) & (Q(output) if output else Q())
         return sentences.filter(condition)
 
     def querysets(self) -> list[tuple[int, QuerySet[Sentence]]]:

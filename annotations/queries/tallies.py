@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from django.db.models import Case, Count, F, FilteredRelation, Max, Min, Q, QuerySet, Value, When
 
 from annotations.models import Batch, ModelVersion, Move, Profile, Sentence
+from annotations.models.database import among
 from annotations.models.summary import unpack_state
 from annotations.queries.reading import Predicted, Reading, Standing
 
@@ -40,6 +41,15 @@ def later_moves(reading: Reading) -> QuerySet[Move]:
     """Each sentence's first move after the reading's entry. Its "before" is the sentence as it was then."""
     later = Move.objects.filter(corpus=reading.corpus, entry__gt=reading.entry)
     return Move.objects.filter(id__in=later.values("sentence").annotate(first=Min("id")).values("first"))
+
+
+def with_profile(reading: Reading, profiles: set[int], *, as_of: bool) -> Q:
+    """The sentences that have one of these profiles: now, or as of the reading's entry."""
+    if not as_of:
+        return Q(profile__in=among(profiles))
+    moves = later_moves(reading)
+    unmoved = Q(profile__in=among(profiles)) & ~Q(id__in=moves.values("sentence"))
+    return unmoved | Q(id__in=moves.filter(before__in=among(profiles)).values("sentence"))
 
 
 def _stored_counts(reading: Reading) -> list[Tally]:

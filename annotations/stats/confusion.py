@@ -66,6 +66,10 @@ class Table:
         return self.sent + self.not_sent
 
     @property
+    def base_rate(self) -> Rate:
+        return rate(self.targets, self.total)
+
+    @property
     def rates(self) -> dict[str, Rate]:
         return {
             "sensitivity": rate(self.tp, self.targets),

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from decimal import ROUND_FLOOR, Decimal
 from math import isfinite
 
 import numpy as np
@@ -105,6 +106,18 @@ def sweep_scores(counts: Iterable[tuple[float, bool | None, int]]) -> Sweep:
 def at_threshold(sweep: Sweep, threshold: float) -> Point:
     """Any threshold, whether or not a sentence has that score."""
     return _point(sweep, int(np.count_nonzero(sweep.thresholds[1:] >= threshold)), threshold)
+
+
+def rounded(sweep: Sweep, point: Point) -> Point:
+    """The same point at a threshold that people can type: 0.66 sends two votes of three, 0.67 does not."""
+    if point.threshold is None:
+        return point
+    exact = Decimal(repr(point.threshold))
+    for places in range(2, 17):
+        shorter = at_threshold(sweep, float(exact.quantize(Decimal(10) ** -places, ROUND_FLOOR)))
+        if shorter.load == point.load:
+            return shorter
+    return point
 
 
 def points(sweep: Sweep, most: int = PLOT_POINTS) -> tuple[Point, ...]:

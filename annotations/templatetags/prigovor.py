@@ -18,11 +18,12 @@ from annotations.queries import wording
 from annotations.queries.reading import Cause, Standing
 from annotations.stats.confusion import Table
 from annotations.stats.figure import Figure
-from annotations.web.reading_params import sentences_url
+from annotations.web.reading_params import figure_url, sentences_url
 
 register = template.Library()
 GROUP_COLOURS = 5
 
+register.simple_tag(figure_url)
 register.simple_tag(sentences_url)
 register.filter(wording.routing_reason)
 register.filter(wording.score_in_words)
@@ -107,10 +108,19 @@ def when(moment: datetime) -> str:
 
 
 @register.filter
+def cell_name(cell: str) -> str:
+    return (
+        f"{cell.upper()} ({wording.CELL_NAMES[cell]})"
+        if cell in wording.CELL_NAMES
+        else _("outside the table")
+    )
+
+
+@register.filter
 def place(standing: Standing) -> str:
     """A sentence's cell, or why it is in none."""
     if standing.cell:
-        return f"{standing.cell.upper()} ({wording.CELL_NAMES[standing.cell]})"
+        return cell_name(standing.cell)
     return _("outside the table (%(cause)s)") % {"cause": Cause(standing.cause).label}
 
 

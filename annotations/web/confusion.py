@@ -1,15 +1,20 @@
 """The confusion page. While it is open, it asks every second whether the figures have moved."""
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.urls import path
+from django.utils.translation import gettext as _
 
 from annotations.permissions import READERS, Actor
 from annotations.queries.changes import figures_moved_since, latest_corrections
-from annotations.queries.confusion import choose_split, confusion_from, splits_in
+from annotations.queries.confusion import Confusion, confusion_from
 from annotations.queries.reading import Reading
+from annotations.queries.sensitivity import variable_parts
 from annotations.queries.tallies import tallies
 from annotations.web.base import page, show, whole_number
-from annotations.web.reading_params import reading_from, thresholds_in
+from annotations.web.csv_tables import asks_for_csv, csv_table
+from annotations.web.figure_params import figure_context
+from annotations.web.figure_parts import TABLE_COLUMNS, table_cells
+from annotations.web.reading_params import params_of, reading_from, thresholds_in
 
 
 def _default_thresholds(reading: Reading) -> list[float]:
@@ -18,8 +23,23 @@ def _default_thresholds(reading: Reading) -> list[float]:
     return [0.5, 1.0] if reading.threshold == 1 else [reading.threshold, 1.0]
 
 
+def _csv(actor: Actor, results: list[Confusion]) -> HttpResponseBase:
+    reading = results[0].reading
+    basis = {
+        "entry": reading.entry,
+        "split": results[0].split,
+        "model": reading.model and reading.model.full_name,
+        "votes": reading.vote_labels,
+        "target": reading.target_labels,
+    }
+    rows = (
+        [*basis.values(), each.reading.threshold, *table_cells(each.table), each.excluded] for each in results
+    )
+    return csv_table(actor, "confusion", [*basis, "threshold", *TABLE_COLUMNS, "excluded"], rows)
+
+
 @page(READERS)
-def confusion(request: HttpRequest, actor: Actor) -> HttpResponse:
+def confusion(request: HttpRequest, actor: Actor) -> HttpResponseBase:
     shown = whole_number(request.GET.get("shown")) if request.headers.get("HX-Request") else None
     if shown is not None and not figures_moved_since(actor.corpus, shown):
         return HttpResponse(status=204)
@@ -27,14 +47,19 @@ def confusion(request: HttpRequest, actor: Actor) -> HttpResponse:
     readings = [
         reading.varied(threshold=each) for each in thresholds_in(request.GET) or _default_thresholds(reading)
     ]
-    counted = [tallies(each) for each in readings]
-    split = choose_split(counted[0], request.GET.get("split"))
-    results = [confusion_from(each, counts, split) for each, counts in zip(readings, counted, strict=True)]
+    context = figure_context(request, reading)
+    split = context["split"]
+    results = [confusion_from(each, tallies(each), split) for each in readings]
+    if asks_for_csv(request, "confusion"):
+        return _csv(actor, results)
+    choices = [
+        ("votes", _("Counts as a vote"), reading.votes),
+        ("target", _("Counts as a target"), reading.target),
+    ]
     corrections = latest_corrections(readings, split)
-    context = {
-        "reading": reading,
-        "split": split,
-        "splits": splits_in(counted[0]),
+    context |= {
+        "label_choices": [choice for choice in choices if choice[0] in variable_parts(reading)],
+        "other_labels": params_of(reading).keys() & {"votes", "target"},
         "results": results,
         "caveats": list(dict.fromkeys(caveat for result in results for caveat in result.caveats)),
         "corrections": corrections,

@@ -43,7 +43,11 @@ SENTENCES = [
     Tab("sentences", _("Sentences"), ("sentence",)),
 ]
 FIGURES = [
-    Tab("confusion", _("Confusion table")),
+    Tab("confusion", _("Confusion table"), ("sensitivity",)),
+    Tab("thresholds", _("Thresholds")),
+    Tab("history", _("History"), ("cell_changes",)),
+    Tab("agreement", _("Agreement")),
+    Tab("subgroups", _("Subgroups"), ("simulator",)),
     Tab("models", _("Models"), ("model", "import_predictions")),
     Tab("spot_checks", _("Spot checks"), ("spot_check", "spot_sentences", "spot_reconcile")),
     Tab("monitoring", _("Monitoring"), ("batch_shift", "monitored_cases")),

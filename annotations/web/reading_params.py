@@ -8,7 +8,7 @@ from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 
 from annotations.models import Corpus
-from annotations.queries.reading import Reading, reading_of
+from annotations.queries.reading import BY_VOTES, Reading, reading_of
 from annotations.refusals import Invalid
 
 READING_PARAMS = ("as_of", "threshold", "model", "votes", "target")
@@ -42,6 +42,8 @@ def params_of(reading: Reading) -> dict[str, Any]:
         params["threshold"] = reading.threshold
     if reading.model and reading.model.pk != policy.model_id:
         params["model"] = reading.model.full_name
+    elif policy.model_id and not reading.model:
+        params["model"] = BY_VOTES
     if reading.votes != codebook.read_keys(policy.votes):
         params["votes"] = sorted(map(codebook.name_of, reading.votes))
     if reading.target != set(codebook.target):
@@ -49,7 +51,12 @@ def params_of(reading: Reading) -> dict[str, Any]:
     return params
 
 
+def figure_url(page: str, reading: Reading, **params: Any) -> str:
+    """A page of the corpus under this reading."""
+    query = {name: value for name, value in (params | params_of(reading)).items() if value not in ("", None)}
+    return f"{reverse(page, args=[reading.corpus.slug])}?{urlencode(query, doseq=True)}"
+
+
 def sentences_url(reading: Reading, **filters: Any) -> str:
     """The sentence list under this reading. `filters` are the fields of `Filters`."""
-    query = {name: value for name, value in (filters | params_of(reading)).items() if value not in ("", None)}
-    return f"{reverse('sentences', args=[reading.corpus.slug])}?{urlencode(query, doseq=True)}"
+    return figure_url("sentences", reading, **filters)

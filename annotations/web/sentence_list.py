@@ -26,6 +26,9 @@ YES_NO = [("yes", _("yes")), ("no", _("no"))]
 UNSHOWN = (
     "group",
     "cause",
+    "coder",
+    "shared",
+    "referenced",
     "path",
     "batch",
     "attribute",
@@ -56,7 +59,7 @@ def filters_from(params: QueryDict) -> Filters:
         field.name: params[field.name] for field in fields(Filters) if params.get(field.name)
     }
     try:
-        for name in given.keys() & {"disagree", "reviewed"}:
+        for name in given.keys() & {"disagree", "reviewed", "shared", "referenced"}:
             given[name] = {"yes": True, "no": False}[given[name]]
         for name in given.keys() & {"score_from", "score_below"}:
             given[name] = float(given[name])
@@ -64,7 +67,8 @@ def filters_from(params: QueryDict) -> Filters:
             given["batch"] = int(given["batch"])
     except (KeyError, ValueError):
         raise Invalid(gettext("This address has a filter that the list does not know.")) from None
-    given["cell"] = [cell for cell in params.getlist("cell") if cell]
+    for name in ("cell", "coder"):
+        given[name] = [value for value in params.getlist(name) if value]
     return Filters(**given)
 
 

@@ -34,6 +34,11 @@ MODULES = [
         "policies",
         # Figures
         "confusion",
+        "sensitivity",
+        "thresholds",
+        "history",
+        "agreement",
+        "subgroups",
         "spot_checks",
         "spot_coding",
         "report",

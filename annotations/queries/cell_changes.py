@@ -1,0 +1,199 @@
+"""The sentences that are in another cell at one entry than at an earlier one, and what moved each."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import cache, cached_property
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from django.db import models
+from django.db.models import Q, QuerySet
+from django.utils.translation import gettext_lazy as _
+
+from annotations.models import Action, Batch, Entry, Move, Sentence, State
+from annotations.models.database import among, snapshot
+from annotations.queries.confusion import ALL
+from annotations.queries.history import routed_alike, routed_output, states_of, turning_points
+from annotations.queries.reading import Predicted, Reading
+from annotations.queries.sentences import ROWS_PER_READ, Seen, see_sentences
+from annotations.queries.tallies import tallies, visible_sentences, with_profile
+
+OUTSIDE = "none"  # in no cell: left out of the table, or not imported yet
+Passage = tuple[str, str]  # a sentence's cell at the earlier entry and at the later one
+
+
+class Mover(models.TextChoices):
+    CORRECTION = "correction", _("Correction")
+    RULE = "rule", _("Rule")
+    POLICY = "policy", _("Policy")
+    NEW_DATA = "new_data", _("New data")
+    LOCK = "lock", _("Test opened")
+
+
+MOVERS: dict[str, Mover] = {
+    Action.OBJECTION_UPHELD: Mover.CORRECTION,
+    Action.UPHELD_ON_APPEAL: Mover.CORRECTION,
+    Action.REJECTED_ON_APPEAL: Mover.CORRECTION,
+    Action.LABEL_UNDONE: Mover.CORRECTION,
+    Action.RULE_PUBLISHED: Mover.RULE,
+    Action.POLICY_PUBLISHED: Mover.POLICY,
+    Action.EVALUATION_LOCKED: Mover.LOCK,
+}
+
+
+class Step(NamedTuple):
+    """An entry that moved a sentence, and the cell that it left it in."""
+
+    entry: int
+    action: Action
+    cell: str
+
+    @property
+    def mover(self) -> Mover:
+        return MOVERS.get(self.action, Mover.NEW_DATA)
+
+
+class Change(NamedTuple):
+    seen: Seen  # at the later entry
+    was: str
+    steps: list[Step]
+
+    @property
+    def now(self) -> str:
+        return self.steps[-1].cell
+
+
+def _cell(reading: Reading, state: State, predicted: Predicted) -> str:
+    return reading.standing(state, predicted).cell or OUTSIDE
+
+
+def _is(column: str, value: Predicted) -> Q:
+    return Q((f"{column}__isnull", True) if value is None else (column, value))
+
+
+class CellChanges:
+    """Has a length, and slices, in import order. `passage` keeps only those from one cell to one other."""
+
+    def __init__(self, earlier: Reading, later: Reading, split: str, passage: Passage | None = None) -> None:
+        self.earlier, self.later, self.passage = earlier, later, passage
+        self.passages: Counter[Passage] = Counter()
+        self._states = states_of(later.corpus)
+        self._arrived = dict(Batch.objects.filter(corpus=later.corpus).values_list("id", "entry"))
+        self._moves = Move.objects.filter(
+            corpus=later.corpus, entry__gt=earlier.entry, entry__lte=later.entry
+        )
+
+        @cache
+        def passage_of(before: int, after: int, old: Predicted, new: Predicted) -> Passage | None:
+            state = self._states[before]
+            if split not in (ALL, state.split):
+                return None
+            was = _cell(earlier, state, old) if self._arrival(state) <= earlier.entry else OUTSIDE
+            now = _cell(later, self._states[after], new)
+            return None if was == now else (was, now)
+
+        # Sentences without a move in between are found by their profile, the others one by one.
+        unmoved = self._counts()
+        self._moved_ids = []
+        for sentence, before, after, old, new in self._moved():
+            unmoved[after, old, new] -= 1
+            if self._keeps(passage_of(before, after, old, new), 1):
+                self._moved_ids.append(sentence)
+        self._profiles: dict[tuple[Predicted, Predicted], set[int]] = defaultdict(set)
+        for (profile, old, new), count in unmoved.items():
+            if count and self._keeps(passage_of(profile, profile, old, new), count):
+                self._profiles[old, new].add(profile)
+
+    def _arrival(self, state: State) -> int:
+        return self._arrived[state.batch] or 0
+
+    def _keeps(self, passage: Passage | None, count: int) -> bool:
+        """Counts it, whether or not it is listed."""
+        if passage:
+            self.passages[passage] += count
+        return passage is not None and self.passage in (None, passage)
+
+    def _outputs(self, sentence: str) -> dict[str, Any]:
+        return {"old": routed_output(self.earlier, sentence), "new": routed_output(self.later, sentence)}
+
+    def _counts(self) -> Counter[tuple[int, Predicted, Predicted]]:
+        counts: Counter[tuple[int, Predicted, Predicted]] = Counter()
+        for tally in tallies(self.later, by=self.earlier.model and routed_output(self.earlier, "pk")):
+            counts[tally.profile, tally.by, routed_alike(self.later, tally.predicted)] += tally.sentences
+        return counts
+
+    def _moved(self) -> Iterator[tuple[int, int, int, Predicted, Predicted]]:
+        moves = self._moves.order_by("entry").annotate(**self._outputs("sentence"))
+        first: dict[int, int] = {}
+        last = {}
+        for sentence, before, *rest in moves.values_list("sentence", "before", "after", "old", "new"):
+            first.setdefault(sentence, before)
+            last[sentence] = rest
+        return ((sentence, first[sentence], after, old, new) for sentence, (after, old, new) in last.items())
+
+    def __len__(self) -> int:
+        return self.passages[self.passage] if self.passage else self.passages.total()
+
+    def _ids(self) -> QuerySet[Sentence, int]:
+        unmoved = Q(pk__in=[])
+        for (old, new), profiles in self._profiles.items():
+            condition = with_profile(self.later, profiles, as_of=True)
+            condition &= _is("old", old) if self.earlier.model else Q()
+            unmoved |= condition & (_is("new", new) if self.later.model else Q())
+        sentences = visible_sentences(self.later.by_votes).alias(**self._outputs("pk"))
+        listed = (unmoved & ~Q(id__in=self._moves.values("sentence"))) | Q(id__in=among(self._moved_ids))
+        return sentences.filter(listed).order_by("id").values_list("id", flat=True)
+
+    def __getitem__(self, span: slice) -> list[Change]:
+        return self._explain(list(self._ids()[span]))
+
+    def stream(self) -> Iterator[Change]:
+        """All of them in flat memory, with a snapshot for each read."""
+        after = 0
+        while True:
+            with snapshot():
+                changes = self._explain(list(self._ids().filter(id__gt=after)[:ROWS_PER_READ]))
+            if not changes:
+                return
+            after = changes[-1].seen.id
+            yield from changes
+
+    @cached_property
+    def _readings(self) -> dict[int, Reading]:
+        first, last = self.earlier.entry, self.later.entry
+        turns = {turn.entry: turn for turn in turning_points(self.later.corpus) if first < turn.entry <= last}
+        return {first: self.earlier, **turns}
+
+    def _explain(self, ids: list[int]) -> list[Change]:
+        """Replays each sentence through its own moves and the rules and policies in between."""
+        moves: dict[int, dict[int, tuple[int, int]]] = defaultdict(dict)
+        own = self._moves.filter(sentence__in=among(ids)).order_by("entry")
+        for sentence, entry, before, after in own.values_list("sentence", "entry", "before", "after"):
+            moves[sentence][entry or 0] = before, after
+        outputs: Callable[[int], dict[int, Predicted]] = cache(lambda entry: self._predictions(entry, ids))
+        replayed = []
+        for seen in see_sentences(self.later, ids):
+            moved, arrival = moves[seen.id], self._arrival(seen.standing.state)
+            state = self._states[next(iter(moved.values()))[0]] if moved else seen.standing.state
+            turn, cells = self.earlier.entry, {}
+            for entry in sorted({*self._readings, *moved, max(arrival, turn)}):
+                turn = entry if entry in self._readings else turn
+                state = self._states[moved[entry][1]] if entry in moved else state
+                cell = _cell(self._readings[turn], state, outputs(turn).get(seen.id))
+                cells[entry] = cell if entry >= arrival else OUTSIDE
+            steps = [(entry, cell) for (_, was), (entry, cell) in pairwise(cells.items()) if cell != was]
+            replayed.append((seen, cells[self.earlier.entry], steps))
+        numbers = {entry for _seen, _was, steps in replayed for entry, _cell in steps}
+        entries = Entry.objects.filter(corpus=self.later.corpus, number__in=among(numbers))
+        actions = {number: Action(action) for number, action in entries.values_list("number", "action")}
+        return [
+            Change(seen, was, [Step(entry, actions[entry], cell) for entry, cell in steps])
+            for seen, was, steps in replayed
+        ]
+
+    def _predictions(self, turn: int, ids: list[int]) -> dict[int, Predicted]:
+        reading = replace(self._readings[turn], last_sentence=self.later.last_sentence)
+        if reading.model is None:
+            return {}
+        return dict(visible_sentences(reading).filter(id__in=among(ids)).values_list("id", "predicted"))

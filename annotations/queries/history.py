@@ -1,0 +1,131 @@
+"""The table at every entry that moved it, from one pass over the moves."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache
+from itertools import dropwhile
+from operator import itemgetter
+from typing import Any, NamedTuple
+
+from django.db.models import Case, Count, F, FloatField, OuterRef, Subquery, Value, When
+
+from annotations.models import Batch, Corpus, EvaluationLock, ModelVersion, Move, Policy, Profile, Rule, State
+from annotations.models.summary import unpack_state
+from annotations.queries.confusion import ALL
+from annotations.queries.reading import Predicted, Reading, reading_of
+from annotations.queries.tallies import tallies, visible_sentences
+from annotations.stats.confusion import CELLS, Table
+
+# Sentences that every rule and policy treats alike: the number of their bare state, and a model's output.
+Kind = tuple[int, Predicted]
+_four_cells = itemgetter(*CELLS)
+
+
+class Point(NamedTuple):
+    entry: int
+    cells: tuple[int, ...]
+    versions: tuple[int, int]  # of the rule and the policy
+
+    @property
+    def table(self) -> Table:
+        return Table(*self.cells)
+
+
+def turning_points(corpus: Corpus) -> list[Reading]:
+    """The reading at each entry from which labels were read in a new way, oldest first."""
+    so_far = {"corpus": corpus, "entry__lte": corpus.head}
+    rules, policies = Rule.objects.filter(**so_far), Policy.objects.filter(**so_far)
+    locks = EvaluationLock.objects.filter(model__in=policies.values("model"), **so_far)
+    entries = {entry for rows in (rules, policies, locks) for entry in rows.values_list("entry", flat=True)}
+    return [reading_of(corpus, entry) for entry in sorted(filter(None, entries))]
+
+
+def routed_alike(reading: Reading, predicted: Predicted) -> Predicted:
+    """One score stands for all those on its side of the threshold."""
+    if isinstance(predicted, float):
+        return reading.threshold if predicted >= reading.threshold else 0.0
+    return predicted
+
+
+def routed_output(reading: Reading, sentence: str) -> Any:
+    """`routed_alike` as an expression, for the sentence whose id is in the column `sentence`."""
+    if reading.model is None:
+        return Value(None, FloatField())
+    output: Any = F("predicted")
+    if reading.model.kind == ModelVersion.Kind.SCORE:
+        sent = When(predicted__gte=reading.threshold, then=reading.threshold)
+        output = Case(sent, When(predicted__gte=0, then=0.0), output_field=FloatField())
+    return Subquery(visible_sentences(reading).filter(pk=OuterRef(sentence)).values(routed=output))
+
+
+def states_of(corpus: Corpus) -> dict[int, State]:
+    profiles = Profile.objects.filter(corpus=corpus).values_list("id", "packed")
+    return {profile: unpack_state(packed) for profile, packed in profiles}
+
+
+class _Flows:
+    """How many sentences of each kind came and went at each entry, under one source of scores."""
+
+    def __init__(self, now: Reading, split: str) -> None:
+        corpus = now.corpus
+        states = {pk: state for pk, state in states_of(corpus).items() if split in (ALL, state.split)}
+        numbers: dict[State, int] = {}
+        bare = {pk: numbers.setdefault(state.bare, len(numbers)) for pk, state in states.items()}
+        self.states = list(numbers)
+        self.changes: list[tuple[int, Kind, int]] = []
+
+        # Undoing every move leaves the sentences as their batches brought them.
+        imported: dict[tuple[int, Predicted], int] = defaultdict(int)
+        for tally in tallies(now):
+            if tally.profile in states:
+                imported[tally.profile, routed_alike(now, tally.predicted)] += tally.sentences
+        moves = Move.objects.filter(corpus=corpus, entry__lte=now.entry)
+        grouped = moves.values_list("entry", "before", "after", routed_output(now, "sentence"))
+        for entry, before, after, output, count in grouped.annotate(moved=Count("id")):
+            if before in states:
+                imported[before, output] += count
+                imported[after, output] -= count
+                if bare[before] != bare[after]:
+                    self.changes += (
+                        (entry, (bare[before], output), -count),
+                        (entry, (bare[after], output), count),
+                    )
+        arrived = dict(Batch.objects.filter(corpus=corpus).values_list("id", "entry"))
+        for (profile, output), count in imported.items():
+            if count:
+                self.changes.append((arrived[states[profile].batch] or 0, (bare[profile], output), count))
+        self.changes.sort(key=itemgetter(0), reverse=True)
+        self.counts: dict[Kind, int] = defaultdict(int)
+
+    def points(self, reading: Reading, end: int) -> list[Point]:
+        """From the reading's entry to just before `end`. Calls must go forward in time."""
+        changes, counts, versions = self.changes, self.counts, (reading.rule.version, reading.policy.version)
+        cell_of: Callable[[Kind], str] = cache(
+            lambda kind: reading.standing(self.states[kind[0]], kind[1]).cell
+        )
+        while changes and changes[-1][0] <= reading.entry:
+            _entry, kind, count = changes.pop()
+            counts[kind] += count
+        cells: Counter[str] = Counter()
+        for kind, count in counts.items():
+            cells[cell_of(kind)] += count
+        found = [Point(reading.entry, _four_cells(cells), versions)]
+        while changes and changes[-1][0] < end:
+            entry, kind, count = changes.pop()
+            counts[kind] += count
+            cells[cell_of(kind)] += count
+            if not (changes and changes[-1][0] == entry) and _four_cells(cells) != found[-1].cells:
+                found.append(Point(entry, _four_cells(cells), versions))
+        return found
+
+
+def history(corpus: Corpus, split: str) -> list[Point]:
+    """Oldest first, from the first table that held a sentence. Every later rule and policy has a point."""
+    now, turns = reading_of(corpus), turning_points(corpus)
+    flows = cache(lambda model, threshold: _Flows(replace(now, model=model, threshold=threshold), split))
+    points: list[Point] = []
+    for reading, end in zip(turns, [*(turn.entry for turn in turns[1:]), corpus.head + 1], strict=True):
+        # Votes are scored from the state alone, so one pass serves all their thresholds.
+        points += flows(reading.model, reading.threshold if reading.model else 0).points(reading, end)
+    return list(dropwhile(lambda point: not any(point.cells), points))

@@ -1,0 +1,94 @@
+"""How far coders agree: all together, in pairs, and each with the reference."""
+
+from collections import Counter
+from dataclasses import astuple
+from typing import TYPE_CHECKING, Any
+
+from django.http import HttpRequest, HttpResponseBase
+from django.urls import path
+from django.utils.translation import gettext as _
+
+from annotations.permissions import READERS, Actor
+from annotations.queries.agreement import LEVELS, Codings, codings_in
+from annotations.queries.reading import reading_of
+from annotations.queries.wording import COEFFICIENT_NAMES
+from annotations.web.base import page, show
+from annotations.web.csv_tables import asks_for_csv, csv_table, rate_cells, rate_columns
+from annotations.web.figure_params import figure_context
+from annotations.web.paging import page_of
+
+if TYPE_CHECKING:
+    from annotations.stats.agreement import PairAgreement
+
+MOST_MAPPED_CODERS = 15
+SHADES = 5
+PAIR_COLUMNS = [*rate_columns("percent"), "kappa", "undefined_because"]
+
+
+def _pair_cells(pair: "PairAgreement") -> list[object]:
+    return [*rate_cells(pair.percent), pair.kappa.value, pair.kappa.cause]
+
+
+def _heat_map(codings: Codings, level: str) -> dict[str, Any]:
+    """Of a large crowd, the coders who share the most sentences."""
+    matrix = codings.between_coders(level)
+    shared: Counter[str] = Counter()
+    for coders, pair in matrix.pairs.items():
+        shared.update(dict.fromkeys(coders, pair.n))
+    mapped = sorted(sorted(shared, key=lambda coder: (-shared[coder], coder))[:MOST_MAPPED_CODERS])
+
+    def cell(first: str, second: str) -> tuple[list[str], "PairAgreement", int]:
+        pair = matrix.between(first, second)
+        return [first, second], pair, min(int(max(pair.kappa.value or 0, 0) * SHADES), SHADES - 1)
+
+    rows = [(first, [cell(first, second) for second in mapped]) for first in mapped]
+    return {"heat_map": rows, "paired_coders": len(shared)}
+
+
+def _csv(request: HttpRequest, actor: Actor, codings: Codings, level: str) -> HttpResponseBase | None:
+    if asks_for_csv(request, "coder-pairs"):
+        pairs = sorted(codings.between_coders(level).pairs.items())
+        rows = [[level, *coders, *_pair_cells(pair)] for coders, pair in pairs]
+        return csv_table(actor, "coder-pairs", ["level", "coder", "other_coder", *PAIR_COLUMNS], rows)
+    if asks_for_csv(request, "coders"):
+        rows = [
+            [level, coder, *_pair_cells(pair)] for coder, pair in codings.against_reference(level).items()
+        ]
+        return csv_table(actor, "coders", ["level", "coder", *PAIR_COLUMNS], rows)
+    if asks_for_csv(request, "agreement"):
+        results = {each: codings.agreement(each) for each in LEVELS}
+        rows = [
+            [each, name, result.n, *astuple(getattr(result, name))]
+            for each, result in results.items()
+            for name in COEFFICIENT_NAMES
+        ]
+        header = ["level", "figure", "n", "value", "low", "high", "undefined_because"]
+        return csv_table(actor, "agreement", header, rows)
+    return None
+
+
+@page(READERS)
+def agreement(request: HttpRequest, actor: Actor) -> HttpResponseBase:
+    reading = reading_of(actor.corpus)
+    context = figure_context(request, reading)
+    codings = codings_in(reading, context["split"])
+    level = "groups" if request.GET.get("level") == "groups" else "labels"
+    if table := _csv(request, actor, codings, level):
+        return table
+    results = [codings.agreement(each) for each in LEVELS]
+    context |= {
+        "codings": codings,
+        "overall": results[0],
+        "figures": [
+            (name, title, [getattr(result, name) for result in results])
+            for name, title in COEFFICIENT_NAMES.items()
+        ],
+        "level": level,
+        "levels": [("labels", _("On labels")), ("groups", _("On groups"))],
+        "page": page_of(request, list(codings.against_reference(level).items()), MOST_MAPPED_CODERS),
+        **_heat_map(codings, level),
+    }
+    return show(request, actor, "figures/agreement.html", context)
+
+
+corpus_routes = [path("agreement/", agreement, name="agreement")]
