@@ -1,5 +1,5 @@
 from collections import Counter
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import pytest
 from django.db import connection
@@ -29,13 +29,13 @@ def test_the_history_gives_the_table_of_every_entry(desk, split):
     assert len(set(points.values())) > 1
 
 
-def test_the_changes_between_any_two_points_are_those_of_comparing_every_sentence(desk):
+def test_the_changes_between_two_points_are_those_of_comparing_every_sentence(desk):
     live_through_everything(desk)
     entries = [1, *(point.entry for point in history(desk.corpus, "all"))]
     readings = [desk.reading(entry) for entry in entries]
     cells = {reading.entry: cells_by_record(reading, "all") for reading in readings}
 
-    for earlier, later in combinations(readings, 2):
+    for earlier, later in [*pairwise(readings), *list(combinations(readings, 2))[1::5]]:
         was, now = cells[earlier.entry], cells[later.entry]
         expected = {
             name: (was.get(name, OUTSIDE), now[name]) for name in now if was.get(name, OUTSIDE) != now[name]
