@@ -100,6 +100,14 @@ def test_the_models(croatian, parlasent_dir):
     ],
 )
 def test_agreement_over_a_whole_file(db, parlasent_dir, file, expected):
-    columns = ["--text", "sentence", "--coders", "annotator1,annotator2", "--reference", "reconciliation"]
+    columns = [
+        "--id=",
+        "--text",
+        "sentence",
+        "--coders",
+        "annotator1,annotator2",
+        "--reference",
+        "reconciliation",
+    ]
     command("import_labels", parlasent_dir / file, "--corpus", "whole", "--rule", RULE_FILE, *columns)
     assert coefficients("whole", "--split", "all") == expected
