@@ -14,8 +14,7 @@ PAUSE_SECONDS = 2
 
 def wipe(row: models.Model, **blanks: object) -> None:
     type(row)._default_manager.filter(pk=row.pk).update(**blanks)
-    if connection.vendor == "sqlite":
-        transaction.on_commit(empty_write_ahead_log, robust=True)
+    transaction.on_commit(empty_write_ahead_log, robust=True)
 
 
 def _checkpointed(database: str) -> bool:
@@ -35,5 +34,5 @@ def empty_write_ahead_log() -> None:
     A reader that began earlier still needs those pages, so the log is emptied as soon as it is done.
     """
     database = str(connection.settings_dict["NAME"])
-    if not _checkpointed(database):
+    if connection.vendor == "sqlite" and not _checkpointed(database):
         threading.Thread(target=_keep_trying, args=[database], daemon=True).start()

@@ -34,7 +34,7 @@ DISCUSSED = _("Objection %(id)s has a new comment")
 
 def set_mail_address(person: User, address: str) -> None:
     """An empty address stops the mail. Letters come in the language that is active now."""
-    mailbox = Mailbox(user=person, address=address.strip(), language=translation.get_language())
+    mailbox = Mailbox(user=person, address=address.strip(), language=translation.get_language() or "")
     if not mailbox.address:
         Mailbox.objects.filter(user=person).delete()
         return

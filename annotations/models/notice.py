@@ -7,7 +7,7 @@ from annotations.models.recorded import Recorded, link
 class Notice(Recorded):
     """A link with which a person whom a label affects can see that one sentence, object and appeal."""
 
-    SEALED = ("id", "sentence_id", "expires")
+    SEALED = ("id", "sentence_id")
     STEPS_A_DAY = 10  # objections, withdrawals and appeals by one link, in any 24 hours
 
     sentence = link("annotations.Sentence", related_name="notices", db_index=True)

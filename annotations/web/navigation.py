@@ -17,7 +17,7 @@ class Tab(NamedTuple):
     page: str
     title: Any
     also: tuple[str, ...] = ()  # other pages that belong under it
-    count: Callable[[Actor], str] | None = None  # shown beside its section
+    badge: Callable[[Actor], str] | None = None  # a count to show beside its section
 
 
 OVERVIEW = [
@@ -35,7 +35,7 @@ REVIEW = [
     Tab("review_queue", _("Review queue"), ("review",)),
 ]
 OBJECTIONS = [
-    Tab("inbox", _("Inbox"), count=inbox_count),
+    Tab("inbox", _("Inbox"), badge=inbox_count),
     Tab("objections", _("All objections"), ("objection",)),
     Tab("notices", _("Notices"), ("new_notice",)),
 ]
@@ -99,7 +99,7 @@ def navigation(request: HttpRequest, actor: Actor) -> dict[str, list[Link]]:
         for tab in tabs:
             url, roles = _route(tab.page, actor.corpus.slug)
             if actor.holds(*roles):
-                count = tab.count(actor) if tab.count else ""
+                count = tab.badge(actor) if tab.badge else ""
                 links.append(Link(url, tab.title, here in (tab.page, *tab.also), count))
         if links:
             current = any(link.current for link in links)

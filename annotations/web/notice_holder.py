@@ -21,7 +21,7 @@ from annotations.queries.sentences import see_sentence
 from annotations.refusals import Refusal
 from annotations.web.base import PUBLIC, READ_WRITE, acting_from, page, show, whole_number
 
-COOKIE = "notice"
+COOKIE = "prigovor_notice"
 
 
 def _open(request: HttpRequest, notice_id: int) -> HttpResponse:

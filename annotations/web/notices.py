@@ -1,4 +1,4 @@
-"""An admin's pages for issuing notices, revoking them and erasing their contacts."""
+"""An admin's pages for issuing, renewing and revoking notices, and erasing their contacts."""
 
 from typing import Any
 
@@ -6,8 +6,15 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.urls import path, reverse
 
-from annotations.actions.notices import MOST_DAYS, USUAL_DAYS, erase_contact, issue_notice, revoke_notice
-from annotations.models import Objection, Role
+from annotations.actions.notices import (
+    MOST_DAYS,
+    USUAL_DAYS,
+    erase_contact,
+    issue_notice,
+    renew_notice,
+    revoke_notice,
+)
+from annotations.models import Notice, Objection, Role
 from annotations.permissions import Actor
 from annotations.queries.notices import notices_of
 from annotations.queries.reading import reading_of
@@ -17,18 +24,25 @@ from annotations.web.base import READ_WRITE, absolute_url, go, page, show, whole
 from annotations.web.paging import page_of
 
 
+def _with_link(request: HttpRequest, notice: Notice, token: str) -> dict[str, Any]:
+    address = absolute_url(request, reverse("notice", args=[notice.pk]))
+    return {"issued": notice, "link": f"{address}#{token}"}
+
+
 @page((Role.ADMIN,), READ_WRITE)
 def notices(request: HttpRequest, actor: Actor) -> HttpResponse:
-    if request.method == "POST":
-        write = erase_contact if request.POST.get("step") == "erase" else revoke_notice
-        entry = write(actor, notice_id=whole_number(request.POST.get("notice")) or 0)
-        messages.success(request, f"{entry.title}.")
+    step, notice_id = request.POST.get("step"), whole_number(request.POST.get("notice")) or 0
+    if step in ("erase", "revoke"):
+        write = erase_contact if step == "erase" else revoke_notice
+        messages.success(request, f"{write(actor, notice_id=notice_id).title}.")
         return go(actor, "notices")
+    context = _with_link(request, *renew_notice(actor, notice_id=notice_id)) if step == "renew" else {}
     shown = page_of(request, notices_of(actor.corpus))
     cases = Objection.objects.filter(
         sentence__in=[notice.sentence_id for notice in shown], notice__isnull=False
     )
-    return show(request, actor, "notices/list.html", {"page": shown, "cases": cases.order_by("id")})
+    context |= {"page": shown, "cases": cases.order_by("id")}
+    return show(request, actor, "notices/list.html", context)
 
 
 @page((Role.ADMIN,), READ_WRITE)
@@ -43,8 +57,7 @@ def new_notice(request: HttpRequest, actor: Actor, sentence_id: int) -> HttpResp
         contact, days = request.POST.get("text", ""), whole_number(request.POST.get("days")) or 0
         try:
             notice, token = issue_notice(actor, sentence_id=sentence_id, contact=contact, days=days)
-            link = absolute_url(request, reverse("notice", args=[notice.pk]))
-            context |= {"notice": notice, "link": f"{link}#{token}"}
+            context |= _with_link(request, notice, token)
         except Refusal as refused:
             refusal = refused
     return show(request, actor, "notices/new.html", context, refusal=refusal)

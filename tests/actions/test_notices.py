@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from annotations.actions.notices import erase_contact, issue_notice, revoke_notice
+from annotations.actions.notices import erase_contact, issue_notice, renew_notice, revoke_notice
 from annotations.actions.objections import add_comment, appeal_decision, file_objection, withdraw_objection
 from annotations.models import Notice
 from annotations.queries.entries import trail_csv
@@ -31,7 +31,7 @@ def test_only_this_corpus_s_admin_issues_revokes_and_erases(desk):
     notice, other = Outsider(desk).notice, Desk.with_small_corpus(slug="other")
     with pytest.raises(NotAllowed):
         issue_notice(desk.actor("both"), sentence_id=desk.id("fn"), contact=CONTACT)
-    for write in (revoke_notice, erase_contact):
+    for write in (renew_notice, revoke_notice, erase_contact):
         with pytest.raises(NotAllowed):
             write(desk.actor("both"), notice_id=notice.pk)
         with pytest.raises(NotFound):

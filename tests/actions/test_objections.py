@@ -12,6 +12,7 @@ from annotations.models import Objection
 from annotations.refusals import Conflict, Invalid, NotAllowed, NotFound
 from tests.desk import Desk
 from tests.disputes import appeal
+from tests.drafts import revise
 
 AT_FIRST, CORRECTED = (2, 2, 1, 1), (3, 1, 1, 1)
 
@@ -273,3 +274,25 @@ def test_resending_a_form_with_the_other_outcome_is_refused(desk, case):
     decide_objection(adjudicator, objection_id=case, outcome="upheld", reason="So.")
     with pytest.raises(Conflict, match="already sent once"):
         decide_objection(adjudicator, objection_id=case, outcome="rejected", reason="So.")
+
+
+def test_a_proposed_label_that_was_merged_is_upheld_as_its_successor(desk):
+    case = desk.object("fp-both", "M_Positive")
+    revise(desk, drop={"M_Positive": "Positive"})
+    assert (desk.decide(case).new_value, desk.faults()) == ("Positive", [])
+
+
+def test_a_proposed_label_that_was_retired_can_only_be_rejected(desk):
+    case = desk.object("fp-both", "M_Positive")
+    revise(desk, drop={"M_Positive": None})
+    with pytest.raises(Invalid, match="retired"):
+        desk.decide(case)
+    assert desk.decide(case, "rejected").new_value == "N_Neutral"
+
+
+def test_a_reversal_restores_a_reference_whose_label_was_merged_meanwhile(desk, case):
+    desk.decide(case)
+    revise(desk, drop={"N_Neutral": "P_Neutral"})
+    appeal(desk, case)
+    desk.decide(case, "rejected", by="adjudicator2")
+    assert (reference(desk), desk.faults()) == (("P_Neutral", "appeal"), [])

@@ -35,7 +35,10 @@ def test_the_admin_issues_a_link_whose_token_is_in_no_address_that_a_server_sees
     assert SAID not in holder.get(path).text
     page = holder.post(path, {"link": link}, follow=True)
     assert page.redirect_chain == [(path, 302)] and SAID in page.text and token not in page.text
-    assert (holder.cookies["notice"]["path"], holder.cookies["notice"]["httponly"]) == (path, True)
+    assert (holder.cookies["prigovor_notice"]["path"], holder.cookies["prigovor_notice"]["httponly"]) == (
+        path,
+        True,
+    )
     assert token not in admin.get(desk.url("notices")).text
 
 
@@ -94,3 +97,14 @@ def test_revoking_from_the_list_shuts_an_open_page_and_erasing_clears_the_contac
     assert not Objection.objects.exists()
     assert CONTACT not in admin.post(desk.url("notices"), {**form, "step": "erase"}, follow=True).text
     assert desk.client("auditor").get(desk.url("notices")).status_code == 403
+
+
+def test_a_new_link_replaces_a_revoked_one_and_opens_the_same_case(desk):
+    outsider, admin = Outsider(desk), desk.client("admin")
+    outsider.object(text="My first words.")
+    old, form = outsider.client(), {"notice": outsider.notice.pk}
+    admin.post(desk.url("notices"), {**form, "step": "revoke"})
+    renewed = admin.post(desk.url("notices"), {**form, "step": "renew"}).text
+    outsider.token = re.search(r'#([\w-]{43})"', renewed)[1]
+    assert "My first words." in outsider.client().get(outsider.url).text
+    assert (old.get(outsider.url).status_code, desk.faults()) == (404, [])

@@ -5,6 +5,7 @@ from django.test.utils import CaptureQueriesContext
 
 from annotations.actions.members import set_member
 from tests.disputes import Outsider, appeal
+from tests.drafts import revise
 
 
 def text_areas(response):
@@ -75,3 +76,12 @@ def test_the_inbox_makes_no_more_queries_for_more_cases(desk):
             client.get(desk.url("inbox"))
         counts.append(len(queries))
     assert counts[0] == counts[1]
+
+
+def test_a_case_shows_the_rule_under_which_it_was_filed_beside_the_current_one(desk):
+    revise(desk, edit={"Positive": {"definition": "Praise of any kind."}})
+    url, client = desk.url("objection", desk.object("fn", "Positive")), desk.client("adjudicator")
+    assert "The rule has changed" not in client.get(url).text
+    revise(desk, edit={"Positive": {"definition": "Sincere praise only."}})
+    at_filing, current = client.get(url).text.split('id="rule-at-filing"')[1].split("</details>")
+    assert "Praise of any kind." in at_filing and "Sincere praise only." in current

@@ -11,6 +11,7 @@ from django.db import connection
 from waitress import create_server
 
 from annotations.actions.accounts import first_admin_path, has_admin
+from annotations.actions.erasure import empty_write_ahead_log
 from annotations.actions.sample import load_sample
 from annotations.actions.staging import sweep_leftovers
 from annotations.formats.limits import MOST_FILE_BYTES
@@ -20,6 +21,7 @@ from reviewsite.wsgi import application
 
 def _sweep() -> None:
     sweep_leftovers()
+    empty_write_ahead_log()  # in case the last run was killed just after a redaction
     connection.close()
 
 
