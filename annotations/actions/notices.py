@@ -1,4 +1,4 @@
-"""Notice to a person whom a label affects: issuing, renewing and revoking the link, and erasing the contact."""
+"""Notice to a person whom a label affects: the life of their link, and erasing their contact."""
 
 import secrets
 from datetime import timedelta
