@@ -49,6 +49,12 @@ class Claims:
         return models_of(self.report.reading).exists()
 
     @property
+    def policy_was_tested(self) -> bool:
+        reading = self.report.reading
+        locked = [(test.lock.model, test.lock.threshold) for test in self.report.locked_tests]
+        return (reading.model, reading.threshold) in locked
+
+    @property
     def misses_were_looked_for(self) -> bool:
         """By a spot check, or by references on unsent sentences that owe nothing to the scores."""
         independent = self.report.confusion.table.not_sent and not self.circular
