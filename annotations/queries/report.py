@@ -147,7 +147,7 @@ class Report:
         return declared_attributes(self.reading)
 
     @cached_property
-    def subgroups(self) -> list[tuple[str, list[tuple[str, Confusion]], int]]:
+    def subgroups(self) -> list[tuple[str, dict[str, Confusion], int]]:
         """For each attribute its largest groups, and how many smaller ones are not listed."""
         found = []
         for name in self.attributes:
@@ -157,7 +157,7 @@ class Report:
                 if part.table.total
             }
             largest = sorted(groups, key=lambda value: -groups[value].table.total)[:MOST_SUBGROUPS]
-            listed = [(value, part) for value, part in groups.items() if value in largest]
+            listed = {value: part for value, part in groups.items() if value in largest}
             if listed:
                 found.append((name, listed, len(groups) - len(listed)))
         return found

@@ -29,6 +29,19 @@ def _pair_cells(pair: "PairAgreement") -> list[object]:
     return [*rate_cells(pair.percent), pair.kappa.value, pair.kappa.cause]
 
 
+def coefficients_of(codings: Codings) -> dict[str, Any]:
+    """For figures/coefficients.html."""
+    results = [codings.agreement(each) for each in LEVELS]
+    return {
+        "overall": results[0],
+        "figures": [
+            (name, title, [getattr(result, name) for result in results])
+            for name, title in COEFFICIENT_NAMES.items()
+        ],
+        "levels": [("labels", _("On labels")), ("groups", _("On groups"))],
+    }
+
+
 def _heat_map(codings: Codings, level: str) -> dict[str, Any]:
     """Of a large crowd, the coders who share the most sentences."""
     matrix = codings.between_coders(level)
@@ -75,16 +88,10 @@ def agreement(request: HttpRequest, actor: Actor) -> HttpResponseBase:
     level = "groups" if request.GET.get("level") == "groups" else "labels"
     if table := _csv(request, actor, codings, level):
         return table
-    results = [codings.agreement(each) for each in LEVELS]
     context |= {
         "codings": codings,
-        "overall": results[0],
-        "figures": [
-            (name, title, [getattr(result, name) for result in results])
-            for name, title in COEFFICIENT_NAMES.items()
-        ],
+        **coefficients_of(codings),
         "level": level,
-        "levels": [("labels", _("On labels")), ("groups", _("On groups"))],
         "page": page_of(request, list(codings.against_reference(level).items()), MOST_MAPPED_CODERS),
         **_heat_map(codings, level),
     }

@@ -17,14 +17,14 @@ from annotations.actions.report_answers import answer_question
 from annotations.models import Role
 from annotations.models.database import snapshot
 from annotations.permissions import EXPORTERS, Actor
-from annotations.queries import wording
-from annotations.queries.agreement import COEFFICIENTS, LEVELS
 from annotations.queries.locks import lock_caveats
 from annotations.queries.reading import reading_of
 from annotations.queries.report import Report
 from annotations.queries.report_claims import Claims
 from annotations.refusals import Refusal
+from annotations.web.agreement import coefficients_of
 from annotations.web.base import READ_WRITE, download, page, show
+from annotations.web.subgroups import subgroups_shown
 
 # Users' text cannot match, because templates escape its "<".
 LINK_INTO_THE_SITE = re.compile(r'(<a\b[^>]*?) href="[/?][^"]*"')
@@ -68,15 +68,11 @@ def _stylesheet(name: str) -> str:
 def report_file(request: HttpRequest, actor: Actor) -> HttpResponseBase:
     context = _context(request, actor)
     found: Report = context["report"]
-    levels = [found.codings.agreement(level) for level in LEVELS]
     context |= {
         "made": timezone.now(),
         "styles": _stylesheet("prigovor.css") + _stylesheet("report.css"),
-        "agreement": levels[0],
-        "coefficients": [
-            (wording.COEFFICIENT_NAMES[name], [getattr(level, name) for level in levels])
-            for name in COEFFICIENTS
-        ],
+        **coefficients_of(found.codings),
+        "subgroups": [(name, subgroups_shown(name, groups), more) for name, groups, more in found.subgroups],
         "locked_tests": [(test, lock_caveats(test.now.confusion.reading)) for test in found.locked_tests],
     }
     # The shared parts link every count to a page, which a file on its own cannot reach.

@@ -1,6 +1,7 @@
 """Who bears the errors: rates by a declared attribute, and a simulation of why they can differ."""
 
 from dataclasses import astuple, fields
+from typing import Any
 
 from django.http import HttpRequest, HttpResponseBase
 from django.urls import path
@@ -8,7 +9,13 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from annotations.permissions import READERS, Actor
-from annotations.queries.confusion import NOT_RECORDED, confusion, confusion_by, declared_attributes
+from annotations.queries.confusion import (
+    NOT_RECORDED,
+    Confusion,
+    confusion,
+    confusion_by,
+    declared_attributes,
+)
 from annotations.refusals import Invalid
 from annotations.stats import simulator
 from annotations.web.base import page, show
@@ -34,6 +41,20 @@ SIMULATED_RATES = {
 }
 
 
+def subgroups_shown(attribute: str, groups: dict[str, Confusion]) -> dict[str, Any]:
+    """The rows for figures/subgroup_table.html, and their chart."""
+    named = [
+        (value, gettext("not recorded") if value == NOT_RECORDED else value, part.table)
+        for value, part in groups.items()
+    ]
+    name = gettext("Both error rates by %(attribute)s") % {"attribute": attribute}
+    return {
+        "named": named,
+        "chart": error_bars(name, [(title, table) for _value, title, table in named]),
+        "small": SMALL_DENOMINATOR,
+    }
+
+
 @page(READERS)
 def subgroups(request: HttpRequest, actor: Actor) -> HttpResponseBase:
     reading = reading_from(actor.corpus, request.GET)
@@ -54,18 +75,13 @@ def subgroups(request: HttpRequest, actor: Actor) -> HttpResponseBase:
             for value, part in groups.items()
         )
         return csv_table(actor, "subgroups", header, rows)
-    named = [
-        (value, gettext("not recorded") if value == NOT_RECORDED else value, part.table)
-        for value, part in groups.items()
-    ]
-    name = gettext("Both error rates by %(attribute)s") % {"attribute": attribute}
+    shown = subgroups_shown(attribute, groups)
     context |= {
         "declared": declared,
         "attribute": attribute,
         "result": confusion(reading, split),
-        "page": page_of(request, named),
-        "chart": error_bars(name, [(title, table) for _value, title, table in named]),
-        "small": SMALL_DENOMINATOR,
+        "page": page_of(request, shown["named"]),
+        **shown,
     }
     return show(request, actor, "figures/subgroups.html", context)
 

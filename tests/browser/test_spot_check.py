@@ -1,11 +1,7 @@
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.browser.accessibility import assert_accessible
 from tests.browser.people import become_first_admin, invite
-
-
-def violations(page):
-    return [violation["id"] for violation in Axe().run(page).response["violations"]]
 
 
 def test_a_spot_check_is_drawn_coded_by_key_reconciled_and_reported(installation, new_window, tmp_path):
@@ -15,7 +11,7 @@ def test_a_spot_check_is_drawn_coded_by_key_reconciled_and_reported(installation
     coder = invite(admin, corpus, new_window(), "coder", "coder")
     admin.goto(f"{corpus}spot-checks/")
     admin.get_by_label("Sentences to draw").fill("4")
-    assert violations(admin) == []
+    assert_accessible(admin)
     admin.get_by_role("button", name="Draw the sample").click()
 
     # Key 1 is a target and key 6 is not. The coder's first label is taken back.
@@ -36,14 +32,14 @@ def test_a_spot_check_is_drawn_coded_by_key_reconciled_and_reported(installation
     expect(admin.locator(".sentences tbody tr")).to_have_count(2)
     expect(admin.locator("[data-figure=non-response]")).to_have_text("0.0%")
     missed = admin.inner_text("[data-figure=missed]")
-    assert violations(admin) == []
+    assert_accessible(admin)
 
     admin.goto(f"{corpus}report/")
     admin.click("#unit summary")
     admin.fill("#unit textarea", "One line of a <b>transcript</b>.")
     admin.click("#unit button")
     expect(admin.locator("#unit blockquote")).to_be_visible()
-    assert violations(admin) == []
+    assert_accessible(admin)
     with admin.expect_download() as download:
         admin.get_by_role("button", name="Download the report").click()
     file = tmp_path / "report.html"
@@ -54,4 +50,5 @@ def test_a_spot_check_is_drawn_coded_by_key_reconciled_and_reported(installation
     reader.goto(file.as_uri())
     expect(reader.locator("[data-figure=missed]")).to_have_text(missed)
     expect(reader.locator("#questions blockquote")).to_have_text("One line of a <b>transcript</b>.")
-    assert (requests, violations(reader)) == ([file.as_uri()], [])
+    assert requests == [file.as_uri()]
+    assert_accessible(reader)
