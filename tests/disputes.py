@@ -3,9 +3,9 @@
 from django.test import Client
 from django.urls import reverse
 
-from annotations.actions.members import token_digest
 from annotations.actions.notices import issue_notice
 from annotations.actions.objections import appeal_decision, file_objection
+from annotations.actions.tokens import token_digest
 from annotations.queries.notices import holder_of
 
 CONTACT = "Ms Speaker, speaker@example.org"
