@@ -36,6 +36,13 @@ def is_doccano(path: Path) -> bool:
 def read_doccano(path: Path, *, name: str, mapping: ColumnMapping | None = None) -> Dataset:
     """`mapping` chooses among the fields that the user uploaded to doccano with each text."""
     mapping = mapping or ColumnMapping()
+    items, notes = read_items(path, name, mapping)
+    dataset = dataset_of(items, path, name, mapping)
+    dataset.notes += notes
+    return dataset
+
+
+def read_items(path: Path, name: str, mapping: ColumnMapping) -> tuple[list[Item], list[Problem]]:
     limits.check_file_size(path, name)
     items: dict[str, Item] = {}
     notes: list[Problem] = []
@@ -59,9 +66,7 @@ def read_doccano(path: Path, *, name: str, mapping: ColumnMapping | None = None)
     if mapping.id != "id" and all(item.fields["id"].strip().isdecimal() for item in found):
         for item in found:
             del item.fields["id"]
-    dataset = dataset_of(found, path, name, mapping)
-    dataset.notes += notes
-    return dataset
+    return found, notes
 
 
 def _members(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:

@@ -56,7 +56,7 @@ def json_lines_objects(lines: Iterable[str], name: str) -> Iterator[tuple[int, d
             value = parse_json(line, name, number, numbers_as_text=True)
             if not isinstance(value, dict):
                 raise refusal(NOT_AN_OBJECT, name, number)
-            yield number, _flatten(value)
+            yield number, flatten(value)
 
 
 def json_objects(text: str, name: str) -> list[tuple[int, dict[str, str]]]:
@@ -83,7 +83,7 @@ def json_objects(text: str, name: str) -> list[tuple[int, dict[str, str]]]:
     if not all(isinstance(item, (dict, str)) for item in items):
         raise refusal(NOT_AN_OBJECT, name)
     return [
-        (number, _flatten(item) if isinstance(item, dict) else {"text": item})
+        (number, flatten(item) if isinstance(item, dict) else {"text": item})
         for number, item in enumerate(items, 1)
     ]
 
@@ -105,7 +105,7 @@ def header_of(objects: Iterable[tuple[int, dict[str, str]]], name: str) -> list[
     return list(columns)
 
 
-def _flatten(row: dict[str, Any], prefix: str = "") -> dict[str, str]:
+def flatten(row: dict[str, Any], prefix: str = "") -> dict[str, str]:
     cells = {}
     for key, value in row.items():
         column = prefix + key.strip()
@@ -114,7 +114,7 @@ def _flatten(row: dict[str, Any], prefix: str = "") -> dict[str, str]:
         if isinstance(value, str):
             cells[column] = value
         elif isinstance(value, dict):
-            cells.update(_flatten(value, column + "."))
+            cells.update(flatten(value, column + "."))
         else:
             cells[column] = "" if value is None else json.dumps(value, ensure_ascii=False)
     return cells

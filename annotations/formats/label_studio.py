@@ -50,16 +50,19 @@ def is_label_studio(path: Path) -> bool:
     return all(sign.search(start) for sign in _SIGNS)
 
 
-def read_label_studio(path: Path, *, name: str, mapping: ColumnMapping | None = None) -> Dataset:
-    """`mapping` chooses among the tasks' data fields, and its `label` among several questions."""
-    mapping = mapping or ColumnMapping()
+def read_items(path: Path, name: str, mapping: ColumnMapping) -> tuple[list[Item], "_TaskReader"]:
     limits.check_file_size(path, name)
     with open_text(path, name, mapping.encoding or detect_encoding(path, name)) as file:
         tasks = json_rows.parse_json(file.read(), name, numbers_as_text=True)
     reader = _TaskReader(name, mapping.label)
-    items = reader.read(tasks)
+    return reader.read(tasks), reader
+
+
+def read_label_studio(path: Path, *, name: str, mapping: ColumnMapping | None = None) -> Dataset:
+    """`mapping` chooses among the tasks' data fields, and its `label` among several questions."""
+    mapping = mapping or ColumnMapping()
+    items, reader = read_items(path, name, mapping)
     dataset = dataset_of(items, path, name, mapping)
-    dataset.options["label"] = mapping.label
     dataset.notes += reader.notes()
     for model, labels in reader.predictions.items():
         rows: dict[str, tuple[str, float | str, int]] = {}
@@ -102,7 +105,7 @@ class _TaskReader:
         return value
 
     def _item(self, task: dict[str, Any]) -> Item:
-        fields = json_rows._flatten(self._expect(task.get("data"), dict, "data"))
+        fields = json_rows.flatten(self._expect(task.get("data"), dict, "data"))
         # A task's time tells projects apart even where they hold the same texts under the same numbers.
         created = task.get("created_at")
         identity = [created] if isinstance(created, str) else sorted(fields.values())

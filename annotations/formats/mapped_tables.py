@@ -1,0 +1,106 @@
+"""A table as a dataset, once its columns are mapped."""
+
+from collections import Counter
+from pathlib import Path
+
+from annotations.formats import limits, splits
+from annotations.formats.dataset import Dataset
+from annotations.formats.label_names import unify_labels
+from annotations.formats.mapping import ColumnMapping
+from annotations.formats.problems import gettext_noop, refusal
+from annotations.formats.records import ABSENT, REPEATED_ROW, Layout, RecordReader
+from annotations.formats.tables import Table
+from annotations.formats.text import source_file
+
+
+def read_mapped(path: Path, table: Table, layout: Layout, mapping: ColumnMapping) -> Dataset:
+    """For a table of the user's own, whose labels have any spelling and whose other columns are dropped."""
+    dataset = dataset_from(path, table, layout, mapping)
+    dataset.label_names = unify_labels(dataset.records)
+    used = {
+        *(
+            layout.text,
+            layout.id,
+            layout.document,
+            layout.split,
+            layout.reference,
+            layout.coder,
+            layout.label,
+        ),
+        *layout.coders.values(),
+        *layout.attributes.values(),
+    }
+    left_out = [column for index, column in enumerate(table.header) if index not in used]
+    dataset.passport["fields_left_out"] = left_out
+    if left_out:
+        table.note(gettext_noop("These columns were left out: %(columns)s."), columns=", ".join(left_out))
+    if mapping.document and not mapping.split and not mapping.make_split:
+        message = gettext_noop(
+            "The file has documents but no split. It can be split by document (--split-by-document)."
+        )
+        table.note(message)
+    return dataset
+
+
+def dataset_from(path: Path, table: Table, layout: Layout, mapping: ColumnMapping) -> Dataset:
+    for column in (*layout.coders, *layout.attributes):
+        if len(column) > limits.MOST_NAME_LENGTH:
+            raise limits.past_limit(
+                limits.NAME_TOO_LONG, limits.MOST_NAME_LENGTH, table.name, column=column[:40]
+            )
+    reader = RecordReader(table, layout, missing=mapping.missing, make_split=mapping.make_split)
+    dataset = Dataset(
+        records=reader.read(),
+        files=[source_file(path, table.name)],
+        label_names=[],
+        attribute_names=list(layout.attributes),
+        has_references=layout.reference != ABSENT,
+        options=mapping.to_json() | {"encoding": table.encoding or None, "sheet": table.sheet},
+        passport={"rows_read": reader.rows_read, "dropped": {}},
+        notes=table.notes,
+    )
+    if reader.rows_repeated:
+        dataset.passport["dropped"][REPEATED_ROW] = reader.rows_repeated
+    if mapping.make_split or layout.split != ABSENT:
+        dataset.passport["split_method"] = (
+            splits.GROUPED_SPLIT if mapping.make_split else splits.SPLIT_FROM_FILE
+        )
+        splits.check_leakage(dataset)
+    return dataset
+
+
+def layout_of(table: Table, mapping: ColumnMapping) -> Layout:
+    if bool(mapping.coder) != bool(mapping.label) or (mapping.coder and mapping.coders):
+        message = gettext_noop(
+            "Choose either a column for each coder (--coders), or both a column of coders' names and a "
+            "column of their labels (--coder and --label)."
+        )
+        raise refusal(message, table.name)
+    if mapping.make_split and (mapping.split or not mapping.document):
+        message = gettext_noop("A split by document needs a document column and no split column.")
+        raise refusal(message, table.name)
+    # One person's labels may also serve as the reference, and a sentence may be its own document.
+    exclusive = [mapping.text, mapping.coder, mapping.label, mapping.split, *(mapping.coders or ())]
+    for index, uses in Counter(table.column(column) for column in exclusive if column).items():
+        if uses > 1:
+            raise refusal(
+                gettext_noop("This column was chosen twice."), table.name, column=table.header[index]
+            )
+
+    def position(column: str | None) -> int:
+        return table.column(column) if column else ABSENT
+
+    def by_name(columns: list[str]) -> dict[str, int]:
+        return {table.header[index]: index for index in map(table.column, columns)}
+
+    return Layout(
+        text=position(mapping.text),
+        id=position(mapping.id),
+        document=position(mapping.document),
+        split=position(mapping.split),
+        reference=position(mapping.reference),
+        coder=position(mapping.coder),
+        label=position(mapping.label),
+        coders=dict(sorted(by_name(mapping.coders or []).items())),
+        attributes=by_name(mapping.keep),
+    )
