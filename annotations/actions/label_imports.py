@@ -6,11 +6,17 @@ from django.contrib.auth.models import User
 from django.utils.translation import gettext as _
 
 from annotations.actions.imports import Founding, corpus_to_import_into, import_batch, preview_batch
+from annotations.actions.policies import publish_policy
+from annotations.actions.predictions import import_predictions
 from annotations.actions.staging import Progress, no_progress
 from annotations.formats.codebook import Codebook
-from annotations.formats.dataset import Dataset
+from annotations.formats.dataset import Dataset, Predictions
 from annotations.formats.first_rule import RuleChoices, first_rule, proposed_rule
-from annotations.formats.label_names import unify_labels
+from annotations.formats.problems import BadFile
+from annotations.models import Corpus
+from annotations.permissions import Actor, actor_in
+from annotations.queries.spellings import respell
+from annotations.refusals import Refusal
 
 
 @dataclass(frozen=True)
@@ -31,37 +37,76 @@ def _founding(dataset: Dataset, codebook: Codebook) -> Founding:
         codebook,
         purpose=str((settings.policy or {}).get("purpose", "")),
         votes=tuple(votes) if set(codebook.target) == set(settings.target) else (),
-        min_coders=max(settings.least_coders, 1),
+        min_coders=settings.least_coders,
         threshold=settings.threshold,
     )
 
 
-def _respell(dataset: Dataset, codebook: Codebook) -> None:
-    """A rule's label `1` is also a file's `1.0`."""
-    if not all(map(codebook.find, dataset.label_names)):
-        names = [each.name for each in (*codebook.labels, *codebook.retired.values())]
-        dataset.label_names = unify_labels(dataset.records, names)
+def _models(corpus: Corpus, dataset: Dataset) -> list[Predictions]:
+    """An export's scores only serve to rebuild its table in a new corpus."""
+    return [] if corpus.head and dataset.settings else dataset.predictions
 
 
-def _outcome(
-    user: User | None, slug: str, dataset: Dataset, codebook: Codebook, progress: Progress | None
-) -> Outcome:
-    _respell(dataset, codebook)
-    founding = _founding(dataset, codebook)
-    if progress:
-        imported = import_batch(user, slug, dataset, founding, progress=progress)
-    else:
-        imported = preview_batch(user, slug, dataset, founding)
-    summary, *notes = imported.describe()
+def _preview(user: User | None, corpus: Corpus, dataset: Dataset, codebook: Codebook) -> Outcome:
+    respell(dataset, corpus, codebook)
+    summary, *notes = preview_batch(user, corpus.slug, dataset, _founding(dataset, codebook)).describe()
+    for model in _models(corpus, dataset):
+        values = {"model": model.model, "count": len(model.rows)}
+        notes.append(_("Predictions of the model %(model)s: %(count)s.") % values)
     return Outcome(codebook, summary, notes)
+
+
+def _store(
+    user: User | None, corpus: Corpus, dataset: Dataset, codebook: Codebook, progress: Progress
+) -> Outcome:
+    respell(dataset, corpus, codebook)
+    imported = import_batch(user, corpus.slug, dataset, _founding(dataset, codebook), progress=progress)
+    summary, *notes = imported.describe()
+    for predictions in _models(corpus, dataset):
+        actor = actor_in(corpus.slug, user)
+        # The labels are in by now, so a fault here must not read as if nothing was stored.
+        try:
+            notes += import_predictions(actor, predictions, progress=progress).describe()
+            if dataset.settings:
+                _route_by_model(actor, predictions.model)
+        except (BadFile, Refusal) as error:
+            cause = error.describe(_) if isinstance(error, BadFile) else str(error)
+            values = {"model": predictions.model, "cause": cause}
+            notes.append(_("The predictions of the model %(model)s were left out. %(cause)s") % values)
+    return Outcome(codebook, summary, notes)
+
+
+def _route_by_model(actor: Actor, model: str) -> None:
+    policy, codebook = actor.corpus.policy, actor.corpus.rule.codebook
+    reason = _("The imported export was scored by this model.")
+    publish_policy(
+        actor,
+        votes=list(map(codebook.name_of, policy.votes)),
+        min_coders=policy.min_coders,
+        threshold=policy.threshold,
+        model=model,
+        purpose=policy.purpose or reason,
+        reason=reason,
+    )
+
+
+def _why_no_table(corpus: Corpus, dataset: Dataset) -> list[str]:
+    if corpus.head or dataset.settings or any(len(record.labels) > 1 for record in dataset.records):
+        return []
+    return [
+        _(
+            "No sentence has labels from two coders, so the confusion table starts empty. "
+            "It fills as sentences are coded here, or from a model’s predictions."
+        )
+    ]
 
 
 def preview_labels(user: User | None, slug: str, dataset: Dataset) -> Outcome:
     """What the file would add, before anyone has settled a new corpus's rule."""
     corpus = corpus_to_import_into(user, slug)
-    return _outcome(
-        user, slug, dataset, corpus.rule.codebook if corpus.head else proposed_rule(dataset), None
-    )
+    outcome = _preview(user, corpus, dataset, corpus.rule.codebook if corpus.head else proposed_rule(dataset))
+    outcome.notes.extend(_why_no_table(corpus, dataset))
+    return outcome
 
 
 def import_labels(
@@ -77,7 +122,11 @@ def import_labels(
     """`rule` and `choices` make a new corpus's first rule. An existing corpus keeps its own."""
     corpus = corpus_to_import_into(user, slug)
     codebook = corpus.rule.codebook if corpus.head else first_rule(rule or proposed_rule(dataset), choices)
-    outcome = _outcome(user, slug, dataset, codebook, None if dry_run else progress)
+    if dry_run:
+        outcome = _preview(user, corpus, dataset, codebook)
+    else:
+        outcome = _store(user, corpus, dataset, codebook, progress)
+    outcome.notes.extend(_why_no_table(corpus, dataset))
     if corpus.head and (rule or choices != RuleChoices()):
         outcome.notes.append(
             _("The corpus keeps its own labels and target. A new rule version changes them.")

@@ -79,8 +79,11 @@ class Codebook:
 
     def name_now(self, key: str) -> str:
         """The name that a stored key is read by."""
-        label = self.read(key)
-        return label.name if label else self.name_of(key)
+        if label := self.read(key):
+            return label.name
+        name = self.name_of(key)
+        # A dropped label's name may have been given to a new one.
+        return f"{name} (to recode)" if self.find(name) else name
 
     def needs_recoding(self, key: str, given_under: int) -> bool:
         return self.read(key) is None or self.redefined.get(key, 0) > given_under

@@ -53,6 +53,7 @@ class ExportSettings:
     model: str = ""  # whose predictions the scores are; empty when they come from votes
     licence: str = ""
     credit: str = ""
+    to_recode: list[str] = field(default_factory=list)  # labels that the rule dropped without a successor
     # Opaque here. Left out of a file whose cells are too small for them.
     rule: dict[str, Any] | None = None
     policy: dict[str, Any] | None = None

@@ -191,7 +191,7 @@ def _as_settings(values: Any) -> ExportSettings | None:
         settings = ExportSettings(**values)
     except TypeError:
         return None
-    lists = (settings.labels, settings.target, settings.votes)
+    lists = (settings.labels, settings.target, settings.votes, settings.to_recode)
     is_sound = (
         all(isinstance(names, list) and len(names) <= limits.MOST_LABELS for names in lists)
         and all(
@@ -202,7 +202,7 @@ def _as_settings(values: Any) -> ExportSettings | None:
         and type(settings.threshold) in (int, float)
         and 0 <= settings.threshold <= 1
         and type(settings.least_coders) is int
-        and 0 <= settings.least_coders <= limits.MOST_COLUMNS
+        and 1 <= settings.least_coders <= limits.MOST_COLUMNS
         and all(isinstance(text, str) for text in (settings.model, settings.licence, settings.credit))
         and all(isinstance(part, dict | None) for part in (settings.rule, settings.policy))
     )

@@ -1,12 +1,12 @@
 """The first coding rule of a corpus that starts from a file of labels."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any
 
-from annotations.formats.codebook import Codebook, Label, codebook_from_draft
+from annotations.formats.codebook import Codebook, Label, Retired, codebook_from_draft
 from annotations.formats.dataset import Dataset
 from annotations.formats.label_names import in_natural_order, label_key, propose_target
 from annotations.formats.problems import gettext_noop, refusal
+from annotations.formats.revision import draft_of
 
 TOO_FEW_LABELS = gettext_noop(
     "A new corpus needs at least two labels, and the file has %(count)s. Name the labels to code with and "
@@ -34,17 +34,18 @@ class RuleChoices:
 def proposed_rule(dataset: Dataset) -> Codebook:
     """What the file itself suggests. It may lack labels and a target."""
     settings = dataset.settings
-    if settings and settings.rule:
-        return codebook_from_draft(settings.rule, file=dataset.files[0].name)
-    if settings:
-        names, target = settings.labels, settings.target
-    else:
-        predicted = {str(row[1]) for model in dataset.predictions for row in model.rows}
+    if settings is None:
+        predicted = sorted({str(row[1]) for model in dataset.predictions for row in model.rows})
         names = in_natural_order(
             {label_key(name): name for name in (*predicted, *dataset.label_names)}.values()
         )
-        target = propose_target(names)
-    return Codebook(tuple(Label(name, name, name) for name in names), tuple(target))
+        return Codebook(tuple(Label(name, name, name) for name in names), tuple(propose_target(names)))
+    draft = settings.rule or {
+        "labels": [{"name": name} for name in settings.labels],
+        "target": settings.target,
+    }
+    retired = {name: Retired(name, None) for name in settings.to_recode}
+    return replace(codebook_from_draft(draft, file=dataset.files[0].name), retired=retired)
 
 
 def first_rule(proposed: Codebook, choices: RuleChoices) -> Codebook:
@@ -72,22 +73,5 @@ def first_rule(proposed: Codebook, choices: RuleChoices) -> Codebook:
     chosen = replace(
         proposed, labels=tuple(map(described, names)), target=tuple(target), target_name=target_name
     )
-    return replace(codebook_from_draft(draft_of(chosen)), retired=proposed.retired)
-
-
-def draft_of(codebook: Codebook) -> dict[str, Any]:
-    """A rule as the content of a rule file, without its history."""
-    return {
-        "labels": [
-            {
-                "name": label.name,
-                "group": label.group,
-                "definition": label.definition,
-                "examples": label.examples,
-            }
-            for label in codebook.labels
-        ],
-        "target": list(map(codebook.name_of, codebook.target)),
-        "target_name": codebook.target_name,
-        "instructions": codebook.instructions,
-    }
+    retired = {key: each for key, each in proposed.retired.items() if label_key(key) not in spelling}
+    return replace(codebook_from_draft(draft_of(chosen)), retired=retired)

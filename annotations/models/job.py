@@ -14,6 +14,7 @@ class Job(models.Model):
 
     class Status(models.TextChoices):
         RUNNING = "running"
+        WAITING = "waiting"  # for its admin to check a preview
         DONE = "done"
         FAILED = "failed"
         INTERRUPTED = "interrupted"

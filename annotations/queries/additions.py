@@ -69,6 +69,7 @@ class Additions:
         # A file may be older than the rule, and use a name that has since been changed or merged away.
         known = {key.casefold(): key for key in (*self.codebook.retired, *self.codebook.by_key)}
         known |= {retired.name.casefold(): key for key, retired in self.codebook.retired.items()}
+        known |= {self.codebook.name_now(key).casefold(): key for key in self.codebook.retired}
         known |= {label.name.casefold(): label.key for label in self.codebook.labels}
         problems = []
         for name in self.dataset.label_names:

@@ -1,9 +1,11 @@
 """Following an import that runs in the background."""
 
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.urls import path
 from django.utils.translation import gettext as _
 
+from annotations.actions.jobs import PREVIEW
 from annotations.models import Job
 from annotations.permissions import corpora_of
 from annotations.queries.passport import passports
@@ -12,11 +14,18 @@ from annotations.refusals import NotFound
 from annotations.web.base import SIGNED_IN, page, show, user_of
 
 
-@page(SIGNED_IN)
-def job(request: HttpRequest, job_id: int) -> HttpResponse:
+def own_job(request: HttpRequest, job_id: int) -> Job:
     found = Job.objects.filter(id=job_id, user=user_of(request)).first()
     if found is None:
         raise NotFound(_("There is no such import of yours."))
+    return found
+
+
+@page(SIGNED_IN)
+def job(request: HttpRequest, job_id: int) -> HttpResponse:
+    found = own_job(request, job_id)
+    if found.kind == PREVIEW:
+        return redirect("upload_preview", found.pk)
     context: dict[str, object] = {"job": found}
     corpus = corpora_of(user_of(request)).filter(slug=found.corpus_slug).first()
     if corpus and found.status == Job.Status.DONE:

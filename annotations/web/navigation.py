@@ -62,6 +62,7 @@ TRAIL = [
 ]
 CORPUS = [
     Tab("passport", _("Passport")),
+    Tab("add_data", _("Add data"), ("upload_preview",)),
     Tab("members", _("Members")),
 ]
 SECTIONS = [

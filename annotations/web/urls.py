@@ -16,7 +16,9 @@ MODULES = [
         "overview",
         # Getting data in and out
         "import_parlasent",
+        "upload",
         "jobs",
+        "export_labels",
         # Sentences and review
         "sentence_list",
         "review",

@@ -2,27 +2,36 @@ import errno
 import signal
 import sys
 import threading
+import time
 from argparse import ArgumentParser
+from contextlib import suppress
 from typing import Any
 
 from django.conf import settings
 from django.core.management import CommandError
-from django.db import connection
+from django.db import DatabaseError, connection
 from waitress import create_server
 
 from annotations.actions.accounts import first_admin_path, has_admin
 from annotations.actions.erasure import empty_write_ahead_log
+from annotations.actions.jobs import sweep_uploads
 from annotations.actions.sample import load_sample
 from annotations.actions.staging import sweep_leftovers
 from annotations.formats.limits import MOST_FILE_BYTES
 from annotations.management import base
 from reviewsite.wsgi import application
 
+SWEEP_EVERY_SECONDS = 600
+
 
 def _sweep() -> None:
     sweep_leftovers()
     empty_write_ahead_log()  # in case the last run was killed just after a redaction
-    connection.close()
+    while True:
+        with suppress(DatabaseError):  # the next round tries again
+            sweep_uploads()
+        connection.close()
+        time.sleep(SWEEP_EVERY_SECONDS)
 
 
 class Command(base.Command):

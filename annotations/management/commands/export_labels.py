@@ -1,0 +1,37 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management import CommandError
+
+from annotations.formats.export import CONTENT_TYPES
+from annotations.management import base
+from annotations.permissions import actor_in
+from annotations.queries.label_export import labels_file
+from annotations.queries.reading import reading_of
+from annotations.queries.sentences import Selection
+
+
+class Command(base.Command):
+    help = "Export a corpus's sentences with their labels, references, scores and dispute status."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        base.add_corpus(parser)
+        base.add_output(parser)
+        parser.add_argument("--format", choices=CONTENT_TYPES, help="default: the ending of FILE, or csv")
+        parser.add_argument("--as-of", help="an entry's number, or an ISO date or time")
+
+    def handle(
+        self,
+        *args: Any,
+        corpus: str,
+        output: Path | None,
+        format: str | None,
+        as_of: str | None,
+        **options: Any,
+    ) -> None:
+        format = format or (output and output.suffix[1:].lower()) or "csv"
+        if format not in CONTENT_TYPES:
+            raise CommandError("End the file's name in .csv, .xlsx or .jsonl, or add --format.")
+        reading = reading_of(actor_in(corpus, None).corpus, as_of)
+        self.write_chunks(labels_file(Selection(reading), format), output)

@@ -1,0 +1,44 @@
+"""A file's names for things, as the corpus already spells them."""
+
+from collections.abc import Callable, Collection
+from functools import cache
+
+from annotations.formats.codebook import Codebook
+from annotations.formats.columns import column_key
+from annotations.formats.dataset import Dataset, Pairs
+from annotations.formats.label_names import unify_labels
+from annotations.models import Batch, Corpus
+
+
+def _renamer(used: Collection[str], known: set[str]) -> Callable[[Pairs], Pairs] | None:
+    """None when no name changes. Two names that the file itself tells apart stay apart."""
+    free = {column_key(name): name for name in sorted(known.difference(used))}
+    new = {
+        name: free.pop(column_key(name))
+        for name in sorted(used)
+        if name not in known and column_key(name) in free
+    }
+    return cache(lambda pairs: tuple((new.get(name, name), value) for name, value in pairs)) if new else None
+
+
+def respell(dataset: Dataset, corpus: Corpus, codebook: Codebook) -> None:
+    """Without this, a file whose `coder1` was saved again as `Coder1` would give that coder a second vote."""
+    records = dataset.records
+    if not all(map(codebook.find, dataset.label_names)):
+        names = [each.name for each in (*codebook.labels, *codebook.retired.values())]
+        dataset.label_names = unify_labels(records, names)
+    if not corpus.head:
+        return
+    counts = Batch.objects.filter(corpus=corpus, entry__isnull=False).values_list("counts", flat=True)
+
+    def known(part: str) -> set[str]:
+        return {name for each in counts for name in each.get(part, [])}
+
+    coders = {coder for labels in {record.labels for record in records} for coder, _label in labels}
+    if rename := _renamer(coders, known("coders")):
+        records[:] = [record._replace(labels=tuple(sorted(rename(record.labels)))) for record in records]
+    if rename := _renamer(dataset.attribute_names, known("attributes")):
+        records[:] = [record._replace(attributes=rename(record.attributes)) for record in records]
+        dataset.attribute_names = [
+            name for name, _ in rename(tuple((name, "") for name in dataset.attribute_names))
+        ]

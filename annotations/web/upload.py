@@ -1,0 +1,125 @@
+"""Uploading a file of labels, and checking how it is read before anything is stored."""
+
+from dataclasses import asdict
+from itertools import count
+from pathlib import PurePath
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import path
+from django.utils.text import slugify
+from django.utils.translation import gettext as _
+
+from annotations.actions import jobs
+from annotations.actions.imports import corpus_to_import_into
+from annotations.formats.folding import fold
+from annotations.models import Corpus, Job, Role
+from annotations.permissions import Actor, actor_in, require_may_create_corpus
+from annotations.refusals import Invalid, Refusal
+from annotations.web.base import READ_WRITE, SIGNED_IN, page, show, user_of
+from annotations.web.jobs import own_job
+from annotations.web.upload_forms import ColumnsForm, LabelsForm, require_whole_rule
+
+SOURCE_NAMES = {"label_studio": "Label Studio", "doccano": "doccano", "prigovor": "Prigovor"}
+
+
+def _is_taken(slug: str) -> bool:
+    return Corpus.objects.filter(slug__iexact=slug, head__gt=0).exists()
+
+
+def _free_name(file: str) -> str:
+    stem = slugify(fold(PurePath(file).stem))[:50] or "corpus"
+    names = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
+    return next(name for name in names if not _is_taken(name))
+
+
+def _receive(request: HttpRequest, actor: Actor | None) -> HttpResponse:
+    files = request.FILES.getlist("file")[:1]
+    if not files:
+        refusal = Invalid(_("Choose a file.")) if request.method == "POST" else None
+        return show(request, actor, "imports/upload.html", refusal=refusal)
+    job = jobs.start_job(
+        user_of(request),
+        kind=jobs.PREVIEW,
+        slug=actor.corpus.slug if actor else _free_name(files[0].name or ""),
+        options={"founds": actor is None, "mapping": {}},
+        files=files,
+    )
+    return redirect("upload_preview", job.pk)
+
+
+@page(SIGNED_IN, READ_WRITE)
+def upload(request: HttpRequest) -> HttpResponse:
+    require_may_create_corpus(user_of(request))
+    return _receive(request, None)
+
+
+@page((Role.ADMIN,), READ_WRITE)
+def add_data(request: HttpRequest, actor: Actor) -> HttpResponse:
+    return _receive(request, actor)
+
+
+def _go_on(request: HttpRequest, job: Job, columns: ColumnsForm, labels: LabelsForm | None) -> None:
+    """Imports only what the page has shown. After any change to that, the file is previewed again."""
+    mapping, slug = columns.mapping(), job.corpus_slug
+    options: dict[str, Any] = {**job.options, "mapping": mapping.to_json()}
+    is_as_shown = mapping == columns.previewed and not columns.shown.problems
+    if labels:
+        choices, added = labels.choices()
+        options |= {"rule": asdict(choices), "added": added}
+        is_as_shown &= added == labels.added
+        slug = request.POST.get("corpus", "").strip()
+        if _is_taken(slug):
+            raise Invalid(
+                _("A corpus is already named “%(name)s”. Choose another name, or use its “Add data” page.")
+                % {"name": slug}
+            )
+    importing = "import" in request.POST
+    if importing and not is_as_shown:
+        messages.info(request, _("Nothing is stored yet. Check what your changes do, then import."))
+    elif importing and labels:
+        require_whole_rule(choices)
+    kind = "labels" if importing and is_as_shown else jobs.PREVIEW
+    jobs.resume_job(job, kind=kind, slug=corpus_to_import_into(job.user, slug).slug, options=options)
+
+
+@page(SIGNED_IN, READ_WRITE)
+def upload_preview(request: HttpRequest, job_id: int) -> HttpResponse:
+    job = own_job(request, job_id)
+    if job.kind != jobs.PREVIEW:
+        return redirect("job", job.pk)
+    if "discard" in request.POST:
+        jobs.discard_job(job)
+        messages.info(request, _("The uploaded file was deleted."))
+        return redirect("home")
+    actor = None if job.options["founds"] else actor_in(job.corpus_slug, job.user)
+    if actor:
+        actor.require(Role.ADMIN)
+    context: dict[str, Any] = {"job": job}
+    refusal = None
+    if shown := jobs.preview_of(job):
+        data = request.POST or None
+        columns = ColumnsForm(shown, data)
+        labels = None if actor or shown.problems else LabelsForm(shown, job.options, data)
+        context |= {
+            "shown": shown,
+            "columns": columns,
+            "labels": labels,
+            "tool": SOURCE_NAMES.get(shown.source),
+        }
+        if data:
+            try:
+                _go_on(request, job, columns, labels)
+                return redirect("upload_preview", job.pk)
+            except Refusal as refused:
+                refusal = refused
+    return show(request, actor, "imports/preview.html", context, refusal=refusal)
+
+
+routes = [
+    path("import/", upload, name="upload"),
+    path("import/uploads/<int:job_id>/", upload_preview, name="upload_preview"),
+]
+corpus_routes = [path("import/", add_data, name="add_data")]

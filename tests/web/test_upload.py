@@ -1,0 +1,148 @@
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
+from django.utils import timezone
+
+from annotations.actions import jobs
+from annotations.models import Corpus, Job
+from tests.desk import Desk
+from tests.installation import ROOT
+
+TABLE = """id,text,Ana,Ivo,final,speaker
+1,Loše je što to još čekamo.,bad,bad,bad,Secret Name
+2,Šteta je već učinjena.,bad,good,good,Secret Name
+3,Čestitam svima.,good,x,good,Secret Name
+"""
+team = Desk("team")
+
+
+@pytest.fixture(autouse=True)
+def _jobs_run_in_this_process(monkeypatch, settings, tmp_path):
+    settings.HOME = tmp_path
+    monkeypatch.setattr(jobs, "launch", lambda job: jobs.run_job(Job.objects.get(pk=job.pk)))
+
+
+class Upload:
+    def __init__(self, desk, content=TABLE, url=None):
+        self.client = desk.client("admin")
+        file = SimpleUploadedFile("Team.csv", content if isinstance(content, bytes) else content.encode())
+        self.url = self.client.post(url or reverse("upload"), {"file": file}).url
+
+    @property
+    def page(self):
+        return self.client.get(self.url)
+
+    def send(self, button, changes=None):
+        """Submits the form as it stands on the page, with these changes."""
+        context = self.page.context
+        forms = filter(None, (context["columns"], context["labels"]))
+        data = {field.name: field.value() for form in forms for field in form}
+        data |= {"corpus": context["job"].corpus_slug, button: "yes", **(changes or {})}
+        return self.client.post(self.url, {name: value for name, value in data.items() if value}, follow=True)
+
+
+def uploaded(tmp_path):
+    return list(tmp_path.glob("uploads/*"))
+
+
+def test_the_preview_shows_the_file_and_stores_nothing_of_it(desk):
+    page = Upload(desk, TABLE.encode("cp1250")).page
+    assert "Šteta je već učinjena." in page.text
+    assert "These columns may hold coders&#x27; labels: Ana, Ivo. Choose the coders.<" in page.text
+    assert "New sentences: 3. Coder labels: 6. References: 3." in page.text
+    assert not Corpus.objects.filter(slug="team").exists()
+    assert "Secret" not in str(Job.objects.values())
+
+
+def test_corrections_are_previewed_before_they_are_imported(desk, tmp_path):
+    upload = Upload(desk)
+    again = upload.send("import", {"missing": "x", "target-0": True, "place-0": 9, "group-1": "fine"})
+    assert "Nothing is stored yet" in again.text
+    assert "Coder labels: 5." in again.text
+    assert "Import finished" in upload.send("import").text
+    codebook = team.reading().codebook
+    assert [(label.name, label.group) for label in codebook.labels] == [("good", "fine"), ("bad", "bad")]
+    assert team.cells() == (1, 1, 0, 0)
+    assert team.see("1").attributes == {}
+    assert uploaded(tmp_path) == []
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({}, "Choose the target"),
+        ({"target-0": True, "corpus": "Desk"}, "already named"),
+        ({"target-0": True, "corpus": "my team"}, "unaccented letters"),
+        ({"column-5": "text"}, "but these are: text, speaker."),
+        ({"place-0": "first"}, "whole number"),
+    ],
+)
+def test_a_refusal_keeps_the_choices_and_the_file(desk, changes, cause):
+    response = Upload(desk).send("import", {"group-1": "typed by hand", **changes})
+    assert response.status_code == 422
+    assert cause in response.text
+    assert "typed by hand" in response.text
+
+
+def test_bare_text_gets_its_labels_on_the_page(desk):
+    upload = Upload(desk, "text\nOne.\nTwo.\n")
+    upload.send("update", {"more": "calm\r\nangry\r\n"})
+    upload.send("import", {"target-1": True})
+    assert (list(team.reading().codebook.by_key), team.reading().target) == (["calm", "angry"], {"angry"})
+
+
+def test_a_wrong_encoding_can_be_corrected(desk):
+    upload = Upload(desk, TABLE.encode("cp1250"))
+    assert "cannot be imported yet" in upload.send("update", {"encoding": "utf-8"}).text
+    assert "Èestitam" in upload.send("update", {"encoding": "windows-1252"}).text
+    assert "Čestitam" in upload.send("update", {"encoding": "windows-1250"}).text
+
+
+def test_a_file_adds_to_the_corpus_whose_page_it_came_from(desk):
+    upload = Upload(desk, "id,text,coder3\nfn,Text of fn.,negative\n", desk.url("add_data"))
+    assert "New sentences: 0. Coder labels: 1." in upload.page.text
+    upload.send("import")
+    assert len(desk.see("fn").codings) == 3
+
+
+def test_problems_are_listed_with_their_lines_and_nothing_can_be_imported(desk):
+    upload = Upload(desk, "id,text,coder3\nfn,Other.,Negative\ntn,Else.,Negative\n", desk.url("add_data"))
+    head = desk.corpus.head
+    page = upload.send("import").text
+    assert "line 2: The corpus already has the id “fn”" in page
+    assert "line 3: The corpus already has the id “tn”" in page
+    assert desk.corpus.head == head
+
+
+@pytest.mark.parametrize("file", ["label_studio_snapshot.json", "doccano_csv.zip"])
+def test_another_tools_export_is_previewed_and_imported(desk, file):
+    upload = Upload(desk, (ROOT / "tests" / "formats" / "exports" / file).read_bytes())
+    assert "The new carriages are very handsome" in upload.page.text
+    assert "Import finished" in upload.send("import").text
+    assert len(team.see("sample-001").codings) == 2
+
+
+def test_our_own_export_keeps_its_rule_and_table(desk):
+    export = desk.client("admin").get(desk.url("export_labels", "xlsx"))
+    Upload(desk, b"".join(export.streaming_content)).send("import")
+    assert (team.cells(), team.reading().codebook) == (desk.cells(), desk.reading().codebook)
+
+
+def test_an_upload_is_its_uploaders_alone(desk, django_user_model):
+    url = Upload(desk).url
+    other = desk.client(django_user_model.objects.create_superuser("root").username)
+    assert other.get(url).status_code == other.post(url, {"discard": ""}).status_code == 404
+    for page in (reverse("upload"), desk.url("add_data")):
+        assert desk.client("auditor").get(page).status_code == 403
+
+
+def test_a_discarded_or_abandoned_file_is_deleted_and_a_fresh_one_kept(desk, tmp_path):
+    abandoned = Upload(desk)
+    Job.objects.update(heartbeat=timezone.now() - jobs.ABANDONED_AFTER)
+    Upload(desk).send("discard")
+    fresh = Upload(desk)
+    assert len(uploaded(tmp_path)) == 2
+    jobs.sweep_uploads()
+    assert len(uploaded(tmp_path)) == 1
+    assert "no longer here" in abandoned.page.text
+    assert "What will be added" in fresh.page.text
