@@ -53,7 +53,7 @@ class Confusion:
             found.append(
                 _(
                     "These references came from the very votes that the table scores, so it flatters the "
-                    "policy: that is why there can be no misses at all."
+                    "policy, and may even show no misses at all."
                 )
             )
         elif self.reading.model is None and ReferencePath.IMPORTED in self.paths:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from django.db.models import Count, Q
+from django.db.models import Count, F, Q
 
 from annotations.models import ModelVersion
 from annotations.queries.confusion import ALL, Confusion, confusion_from, in_split
@@ -25,7 +25,7 @@ def _model_scores(selection: Selection) -> Iterator[tuple[float, bool | None, in
     # Counted by the database: a tally for each distinct score would be one for each sentence.
     outcomes = sorted({_outcome(tally.standing) for tally in selection.tallies})
     for outcome, (_size, sentences) in zip(outcomes, selection.querysets(), strict=True):
-        for score, count in sentences.order_by().values_list("predicted").annotate(Count("id")):
+        for score, count in sentences.order_by().values_list(F("predicted")).annotate(Count("id")):
             if score is not None:
                 yield score, OUTCOMES[outcome], count
 

@@ -21,7 +21,7 @@ WIDTH, HEIGHT, FONT_SIZE = 440, 290, 14
 COLOURS = 6
 MOST_DOTS = 25
 LONGEST_CATEGORY = 15
-BAR_HEIGHT = 15
+BAR_HEIGHT = 14
 MARK_ROWS = 4
 
 
@@ -128,10 +128,11 @@ def bar_chart(name: str, categories: Sequence[str], series: Sequence[Series], *,
     if not any(each.heights for each in series):
         return SafeString()
     value_range, ticks = axis.scale([height for each in series for height in each.heights])
-    height = 70 + len(categories) * max(len(series), 2) * BAR_HEIGHT
+    height = 70 + len(categories) * (len(series) + 1) * BAR_HEIGHT
     chart = _chart("HorizontalBar", height=height, range=value_range, x_title=axis.title)
     chart.x_labels = [Truncator(category).chars(LONGEST_CATEGORY) for category in reversed(categories)]
     chart.y_labels = ticks
+    chart._series_margin = 0.15  # pygal has no option for the gap between categories
     for each in series:
         chart.add("", each.bars[::-1])
     return _figure(name, chart.render_tree(), series)

@@ -12,7 +12,7 @@ from annotations.queries.reading import BY_VOTES, Reading, reading_of
 from annotations.refusals import Invalid
 
 READING_PARAMS = ("as_of", "threshold", "model", "votes", "target")
-MOST_THRESHOLDS = 6
+MOST_THRESHOLDS = 10
 
 
 def thresholds_in(params: QueryDict) -> list[float]:
@@ -20,7 +20,9 @@ def thresholds_in(params: QueryDict) -> list[float]:
         thresholds = [float(text.replace(",", ".")) for text in params.getlist("threshold") if text.strip()]
     except ValueError:
         raise Invalid(_("A threshold lies between 0 and 1.")) from None
-    return list(dict.fromkeys(thresholds))[:MOST_THRESHOLDS]
+    if len(set(thresholds)) > MOST_THRESHOLDS:
+        raise Invalid(_("At most %(most)s thresholds can stand side by side.") % {"most": MOST_THRESHOLDS})
+    return list(dict.fromkeys(thresholds))
 
 
 def reading_from(corpus: Corpus, params: QueryDict) -> Reading:
