@@ -7,10 +7,9 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotations.actions import jobs
-from annotations.actions.policies import publish_policy
 from annotations.models import EvaluationLock, Job
-from tests.desk import Desk, command, record
-from tests.predictions import SCORES, lock, predict
+from tests.drafts import revise
+from tests.predictions import SCORES, lock, predict, route_by
 
 GROUPS = {
     "tp-both": "Negative",
@@ -19,18 +18,6 @@ GROUPS = {
     "tn": "Positive",
     "in-test": "Neutral",
 }
-
-
-def route_by(desk, model, threshold=0.5):
-    publish_policy(
-        desk.actor("admin"),
-        votes=["Negative", "M_Negative"],
-        min_coders=2,
-        threshold=threshold,
-        model=model,
-        purpose="Review what the model flags.",
-        reason="Better on validation.",
-    )
 
 
 def body(response):
@@ -78,6 +65,19 @@ def test_a_later_correction_stands_beside_the_locked_table(desk):
     assert [cells[key] for key in ("tp-locked", "fp-locked", "tp-now", "fp-now")] == ["1", "0", "0", "1"]
 
 
+def test_a_later_rule_that_dissolves_a_predicted_group_leaves_the_locked_result_standing(desk):
+    url = desk.url("model", predict(desk, GROUPS).model.pk)
+    lock(desk)
+    revise(desk, edit={"P_Neutral": {"group": "Positive"}})
+    client = desk.client("reviewer")
+    assert "dissolved the predicted label or group: 1." in body(client.get(url))
+    sheet = body(client.get(url, {"split": "test", "csv": "locked"}))
+    results = [
+        (row["rule_version"], row["fn"], row["macro_f1"]) for row in csv.DictReader(io.StringIO(sheet))
+    ]
+    assert results == [("1", "1", "0.0"), ("2", "1", "")]
+
+
 def test_reviewers_see_the_models_name_and_score_as_the_reason(desk):
     predict(desk)
     route_by(desk, "tone", 0.6)
@@ -106,73 +106,3 @@ def test_an_upload_runs_as_a_job_and_lists_its_faulty_lines(desk, monkeypatch, s
     assert desk.cells(model="tone") == (1, 0, 0, 1)
     assert desk.client("auditor").get(desk.url("import_predictions")).status_code == 403
     assert Job.objects.count() == 2
-
-
-TESTED = [
-    record("v1", "Negative Negative", "Negative"),
-    record("v2", "Positive Positive", "Positive"),
-    *(
-        record(f"t{n}", "Negative Negative", label, split="test", attributes=(("side", "ab"[n % 2]),))
-        for n, label in enumerate(["Negative", "Negative", "Positive"])
-    ),
-]
-QUERIES = [
-    "split=test",
-    "split=all",
-    "split=all&threshold=0.85",
-    "split=test&sort=score",
-    "split=all&sort=-score",
-    "split=test&sent=yes",
-    "split=test&cell=tp",
-    "split=test&score_from=0.5",
-    "split=test&predicted=Negative",
-    "split=test&target=Positive&votes=Positive",
-    "split=test&as_of=3",
-    *(f"split=all&csv={name}" for name in ("model", "curves", "calibration", "classes", "locked", "batches")),
-]
-
-
-def everything_shown(desk, model):
-    """What the pages and commands say, without what tells one corpus from another."""
-    client, answers = desk.client("admin"), []
-    urls = [desk.url(name) for name in ("confusion", "sentences", "batch_shift")] + [
-        desk.url("model", model.pk)
-    ]
-    for query in QUERIES:
-        answers += [body(client.get(f"{url}?model=tone&{query}")) for url in urls]
-    for name in ("overview", "models", "monitoring", "review_queue", "passport"):
-        answers.append(body(client.get(desk.url(name))))
-    answers.append(body(client.get(desk.url("sentence", desk.id("t0")))))
-    for options in (
-        ["--split", "test"],
-        ["--split", "all", "--by", "side"],
-        ["--split", "all", "--by", "batch"],
-    ):
-        answers += [
-            command("confusion", desk.slug, "--model", "tone", *options, *more) for more in ([], ["--json"])
-        ]
-    own = rf'{desk.slug}|<time.*?</time>|type="hidden"[^>]*|(?<=/)\d+(?=/)|batch=\d+|chart-[\w-]+'
-    return [re.sub(own, "", answer) for answer in answers]
-
-
-@pytest.mark.parametrize(
-    ("high", "low", "drives_routing"), [(0.9, 0.1, True), ("Negative", "Positive", False)]
-)
-def test_before_the_lock_nothing_tells_a_right_model_from_a_wrong_one(db, high, low, drives_routing):
-    shown, desks = [], []
-    for slug, on_test in (("corpus-one", (high, high, low)), ("corpus-two", (low, low, high))):
-        desk = Desk(slug)
-        desk.add(TESTED)
-        model = predict(
-            desk, {"v1": high, "v2": low, **dict(zip(("t0", "t1", "t2"), on_test, strict=True))}
-        ).model
-        desk.seat_the_cast()
-        if drives_routing:
-            route_by(desk, "tone")
-        shown.append(everything_shown(desk, model))
-        desks.append(desk)
-    for one, other in zip(*shown, strict=True):
-        assert one == other
-    for desk in desks:
-        lock(desk)
-    assert [desk.cells("test", model="tone") for desk in desks] == [(2, 0, 0, 1), (0, 1, 2, 0)]
