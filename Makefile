@@ -2,13 +2,16 @@ PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
 
-.PHONY: run test lint
+.PHONY: run test crash-test lint
 
 run: .venv/requirements.txt
 	$(BIN)/python manage.py serve --port $(PORT)
 
 test: .venv/requirements-dev.txt
 	$(BIN)/python -m pytest -n 2 $(PYTEST_ARGS)
+
+crash-test: .venv/requirements-dev.txt
+	CRASH_ROUNDS=100 $(BIN)/python -m pytest tests/production/test_crashes.py
 
 lint: .venv/requirements-dev.txt
 	$(BIN)/ruff check .

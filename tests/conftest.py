@@ -68,3 +68,10 @@ def installation(tmp_path, _migrated_home):
     """An empty installation for real processes, on the kind of database that the suite runs on."""
     with Installation(tmp_path / "home", os.environ.get("DATABASE_URL"), like=_migrated_home) as made:
         yield made
+
+
+@pytest.fixture
+def embedded(tmp_path, _migrated_home):
+    """An empty installation on SQLite, whatever the suite runs on."""
+    with Installation(tmp_path / "embedded", like=_migrated_home) as made:
+        yield made

@@ -3,14 +3,16 @@
 import os
 import shutil
 import socket
+import sqlite3
 import subprocess
 import sys
 import uuid
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import psycopg
+import requests
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -27,10 +29,12 @@ def migrated_home(folder):
 
 
 class Server:
-    def __init__(self, installation):
+    def __init__(self, installation, **options):
         port = free_port()
         self.url = f"http://127.0.0.1:{port}"
-        self.process = installation.start("serve", "--port", port, stdout=subprocess.PIPE, text=True)
+        self.process = installation.start(
+            "serve", "--port", port, stdout=subprocess.PIPE, text=True, **options
+        )
         self.first_admin_link = None
         for line in self.process.stdout:
             if "/first-admin/" in line:
@@ -38,6 +42,31 @@ class Server:
             if "is running" in line:
                 return
         raise AssertionError("The server did not start")
+
+    def api(self, token, route, body=None, corpus="sample", key=""):
+        """A POST if there is a body, else a GET."""
+        headers = {"Authorization": f"Bearer {token}", "Idempotency-Key": key}
+        url = f"{self.url}/api/v1/corpora/{corpus}/{route}"
+        return requests.request(
+            "GET" if body is None else "POST", url, json=body, headers=headers, timeout=60
+        )
+
+    def first_admin(self):
+        """A `requests` session, signed in as the first admin."""
+        session = requests.Session()
+        session.get(self.first_admin_link)
+        password = "a throwaway passphrase"
+        self.post(
+            session,
+            self.first_admin_link,
+            {"username": "first", "password1": password, "password2": password},
+        )
+        return session
+
+    def post(self, session, url, form, **options):
+        return session.post(
+            url, form | {"csrfmiddlewaretoken": session.cookies["prigovor_csrf"]}, timeout=60, **options
+        )
 
 
 class Installation(ExitStack):
@@ -47,6 +76,7 @@ class Installation(ExitStack):
         super().__init__()
         self.home = home
         self.env = {**os.environ, "PRIGOVOR_HOME": str(home), "DATABASE_URL": ""}
+        self.env.pop("DJANGO_ALLOW_ASYNC_UNSAFE", None)
         if postgres_url:
             self._use_new_database(postgres_url)
         elif like:
@@ -78,5 +108,28 @@ class Installation(ExitStack):
         self.callback(process.terminate)
         return process
 
-    def serve(self):
-        return Server(self)
+    def serve(self, **options):
+        return Server(self, **options)
+
+    def token(self, name):
+        """For a new superuser."""
+        return self.run("add_user", name, "--superuser", "--token").stdout.strip()
+
+    def connect(self):
+        if url := self.env["DATABASE_URL"]:
+            return psycopg.connect(url, autocommit=True)
+        return sqlite3.connect(self.home / "prigovor.sqlite3", isolation_level=None, timeout=30)
+
+    def sql(self, statement):
+        with closing(self.connect()) as connection:
+            cursor = connection.execute(statement)
+            return cursor.fetchall() if cursor.description else None
+
+
+def write_labels(path, prefix, rows):
+    """A file for `import_labels` whose sentences are all true positives, in the split `train`."""
+    lines = (
+        f"{prefix}-{n},Sentence {n} of {prefix}.,train,Negative,M_Negative,Negative\n" for n in range(rows)
+    )
+    path.write_text("id,text,split,coder_a,coder_b,reference\n" + "".join(lines))
+    return path

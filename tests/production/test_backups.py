@@ -1,0 +1,101 @@
+import json
+import shutil
+import stat
+import subprocess
+import threading
+
+import pytest
+
+from tests.installation import ROOT, Installation
+
+OBJECTION = {"label": "P_Neutral", "justification": "Čudno."}
+
+
+def exported(installation):
+    return [installation.run(name, "sample").stdout for name in ("export_audit", "export_labels")]
+
+
+def test_a_backup_taken_during_writes_restores_whole(embedded, tmp_path):
+    server, token, stop = embedded.serve(stderr=subprocess.DEVNULL), embedded.token("a"), threading.Event()
+
+    def keep_confirming():
+        while not stop.is_set():
+            server.api(token, "sentences/sample-001/reviews", {})
+
+    writer = threading.Thread(target=keep_confirming)
+    writer.start()
+    embedded.run("backup", tmp_path / "copy")
+    stop.set()
+    writer.join()
+    server.api(token, "sentences/sample-001/objections", OBJECTION)
+    server.process.terminate()
+    assert server.process.wait() == 0
+    assert stat.S_IMODE((tmp_path / "copy").stat().st_mode) == 0o600
+
+    embedded.run("restore", tmp_path / "copy")
+    trail = embedded.run("export_audit", "sample").stdout
+    assert ("review_confirmed" in trail, "Čudno" in trail) == (True, False)
+    assert "verifies" in embedded.run("verify_audit", "sample").stdout
+    [kept] = (embedded.home / "backups").iterdir()
+    assert "Čudno".encode() in kept.read_bytes()
+
+
+def test_a_file_that_is_no_backup_is_refused(embedded, tmp_path):
+    (tmp_path / "notes").write_text("Not a database.")
+    for name in ("notes", "missing"):
+        assert "is not a whole backup" in embedded.run("restore", tmp_path / name, check=False).stderr
+    assert "own files" in embedded.run("backup", embedded.home / "prigovor.sqlite3", check=False).stderr
+
+
+def test_an_installation_moves_to_postgresql_and_is_backed_up_there(embedded, postgres_url, tmp_path):
+    embedded.serve()
+    token = embedded.token("a")
+    embedded.run("export_audit", "sample", "-o", tmp_path / "trail.csv")
+    embedded.run("backup", tmp_path / "copy")
+    with (
+        Installation(tmp_path / "moved", postgres_url) as moved,
+        Installation(tmp_path / "again", postgres_url) as again,
+    ):
+        moved.run("restore", tmp_path / "copy")
+        assert exported(moved) == exported(embedded)
+        assert moved.serve().api(token, "sentences/sample-001/objections", OBJECTION).status_code == 201
+        assert "in use" in moved.run("restore", tmp_path / "copy", check=False).stderr
+
+        moved.run("backup", tmp_path / "dump")
+        restore = [
+            "pg_restore",
+            "--clean",
+            "--if-exists",
+            "--dbname",
+            again.env["DATABASE_URL"],
+            tmp_path / "dump",
+        ]
+        subprocess.run(restore, check=True)
+        assert "It extends" in again.run("verify_audit", "sample", "--against", tmp_path / "trail.csv").stdout
+
+
+def test_the_embedded_database_is_backed_up_before_a_migration(embedded):
+    embedded.sql("DROP TABLE django_session")
+    embedded.sql("DELETE FROM django_migrations WHERE app = 'sessions'")
+    assert "is kept in" in embedded.run("add_user", "a").stderr
+    assert [path.name[:14] for path in (embedded.home / "backups").iterdir()] == ["before-upgrade"]
+
+
+def test_a_database_from_a_newer_version_is_left_alone(embedded):
+    embedded.sql(
+        "INSERT INTO django_migrations (app, name, applied) VALUES ('annotations', '9999_later', '')"
+    )
+    assert "newer Prigovor" in embedded.run("add_user", "a", check=False).stderr
+
+
+@pytest.mark.parametrize(
+    "release", sorted((ROOT / "tests/releases").glob("*.*/")), ids=lambda path: path.name
+)
+def test_what_an_earlier_release_stored_opens_whole(release, tmp_path):
+    (tmp_path / "home").mkdir()
+    shutil.copy(release / "prigovor.sqlite3", tmp_path / "home")
+    opened = Installation(tmp_path / "home")
+    assert "It extends" in opened.run("verify_audit", "sample", "--against", release / "trail.csv").stdout
+    for entry, then in json.loads((release / "figures.json").read_text()).items():
+        now = json.loads(opened.run("confusion", "sample", "--as-of", entry, "--json").stdout)
+        assert [now[cell] for cell in ("tp", "fp", "fn", "tn", "excluded")] == then

@@ -1,0 +1,263 @@
+"""Any sequence of actions leaves figures, now and at every earlier entry, equal to a naive recount."""
+
+from collections import Counter
+from dataclasses import astuple
+from itertools import count
+
+from django.db import transaction
+from hypothesis import HealthCheck, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
+
+from annotations.actions import coding, notices, objections, spot_checks, spot_coding
+from annotations.actions.locks import lock_evaluation
+from annotations.actions.members import set_member
+from annotations.actions.policies import publish_policy
+from annotations.actions.predictions import import_predictions
+from annotations.actions.reconciliation import reconcile_sentence
+from annotations.actions.redactions import redact_text
+from annotations.actions.report_answers import answer_question
+from annotations.actions.reviews import confirm_sentence
+from annotations.actions.rules import publish_rule
+from annotations.formats.dataset import Predictions
+from annotations.formats.problems import BadFile
+from annotations.formats.revision import draft_of
+from annotations.models import (
+    Action,
+    CoderLabel,
+    Entry,
+    EvaluationLock,
+    Objection,
+    Policy,
+    Prediction,
+    Reference,
+    Rule,
+    Sentence,
+)
+from annotations.permissions import Actor
+from annotations.queries.confusion import confusion
+from annotations.queries.filters import Filters
+from annotations.queries.spot_frames import Design
+from annotations.refusals import Refusal
+from annotations.stats.confusion import CELLS
+from tests.desk import SMALL, Desk, record
+
+IDS = [each.record_id for each in SMALL] + ["raw-1", "raw-2"]
+sentence, pick = st.sampled_from(IDS), st.integers(0, 11)
+coder = st.sampled_from(["coder", "coder2"])
+done = Counter()
+
+
+def naive_cells(entry, heirs):
+    """Each sentence's cell, straight from the rows. `heirs` is the test's own record of dropped labels."""
+
+    def as_of(model):
+        rows = model.objects.select_related("batch").order_by("id")
+        rows = [row for row in rows if (row.entry or row.batch.entry) <= entry]
+        return sorted(rows, key=lambda row: row.entry or row.batch.entry)
+
+    def read(key):
+        for since, dropped, heir in heirs:
+            key = heir if since <= entry and key == dropped else key
+        return key
+
+    target = Rule.objects.filter(entry__lte=entry).latest("version").content["target"]
+    policy = Policy.objects.filter(entry__lte=entry).latest("version")
+    labels = {(row.sentence_id, row.coder): read(row.label) for row in as_of(CoderLabel)}
+    references = {row.sentence_id: read(row.label) for row in as_of(Reference)}
+    cells = {}
+    for each in as_of(Sentence):
+        if policy.model:
+            withheld = each.split == "test" and not EvaluationLock.objects.filter(model=policy.model).exists()
+            rows = Prediction.objects.filter(sentence=each, batch=policy.model.predictions_batch)
+            score = None if withheld else rows.values_list("score", flat=True).first()
+        else:
+            given = [key for (pk, _coder), key in labels.items() if pk == each.pk and key]
+            votes = sum(key in map(read, policy.votes) for key in given)
+            score = votes / len(given) if len(given) >= policy.min_coders else None
+        cells[each.record_id] = None
+        if score is not None and references.get(each.pk):
+            sent, is_target = score >= policy.threshold, references[each.pk] in target
+            cells[each.record_id] = ("t" if sent == is_target else "f") + ("p" if sent else "n")
+    return cells
+
+
+class Project(RuleBasedStateMachine):
+    def __init__(self):
+        super().__init__()
+        self.savepoint = transaction.savepoint()
+        self.desk = Desk.with_small_corpus([*SMALL, record("raw-1"), record("raw-2", split="")])
+        self.start, self.heirs, self.serial = self.desk.corpus.head, [], count()
+
+    def attempt(self, act, who, **arguments):
+        """A refusal is fine, as long as it leaves no trace."""
+        head = self.desk.corpus.head
+        try:
+            return act(who if isinstance(who, Actor) else self.desk.actor(who), **arguments)
+        except (Refusal, BadFile):
+            assert self.desk.corpus.head == head
+
+    def label(self, position):
+        labels = self.desk.reading().codebook.labels
+        return labels[position % len(labels)].name
+
+    def case(self, position, *statuses):
+        ids = list(Objection.objects.filter(status__in=statuses).order_by("id").values_list("id", flat=True))
+        return ids[position % len(ids)] if ids else 0
+
+    @rule(
+        target_id=sentence, labels=st.lists(pick, max_size=3), reference=st.none() | pick, new=st.booleans()
+    )
+    def import_more(self, target_id, labels, reference, new):
+        text = self.desk.see(target_id).text
+        name = f"new-{next(self.serial)}" if new else target_id
+        named = "" if reference is None else self.label(reference)
+        row = record(name, " ".join(map(self.label, labels)), named, text=text)
+        self.desk.add([row], has_references=reference is not None)
+
+    @rule(record_id=sentence, label=pick, coders=st.sets(coder, min_size=1), undo=st.booleans())
+    def code(self, record_id, label, coders, undo):
+        pk = self.desk.id(record_id)
+        for name in sorted(coders):
+            self.attempt(coding.code_sentence, name, sentence_id=pk, label=self.label(label), note="n")
+        if undo:
+            self.attempt(coding.undo_label, min(coders), sentence_id=pk)
+
+    @rule(record_id=st.sampled_from(["unreferenced", "raw-1", "fn"]), label=pick)
+    def reconcile(self, record_id, label):
+        pk = self.desk.id(record_id)
+        self.attempt(reconcile_sentence, "adjudicator", sentence_id=pk, label=self.label(label), reason="r")
+
+    @rule(record_id=sentence)
+    def confirm(self, record_id):
+        self.attempt(confirm_sentence, "reviewer", sentence_id=self.desk.id(record_id))
+
+    @rule(
+        record_id=sentence, label=pick, by_notice=st.booleans(), steps=st.integers(0, 3), upheld=st.booleans()
+    )
+    def object(self, record_id, label, by_notice, steps, upheld):
+        pk, who = self.desk.id(record_id), "reviewer"
+        if by_notice:
+            notice, _token = notices.issue_notice(self.desk.actor("admin"), sentence_id=pk, contact="c")
+            who = Actor(self.desk.corpus, notice=notice)
+        self.attempt(
+            objections.file_objection, who, sentence_id=pk, label=self.label(label), justification="j"
+        )
+        if by_notice:
+            self.attempt(
+                notices.erase_contact if upheld else notices.revoke_notice, "admin", notice_id=notice.pk
+            )
+        for step in range(steps):
+            self.appeal(-1) if step == 1 else self.decide(-1, upheld == (step == 0))
+
+    @rule(position=pick, upheld=st.booleans())
+    def decide(self, position, upheld):
+        case, outcome = self.case(position, "open", "appealed"), "upheld" if upheld else "rejected"
+        for name in ("adjudicator", "adjudicator2"):
+            self.attempt(objections.decide_objection, name, objection_id=case, outcome=outcome, reason="r")
+
+    @rule(position=pick)
+    def appeal(self, position):
+        case = self.case(position, "upheld", "rejected")
+        self.attempt(objections.appeal_decision, "reviewer2", objection_id=case, justification="j")
+
+    @rule(position=pick)
+    def discuss_redact_and_withdraw(self, position):
+        case = self.case(position, "open")
+        if comment := self.attempt(objections.add_comment, "reviewer2", objection_id=case, text="t"):
+            self.attempt(redact_text, "admin", number=comment.number, reason="r")
+        self.attempt(objections.withdraw_objection, "reviewer", objection_id=case)
+
+    @rule(
+        change=st.sampled_from(["merge", "retire", "rename", "redefine", "add", "retarget"]),
+        one=pick,
+        other=pick,
+    )
+    def change_the_rule(self, change, one, other):
+        draft = draft_of(self.desk.reading().codebook)
+        labels, fresh = draft["labels"], f"L{next(self.serial)}"
+        chosen, heir = labels[one % len(labels)], labels[other % len(labels)]
+        if change in ("merge", "retire"):
+            labels.remove(chosen)
+            draft["dropped"] = {chosen["key"]: heir["name"] if change == "merge" else None}
+        elif change == "add":
+            labels.append({"name": fresh})
+        elif change == "retarget":
+            draft["target"] = [chosen["name"], heir["name"]]
+        else:
+            chosen.update({"name": fresh} if change == "rename" else {"meaning_changed": True})
+        draft["target"] = [each["name"] for each in labels if each["name"] in draft["target"]] or [
+            heir["name"]
+        ]
+        entry = self.attempt(publish_rule, "admin", draft=draft, reason="r")
+        entry = entry or self.attempt(publish_rule, "admin", draft=draft, reason="r", votes=draft["target"])
+        if entry and "dropped" in draft:
+            self.heirs.append((entry.number, chosen["key"], heir["key"] if change == "merge" else None))
+
+    @rule(
+        votes=st.lists(pick, min_size=1, max_size=3),
+        least=st.integers(1, 3),
+        threshold=st.sampled_from([0.3, 0.5, 1.0]),
+        scores=st.dictionaries(sentence, st.sampled_from([0.1, 0.5, 1.0])),
+        lock=st.booleans(),
+    )
+    def change_the_policy(self, votes, least, threshold, scores, lock):
+        if scores:
+            rows = [(record_id, score, 1) for record_id, score in scores.items()]
+            self.attempt(import_predictions, "admin", predictions=Predictions("m", "score", rows, []))
+        if lock:
+            self.attempt(lock_evaluation, "admin", model="m", threshold=threshold, reason="r")
+        settings = {"min_coders": least, "threshold": threshold, "model": "m" if scores else None}
+        self.attempt(
+            publish_policy, "admin", votes=list(map(self.label, votes)), purpose="p", reason="r", **settings
+        )
+
+    @rule(first=pick, second=pick)
+    def spot_check(self, first, second):
+        self.attempt(spot_checks.draw_spot_check, "admin", design=Design(size=1, seed=first, split="all"))
+        for pk in spot_coding.take_spot_sentences(self.desk.actor("coder"))[:1]:
+            for name, label in (("coder", first), ("coder2", second)):
+                self.attempt(spot_coding.code_spot_sentence, name, sentence_id=pk, label=self.label(label))
+            self.attempt(
+                spot_coding.reconcile_spot_sentence,
+                "adjudicator",
+                sentence_id=pk,
+                label=self.label(0),
+                reason="r",
+            )
+
+    @rule(number=st.integers(1, 2))
+    def end_a_spot_check(self, number):
+        for pk in spot_coding.take_spot_sentences(self.desk.actor("coder2"))[:1]:
+            self.attempt(spot_coding.code_spot_sentence, "coder2", sentence_id=pk, label=self.label(0))
+            self.attempt(spot_coding.undo_spot_label, "coder2", sentence_id=pk)
+        self.attempt(spot_checks.close_spot_check, "admin", number=number)
+
+    @rule(coders=st.integers(1, 3))
+    def administer(self, coders):
+        self.attempt(coding.set_coders_per_sentence, "admin", coders=coders)
+        self.attempt(objections.set_self_decision, "admin", allowed=coders == 1)
+        self.attempt(set_member, "admin", name="both", roles=["auditor"])
+        self.attempt(answer_question, "admin", question="unit", answer=f"{coders}")
+
+    def teardown(self):
+        try:
+            for entry in range(self.start, self.desk.corpus.head + 1):
+                expected, reading = naive_cells(entry, self.heirs), self.desk.reading(entry)
+                result, counts = confusion(reading, "all"), Counter(expected.values())
+                assert (*astuple(result.table), result.excluded) == tuple(
+                    counts[cell] for cell in (*CELLS, None)
+                )
+                cell = CELLS[entry % 4]
+                listed = [seen.record_id for seen in Filters(cell=[cell]).select(reading)[:99]]
+                assert listed == [record_id for record_id, place in expected.items() if place == cell]
+            assert self.desk.faults() == []
+            done.update(Entry.objects.values_list("action", flat=True))
+        finally:
+            transaction.savepoint_rollback(self.savepoint)
+
+
+def test_figures_equal_a_naive_recount_at_every_entry_and_the_trail_verifies(db):
+    quick = settings(max_examples=15, stateful_step_count=20, suppress_health_check=list(HealthCheck))
+    run_state_machine_as_test(Project, settings=quick)
+    assert len(done) > 0.8 * len(Action), "most attempts were refused, so little was checked"
