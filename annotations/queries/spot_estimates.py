@@ -64,8 +64,9 @@ class SpotResult:
 
     @property
     def steps(self) -> list[Entry]:
-        closed_at = self.check.closing.entry if self.is_closed else None
-        return list(entries_of(self.reading.corpus).filter(number__in=(self.check.entry, closed_at)))
+        rows = [self.check, self.check.closing] if self.is_closed else [self.check]
+        numbers = [row.entry for row in rows if row.entry]
+        return list(entries_of(self.reading.corpus).filter(number__in=numbers))
 
     @property
     def policy_in_force(self) -> bool:

@@ -16,7 +16,7 @@ from annotations.queries import spot_frames
 from annotations.queries.confusion import ALL, splits_in
 from annotations.queries.reading import reading_of
 from annotations.queries.sentences import see_sentences
-from annotations.queries.spot_checks import Item, sentences_of, spot_check_in, to_code, to_reconcile
+from annotations.queries.spot_checks import Item, spot_check_in, to_code, to_reconcile
 from annotations.queries.spot_estimates import SpotResult, spot_result, spot_results
 from annotations.queries.spot_exports import estimate_csv, frame_csv, sample_csv
 from annotations.queries.tallies import tallies
@@ -43,8 +43,8 @@ def _design(request: HttpRequest) -> spot_frames.Design:
     return spot_frames.Design(size=size, seed=seed, coders=coders, **chosen)
 
 
-def _work_for(actor: Actor) -> dict[str, int]:
-    return {"to_code": sentences_of(to_code(actor)), "to_reconcile": sentences_of(to_reconcile(actor))}
+def _work_for(actor: Actor) -> dict[str, bool]:
+    return {"to_code": bool(to_code(actor)), "to_reconcile": bool(to_reconcile(actor))}
 
 
 @page(READERS, READ_WRITE)
