@@ -6,7 +6,7 @@ from pathlib import Path
 from annotations.formats import doccano, export, label_studio, limits
 from annotations.formats.dataset import Dataset
 from annotations.formats.label_names import propose_target, unify_labels
-from annotations.formats.mapped_tables import dataset_from, layout_of, read_mapped
+from annotations.formats.mapped_tables import dataset_from, layout_of, read_mapped, restore_whole_ids
 from annotations.formats.mapping import ColumnMapping, Proposal, propose_mapping
 from annotations.formats.problems import BadFile, Problem, gettext_noop
 from annotations.formats.tables import Table, open_table
@@ -82,6 +82,7 @@ def read_labels(path: Path, *, name: str, mapping: ColumnMapping | None = None) 
 
 def _read_table(path: Path, table: Table, mapping: ColumnMapping) -> Dataset:
     dataset = read_mapped(path, table, layout_of(table, mapping), mapping)
+    restore_whole_ids(dataset, table)
     if mapping.coder and mapping.id and all(len(record.labels) < 2 for record in dataset.records):
         message = gettext_noop(
             "No sentence has two coders. Check that “%(column)s” names sentences, not rows."

@@ -1,22 +1,32 @@
 """A table as a dataset, once its columns are mapped."""
 
+import re
 from collections import Counter
 from pathlib import Path
 
 from annotations.formats import limits, splits
 from annotations.formats.dataset import Dataset
-from annotations.formats.label_names import unify_labels
+from annotations.formats.label_names import label_key, unify_labels
 from annotations.formats.mapping import ColumnMapping
 from annotations.formats.problems import gettext_noop, refusal
 from annotations.formats.records import ABSENT, REPEATED_ROW, Layout, RecordReader
 from annotations.formats.tables import Table
 from annotations.formats.text import source_file
 
+OFTEN_MISSING = frozenset({"na", "n/a", "nan", "none", "null", "x", "-", "?"})
+_is_whole_float = re.compile(r"[0-9]+\.0").fullmatch
+
 
 def read_mapped(path: Path, table: Table, layout: Layout, mapping: ColumnMapping) -> Dataset:
     """For a table of the user's own, whose labels have any spelling and whose other columns are dropped."""
     dataset = dataset_from(path, table, layout, mapping)
     dataset.label_names = unify_labels(dataset.records)
+    for name in dataset.label_names:
+        if label_key(name) in OFTEN_MISSING:
+            message = gettext_noop(
+                "“%(name)s” counts as a label. If it means “no label”, say so (--missing)."
+            )
+            table.note(message, name=name)
     used = {
         *(
             layout.text,
@@ -40,6 +50,14 @@ def read_mapped(path: Path, table: Table, layout: Layout, mapping: ColumnMapping
         )
         table.note(message)
     return dataset
+
+
+def restore_whole_ids(dataset: Dataset, table: Table) -> None:
+    """pandas saves ids as 12.0 once their column has had a gap. They must still match the corpus's."""
+    records = dataset.records
+    if all(_is_whole_float(record.record_id) for record in records):
+        table.note(gettext_noop("Every id ends in “.0”, so that ending was dropped."))
+        records[:] = [record._replace(record_id=record.record_id.removesuffix(".0")) for record in records]
 
 
 def dataset_from(path: Path, table: Table, layout: Layout, mapping: ColumnMapping) -> Dataset:

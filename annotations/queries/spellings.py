@@ -25,7 +25,7 @@ def respell(dataset: Dataset, corpus: Corpus, codebook: Codebook) -> None:
     """Without this, a file whose `coder1` was saved again as `Coder1` would give that coder a second vote."""
     records = dataset.records
     if not all(map(codebook.find, dataset.label_names)):
-        names = [each.name for each in (*codebook.labels, *codebook.retired.values())]
+        names = [codebook.name_of(key) for key in (*codebook.by_key, *codebook.retired)]
         dataset.label_names = unify_labels(records, names)
     if not corpus.head:
         return

@@ -17,8 +17,8 @@ from annotations.actions.imports import corpus_to_import_into
 from annotations.formats.folding import fold
 from annotations.models import Corpus, Job, Role
 from annotations.permissions import Actor, actor_in, require_may_create_corpus
-from annotations.refusals import Invalid, Refusal
-from annotations.web.base import READ_WRITE, SIGNED_IN, page, show, user_of
+from annotations.refusals import Conflict, Invalid, Refusal
+from annotations.web.base import READ_WRITE, SIGNED_IN, page, show, user_of, whole_number
 from annotations.web.jobs import own_job
 from annotations.web.upload_forms import ColumnsForm, LabelsForm, require_whole_rule
 
@@ -44,7 +44,7 @@ def _receive(request: HttpRequest, actor: Actor | None) -> HttpResponse:
         user_of(request),
         kind=jobs.PREVIEW,
         slug=actor.corpus.slug if actor else _free_name(files[0].name or ""),
-        options={"founds": actor is None, "mapping": {}},
+        options={"founds": actor is None, "mapping": {}, "round": 1},
         files=files,
     )
     return redirect("upload_preview", job.pk)
@@ -64,7 +64,7 @@ def add_data(request: HttpRequest, actor: Actor) -> HttpResponse:
 def _go_on(request: HttpRequest, job: Job, columns: ColumnsForm, labels: LabelsForm | None) -> None:
     """Imports only what the page has shown. After any change to that, the file is previewed again."""
     mapping, slug = columns.mapping(), job.corpus_slug
-    options: dict[str, Any] = {**job.options, "mapping": mapping.to_json()}
+    options: dict[str, Any] = {**job.options, "mapping": mapping.to_json(), "round": job.options["round"] + 1}
     is_as_shown = mapping == columns.previewed and not columns.shown.problems
     if labels:
         choices, added = labels.choices()
@@ -98,9 +98,12 @@ def upload_preview(request: HttpRequest, job_id: int) -> HttpResponse:
     if actor:
         actor.require(Role.ADMIN)
     context: dict[str, Any] = {"job": job}
-    refusal = None
+    refusal: Refusal | None = None
     if shown := jobs.preview_of(job):
         data = request.POST or None
+        # Fields go by position, so those of an earlier preview could mean other columns and labels.
+        if data and whole_number(data.get("round")) != job.options["round"]:
+            data, refusal = None, Conflict(_("This preview was changed in another window. Check it again."))
         columns = ColumnsForm(shown, data)
         labels = None if actor or shown.problems else LabelsForm(shown, job.options, data)
         context |= {

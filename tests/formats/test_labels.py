@@ -143,3 +143,18 @@ def test_other_tools_exports_are_recognised_without_options(name):
     assert name.startswith(preview(path, name=name).source)
     dataset = read_labels(path, name=name)
     assert max(len(record.labels) for record in dataset.records) >= 2
+
+
+def test_ids_that_all_became_floats_are_whole_again(read):
+    def ids(*given):
+        content = "id,text\n" + "".join(f"{each},Text {each}\n" for each in given)
+        return [record.record_id for record in read(content).records]
+
+    assert ids("10.0", "200.0") == ["10", "200"]
+    assert ids("1.0", "1.1") == ["1.0", "1.1"]
+
+
+def test_a_label_that_may_mean_no_label_is_pointed_out(read):
+    content = "text,label\nOne.,1\nTwo.,NaN\n"
+    assert "“NaN” counts as a label" in read(content).notes[0].describe()
+    assert read(content, missing=["nan"]).notes == []

@@ -37,7 +37,8 @@ class Upload:
         context = self.page.context
         forms = filter(None, (context["columns"], context["labels"]))
         data = {field.name: field.value() for form in forms for field in form}
-        data |= {"corpus": context["job"].corpus_slug, button: "yes", **(changes or {})}
+        job = context["job"]
+        data |= {"corpus": job.corpus_slug, "round": job.options["round"], button: "yes", **(changes or {})}
         return self.client.post(self.url, {name: value for name, value in data.items() if value}, follow=True)
 
 
@@ -82,6 +83,13 @@ def test_a_refusal_keeps_the_choices_and_the_file(desk, changes, cause):
     assert response.status_code == 422
     assert cause in response.text
     assert "typed by hand" in response.text
+
+
+def test_choices_made_on_an_earlier_preview_are_refused(desk):
+    upload = Upload(desk)
+    upload.send("update", {"place-0": 9})
+    assert upload.send("import", {"round": 1, "target-0": True}).status_code == 409
+    assert not Corpus.objects.filter(slug="team").exists()
 
 
 def test_bare_text_gets_its_labels_on_the_page(desk):
