@@ -96,7 +96,7 @@ class Migration(migrations.Migration):
                 ('corpus_slug', models.CharField(max_length=60)),
                 ('options', models.JSONField(default=dict)),
                 ('language', models.CharField(max_length=10)),
-                ('status', models.CharField(default='running', max_length=10)),
+                ('status', models.CharField(default='running', max_length=20)),
                 ('message', models.TextField(default='')),
                 ('done', models.PositiveIntegerField(default=0)),
                 ('total', models.PositiveIntegerField(default=0)),

@@ -24,7 +24,7 @@ class Job(models.Model):
     corpus_slug = models.CharField(max_length=60)
     options = models.JSONField(default=dict)
     language = models.CharField(max_length=10)
-    status = models.CharField(max_length=10, default=Status.RUNNING)
+    status = models.CharField(max_length=20, default=Status.RUNNING)
     message = models.TextField(default="")
     done = models.PositiveIntegerField(default=0)
     total = models.PositiveIntegerField(default=0)
