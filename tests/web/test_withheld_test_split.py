@@ -31,6 +31,7 @@ PAGES = [
     "batch_shift",
     "new_policy",
     "sensitivity",
+    "cell_changes",
     *(tab.page for tab in FIGURES),
 ]
 SHEETS = ["", "model", "curves", "calibration", "classes", "locked"]
@@ -43,6 +44,7 @@ def everything_shown(desk, model):
         *(f"{desk.url('sentences')}?model=tone&split=test&{query}" for query in LISTS),
         *(f"{desk.url('model', model.pk)}?split=all&csv={sheet}" for sheet in SHEETS),
         f"{desk.url('model', model.pk)}?split=test",
+        f"{desk.url('export_labels', 'csv')}?model=tone",
         f"{desk.url('sentence', desk.id('t0'))}?model=tone",
     ]
     client = desk.client("admin")
