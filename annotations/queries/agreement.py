@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from django.db.models import F, Q
 
 from annotations.models.summary import unpack_coded
-from annotations.queries.confusion import ALL, choose_split
+from annotations.queries.confusion import choose_split, of_split
 from annotations.queries.reading import Reading
 from annotations.queries.tallies import tallies
 
@@ -67,7 +67,7 @@ def codings_in(reading: Reading, split: str | None = None, *, where: Q | None = 
     """`where` narrows the sentences further, to a batch for example."""
     reading = reading.by_votes
     split = choose_split(tallies(reading), split)
-    where = (where or Q()) & (Q() if split == ALL else Q(split=split))
+    where = (where or Q()) & of_split(split)
     read = reading.codebook.read
     patterns: Counter[tuple[tuple[str, str], ...]] = Counter()
     with_reference: Counter[tuple[str, str, str]] = Counter()

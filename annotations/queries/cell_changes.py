@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from django.db import models
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from annotations.models import Action, Batch, Entry, Move, Sentence, State
@@ -124,10 +124,11 @@ class CellChanges:
         return counts
 
     def _moved(self) -> Iterator[tuple[int, int, int, Predicted, Predicted]]:
-        moves = self._moves.order_by("entry").annotate(**self._outputs("sentence"))
+        outputs = self._outputs("sentence").values()
+        moves = self._moves.order_by("entry").values_list("sentence", "before", "after", *outputs)
         first: dict[int, int] = {}
         last = {}
-        for sentence, before, *rest in moves.values_list("sentence", "before", "after", "old", "new"):
+        for sentence, before, *rest in moves:
             first.setdefault(sentence, before)
             last[sentence] = rest
         return ((sentence, first[sentence], after, old, new) for sentence, (after, old, new) in last.items())
@@ -196,4 +197,4 @@ class CellChanges:
         reading = replace(self._readings[turn], last_sentence=self.later.last_sentence)
         if reading.model is None:
             return {}
-        return dict(visible_sentences(reading).filter(id__in=among(ids)).values_list("id", "predicted"))
+        return dict(visible_sentences(reading).filter(id__in=among(ids)).values_list("id", F("predicted")))

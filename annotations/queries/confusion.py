@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 import orjson
-from django.db.models import F
+from django.db.models import F, Q
 from django.utils.translation import gettext as _
 
 from annotations.formats.dataset import SPLITS
@@ -108,6 +108,11 @@ def in_split(counted: Iterable[Tally], split: str) -> list[Tally]:
     return [tally for tally in counted if split in (ALL, tally.standing.state.split)]
 
 
+def of_split(split: str) -> Q:
+    """For a pass over the sentences, which is quicker without the other splits."""
+    return Q() if split == ALL else Q(split=split)
+
+
 def confusion_from(reading: Reading, counted: Iterable[Tally], split: str) -> Confusion:
     cells: Counter[str] = Counter()
     causes: Counter[str] = Counter()
@@ -144,7 +149,7 @@ def confusion_by(reading: Reading, split: str, by: str) -> dict[str, Confusion]:
     declared = declared_attributes(reading)
     attribute = next((name for name in declared if name.casefold() == by.casefold()), None)
     if attribute:
-        for tally in in_split(tallies(reading, by=F("attributes")), split):
+        for tally in tallies(reading, where=of_split(split), by=F("attributes")):
             groups[orjson.loads(tally.by).get(attribute, NOT_RECORDED)].append(tally)
     elif by == "batch":
         entries = dict(Batch.objects.filter(corpus=reading.corpus).values_list("id", "entry"))

@@ -1,22 +1,22 @@
 """How a model's output compares with the references, now and when its test was locked."""
 
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from django.db.models import Count, F, Q, QuerySet
+from django.db.models import QuerySet
 
 from annotations.models import Entry, EvaluationLock, ModelVersion, Reference
-from annotations.queries.confusion import ALL, Confusion, confusion_from
+from annotations.queries.confusion import Confusion, confusion_from, of_split
 from annotations.queries.entries import entries_of
-from annotations.queries.reading import Reading, Standing, reading_of
+from annotations.queries.reading import Reading, reading_of
 from annotations.queries.sentences import Selection
+from annotations.queries.sweep import sweep_of
 from annotations.stats.confusion import Table
 from annotations.stats.multiclass import ClassTable, class_table
 
 if TYPE_CHECKING:
-    from annotations.stats.thresholds import Calibration, CalibrationBin, Curve, Point
+    from annotations.stats.thresholds import Calibration, CalibrationBin, Curve, Point, Sweep
 
 
 @dataclass(frozen=True)
@@ -85,23 +85,9 @@ def models_of(reading: Reading) -> QuerySet[ModelVersion]:
     return versions.select_related("predictions_batch").order_by("name", "-version")
 
 
-def _outcome(standing: Standing) -> int:
-    return int(bool(standing.target)) if standing.cell else -1
-
-
-def _score_counts(selection: Selection) -> Iterator[tuple[float, bool, int]]:
-    # Counted by the database: a tally for each distinct score would be one for each sentence.
-    outcomes = sorted({_outcome(tally.standing) for tally in selection.tallies})
-    for outcome, (_size, sentences) in zip(outcomes, selection.querysets(), strict=True):
-        if outcome >= 0:
-            for score, count in sentences.order_by().values_list(F("predicted")).annotate(Count("id")):
-                yield score, bool(outcome), count
-
-
-def _curves(selection: Selection) -> Curves:
+def _curves(sweep: "Sweep") -> Curves:
     from annotations.stats import thresholds
 
-    sweep = thresholds.sweep_scores(_score_counts(selection))
     return Curves(
         thresholds.roc(sweep),
         thresholds.precision_recall(sweep),
@@ -113,11 +99,12 @@ def _curves(selection: Selection) -> Curves:
 
 def evaluate(reading: Reading, split: str) -> Evaluation:
     assert reading.model
-    selection = Selection(reading, where=None if split == ALL else Q(split=split), rank=_outcome)
-    confusion = confusion_from(reading, selection.tallies, split)
     if reading.model.kind == ModelVersion.Kind.SCORE:
-        return Evaluation(confusion, curves=_curves(selection))
+        sweep, confusion = sweep_of(reading, split)
+        return Evaluation(confusion, curves=_curves(sweep))
 
+    selection = Selection(reading, where=of_split(split))
+    confusion = confusion_from(reading, selection.tallies, split)
     counts: Counter[tuple[str, str]] = Counter()
     unplaced = 0
     for tally in selection.tallies:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from django.db.models import Count, F, Q
+from django.db.models import Count, F
 
 from annotations.models import ModelVersion
-from annotations.queries.confusion import ALL, Confusion, confusion_from, in_split
+from annotations.queries.confusion import Confusion, confusion_from, in_split, of_split
 from annotations.queries.reading import Reading, Standing
 from annotations.queries.sentences import Selection
 from annotations.queries.tallies import tallies
@@ -35,7 +35,7 @@ def sweep_of(reading: Reading, split: str) -> "tuple[Sweep, Confusion]":
     from annotations.stats.thresholds import sweep_scores
 
     if reading.model and reading.model.kind == ModelVersion.Kind.SCORE:
-        selection = Selection(reading, where=None if split == ALL else Q(split=split), rank=_outcome)
+        selection = Selection(reading, where=of_split(split), rank=_outcome)
         return sweep_scores(_model_scores(selection)), confusion_from(reading, selection.tallies, split)
     counted = in_split(tallies(reading), split)
     scores = (

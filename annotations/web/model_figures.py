@@ -1,15 +1,15 @@
 """A model's evaluation as charts and as CSV."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import astuple
 
 from django.utils.translation import gettext as _
 
 from annotations.queries.evaluation import Curves, Evaluation, LockedTest
-from annotations.stats.confusion import CELLS, Table
+from annotations.stats.confusion import Table
 from annotations.stats.multiclass import ClassTable
 from annotations.web.charts import Axis, Series, as_percent, bar_chart, line_chart
 from annotations.web.csv_tables import rate_cells, rate_columns
+from annotations.web.figure_parts import TABLE_COLUMNS, table_cells
 
 Sheet = tuple[Sequence[str], Iterable[Sequence[object]]]
 DIAGONAL = [(0, 0), (1, 1)]
@@ -78,13 +78,6 @@ def charts_of(evaluation: Evaluation) -> dict[str, str]:
     return _score_charts(evaluation.curves, evaluation.confusion.table)
 
 
-def _table_cells(table: Table) -> list[object]:
-    return [*astuple(table), *rate_cells(*table.rates.values())]
-
-
-TABLE_COLUMNS = [*CELLS, *rate_columns(*Table().rates)]
-
-
 def sheets_of(evaluation: Evaluation, test: LockedTest | None) -> dict[str, Sheet]:
     """The page's tables by name, each as a header and rows."""
     confusion, measures, sheets = evaluation.confusion, evaluation.measures, dict[str, Sheet]()
@@ -93,7 +86,7 @@ def sheets_of(evaluation: Evaluation, test: LockedTest | None) -> dict[str, Shee
         [
             [
                 confusion.reading.threshold,
-                *_table_cells(confusion.table),
+                *table_cells(confusion.table),
                 confusion.excluded,
                 *measures.values(),
             ]
@@ -102,7 +95,7 @@ def sheets_of(evaluation: Evaluation, test: LockedTest | None) -> dict[str, Shee
     if curves := evaluation.curves:
         sheets["curves"] = (
             ["threshold", *TABLE_COLUMNS],
-            ([point.threshold, *_table_cells(point.table)] for point in curves.points),
+            ([point.threshold, *table_cells(point.table)] for point in curves.points),
         )
         sheets["calibration"] = (
             ["score_from", "score_to", "mean_score", *rate_columns("targets")],
@@ -124,7 +117,7 @@ def sheets_of(evaluation: Evaluation, test: LockedTest | None) -> dict[str, Shee
                     result.reading.entry,
                     result.reading.rule.version,
                     test.lock.threshold,
-                    *_table_cells(result.table),
+                    *table_cells(result.table),
                     *values,
                 ]
                 for name, result, values in (("locked", test.then, then), ("now", test.now.confusion, now))

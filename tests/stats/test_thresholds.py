@@ -14,6 +14,7 @@ from annotations.stats.thresholds import (
     points,
     precision_recall,
     roc,
+    rounded,
     sweep_scores,
     within_capacity,
 )
@@ -128,3 +129,8 @@ def test_impossible_scores_and_costs_are_refused(number):
         sweep_scores([(number, True, 1)])
     with pytest.raises(ValueError, match="cost"):
         cheapest(VOTES, fp_cost=1, fn_cost=number)
+
+
+def test_a_threshold_is_rounded_down_only_as_far_as_it_sends_the_same():
+    sweep = sweep_scores([(2 / 3, True, 1), (0.6129, True, 1), (0.612, False, 1)])
+    assert [rounded(sweep, point).threshold for point in points(sweep)] == [0.61, 0.6129, 0.66]
