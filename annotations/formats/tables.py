@@ -112,7 +112,9 @@ def _open_text_table(table: Table, path: Path, encoding: str | None, stack: Exit
     with open_text(path, name, table.encoding) as file:
         start = file.read(SAMPLE_BYTES)
     file = stack.enter_context(open_text(path, name, table.encoding))
-    if not _JSON.match(start):
+    # Broken JSON is not read as CSV, which would fail with some other cause.
+    claims_json = name.lower().endswith((".json", ".jsonl")) and start.strip()
+    if not (claims_json or _JSON.match(start)):
         _take_header(table, delimited_rows(file, name, start))
         return
     objects: Iterator[tuple[int, dict[str, str]]]

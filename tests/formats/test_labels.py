@@ -158,3 +158,10 @@ def test_a_label_that_may_mean_no_label_is_pointed_out(read):
     content = "text,label\nOne.,1\nTwo.,NaN\n"
     assert "“NaN” counts as a label" in read(content).notes[0].describe()
     assert read(content, missing=["nan"]).notes == []
+
+
+def test_json_behind_a_comment_is_refused_as_json(tmp_path):
+    path = tmp_path / "labels.jsonl"
+    path.write_text('// exported today\n{"text": "One.", "label": "a"}\n')
+    with pytest.raises(BadFile, match="line 1: This is not valid JSON"):
+        read_labels(path, name=path.name)
