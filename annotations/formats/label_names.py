@@ -44,8 +44,9 @@ def unify_labels(records: list[Record], known: Sequence[str] = ()) -> list[str]:
             uses[label] += count
     del uses[""]
     chosen: dict[str, str] = {}
-    for name in (*known, *sorted(uses, key=lambda name: (bool(_WHOLE_NUMBER.fullmatch(name)), -uses[name]))):
-        chosen.setdefault(label_key(name), name)
+    for name in (*known, *sorted(uses, key=lambda name: -uses[name])):
+        whole = name not in known and _WHOLE_NUMBER.fullmatch(name)
+        chosen.setdefault(label_key(name), whole[1] if whole else name)
     spelling = {name: name if name in known else chosen[label_key(name)] for name in uses}
     if any(old != new for old, new in spelling.items()):
         respelt = {

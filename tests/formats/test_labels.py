@@ -165,3 +165,7 @@ def test_json_behind_a_comment_is_refused_as_json(tmp_path):
     path.write_text('// exported today\n{"text": "One.", "label": "a"}\n')
     with pytest.raises(BadFile, match="line 1: This is not valid JSON"):
         read_labels(path, name=path.name)
+
+
+def test_labels_that_all_became_floats_are_whole_again(read):
+    assert read("text,label\nOne.,-1.0\nTwo.,0.0\nThree.,0.5\n").label_names == ["-1", "0", "0.5"]
