@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy as _
 
 from annotations.models import Action, Batch, Entry, Move, Sentence, State
 from annotations.models.database import among, snapshot
-from annotations.queries.confusion import ALL
+from annotations.queries.confusion import ALL, of_split, split_tallies
 from annotations.queries.history import routed_alike, routed_output, states_of, turning_points
 from annotations.queries.reading import Predicted, Reading
 from annotations.queries.sentences import ROWS_PER_READ, Seen, see_sentences
@@ -94,7 +94,7 @@ class CellChanges:
             return None if was == now else (was, now)
 
         # Sentences without a move in between are found by their profile, the others one by one.
-        unmoved = self._counts()
+        unmoved = self._counts(split)
         self._moved_ids = []
         for sentence, before, after, old, new in self._moved():
             unmoved[after, old, new] -= 1
@@ -117,9 +117,13 @@ class CellChanges:
     def _outputs(self, sentence: str) -> dict[str, Any]:
         return {"old": routed_output(self.earlier, sentence), "new": routed_output(self.later, sentence)}
 
-    def _counts(self) -> Counter[tuple[int, Predicted, Predicted]]:
+    def _counts(self, split: str) -> Counter[tuple[int, Predicted, Predicted]]:
         counts: Counter[tuple[int, Predicted, Predicted]] = Counter()
-        for tally in tallies(self.later, by=self.earlier.model and routed_output(self.earlier, "pk")):
+        if self.earlier.model:
+            counted = tallies(self.later, where=of_split(split), by=routed_output(self.earlier, "pk"))
+        else:
+            counted = split_tallies(self.later, split)
+        for tally in counted:
             counts[tally.profile, tally.by, routed_alike(self.later, tally.predicted)] += tally.sentences
         return counts
 

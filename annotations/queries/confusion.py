@@ -113,6 +113,11 @@ def of_split(split: str) -> Q:
     return Q() if split == ALL else Q(split=split)
 
 
+def split_tallies(reading: Reading, split: str) -> list[Tally]:
+    """Votes are counted from the profiles, which is quicker than any pass."""
+    return tallies(reading, where=of_split(split)) if reading.model else in_split(tallies(reading), split)
+
+
 def confusion_from(reading: Reading, counted: Iterable[Tally], split: str) -> Confusion:
     cells: Counter[str] = Counter()
     causes: Counter[str] = Counter()
@@ -132,8 +137,8 @@ def confusion_from(reading: Reading, counted: Iterable[Tally], split: str) -> Co
 
 
 def confusion(reading: Reading, split: str | None = None) -> Confusion:
-    counted = tallies(reading)
-    return confusion_from(reading, counted, choose_split(counted, split))
+    split = choose_split(tallies(reading.by_votes), split)
+    return confusion_from(reading, split_tallies(reading, split), split)
 
 
 def declared_attributes(reading: Reading) -> list[str]:
@@ -153,7 +158,7 @@ def confusion_by(reading: Reading, split: str, by: str) -> dict[str, Confusion]:
             groups[orjson.loads(tally.by).get(attribute, NOT_RECORDED)].append(tally)
     elif by == "batch":
         entries = dict(Batch.objects.filter(corpus=reading.corpus).values_list("id", "entry"))
-        for tally in in_split(tallies(reading), split):
+        for tally in split_tallies(reading, split):
             groups[str(entries[tally.standing.state.batch])].append(tally)
     else:
         raise Invalid(

@@ -12,9 +12,9 @@ from django.db.models import Case, Count, F, FloatField, OuterRef, Subquery, Val
 
 from annotations.models import Batch, Corpus, EvaluationLock, ModelVersion, Move, Policy, Profile, Rule, State
 from annotations.models.summary import unpack_state
-from annotations.queries.confusion import ALL
+from annotations.queries.confusion import ALL, split_tallies
 from annotations.queries.reading import Predicted, Reading, reading_of
-from annotations.queries.tallies import tallies, visible_sentences
+from annotations.queries.tallies import visible_sentences
 from annotations.stats.confusion import CELLS, Table
 
 # Sentences that every rule and policy treats alike: the number of their bare state, and a model's output.
@@ -77,9 +77,8 @@ class _Flows:
 
         # Undoing every move leaves the sentences as their batches brought them.
         imported: dict[tuple[int, Predicted], int] = defaultdict(int)
-        for tally in tallies(now):
-            if tally.profile in states:
-                imported[tally.profile, routed_alike(now, tally.predicted)] += tally.sentences
+        for tally in split_tallies(now, split):
+            imported[tally.profile, routed_alike(now, tally.predicted)] += tally.sentences
         moves = Move.objects.filter(corpus=corpus, entry__lte=now.entry)
         grouped = moves.values_list("entry", "before", "after", routed_output(now, "sentence"))
         for entry, before, after, output, count in grouped.annotate(moved=Count("id")):

@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from annotations.formats.codebook import Label
 from annotations.models import ModelVersion, State
-from annotations.queries.confusion import in_split
+from annotations.queries.confusion import split_tallies
 from annotations.queries.reading import Predicted, Reading
-from annotations.queries.tallies import tallies
 from annotations.stats.confusion import CELLS, Table
 
 PARTS = {"votes": ("votes",), "target": ("target",), "both": ("votes", "target")}
@@ -29,7 +28,7 @@ def variable_parts(reading: Reading) -> list[str]:
 def variants(reading: Reading, split: str, part: str) -> list[Variant]:
     """The reading itself, then one for each label. None is left without a vote or without a target."""
     alike: Counter[tuple[State, Predicted]] = Counter()
-    for tally in in_split(tallies(reading), split):
+    for tally in split_tallies(reading, split):
         alike[tally.standing.state.bare, tally.predicted] += tally.sentences
 
     def table_under(varied: Reading) -> Table:

@@ -6,10 +6,9 @@ from typing import TYPE_CHECKING
 from django.db.models import Count, F
 
 from annotations.models import ModelVersion
-from annotations.queries.confusion import Confusion, confusion_from, in_split, of_split
+from annotations.queries.confusion import Confusion, confusion_from, of_split, split_tallies
 from annotations.queries.reading import Reading, Standing
 from annotations.queries.sentences import Selection
-from annotations.queries.tallies import tallies
 
 if TYPE_CHECKING:
     from annotations.stats.thresholds import Sweep
@@ -37,7 +36,7 @@ def sweep_of(reading: Reading, split: str) -> "tuple[Sweep, Confusion]":
     if reading.model and reading.model.kind == ModelVersion.Kind.SCORE:
         selection = Selection(reading, where=of_split(split), rank=_outcome)
         return sweep_scores(_model_scores(selection)), confusion_from(reading, selection.tallies, split)
-    counted = in_split(tallies(reading), split)
+    counted = split_tallies(reading, split)
     scores = (
         (tally.standing.score, tally.standing.target, tally.sentences)
         for tally in counted

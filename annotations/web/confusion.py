@@ -6,10 +6,9 @@ from django.utils.translation import gettext as _
 
 from annotations.permissions import READERS, Actor
 from annotations.queries.changes import figures_moved_since, latest_corrections
-from annotations.queries.confusion import Confusion, confusion_from
+from annotations.queries.confusion import Confusion, confusion_from, split_tallies
 from annotations.queries.reading import Reading
 from annotations.queries.sensitivity import variable_parts
-from annotations.queries.tallies import tallies
 from annotations.web.base import page, show, whole_number
 from annotations.web.csv_tables import asks_for_csv, csv_table
 from annotations.web.figure_params import figure_context
@@ -49,7 +48,7 @@ def confusion(request: HttpRequest, actor: Actor) -> HttpResponseBase:
     ]
     context = figure_context(request, reading)
     split = context["split"]
-    results = [confusion_from(each, tallies(each), split) for each in readings]
+    results = [confusion_from(each, split_tallies(each, split), split) for each in readings]
     if asks_for_csv(request, "confusion"):
         return _csv(actor, results)
     choices = [

@@ -29,18 +29,19 @@ def test_the_history_gives_the_table_of_every_entry(desk, split):
     assert len(set(points.values())) > 1
 
 
-def test_the_changes_between_two_points_are_those_of_comparing_every_sentence(desk):
+@pytest.mark.parametrize("split", ["validation", "all"])
+def test_the_changes_between_two_points_are_those_of_comparing_every_sentence(desk, split):
     live_through_everything(desk)
-    entries = [1, *(point.entry for point in history(desk.corpus, "all"))]
+    entries = [1, *(point.entry for point in history(desk.corpus, split))]
     readings = [desk.reading(entry) for entry in entries]
-    cells = {reading.entry: cells_by_record(reading, "all") for reading in readings}
+    cells = {reading.entry: cells_by_record(reading, split) for reading in readings}
 
-    for earlier, later in [*pairwise(readings), *list(combinations(readings, 2))[1::5]]:
+    for earlier, later in [*pairwise(readings), *list(combinations(readings, 2))[1::9]]:
         was, now = cells[earlier.entry], cells[later.entry]
         expected = {
             name: (was.get(name, OUTSIDE), now[name]) for name in now if was.get(name, OUTSIDE) != now[name]
         }
-        changes = CellChanges(earlier, later, "all")
+        changes = CellChanges(earlier, later, split)
         assert {change.seen.record_id: (change.was, change.now) for change in changes[0:20]} == expected
         assert changes.passages == Counter(expected.values())
 
