@@ -14,7 +14,7 @@ from annotations.queries.inbox import holders_of
 from annotations.queries.pool import Pool
 from annotations.queries.reading import reading_of
 from annotations.queries.sentences import Selection
-from annotations.refusals import Refusal
+from annotations.web.attempts import Attempt
 from annotations.web.base import READ_WRITE, go, page, show, whole_number
 from annotations.web.coding_page import Queue, coding_page
 from annotations.web.sentence_list import sentence_table
@@ -52,17 +52,15 @@ def recode_worklist(request: HttpRequest, actor: Actor) -> HttpResponse:
 
 @page((Role.ADMIN,), READ_WRITE)
 def coding_setup(request: HttpRequest, actor: Actor) -> HttpResponse:
-    form, refusal = request.POST, None
-    if request.method == "POST":
-        try:
+    form = request.POST
+    with Attempt() as attempt:
+        if request.method == "POST":
             if "referenced" in form:
                 coding.set_codes_referenced(actor, on=form["referenced"] == "on")
             else:
                 coding.set_coders_per_sentence(actor, coders=whole_number(form.get("coders")) or 0)
             messages.success(request, _("The setting is saved."))
             return go(actor, "coding_setup")
-        except Refusal as refused:
-            refusal = refused
     corpus = actor.corpus
     pooled = Selection(reading_of(corpus), lambda standing: labels_missing(corpus, standing.state) > 0)
     context = {
@@ -70,7 +68,7 @@ def coding_setup(request: HttpRequest, actor: Actor) -> HttpResponse:
         "coders": len(holders_of(corpus, Role.CODER)),
         "most": coding.MOST_CODERS,
     }
-    return show(request, actor, "coding/setup.html", context, refusal=refusal)
+    return show(request, actor, "coding/setup.html", context, refusal=attempt.refusal)
 
 
 corpus_routes = [

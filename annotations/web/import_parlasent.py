@@ -8,7 +8,7 @@ from annotations.actions.jobs import start_job
 from annotations.actions.parlasent import default_slug
 from annotations.formats.parlasent import ATTRIBUTES, COUNTRIES
 from annotations.permissions import require_may_create_corpus
-from annotations.refusals import Refusal
+from annotations.web.attempts import Attempt
 from annotations.web.base import READ_WRITE, SIGNED_IN, page, show, user_of
 
 COUNTRY_NAMES = {
@@ -41,11 +41,11 @@ class ParlaSentForm(forms.Form):
 @page(SIGNED_IN, READ_WRITE)
 def import_parlasent(request: HttpRequest) -> HttpResponse:
     require_may_create_corpus(user_of(request))
-    form, refusal = ParlaSentForm(request.POST or None), None
-    if form.is_valid():
-        options = dict(form.cleaned_data)
-        slug = options.pop("corpus") or default_slug(options["country"])
-        try:
+    form = ParlaSentForm(request.POST or None)
+    with Attempt() as attempt:
+        if form.is_valid():
+            options = dict(form.cleaned_data)
+            slug = options.pop("corpus") or default_slug(options["country"])
             job = start_job(
                 user_of(request),
                 kind="parlasent",
@@ -54,9 +54,7 @@ def import_parlasent(request: HttpRequest) -> HttpResponse:
                 files=request.FILES.getlist("files"),
             )
             return redirect("job", job.pk)
-        except Refusal as refused:
-            refusal = refused
-    return show(request, None, "imports/parlasent.html", {"form": form}, refusal=refusal)
+    return show(request, None, "imports/parlasent.html", {"form": form}, refusal=attempt.refusal)
 
 
 routes = [path("import/parlasent/", import_parlasent, name="import_parlasent")]

@@ -13,7 +13,7 @@ from annotations.permissions import READERS, Actor
 from annotations.queries.cases import listed
 from annotations.queries.inbox import brought_by, flagged_to, waiting_for
 from annotations.queries.reading import reading_of
-from annotations.refusals import Refusal
+from annotations.web.attempts import Attempt
 from annotations.web.base import READ_WRITE, SIGNED_IN, page, show, user_of
 from annotations.web.paging import page_of
 
@@ -38,19 +38,17 @@ def inbox(request: HttpRequest, actor: Actor) -> HttpResponse:
 
 @page(SIGNED_IN, READ_WRITE)
 def mail_address(request: HttpRequest) -> HttpResponse:
-    person, refusal = user_of(request), None
-    if request.method == "POST":
-        try:
+    person = user_of(request)
+    with Attempt() as attempt:
+        if request.method == "POST":
             set_mail_address(person, request.POST.get("address", ""))
             messages.success(request, _("Saved."))
             return redirect("mail_address")
-        except Refusal as refused:
-            refusal = refused
     context = {
         "mailbox": Mailbox.objects.filter(user=person).first(),
         "mail_is_on": bool(settings.EMAIL_HOST),
     }
-    return show(request, None, "accounts/mail.html", context, refusal=refusal)
+    return show(request, None, "accounts/mail.html", context, refusal=attempt.refusal)
 
 
 routes = [path("account/mail/", mail_address, name="mail_address")]

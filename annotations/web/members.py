@@ -13,7 +13,7 @@ from annotations.actions.accounts import password_path
 from annotations.actions.members import record_password_link, set_member
 from annotations.models import Membership, Role
 from annotations.permissions import Actor, why_not_issue_password_link
-from annotations.refusals import Refusal
+from annotations.web.attempts import Attempt
 from annotations.web.base import READ_WRITE, absolute_url, go, page, show
 
 
@@ -40,19 +40,15 @@ def _change(request: HttpRequest, actor: Actor) -> User | None:
 @page((Role.ADMIN,), READ_WRITE)
 def members(request: HttpRequest, actor: Actor) -> HttpResponse:
     context: dict[str, Any] = {"roles": list(Role), "link_days": settings.PASSWORD_RESET_TIMEOUT // 86400}
-    refusal = None
-    if request.method == "POST":
-        try:
+    with Attempt() as attempt:
+        if request.method == "POST":
             person = _change(request, actor)
-        except Refusal as refused:
-            refusal = refused
-        else:
             if person is None:
                 return go(actor, "members")
             context |= {"link": absolute_url(request, password_path(person)), "link_for": person.username}
     people = Membership.objects.filter(corpus=actor.corpus).select_related("user")
     context["members"] = people.order_by("-active", "user__username")
-    return show(request, actor, "members.html", context, refusal=refusal)
+    return show(request, actor, "members.html", context, refusal=attempt.refusal)
 
 
 corpus_routes = [path("members/", members, name="members")]

@@ -19,6 +19,7 @@ from annotations.queries.notices import holder_of, own_cases
 from annotations.queries.reading import reading_of
 from annotations.queries.sentences import see_sentence
 from annotations.refusals import Refusal
+from annotations.web.attempts import Attempt
 from annotations.web.base import PUBLIC, READ_WRITE, acting_from, page, show, whole_number
 
 COOKIE = "prigovor_notice"
@@ -46,14 +47,13 @@ def _act(request: HttpRequest, holder: Actor, sentence_id: int) -> Entry:
 
 def _holders_page(request: HttpRequest, holder: Actor) -> HttpResponse:
     assert holder.notice
-    sentence_id, refusal = holder.notice.sentence_id, None
-    if request.method == "POST":
-        try:
+    sentence_id = holder.notice.sentence_id
+    with Attempt() as attempt:
+        if request.method == "POST":
             messages.success(request, f"{_act(request, acting_from(request, holder), sentence_id).title}.")
             return redirect("notice", holder.notice.pk)
-        except Refusal as refused:
-            # The entries that were missed carry names, and other people's words.
-            refusal = type(refused)(str(refused))
+    # The entries that were missed carry names, and other people's words.
+    refusal = attempt.refusal and type(attempt.refusal)(str(attempt.refusal))
     with snapshot():
         reading = reading_of(holder.corpus)
         seen = see_sentence(reading, id=sentence_id)

@@ -19,7 +19,7 @@ from annotations.permissions import Actor
 from annotations.queries.notices import notices_of
 from annotations.queries.reading import reading_of
 from annotations.queries.sentences import see_sentence
-from annotations.refusals import Refusal
+from annotations.web.attempts import Attempt
 from annotations.web.base import READ_WRITE, absolute_url, go, page, show, whole_number
 from annotations.web.paging import page_of
 
@@ -52,15 +52,12 @@ def new_notice(request: HttpRequest, actor: Actor, sentence_id: int) -> HttpResp
         "usual_days": USUAL_DAYS,
         "most_days": MOST_DAYS,
     }
-    refusal = None
-    if request.method == "POST":
-        contact, days = request.POST.get("text", ""), whole_number(request.POST.get("days")) or 0
-        try:
+    with Attempt() as attempt:
+        if request.method == "POST":
+            contact, days = request.POST.get("text", ""), whole_number(request.POST.get("days")) or 0
             notice, token = issue_notice(actor, sentence_id=sentence_id, contact=contact, days=days)
             context |= _with_link(request, notice, token)
-        except Refusal as refused:
-            refusal = refused
-    return show(request, actor, "notices/new.html", context, refusal=refusal)
+    return show(request, actor, "notices/new.html", context, refusal=attempt.refusal)
 
 
 corpus_routes = [

@@ -18,7 +18,7 @@ from annotations.queries.cases import Case, case_entries, listed, objection_in, 
 from annotations.queries.inbox import deciders_of, next_waiting, pending
 from annotations.queries.reading import reading_of
 from annotations.queries.sentences import see_sentence
-from annotations.refusals import Refusal
+from annotations.web.attempts import Attempt
 from annotations.web.base import READ_WRITE, WRITE, go, page, show
 from annotations.web.paging import page_of
 
@@ -51,13 +51,10 @@ def _act(request: HttpRequest, actor: Actor, objection_id: int) -> Entry:
 
 @page(READERS, READ_WRITE)
 def objection(request: HttpRequest, actor: Actor, objection_id: int) -> HttpResponse:
-    refusal = None
-    if request.method == "POST":
-        try:
+    with Attempt() as attempt:
+        if request.method == "POST":
             messages.success(request, f"{_act(request, actor, objection_id).title}.")
             return go(actor, "objection", objection_id)
-        except Refusal as refused:
-            refusal = refused
     with snapshot():
         found, reading = objection_in(actor.corpus, objection_id), reading_of(actor.corpus)
         seen = see_sentence(reading, id=found.sentence_id)
@@ -72,7 +69,7 @@ def objection(request: HttpRequest, actor: Actor, objection_id: int) -> HttpResp
             "undecidable": found.pending and not deciders_of(actor.corpus, found),
             "next_case": next_waiting(actor, found),
         }
-        return show(request, actor, "objections/case.html", context, refusal=refusal)
+        return show(request, actor, "objections/case.html", context, refusal=attempt.refusal)
 
 
 @page((Role.ADMIN,), WRITE)

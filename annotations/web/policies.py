@@ -16,7 +16,8 @@ from annotations.queries.previews import preview_policy
 from annotations.queries.proposals import MOST_CODERS_ASKED, propose_policy
 from annotations.queries.reading import Reading, reading_of
 from annotations.queries.versions import policies_of, rules_of, with_entries
-from annotations.refusals import Invalid, Refusal
+from annotations.refusals import Invalid
+from annotations.web.attempts import Attempt
 from annotations.web.base import READ_WRITE, go, page, show, whole_number
 from annotations.web.paging import page_of
 from annotations.web.previewing import confirms, fingerprint
@@ -60,7 +61,7 @@ def _settings(values: QueryDict) -> dict[str, Any]:
 
 @page((Role.ADMIN,), READ_WRITE)
 def new_policy(request: HttpRequest, actor: Actor) -> HttpResponse:
-    refusal, now = None, reading_of(actor.corpus)
+    now = reading_of(actor.corpus)
     values = request.POST or _starting_values(reading_from(actor.corpus, request.GET))
     context: dict[str, Any] = {
         "reading": now,
@@ -70,7 +71,7 @@ def new_policy(request: HttpRequest, actor: Actor) -> HttpResponse:
         "most_coders": MOST_CODERS_ASKED,
         "step": values.get("step"),
     }
-    try:
+    with Attempt() as attempt:
         settings, purpose = _settings(values), values.get("purpose", "")
         if confirms(request, fingerprint(settings)):
             publish_policy(actor, **settings, purpose=purpose, reason=values.get("text", ""))
@@ -81,9 +82,7 @@ def new_policy(request: HttpRequest, actor: Actor) -> HttpResponse:
             after = propose_policy(actor.corpus, **settings, purpose=purpose)
             context["preview"] = preview_policy(now, after, values.get("split"))
         context["previewed"] = fingerprint(settings)
-    except Refusal as refused:
-        refusal = refused
-    return show(request, actor, "policies/new.html", context, refusal=refusal)
+    return show(request, actor, "policies/new.html", context, refusal=attempt.refusal)
 
 
 corpus_routes = [

@@ -17,7 +17,7 @@ from annotations.queries.coding import (
 )
 from annotations.queries.reading import reading_of
 from annotations.queries.sentences import see_sentence
-from annotations.refusals import Refusal
+from annotations.web.attempts import Attempt
 from annotations.web.base import READ_WRITE, go, page, show, whole_number
 from annotations.web.paging import page_of
 from annotations.web.sentence_list import PER_PAGE, sentence_table
@@ -42,17 +42,15 @@ def reconciliation(request: HttpRequest, actor: Actor) -> HttpResponse:
 
 @page((Role.ADJUDICATOR,), READ_WRITE)
 def reconcile(request: HttpRequest, actor: Actor, sentence_id: int) -> HttpResponse:
-    form, refusal = request.POST, None
-    if request.method == "POST":
-        try:
+    form = request.POST
+    with Attempt() as attempt:
+        if request.method == "POST":
             entry = reconcile_sentence(
                 actor, sentence_id=sentence_id, label=form.get("label", ""), reason=form.get("text", "")
             )
             facts = {"record": entry.record_id, "label": entry.new_value}
             messages.success(request, _("The reference of %(record)s is now %(label)s.") % facts)
             return _next_in_queue(request, actor)
-        except Refusal as refused:
-            refusal = refused
     with snapshot():
         reading = reading_of(actor.corpus)
         seen = see_sentence(reading, id=sentence_id)
@@ -67,7 +65,7 @@ def reconcile(request: HttpRequest, actor: Actor, sentence_id: int) -> HttpRespo
             "why_not": why_not_reconcile(actor, sentence_id, seen.standing.state),
             "left": len(awaiting_reconciliation(reading)),
         }
-        return show(request, actor, "coding/reconcile.html", context, refusal=refusal)
+        return show(request, actor, "coding/reconcile.html", context, refusal=attempt.refusal)
 
 
 @page(READERS)

@@ -14,7 +14,7 @@ from annotations.queries.entries import timeline
 from annotations.queries.reading import reading_of
 from annotations.queries.review_queue import awaiting_review, review_progress
 from annotations.queries.sentences import see_sentence
-from annotations.refusals import Refusal
+from annotations.web.attempts import Attempt
 from annotations.web.base import READ_WRITE, go, page, show, whole_number
 from annotations.web.sentence_list import sentence_table
 
@@ -55,13 +55,10 @@ def _act(request: HttpRequest, actor: Actor, sentence_id: int) -> None:
 
 
 def _sentence_page(request: HttpRequest, actor: Actor, sentence_id: int, *, in_queue: bool) -> HttpResponse:
-    refusal = None
-    if request.method == "POST":
-        try:
+    with Attempt() as attempt:
+        if request.method == "POST":
             _act(request, actor, sentence_id)
             return _next_in_queue(request, actor) if in_queue else go(actor, "sentence", sentence_id)
-        except Refusal as refused:
-            refusal = refused
     with snapshot():
         reading = reading_of(actor.corpus)
         seen = see_sentence(reading, id=sentence_id)
@@ -74,7 +71,7 @@ def _sentence_page(request: HttpRequest, actor: Actor, sentence_id: int, *, in_q
             else [],
             "progress": review_progress(reading) if in_queue else None,
         }
-        return show(request, actor, "review/sentence.html", context, refusal=refusal)
+        return show(request, actor, "review/sentence.html", context, refusal=attempt.refusal)
 
 
 @page(READERS, READ_WRITE)

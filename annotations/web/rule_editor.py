@@ -18,7 +18,7 @@ from annotations.queries.previews import preview_rule
 from annotations.queries.proposals import propose_rule
 from annotations.queries.reading import reading_of
 from annotations.queries.versions import rule_gaps, with_flagging_entries
-from annotations.refusals import Refusal
+from annotations.web.attempts import Attempt
 from annotations.web.base import READ_WRITE, go, page, show
 from annotations.web.previewing import confirms, fingerprint
 from annotations.web.rule_form import RuleForm
@@ -46,12 +46,12 @@ def _chosen_votes(request: HttpRequest, form: RuleForm) -> list[str]:
 
 @page((Role.ADMIN,), READ_WRITE)
 def new_rule(request: HttpRequest, actor: Actor) -> HttpResponse:
-    step, reason, refusal = request.POST.get("step", ""), request.POST.get("text", ""), None
+    step, reason = request.POST.get("step", ""), request.POST.get("text", "")
     codebook = actor.corpus.rule.codebook
     form = RuleForm.posted(request.POST) if step else RuleForm.starting_from(codebook)
     context: dict[str, Any] = {"form": form, "focus": form.press(step), "step": step, "reason": reason}
     votes = _chosen_votes(request, form)
-    try:
+    with Attempt() as attempt:
         if confirms(request, fingerprint(asdict(form), votes)):
             entry = publish_rule(actor, draft=form.draft(), reason=reason, votes=votes or None)
             messages.success(request, _("The new version is in force."))
@@ -60,8 +60,6 @@ def new_rule(request: HttpRequest, actor: Actor) -> HttpResponse:
         if step in ("preview", "publish"):
             with snapshot():
                 context |= _preview(request, actor, form, votes)
-    except Refusal as refused:
-        refusal = refused
     form.follow(actor.corpus.rule.codebook)
     gaps = rule_gaps(actor.corpus)
     context |= {
@@ -69,7 +67,7 @@ def new_rule(request: HttpRequest, actor: Actor) -> HttpResponse:
         "gaps": with_flagging_entries(actor.corpus, gaps[:MOST_GAPS_LISTED]),
         "gap_count": gaps.count(),
     }
-    return show(request, actor, "rules/editor.html", context, refusal=refusal)
+    return show(request, actor, "rules/editor.html", context, refusal=attempt.refusal)
 
 
 corpus_routes = [path("rules/new/", new_rule, name="new_rule")]
