@@ -141,6 +141,10 @@ def test_subgroups_keep_the_unrecorded_apart_and_users_text_as_text(parties):
     assert "Left 50.0% few 1 of 2" in words(page)
 
 
+def test_agreement_without_a_second_coder_is_undefined_and_says_why(desk):
+    assert "undefined here: no sentence has labels from two" in words(visit(desk, "agreement", split="test"))
+
+
 def test_without_a_declared_attribute_nothing_is_guessed(desk):
     assert "No attribute was declared" in words(visit(desk, "subgroups"))
 
