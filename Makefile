@@ -2,7 +2,7 @@ PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
 
-.PHONY: run test crash-test lint
+.PHONY: run test crash-test lint pins
 
 run: .venv/requirements.txt
 	$(BIN)/python manage.py serve --port $(PORT)
@@ -19,6 +19,11 @@ lint: .venv/requirements-dev.txt
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/python manage.py makemigrations --check --dry-run
+
+# Rewrites the pins from pyproject.toml, for every platform. Needs uv.
+pins:
+	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml -o requirements.txt
+	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate --group dev -c requirements.txt -o requirements-dev.txt
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Prigovor needs Python 3.11 or newer. Name one with: make run PYTHON=python3.12")'

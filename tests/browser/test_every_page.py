@@ -31,7 +31,7 @@ def test_every_page_passes_axe_and_fits_the_window(installation, new_window, wid
     check(server.first_admin_link)
     become_first_admin(page, server, "first")
     for address in [*routes.values(), "/no-such-page/"]:
-        answer = page.request.head(server.url + address)
+        answer = page.request.get(server.url + address)
         if (
             answer.status != 405
             and "html" in answer.headers["content-type"]
