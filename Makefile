@@ -2,7 +2,7 @@ PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
 
-.PHONY: run test crash-test lint pins
+.PHONY: run test crash-test bench lint pins
 
 run: .venv/requirements.txt
 	$(BIN)/python manage.py serve --port $(PORT)
@@ -12,6 +12,9 @@ test: .venv/requirements-dev.txt
 
 crash-test: .venv/requirements-dev.txt
 	CRASH_ROUNDS=100 $(BIN)/python -m pytest tests/production/test_crashes.py
+
+bench: .venv/requirements-dev.txt
+	@$(BIN)/python -m benchmarks $(BENCH_ARGS)
 
 lint: .venv/requirements-dev.txt
 	$(BIN)/ruff check .

@@ -1,0 +1,1 @@
+"""Measures the real server and commands. See docs/performance.md."""

@@ -1,0 +1,17 @@
+"""The import commands, into an empty home."""
+
+from benchmarks.cast import CORPUS, MODEL
+from benchmarks.figures import middle_run
+from benchmarks.run import Run
+
+
+def measure(run: Run) -> None:
+    files, labels, predictions = run.homes.files(run.size), [], []
+    for _ in range(run.repeats):
+        with run.homes.empty() as home:
+            labels.append(home.import_corpus(files))
+            predictions.append(
+                home.command("import_predictions", files / "scores.csv", "--corpus", CORPUS, "--model", MODEL)
+            )
+    run.record("import", middle_run(labels))
+    run.record("import predictions", middle_run(predictions))
