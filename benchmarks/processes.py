@@ -24,6 +24,8 @@ from benchmarks.figures import Figures, latencies
 ROOT = Path(__file__).resolve().parent.parent
 MANAGE = ROOT / "manage.py"
 LONGEST_START_SECONDS = 60
+# The shell's own installation stays out of it, and Python keeps its bytecode as it does by default.
+NOT_INHERITED = ("PRIGOVOR_", "DATABASE_URL", "PYTHONDONTWRITEBYTECODE")
 
 Step = Callable[[int], object]
 
@@ -31,12 +33,7 @@ Step = Callable[[int], object]
 class Home:
     def __init__(self, path: Path) -> None:
         self.path = path
-        # Whatever installation the shell is set up for stays out of it.
-        inherited = {
-            name: value
-            for name, value in os.environ.items()
-            if not name.startswith(("PRIGOVOR_", "DATABASE_URL"))
-        }
+        inherited = {name: value for name, value in os.environ.items() if not name.startswith(NOT_INHERITED)}
         self.environment = inherited | {"PRIGOVOR_HOME": str(path)}
 
     def spawn(self, *arguments: object, **streams: Any) -> subprocess.Popen[bytes]:
