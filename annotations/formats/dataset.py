@@ -78,3 +78,7 @@ class Dataset:
     predictions: list[Predictions] = field(default_factory=list)
     # Only our own exports have these.
     settings: ExportSettings | None = None
+
+    def first_line_with(self, label: str) -> int | None:
+        users = (r for r in self.records if r.reference == label or label in dict(r.labels).values())
+        return next((record.line for record in users), None)

@@ -9,7 +9,7 @@ from operator import attrgetter
 from annotations.formats.dataset import Record
 
 # pandas writes 1 as 1.0 in any column that has an empty cell.
-_WHOLE_NUMBER = re.compile(r"(-?[0-9]+)[.,]0+")
+_WHOLE_NUMBER = re.compile(r"([-+]?[0-9]+)[.,]0+")
 _NUMBER = re.compile(r"[-+]?[0-9]+(?:[.,][0-9]+)?")
 _TARGET_WORDS = re.compile(r"neg|negative|negativ(?:an|na|no)|toxic|hate|hateful|offensive|abusive|spam")
 _DENIALS = frozenset({"no", "non", "not", "ne", "nije"})
@@ -19,8 +19,12 @@ def label_key(name: str) -> str:
     """Equal for all spellings of one label."""
     key = " ".join(unicodedata.normalize("NFKC", name).casefold().replace("−", "-").split())
     key = key.removesuffix(".") or key
+    if not _NUMBER.fullmatch(key):
+        return key
+    # Other zeros stay, since a codebook's 1.10 is not its 1.1.
     whole = _WHOLE_NUMBER.fullmatch(key)
-    return whole[1] if whole else key
+    key = (whole[1] if whole else key).removeprefix("+").replace(",", ".")
+    return "0" if key == "-0" else key
 
 
 def in_natural_order(names: Iterable[str]) -> list[str]:
@@ -29,7 +33,7 @@ def in_natural_order(names: Iterable[str]) -> list[str]:
     def position(name: str) -> tuple[bool, float, str]:
         key = label_key(name)
         if _NUMBER.fullmatch(key):
-            return False, float(key.replace(",", ".")), key
+            return False, float(key), key
         return True, 0, re.sub(r"[0-9]+", lambda digits: digits[0].zfill(20), key)
 
     return sorted(names, key=position)

@@ -9,7 +9,7 @@ from annotations.formats.dataset import Dataset
 from annotations.formats.label_names import label_key, unify_labels
 from annotations.formats.mapping import ColumnMapping
 from annotations.formats.problems import gettext_noop, refusal
-from annotations.formats.records import ABSENT, REPEATED_ROW, Layout, RecordReader
+from annotations.formats.records import ABSENT, REPEATED_ROW, SEVERAL_LABELS, Layout, RecordReader
 from annotations.formats.tables import Table
 from annotations.formats.text import source_file
 
@@ -21,6 +21,7 @@ def read_mapped(path: Path, table: Table, layout: Layout, mapping: ColumnMapping
     """For a table of the user's own, whose labels have any spelling and whose other columns are dropped."""
     dataset = dataset_from(path, table, layout, mapping)
     dataset.label_names = unify_labels(dataset.records)
+    _refuse_joined_labels(dataset, table)
     for name in dataset.label_names:
         if label_key(name) in OFTEN_MISSING:
             message = gettext_noop(
@@ -50,6 +51,16 @@ def read_mapped(path: Path, table: Table, layout: Layout, mapping: ColumnMapping
         )
         table.note(message)
     return dataset
+
+
+def _refuse_joined_labels(dataset: Dataset, table: Table) -> None:
+    """“anger, fear” is two labels in one cell if the file also uses each of them alone."""
+    keys = set(map(label_key, dataset.label_names))
+    for name in dataset.label_names:
+        parts = set(map(label_key, re.split("[,;|]", name)))
+        if len(parts) > 1 and parts <= keys:
+            table.problems.add(SEVERAL_LABELS, dataset.first_line_with(name), value=f"“{name}”")
+    table.problems.refuse_if_any()
 
 
 def restore_whole_ids(dataset: Dataset, table: Table) -> None:

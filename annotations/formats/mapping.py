@@ -1,16 +1,21 @@
 """Which column holds what: the user's choices, and a proposal for the rest."""
 
 import re
+from collections import Counter, defaultdict
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Self
 
+from annotations.formats import limits
 from annotations.formats.columns import TEXT_NAMES, column_key
 from annotations.formats.label_names import label_key
 from annotations.formats.problems import Problem, gettext_noop
 from annotations.formats.tables import Table
 
-SAMPLE_ROWS = 200
-MOST_LABELS_GUESSED = 30
+SAMPLE_ROWS = 2000
+FEW_LABELS = 30
+MAY_BE_CODERS = gettext_noop(
+    "These columns may hold coders' labels: %(columns)s. Choose the coders (--coders)."
+)
 
 _CODER_WORDS = ("coder", "annotator", "rater", "labeler", "labeller", "worker", "koder", "anotator")
 _CODER_COLUMN = re.compile(
@@ -19,6 +24,7 @@ _CODER_COLUMN = re.compile(
 _ABOUT_A_CODER = re.compile(
     r".*[_.](?:id|name|notes?|comments?|time|date|confidence|count|age|gender|agreement)"
 )
+_AFTER_A_NUMBER = re.compile(r"(?<=[0-9])[_.].*")
 _LABEL_NAMES = {"label", "oznaka", "annotation", "sentiment", "class", "category"}
 
 # For each part, the names that suggest it. A later set counts only when no earlier one is present.
@@ -125,21 +131,22 @@ def propose_mapping(table: Table, given: ColumnMapping | None = None) -> Proposa
     mapping = settle("label", possible=bool(mapping.coder))
     coders_open = mapping.coders is None and not mapping.coder
     kept = set(map(column_key, mapping.keep))
-    if mapping.coders is None:
+    if coders_open:
         named = [name for name in unclaimed() if _is_coder_name(name) and column_key(name) not in kept]
-        mapping = replace(mapping, coders=named if coders_open else [])
+        mapping = replace(mapping, coders=(one_each := _one_for_each_coder(named)))
+        if set(one_each) != set(named):
+            doubt(MAY_BE_CODERS, columns=", ".join(named))
+    mapping = replace(mapping, coders=mapping.coders or [])
     mapping = settle("reference")
     if coders_open and not mapping.coders:
         free = [name for name in unclaimed() if column_key(name) not in kept]
         if alike := _columns_of_labels(table, free, mapping.reference):
             mapping = replace(mapping, coders=alike)
-            message = gettext_noop(
-                "These columns may hold coders' labels: %(columns)s. Choose the coders (--coders)."
-            )
-            doubt(message, columns=", ".join(alike))
+            doubt(MAY_BE_CODERS, columns=", ".join(alike))
     if not mapping.text:
         message = gettext_noop(
-            "Choose the column that holds the text (--text). The columns are: %(columns)s."
+            "Choose the column that holds the text (--text). The columns are: %(columns)s. "
+            "If that is already a sentence, add a first row that names the columns, such as “text”."
         )
         doubt(message, columns=", ".join(table.header))
     return Proposal(mapping, doubts)
@@ -151,18 +158,37 @@ def _is_coder_name(name: str) -> bool:
     return bool(_CODER_COLUMN.fullmatch(key)) and not _ABOUT_A_CODER.fullmatch(key) and not is_plural
 
 
+def _one_for_each_coder(names: list[str]) -> list[str]:
+    """Of `coder1`, `coder1_label` and `coder1_sure`, only one holds labels. Its name hints at which."""
+    by_coder = defaultdict(list)
+    for name in names:
+        by_coder[_AFTER_A_NUMBER.sub("", column_key(name))].append(name)
+
+    def unlikeliness(name: str) -> tuple[bool, int]:
+        return column_key(name).rpartition("_")[2] not in _LABEL_NAMES, len(name)
+
+    return [min(own, key=unlikeliness) for own in by_coder.values()]
+
+
 def _columns_of_labels(table: Table, names: list[str], reference: str | None) -> list[str]:
-    """Coders' columns named after people show by drawing on the same few values as another column."""
+    """Coders' columns named after people show by drawing on the same recurring values as another column."""
     rows = [cells for _, cells in table.peek(SAMPLE_ROWS)]
 
     def values(index: int) -> set[str]:
-        return {label_key(cells[index]) for cells in rows} - {""}
+        return set(map(label_key, {cells[index] for cells in rows})) - {""}
 
-    found = {name: values(table.header.index(name)) for name in names}
-    few = {name: seen for name, seen in found.items() if 0 < len(seen) <= MOST_LABELS_GUESSED}
-    others = {reference: values(table.column(reference))} if reference else few
-    return [
+    def recur(index: int) -> bool:
+        uses = Counter(filter(None, (cells[index] for cells in rows)))
+        return len(uses) <= max(FEW_LABELS, min(limits.MOST_LABELS, 0.75 * uses.total()))
+
+    found = {name: values(index) for name in names if recur(index := table.header.index(name))}
+    others = {reference: values(table.column(reference))} if reference else found
+    alike = {
         name
-        for name, seen in few.items()
-        if any(other != name and 2 * len(seen & theirs) >= len(seen) for other, theirs in others.items())
-    ]
+        for name, seen in found.items()
+        if seen
+        and any(other != name and 2 * len(seen & theirs) >= len(seen) for other, theirs in others.items())
+    }
+    if alike and len(rows) == SAMPLE_ROWS:  # a coder's share of the work may start further down
+        alike.update(name for name, seen in found.items() if not seen)
+    return [name for name in names if name in alike]

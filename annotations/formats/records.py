@@ -16,6 +16,7 @@ from annotations.formats.tables import NO_ROWS, Table
 ABSENT = -1  # the position of the empty cell that is added to each row
 MOST_VALUES_SHARED = 20_000
 REPEATED_ROW = gettext_noop("repeats an earlier row")
+SEVERAL_LABELS = gettext_noop("%(value)s holds several labels. A coder gives a sentence only one.")
 VALUE_MISSING = gettext_noop("The value is missing.")
 
 _has_lost_digits = re.compile(r"[0-9](?:[.,][0-9]+)?[Ee]\+[0-9]+").fullmatch
@@ -148,8 +149,7 @@ class RecordReader:
         if key in self._label_keys or len(value) > limits.MOST_NAME_LENGTH:
             return value
         if _is_list(value):
-            message = gettext_noop("%(value)s holds several labels. A coder gives a sentence only one.")
-            self._fault(message, line, column, value=value)
+            self._fault(SEVERAL_LABELS, line, column, value=value)
         elif _is_spreadsheet_error(value):
             message = gettext_noop(
                 "%(value)s is a spreadsheet's error. Correct it, or name it as missing (--missing)."

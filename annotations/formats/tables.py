@@ -97,7 +97,7 @@ def _open_workbook(table: Table, path: Path, sheet: str) -> None:
     table.format = "xlsx"
     table.sheet, table.sheets, rows = read_sheet(path, table.name, sheet)
     if len(table.sheets) > 1 and not sheet:
-        table.note(gettext_noop("Only the sheet “%(sheet)s” was read."), sheet=table.sheet)
+        table.note(gettext_noop("Only the sheet “%(sheet)s” was read (--sheet)."), sheet=table.sheet)
     _take_header(table, rows)
 
 

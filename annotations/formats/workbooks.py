@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from annotations.formats import limits
-from annotations.formats.columns import has_known_column
+from annotations.formats.columns import TEXT_NAMES, column_key
 from annotations.formats.problems import BadFile, gettext_noop, refusal
 from annotations.formats.text import NOT_TEXT, check_storable
 
@@ -24,7 +24,7 @@ _FILLED_CELL = re.compile(rb"""[<:]c\s(?:[^<>]*?\s)?r=["']([A-Za-z]+)([0-9]+)["'
 def read_sheet(path: Path, name: str, wanted: str) -> tuple[str, list[str], Iterator[tuple[int, list[str]]]]:
     """The chosen sheet's name, all visible sheets' names, and the chosen sheet's numbered rows.
 
-    Unless one is wanted, it is the first that has a text or id column, else the longest.
+    Unless one is wanted, it is the first that has a text column, else the longest.
     """
     from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
@@ -42,7 +42,7 @@ def read_sheet(path: Path, name: str, wanted: str) -> tuple[str, list[str], Iter
         chosen: CalamineSheet | None = None
         for sheet_name in [wanted] if wanted else names:
             sheet = workbook.get_sheet_by_name(sheet_name, load_merged_cells=False)
-            if any(has_known_column(map(str, row)) for row in sheet.to_python(nrows=10)):
+            if any(column_key(str(cell)) in TEXT_NAMES for row in sheet.to_python(nrows=10) for cell in row):
                 chosen = sheet
                 break
             if chosen is None or sheet.height > chosen.height:

@@ -74,12 +74,9 @@ class Additions:
         problems = []
         for name in self.dataset.label_names:
             if name.casefold() not in known:
-                users = (
-                    r for r in self.dataset.records if r.reference == name or name in dict(r.labels).values()
-                )
                 values = {"label": name, "labels": ", ".join(label.name for label in self.codebook.labels)}
                 message = _("“%(label)s” is not a label of the coding rule, which has: %(labels)s.")
-                problems.append(Problem(message, values, self._file, next((r.line for r in users), None)))
+                problems.append(Problem(message, values, self._file, self.dataset.first_line_with(name)))
                 if len(problems) > MOST_PROBLEMS_LISTED:
                     break
         if problems:

@@ -2,6 +2,7 @@ import csv
 import json
 
 import pytest
+import xlsxwriter
 from django.core.management import CommandError
 
 from annotations.actions.parlasent import RULE_FILE
@@ -179,3 +180,13 @@ def test_label_studios_predictions_become_one_model_and_no_coder():
     assert Prediction.objects.count() == 20
     assert len(mine.see("sample-001").codings) == 2
     assert mine.reading().model is None
+
+
+def test_a_workbooks_other_sheet_can_be_named(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "rounds.xlsx") as workbook:
+        for name in "first", "second":
+            sheet = workbook.add_worksheet(name)
+            sheet.write_row(0, 0, ["id", "text", "coder1", "coder2"])
+            sheet.write_row(1, 0, [name, "a", "neg", "pos"])
+    command("import_labels", tmp_path / "rounds.xlsx", "--corpus", "mine", "--sheet", "second")
+    assert list(stored()) == ["second"]

@@ -169,3 +169,24 @@ def test_json_behind_a_comment_is_refused_as_json(tmp_path):
 
 def test_labels_that_all_became_floats_are_whole_again(read):
     assert read("text,label\nOne.,-1.0\nTwo.,0.0\nThree.,0.5\n").label_names == ["-1", "0", "0.5"]
+
+
+def test_a_number_is_one_label_however_its_sign_and_decimal_mark_were_saved(read):
+    dataset = read("text;coder1;coder2\na;1;+1\nb;0.5;0,5\nc;0;-0.0\nd;1.1;1.10\n")
+    assert dataset.label_names == ["0", "0.5", "1", "1.1", "1.10"]
+
+
+def test_two_labels_in_one_cell_are_refused_but_a_comma_in_a_name_is_not(read):
+    content = "text;coder1;coder2\na;anger;fear\nb;anger;%s\n"
+    with pytest.raises(BadFile, match="line 3: “fear, anger” holds several labels"):
+        read(content % "fear, anger")
+    assert "fear, mild" in read(content % "fear, mild").label_names
+
+
+def test_a_sheet_that_only_lists_ids_is_passed_over_for_the_one_with_the_texts(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "upload") as workbook:
+        for name, header in ("Coders", ["ID", "Name"]), ("Data", ["ID", "Text"]):
+            sheet = workbook.add_worksheet(name)
+            sheet.write_row(0, 0, header)
+            sheet.write_row(1, 0, ["1", "a"])
+    assert read_labels(tmp_path / "upload", name="upload").options["sheet"] == "Data"

@@ -51,3 +51,26 @@ def test_the_preview_shows_the_first_rows_decoded(previewed):
 def test_a_mapping_survives_being_stored_as_json():
     mapping = ColumnMapping(text="a", coders=["b"], missing=["x"], make_split=True)
     assert ColumnMapping.from_json(json.loads(json.dumps(mapping.to_json()))) == mapping
+
+
+@pytest.mark.parametrize(
+    "header, coders",
+    [
+        ("coder1,coder1_label,coder2,coder2_label", ["coder1_label", "coder2_label"]),
+        ("coder1,coder1_sure,Coder 12,Coder 12 komentar", ["coder1", "Coder 12"]),
+    ],
+)
+def test_a_coder_with_two_columns_does_not_become_two_coders(previewed, header, coders):
+    guessed = previewed(f"text,{header}\nt,a,b,c,d\n")
+    assert (guessed.mapping.coders, len(guessed.doubts)) == (coders, 1)
+
+
+def test_coders_named_after_people_are_noticed_among_sixty_labels(previewed):
+    rows = "".join(f"t{n},{n % 60},{n % 59},{n % 60}\n" for n in range(120))
+    assert previewed("text,ana,ivo,final\n" + rows).mapping.coders == ["ana", "ivo"]
+
+
+@pytest.mark.parametrize("share", [250, 2500])
+def test_coders_whose_share_starts_further_down_are_proposed_too(previewed, share):
+    content = "text,ana,ivo,eva,mia\n" + "t,x,x,,\n" * share + "t,,,x,x\n" * share
+    assert previewed(content).mapping.coders == ["ana", "ivo", "eva", "mia"]

@@ -70,6 +70,7 @@ class Command(base.Command):
         add_list("--target", "LABEL", "the labels that should be sent to review", default=[])
         add_list("--missing", "VALUE", "values that mean “no label”", default=[])
         parser.add_argument("--encoding", metavar="E", help="such as windows-1250; default: detected")
+        parser.add_argument("--sheet", default="", help="a workbook's; default: the first with a text column")
         parser.add_argument("--dry-run", action="store_true", help="say what would be added; store nothing")
 
     def handle(self, *args: Any, file: Path, corpus: str, dry_run: bool, **options: Any) -> None:
