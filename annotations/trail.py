@@ -11,6 +11,7 @@ import orjson
 from django.utils import timezone
 
 from annotations.models import Corpus, Entry, Objection, Recorded, Remark, Sentence
+from annotations.models.statements import insert, update
 from annotations.permissions import Actor
 
 FORMAT = "1"
@@ -89,7 +90,10 @@ def append(
     number = corpus.head + 1
     for row in rows:
         row.corpus, row.entry = corpus, number
-        row.save()
+        if row.pk is None:
+            insert(row)
+        else:
+            row.save()
         seal.add(type(row), [[getattr(row, field) for field in row.SEALED]])
     salt = secrets.token_hex(16)
     # Only a request's first entry carries its key.
@@ -116,11 +120,13 @@ def append(
         request_digest=request_digest,
     )
     entry.hash = hash_of(str(corpus.uid), as_texts([getattr(entry, field) for field in HASHED]))
-    entry.save()
+    insert(entry)
     if reason:
-        Remark.objects.create(entry=entry, salt=salt, text=reason)
+        insert(Remark(entry=entry, salt=salt, text=reason))
     corpus.head, corpus.head_hash = number, entry.hash
-    Corpus.objects.filter(pk=corpus.pk).update(
+    update(
+        Corpus,
+        corpus.pk,
         head=number,
         head_hash=entry.hash,
         rule=corpus.rule.pk,

@@ -4,15 +4,17 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import wraps
 from hashlib import sha256
-from typing import Concatenate, ParamSpec
+from typing import Any, Concatenate, ParamSpec
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from annotations.models import Action, Corpus, Entry, Move, Sentence
+from annotations.models.statements import compiled
 from annotations.permissions import Actor, roles_in
 from annotations.queries.entries import entries_of
+from annotations.queries.tallies import published
 from annotations.refusals import Conflict, Invalid, NotAllowed, NotFound
 
 P = ParamSpec("P")
@@ -33,12 +35,22 @@ HARMLESS = (
 )
 
 
+@compiled
+def _lock_corpus(corpus_id: int) -> QuerySet[Corpus]:
+    # No joins here: PostgreSQL would pair a row that it waited for with the rule and policy from before.
+    return Corpus.objects.select_for_update(no_key=True).filter(pk=corpus_id)
+
+
+@compiled
+def _made_by_request(corpus_id: int, key: str) -> QuerySet[Entry]:
+    return Entry.objects.filter(corpus=corpus_id, request_key=key)
+
+
 @contextmanager
 def locked(actor: Actor, *roles: str, notice: bool = False) -> Iterator[None]:
     """One transaction under the corpus's lock, with the actor's corpus and roles read afresh."""
     with transaction.atomic():
-        # No joins here: PostgreSQL would pair a row that it waited for with the rule and policy from before.
-        corpus = Corpus.objects.select_for_update(no_key=True).get(pk=actor.corpus.pk)
+        [corpus] = _lock_corpus(actor.corpus.pk)
         for part in ("rule", "policy"):
             known = getattr(actor.corpus, part)
             if known and known.pk == getattr(corpus, f"{part}_id"):
@@ -75,7 +87,7 @@ def action(*roles: str, notice: bool = False) -> Callable[[Write[P]], Write[P]]:
                     # The key salts the request's digest, so that redacted text cannot be guessed from it.
                     key = _digest(actor.name, actor.request_key)
                     request = _digest(actor.request_key, write.__name__, args, sorted(kwargs.items()))
-                    for earlier in Entry.objects.filter(corpus=actor.corpus, request_key=key):
+                    for earlier in _made_by_request(actor.corpus.pk, key):
                         if earlier.request_digest != request:
                             raise Conflict(_("This was already sent once, with other content."), [earlier])
                         return earlier
@@ -90,25 +102,44 @@ def action(*roles: str, notice: bool = False) -> Callable[[Write[P]], Write[P]]:
     return decorate
 
 
+@compiled
+def _published_sentence(corpus_id: int, last_sentence: int, sentence_id: int) -> QuerySet[Sentence]:
+    return published(corpus_id, last_sentence).filter(id=sentence_id).select_related("profile")
+
+
 def sentence_in(actor: Actor, sentence_id: int) -> Sentence:
     corpus = actor.corpus
-    sentences = Sentence.objects.filter(corpus=corpus, id=sentence_id, id__lte=corpus.last_sentence)
     if actor.notice is None or actor.notice.sentence_id == sentence_id:
-        for sentence in sentences.select_related("profile"):
+        for sentence in _published_sentence(corpus.pk, corpus.last_sentence, sentence_id):
             return sentence
     raise NotFound(_("There is no such sentence in this corpus."))
+
+
+@compiled
+def _versions_after(corpus: Any, number: int) -> QuerySet[Entry]:
+    versions = (Action.RULE_PUBLISHED, Action.POLICY_PUBLISHED)
+    return entries_of(corpus).filter(number__gt=number, action__in=versions).order_by()
+
+
+@compiled
+def _steps_after(corpus: Any, number: int, record_id: str) -> QuerySet[Entry]:
+    return entries_of(corpus).filter(number__gt=number, record_id=record_id).exclude(action__in=HARMLESS)
+
+
+@compiled
+def _imports_after(corpus: Any, number: int, sentence_id: int) -> QuerySet[Entry]:
+    moved = Move.objects.filter(sentence=sentence_id, entry__gt=number).values("entry")
+    return entries_of(corpus).filter(action=Action.BATCH_IMPORTED, number__in=moved)
 
 
 def refuse_if_out_of_date(actor: Actor, sentence: Sentence | None = None) -> None:
     """Refuses when the rule, the policy or this sentence has changed since the actor's view of them."""
     if actor.seen_entry is None or actor.seen_entry >= actor.corpus.head:
         return
-    later = entries_of(actor.corpus).filter(number__gt=actor.seen_entry)
-    missed = list(later.filter(action__in=(Action.RULE_PUBLISHED, Action.POLICY_PUBLISHED)))
+    since = actor.corpus.pk, actor.seen_entry
+    missed = _versions_after(*since)
     if sentence:
-        missed += later.filter(record_id=sentence.record_id).exclude(action__in=HARMLESS)
-        moved = Move.objects.filter(sentence=sentence).values("entry")
-        missed += later.filter(Q(action=Action.BATCH_IMPORTED), number__in=moved)
+        missed += _steps_after(*since, sentence.record_id) + _imports_after(*since, sentence.pk)
     if missed:
         message = _(
             "This changed while you were looking at it, so nothing was saved. Check it and send again."

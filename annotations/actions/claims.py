@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from annotations.actions.base import locked
 from annotations.models import Claim, Role, Sentence
+from annotations.models.statements import compiled, delete, insert
 from annotations.permissions import Actor
 
 HELD_FOR = timedelta(minutes=15)
@@ -33,7 +34,7 @@ def hand_out(
     unavailable = claims.filter(Q(skipped=False) | Q(user=actor.user)).values("sentence")
     for sentences in candidates:
         for pk in sentences.exclude(id__in=unavailable).values_list("id", flat=True)[:1]:
-            Claim.objects.create(**mine, sentence_id=pk, expires=now + HELD_FOR)
+            insert(Claim(**mine, sentence_id=pk, expires=now + HELD_FOR))
             return pk
     # Nothing else is left, so the skipped ones are offered again from the next request on.
     claims.filter(user=actor.user).delete()
@@ -41,7 +42,8 @@ def hand_out(
 
 
 def release(actor: Actor, queue: str, sentence: Sentence) -> None:
-    Claim.objects.filter(sentence=sentence, queue=queue, user=actor.user).delete()
+    if actor.user:
+        delete(Claim, sentence=sentence.pk, queue=queue, user=actor.user.pk)
 
 
 # A coder holds a hand of several sentences, so that the next one is on the page before a label is saved.
@@ -71,8 +73,13 @@ def held_by_others(actor: Actor, queue: str) -> Counter[int]:
     return Counter(held.values_list("sentence", flat=True))
 
 
+@compiled
+def _claim_on(sentence_id: int, queue: str, user_id: int) -> QuerySet[Claim]:
+    return Claim.objects.filter(sentence=sentence_id, queue=queue, user=user_id)
+
+
 def was_offered(actor: Actor, queue: str, sentence_id: int) -> bool:
-    return Claim.objects.filter(sentence=sentence_id, queue=queue, user=actor.user).exists()
+    return bool(actor.user and _claim_on(sentence_id, queue, actor.user.pk))
 
 
 def hold(actor: Actor, queue: str, ids: Collection[int], *, skipped: bool = False) -> None:

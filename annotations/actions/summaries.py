@@ -2,17 +2,29 @@
 
 from collections.abc import Iterable, Mapping
 from hashlib import sha256
+from typing import Any
 
 from django.db import connection
+from django.db.models import QuerySet
 
 from annotations.models import Corpus, Entry, Move, Profile, Sentence, State
 from annotations.models.database import among, insert_rows
+from annotations.models.statements import compiled, insert, update
 from annotations.models.summary import Coding, pack_coded
+
+
+def _digest(state: State) -> str:
+    return sha256(state.pack().encode()).hexdigest()
+
+
+@compiled
+def _profile_with(corpus_id: int, digest: str) -> QuerySet[Profile, Any]:
+    return Profile.objects.filter(corpus=corpus_id, digest=digest).values_list("id")
 
 
 def profiles_for(corpus: Corpus, states: Iterable[State]) -> dict[State, int]:
     """Each state's profile id, made where it is new. The corpus must be locked."""
-    wanted = {sha256(state.pack().encode()).hexdigest(): state for state in states}
+    wanted = {_digest(state): state for state in states}
     known = Profile.objects.filter(corpus=corpus, digest__in=among(wanted)).values_list("digest", "id")
     ids = dict(known)
     if missing := [
@@ -41,8 +53,9 @@ def update_summary(
         state, coded = state.with_codings(codings), pack_coded(codings)
     if (state, coded) == (sentence.profile.state, sentence.coded):
         return
-    before, after = sentence.profile_id, profiles_for(entry.corpus, [state])[state]
-    Move.objects.create(
+    known = _profile_with(entry.corpus.pk, _digest(state))
+    before, after = sentence.profile_id, known[0][0] if known else profiles_for(entry.corpus, [state])[state]
+    move = Move(
         corpus=entry.corpus,
         entry=entry.number,
         sentence=sentence,
@@ -51,6 +64,7 @@ def update_summary(
         coded_before=sentence.coded,
         coded_after=coded,
     )
-    Sentence.objects.filter(pk=sentence.pk).update(profile=after, coded=coded)
+    insert(move)
+    update(Sentence, sentence.pk, profile=after, coded=coded)
     if before != after:
         add_to_counts({before: -1, after: 1})

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.contrib.auth.models import User
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from ninja import Path, Status
 from ninja.security import HttpBearer
@@ -10,10 +11,16 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from annotations.actions.tokens import token_digest
 from annotations.models import Entry
+from annotations.models.statements import compiled
 from annotations.permissions import Actor, actor_in
 
 SIGNED_IN = "signed in"
 Slug = Path[str]  # the corpus, which the mount of each router names
+
+
+@compiled
+def _holder_of(digest: str) -> QuerySet[User]:
+    return User.objects.filter(tokens__digest=digest, tokens__revoked=False, is_active=True)
 
 
 class Bearer(HttpBearer):
@@ -24,9 +31,7 @@ class Bearer(HttpBearer):
         self.access = roles or SIGNED_IN
 
     def authenticate(self, request: HttpRequest, token: str) -> User | Actor | None:
-        for user in User.objects.filter(
-            tokens__digest=token_digest(token), tokens__revoked=False, is_active=True
-        ):
+        for user in _holder_of(token_digest(token)):
             if self.access == SIGNED_IN:
                 return user
             assert request.resolver_match

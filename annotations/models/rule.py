@@ -1,9 +1,16 @@
-from functools import cached_property
+from functools import cached_property, lru_cache
 
+import orjson
 from django.db import models
 
 from annotations.formats.codebook import Codebook
 from annotations.models.recorded import Recorded
+
+
+@lru_cache(maxsize=64)
+def _codebook_of(content: bytes) -> Codebook:
+    """By content, so that requests share one and what it has worked out."""
+    return Codebook.from_json(orjson.loads(content))
 
 
 class Rule(Recorded):
@@ -19,4 +26,4 @@ class Rule(Recorded):
 
     @cached_property
     def codebook(self) -> Codebook:
-        return Codebook.from_json(self.content)
+        return _codebook_of(orjson.dumps(self.content))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from django.db.models import QuerySet
 
@@ -9,6 +10,7 @@ from annotations import trail
 from annotations.formats.safe_csv import csv_chunks
 from annotations.models import Batch, CoderLabel, Corpus, Entry, Reference
 from annotations.models.database import pages_of
+from annotations.models.statements import compiled
 from annotations.queries.sentences import Seen
 
 # Readable columns first, then what a check of the chain needs.
@@ -88,23 +90,35 @@ class Event:
     path: str = ""
 
 
+@compiled
+def _imported_labels(sentence_id: int) -> QuerySet[CoderLabel, Any]:
+    labels = CoderLabel.objects.filter(sentence=sentence_id, batch__isnull=False)
+    return labels.order_by("id").values_list("batch", "coder", "label")
+
+
+@compiled
+def _imported_references(sentence_id: int) -> QuerySet[Reference, Any]:
+    references = Reference.objects.filter(sentence=sentence_id, batch__isnull=False)
+    return references.values_list("batch", "label", "path")
+
+
+@compiled
+def _entries_about(corpus: Any, record_id: str) -> QuerySet[Entry]:
+    return entries_of(corpus).filter(record_id=record_id)
+
+
+@compiled
+def _entry_of_batch(corpus: Any, batch_id: int) -> QuerySet[Entry]:
+    return entries_of(corpus).filter(number__in=Batch.objects.filter(id=batch_id).values("entry"))
+
+
 def timeline(seen: Seen) -> list[Event]:
     corpus, name_of = seen.reading.corpus, seen.reading.codebook.name_of
-    imported = {"sentence": seen.id, "batch__isnull": False}
-    labels = list(CoderLabel.objects.filter(**imported).order_by("id").values_list("batch", "coder", "label"))
-    references = {
-        row[0]: row[1:] for row in Reference.objects.filter(**imported).values_list("batch", "label", "path")
-    }
-    batch_ids = {seen.standing.state.batch, *references, *(batch for batch, *_ in labels)}
-    batches = {
-        batch.entry: batch
-        for batch in Batch.objects.filter(id__in=batch_ids, entry__isnull=False).only("entry")
-    }
-
-    events = [Event(entry) for entry in entries_of(corpus).filter(record_id=seen.record_id)]
-    for entry in entries_of(corpus).filter(number__in=batches):
-        batch = batches[entry.number]
-        key, path = references.get(batch.pk, ("", ""))
-        brought = tuple((coder, name_of(label)) for batch_id, coder, label in labels if batch_id == batch.pk)
-        events.append(Event(entry, brought, name_of(key), path))
+    labels = _imported_labels(seen.id)
+    references = {row[0]: row[1:] for row in _imported_references(seen.id)}
+    events = [Event(entry) for entry in _entries_about(corpus.pk, seen.record_id)]
+    for batch in {seen.standing.state.batch, *references, *(batch for batch, *_ in labels)}:
+        key, path = references.get(batch, ("", ""))
+        brought = tuple((coder, name_of(label)) for batch_id, coder, label in labels if batch_id == batch)
+        events += [Event(entry, brought, name_of(key), path) for entry in _entry_of_batch(corpus.pk, batch)]
     return sorted(events, key=lambda event: event.entry.number)

@@ -13,9 +13,10 @@ from django.utils.translation import gettext as _
 from annotations.formats.codebook import Label
 from annotations.models import Corpus, ModelVersion, Move, Sentence
 from annotations.models.database import among, snapshot
+from annotations.models.statements import compiled
 from annotations.models.summary import Coding, unpack_coded, unpack_state
 from annotations.queries.reading import Predicted, Reading, Standing
-from annotations.queries.tallies import Tally, tallies, visible_sentences, with_profile
+from annotations.queries.tallies import Tally, published, tallies, visible_sentences, with_profile
 from annotations.refusals import NotFound
 
 COLUMNS = ("id", "record_id", "text", "document", "attributes", "coded", "profile__packed")
@@ -83,9 +84,13 @@ def see_sentence(reading: Reading, **lookup: Any) -> Seen:
     raise NotFound(_("There is no such sentence in this corpus."))
 
 
+@compiled
+def _id_of(corpus_id: int, last_sentence: int, record_id: str) -> QuerySet[Sentence, Any]:
+    return published(corpus_id, last_sentence).filter(record_id=record_id).values_list("id")
+
+
 def sentence_id_of(corpus: Corpus, record_id: str) -> int:
-    published = Sentence.objects.filter(corpus=corpus, record_id=record_id, id__lte=corpus.last_sentence)
-    for pk in published.values_list("id", flat=True):
+    for (pk,) in _id_of(corpus.pk, corpus.last_sentence, record_id):
         return pk
     raise NotFound(_("There is no such sentence in this corpus."))
 

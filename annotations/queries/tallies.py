@@ -19,12 +19,16 @@ class Tally(NamedTuple):
     by: Any = None
 
 
+def published(corpus_id: int, last_sentence: int) -> QuerySet[Sentence]:
+    return Sentence.objects.filter(corpus=corpus_id, id__lte=last_sentence)
+
+
 def visible_sentences(reading: Reading) -> QuerySet[Sentence]:
     """The sentences published by the reading's entry, each with the model's output as `predicted`.
 
     A withheld output is null already here, so that no filter, order or count can give it away.
     """
-    sentences = Sentence.objects.filter(corpus=reading.corpus, id__lte=reading.last_sentence)
+    sentences = published(reading.corpus.pk, reading.last_sentence)
     if reading.model is None:
         return sentences
     output = FilteredRelation(
@@ -62,8 +66,8 @@ def _stored_counts(reading: Reading) -> list[Tally]:
         for before, after, moved in later.values_list("before", "after").annotate(Count("id")):
             undone[before] += moved
             undone[after] -= moved
-        published = Batch.objects.filter(corpus=reading.corpus, entry__lte=reading.entry)
-        batches = set(published.values_list("id", flat=True))
+        imported = Batch.objects.filter(corpus=reading.corpus, entry__lte=reading.entry)
+        batches = set(imported.values_list("id", flat=True))
         rows = [
             (profile, packed, count + undone[profile])
             for profile, packed, count in profiles.values_list("id", "packed", "count")
