@@ -1,12 +1,14 @@
 """The sections of a corpus and their tabs. A person sees the ones whose page they may open."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from functools import cache
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from django.http import HttpRequest
 from django.urls import resolve, reverse
+from django.utils.http import urlencode
 from django.utils.translation import gettext_lazy as _
 
 from annotations.permissions import Actor
@@ -18,6 +20,7 @@ class Tab(NamedTuple):
     title: Any
     also: tuple[str, ...] = ()  # other pages that belong under it
     badge: Callable[[Actor], str] | None = None  # a count to show beside its section
+    group: Any = ""  # neighbours of one group share a tab, and a switch leads between them
 
 
 OVERVIEW = [
@@ -42,15 +45,19 @@ OBJECTIONS = [
 SENTENCES = [
     Tab("sentences", _("Sentences"), ("sentence",)),
 ]
+ERRORS, CHECKS, OVER_TIME = _("Errors"), _("Checks"), _("Over time")
 FIGURES = [
-    Tab("confusion", _("Confusion table"), ("sensitivity",)),
-    Tab("thresholds", _("Thresholds")),
-    Tab("history", _("History"), ("cell_changes",)),
-    Tab("agreement", _("Agreement")),
-    Tab("subgroups", _("Subgroups"), ("simulator",)),
+    Tab("confusion", _("Confusion table"), group=ERRORS),
+    Tab("thresholds", _("Thresholds"), group=ERRORS),
+    Tab("sensitivity", _("Other labels"), group=ERRORS),
+    Tab("subgroups", _("Subgroups"), group=ERRORS),
+    Tab("simulator", _("Fairness simulator"), group=ERRORS),
+    Tab("agreement", _("Agreement"), group=CHECKS),
+    Tab("spot_checks", _("Spot checks"), ("spot_check", "spot_sentences", "spot_reconcile"), group=CHECKS),
     Tab("models", _("Models"), ("model", "import_predictions")),
-    Tab("spot_checks", _("Spot checks"), ("spot_check", "spot_sentences", "spot_reconcile")),
-    Tab("monitoring", _("Monitoring"), ("batch_shift", "monitored_cases")),
+    Tab("history", _("History"), ("cell_changes",), group=OVER_TIME),
+    Tab("monitoring", _("Monitoring"), ("monitored_cases",), group=OVER_TIME),
+    Tab("batch_shift", _("Shift between batches"), group=OVER_TIME),
     Tab("report", _("Report")),
 ]
 RULES = [
@@ -76,6 +83,7 @@ SECTIONS = [
     (_("Trail"), TRAIL),
     (_("Corpus"), CORPUS),
 ]
+KEPT_BETWEEN_SIBLINGS = ("split", "model")
 
 
 @dataclass
@@ -92,19 +100,35 @@ def _route(page: str, slug: str) -> tuple[str, tuple[str, ...]]:
     return url, resolve(url).func.access  # type: ignore[attr-defined]
 
 
-def navigation(request: HttpRequest, actor: Actor) -> dict[str, list[Link]]:
+def _links(request: HttpRequest, actor: Actor, tabs: Iterable[Tab]) -> list[Link]:
     here = request.resolver_match and request.resolver_match.url_name
-    sections, current_tabs = [], []
-    for title, tabs in SECTIONS:
-        links = []
-        for tab in tabs:
-            url, roles = _route(tab.page, actor.corpus.slug)
-            if actor.holds(*roles):
-                count = tab.badge(actor) if tab.badge else ""
-                links.append(Link(url, tab.title, here in (tab.page, *tab.also), count))
-        if links:
-            current = any(link.current for link in links)
-            sections.append(Link(links[0].url, title, current, links[0].count))
-            if current and len(links) > 1:
-                current_tabs = links
-    return {"sections": sections, "tabs": current_tabs}
+    links = []
+    for tab in tabs:
+        url, roles = _route(tab.page, actor.corpus.slug)
+        if actor.holds(*roles):
+            count = tab.badge(actor) if tab.badge else ""
+            links.append(Link(url, tab.title, here in (tab.page, *tab.also), count))
+    return links
+
+
+def _leading_to(title: Any, links: list[Link]) -> Link:
+    return Link(links[0].url, title, any(link.current for link in links), links[0].count)
+
+
+def navigation(request: HttpRequest, actor: Actor) -> dict[str, list[Link]]:
+    """The sections, the current section's tabs, and the pages that share the current tab."""
+    shown: dict[str, list[Link]] = {"sections": []}
+    kept = {name: request.GET[name] for name in KEPT_BETWEEN_SIBLINGS if request.GET.get(name)}
+    for section, pages in SECTIONS:
+        tabs = []
+        for title, grouped in groupby(pages, lambda tab: tab.group or tab.title):
+            if links := _links(request, actor, grouped):
+                tabs.append(_leading_to(title, links))
+                if tabs[-1].current and len(links) > 1:
+                    query = f"?{urlencode(kept)}" if kept else ""
+                    shown["siblings"] = [replace(link, url=link.url + query) for link in links]
+        if tabs:
+            shown["sections"].append(_leading_to(section, tabs))
+            if shown["sections"][-1].current and len(tabs) > 1:
+                shown["tabs"] = tabs
+    return shown

@@ -19,7 +19,7 @@ def test_a_lead_explores_the_figures_and_takes_a_threshold_to_a_policy(installat
     expect(page.get_by_role("link", name="with M_Negative")).to_be_visible()
     assert_accessible(page)
 
-    page.click(".tabs >> text=Thresholds")
+    page.click(".siblings >> text=Thresholds")
     for box in page.get_by_role("checkbox").all():
         box.check()
     page.click("text=Compare the ticked side by side")

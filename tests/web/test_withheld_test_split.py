@@ -30,7 +30,6 @@ PAGES = [
     "review_queue",
     "batch_shift",
     "new_policy",
-    "sensitivity",
     "cell_changes",
     *(tab.page for tab in FIGURES),
 ]
