@@ -40,10 +40,25 @@ def grant_roles(actor: Actor, person: User, roles: Collection[str], *, active: b
     )
 
 
-@action(Role.ADMIN)
-def set_member(actor: Actor, *, name: str, roles: Collection[str], active: bool = True) -> Entry:
+def _require_roles(roles: Collection[str]) -> None:
     if not roles or not set(roles) <= set(Role.values):
         raise Invalid(_("Choose at least one of the roles %(roles)s.") % {"roles": ", ".join(Role.values)})
+
+
+@action(Role.ADMIN)
+def invite_member(actor: Actor, *, name: str, roles: Collection[str]) -> Entry:
+    """A name that is taken may be meant for someone else, so a member's roles are never replaced here."""
+    _require_roles(roles)
+    person = account_named(name)
+    if Membership.objects.filter(corpus=actor.corpus, user=person, active=True).exists():
+        message = _("%(name)s is already a member. Change their roles in the list, or choose another name.")
+        raise Invalid(message % {"name": person.username})
+    return grant_roles(actor, person, roles)
+
+
+@action(Role.ADMIN)
+def set_member(actor: Actor, *, name: str, roles: Collection[str], active: bool = True) -> Entry:
+    _require_roles(roles)
     person = account_named(name)
     if person == actor.user and not person.is_superuser and not (active and Role.ADMIN in roles):
         raise Invalid(_("You cannot take away your own admin role. Another admin can."))

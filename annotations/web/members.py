@@ -10,11 +10,22 @@ from django.urls import path
 from django.utils.translation import gettext as _
 
 from annotations.actions.accounts import password_path
-from annotations.actions.members import record_password_link, set_member
+from annotations.actions.members import invite_member, record_password_link, set_member
 from annotations.models import Membership, Role
 from annotations.permissions import Actor, why_not_issue_password_link
 from annotations.web.attempts import Attempt
 from annotations.web.base import READ_WRITE, absolute_url, go, page, show
+
+
+def _invite(request: HttpRequest, actor: Actor, name: str, roles: list[str]) -> User | None:
+    person = User.objects.get(username=invite_member(actor, name=name, roles=roles).facts["member"])
+    if person.has_usable_password() or why_not_issue_password_link(actor, person):
+        message = _("%(name)s has an account already, and is now a member.")
+        messages.success(request, message % {"name": person.username})
+        return None
+    actor.request_key = ""
+    record_password_link(actor, name=person.username)
+    return person
 
 
 def _change(request: HttpRequest, actor: Actor) -> User | None:
@@ -23,17 +34,11 @@ def _change(request: HttpRequest, actor: Actor) -> User | None:
     if step == "link":
         record_password_link(actor, name=name)
         return User.objects.get(username=name)
-    entry = set_member(actor, name=name, roles=request.POST.getlist("roles"), active=step != "deactivate")
-    person = User.objects.get(username=entry.facts["member"])
-    if (
-        step == "invite"
-        and not person.has_usable_password()
-        and not why_not_issue_password_link(actor, person)
-    ):
-        actor.request_key = ""
-        record_password_link(actor, name=person.username)
-        return person
-    messages.success(request, _("Saved: %(name)s.") % {"name": person.username})
+    roles = request.POST.getlist("roles")
+    if step == "invite":
+        return _invite(request, actor, name, roles)
+    entry = set_member(actor, name=name, roles=roles, active=step != "deactivate")
+    messages.success(request, _("Saved: %(name)s.") % {"name": entry.facts["member"]})
     return None
 
 
@@ -46,6 +51,8 @@ def members(request: HttpRequest, actor: Actor) -> HttpResponse:
             if person is None:
                 return go(actor, "members")
             context |= {"link": absolute_url(request, password_path(person)), "link_for": person.username}
+    if attempt.refusal and request.POST.get("step") == "invite":
+        context["invited"] = {"name": request.POST.get("name"), "roles": request.POST.getlist("roles")}
     people = Membership.objects.filter(corpus=actor.corpus).select_related("user")
     context["members"] = people.order_by("-active", "user__username")
     return show(request, actor, "members.html", context, refusal=attempt.refusal)

@@ -41,7 +41,20 @@ def test_an_admin_gets_no_link_to_an_account_that_reaches_further(desk, elsewher
         other.add([record("x")])
         set_member(other.actor(), name="reviewer", roles=["auditor"])
     assert post(desk, step="link", name="reviewer").status_code == 403
+    post(desk, step="deactivate", name="reviewer", roles=["reviewer"])
     assert post(desk, step="invite", name="reviewer", roles=["coder"]).status_code == 302
+
+
+def test_inviting_a_member_s_name_leaves_their_roles_and_keeps_the_form(desk):
+    refused = post(desk, step="invite", name="Coder", roles=["auditor"])
+    assert "coder is already a member" in refused.text
+    assert 'value="Coder"' in refused.text and 'value="auditor" checked> <strong>' in refused.text
+    assert desk.actor("coder").roles == {"coder"}
+
+
+def test_an_invitation_sent_twice_still_gives_a_link(desk):
+    for _click in range(2):
+        assert post(desk, step="invite", name="newcomer", roles=["coder"], request_key="k").context["link"]
 
 
 def test_a_deactivated_member_is_shut_out_and_their_work_stays(desk):
