@@ -108,9 +108,9 @@ def _found(actor: Actor, founding: Founding) -> None:
         votes=list(founding.votes or codebook.target),
         min_coders=founding.min_coders,
         threshold=float(founding.threshold),
-        purpose=founding.purpose,
     )
-    trail.append(actor, Action.CORPUS_CREATED, new=corpus.slug, rows=[corpus.rule, corpus.policy])
+    rows = [corpus.rule, corpus.policy]
+    trail.append(actor, Action.CORPUS_CREATED, new=corpus.slug, reason=founding.purpose, rows=rows)
     if actor.user and not actor.user.is_superuser:
         grant_roles(actor, actor.user, Role.values)
 

@@ -30,13 +30,12 @@ def publish_policy(
     corpus, earlier = actor.corpus, actor.corpus.policy
     purpose = clean_text(purpose, if_missing=_("Say what the policy is for."))
     reason = clean_text(reason, if_missing=_("A new version needs a reason."))
-    after = propose_policy(
-        corpus, votes=votes, min_coders=min_coders, threshold=threshold, model=model, purpose=purpose
-    )
-    if purpose == earlier.purpose and replace(after, policy=earlier) == reading_of(corpus):
+    after = propose_policy(corpus, votes=votes, min_coders=min_coders, threshold=threshold, model=model)
+    new_purpose = purpose != earlier.purpose
+    if not new_purpose and replace(after, policy=earlier) == reading_of(corpus):
         raise Invalid(_("Nothing differs from version %(version)s.") % {"version": earlier.version})
     corpus.policy = after.policy
-    return trail.append(
+    published = trail.append(
         actor,
         Action.POLICY_PUBLISHED,
         old=f"policy {earlier.version}",
@@ -44,3 +43,6 @@ def publish_policy(
         reason=reason,
         rows=[after.policy],
     )
+    if new_purpose:
+        trail.append(actor, Action.PURPOSE_STATED, reason=purpose)
+    return published

@@ -166,7 +166,6 @@ class Migration(migrations.Migration):
                 ('votes', models.JSONField()),
                 ('min_coders', models.PositiveSmallIntegerField(default=2)),
                 ('threshold', models.FloatField(default=0.5)),
-                ('purpose', models.TextField(default='')),
                 ('corpus', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.DO_NOTHING, related_name='+', to='annotations.corpus')),
                 ('model', models.ForeignKey(db_index=False, null=True, on_delete=django.db.models.deletion.DO_NOTHING, related_name='+', to='annotations.modelversion')),
             ],

@@ -19,6 +19,7 @@ class Action(models.TextChoices):
 
     RULE_PUBLISHED = "rule_published", _("Coding rule published")
     POLICY_PUBLISHED = "policy_published", _("Routing policy published")
+    PURPOSE_STATED = "purpose_stated", _("Routing policy’s purpose stated")
 
     SENTENCE_CODED = "sentence_coded", _("Sentence coded")
     LABEL_UNDONE = "label_undone", _("Coder label undone")

@@ -16,14 +16,13 @@ from annotations.refusals import Invalid
 MOST_CODERS_ASKED = 1000
 
 
-def _policy_for(reading: Reading, purpose: str) -> Policy:
+def _policy_for(reading: Reading) -> Policy:
     return Policy(
         version=reading.policy.version + 1,
         model=reading.model,
         votes=[key for key in reading.codebook.by_key if key in reading.votes],
         min_coders=reading.min_coders,
         threshold=abs(float(reading.threshold)),  # SQLite would give a sealed -0.0 back as 0.0
-        purpose=purpose,
     )
 
 
@@ -70,7 +69,7 @@ class RuleProposal:
         chosen = self.carried.varied(votes=self.votes)
         if chosen.votes == self.carried.votes and not self.why_choose_votes:
             return self.carried
-        return _under(chosen, chosen.rule, _policy_for(chosen, chosen.policy.purpose))
+        return _under(chosen, chosen.rule, _policy_for(chosen))
 
     @property
     def drops_labels(self) -> bool:
@@ -115,7 +114,6 @@ def propose_policy(
     min_coders: int,
     threshold: float,
     model: str | None,
-    purpose: str,
 ) -> Reading:
     """The corpus as that policy would read it."""
     if not 1 <= min_coders <= MOST_CODERS_ASKED:
@@ -126,4 +124,4 @@ def propose_policy(
     )
     if not (wanted.model and wanted.model.kind == ModelVersion.Kind.SCORE):
         _require_votes(votes)
-    return _under(now, now.rule, _policy_for(wanted, purpose))
+    return _under(now, now.rule, _policy_for(wanted))

@@ -72,14 +72,16 @@ def new_policy(request: HttpRequest, actor: Actor) -> HttpResponse:
         "step": values.get("step"),
     }
     with Attempt() as attempt:
-        settings, purpose = _settings(values), values.get("purpose", "")
+        settings = _settings(values)
         if confirms(request, fingerprint(settings)):
-            publish_policy(actor, **settings, purpose=purpose, reason=values.get("text", ""))
+            publish_policy(
+                actor, **settings, purpose=values.get("purpose", ""), reason=values.get("text", "")
+            )
             messages.success(request, _("The new version is in force."))
             return go(actor, "policies")
         refuse_if_out_of_date(actor)
         with snapshot():
-            after = propose_policy(actor.corpus, **settings, purpose=purpose)
+            after = propose_policy(actor.corpus, **settings)
             context["preview"] = preview_policy(now, after, values.get("split"))
         context["previewed"] = fingerprint(settings)
     return show(request, actor, "policies/new.html", context, refusal=attempt.refusal)

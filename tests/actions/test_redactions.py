@@ -1,5 +1,6 @@
 import pytest
 
+from annotations.actions.policies import publish_policy
 from annotations.actions.redactions import redact_text
 from annotations.models import Remark
 from annotations.queries.entries import trail_csv
@@ -31,6 +32,18 @@ def test_text_and_salt_go_and_the_trail_verifies_against_exports_from_before_and
     assert Remark.objects.values_list("text", "salt").get(redacted_by=entry.number) == ("", "")
     assert PRIVATE in before.read_text("utf-8") and PRIVATE not in after.read_text("utf-8")
     assert [*desk.faults(), *faults_against(desk.corpus, before), *faults_against(desk.corpus, after)] == []
+
+
+def test_one_redaction_takes_a_purpose_out_of_every_policy_version_that_has_it(desk):
+    settings = {"votes": ["Negative"], "min_coders": 2, "model": None, "purpose": PRIVATE, "reason": "Load."}
+    publish_policy(desk.actor("admin"), threshold=0.6, **settings)
+    stated = desk.corpus.head
+    publish_policy(desk.actor("admin"), threshold=0.7, **settings)
+    auditor = desk.client("auditor")
+    assert auditor.get(desk.url("policies")).text.count(PRIVATE) == 2
+    redact(desk, stated)
+    assert not any(PRIVATE in auditor.get(desk.url(page)).text for page in ("policies", "trail", "report"))
+    assert (desk.corpus.policy.purpose, desk.faults()) == ("", [])
 
 
 def test_a_redaction_s_own_reason_can_be_redacted(desk, number):
