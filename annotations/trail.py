@@ -62,7 +62,11 @@ class Seal:
 
     def add(self, model: type[Recorded], rows: Iterable[Sequence[Any]]) -> None:
         option = orjson.OPT_SORT_KEYS | orjson.OPT_APPEND_NEWLINE
-        if lines := b"".join([orjson.dumps(row, option=option) for row in rows]):
+        lines = bytearray()
+        # Not a join: each result of orjson holds kilobytes until it is let go.
+        for row in rows:
+            lines += orjson.dumps(row, option=option)
+        if lines:
             self._tables[model.__name__].update(lines)
 
     def __str__(self) -> str:

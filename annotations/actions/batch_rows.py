@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from django.db import connection
-from django.db.models import Count
+from django.db.models import QuerySet
 
 from annotations import trail
 from annotations.actions.staging import turn
@@ -14,7 +14,6 @@ from annotations.actions.summaries import add_to_counts, profiles_for
 from annotations.formats.folding import fold
 from annotations.models import Batch, CoderLabel, Entry, Importable, Move, Objection, Reference, Sentence
 from annotations.models.database import among, insert_rows
-from annotations.models.summary import pack_coded
 from annotations.permissions import Actor
 from annotations.queries.additions import Addition
 from annotations.queries.recount import recount
@@ -30,7 +29,7 @@ class BatchRows:
         self.last_sentence = actor.corpus.last_sentence
         self.lengths: Counter[int] = Counter()  # of the new sentences' texts
         self._started_at = actor.corpus.head
-        self._arrivals: Counter[int] = Counter()  # new sentences per profile
+        self._count_changes: Counter[int] = Counter()  # of each profile's sentences
         self._packed_attributes = cache(lambda pairs: trail.canonical(dict(pairs)).decode())
 
     def _insert(
@@ -80,41 +79,50 @@ class BatchRows:
         self.seal.add(CoderLabel, labels)
         self.seal.add(Reference, references)
         self.lengths.update(len(record.text) for record, _labelling in addition.sentences)
-        self._arrivals.update(profile_ids)
+        self._count_changes.update(profile_ids)
         self.last_sentence = ids[-1] if ids else self.last_sentence
 
     def _stage_moves(self, ids: Collection[int]) -> None:
         after = recount(self.actor.corpus, ids, with_batch=self.batch)
         profiles = profiles_for(self.actor.corpus, {each.state for each in after.values()})
+        before = Sentence.objects.filter(id__in=among(ids)).values_list("id", "profile", "coded")
         moves = [
-            (pk, profile, profiles[after[pk].state], coded, pack_coded(after[pk].codings.values()))
-            for pk, profile, coded in Sentence.objects.filter(id__in=among(ids)).values_list(
-                "id", "profile", "coded"
-            )
+            (pk, profile, profiles[after[pk].state], coded, after[pk].coded) for pk, profile, coded in before
         ]
         self._insert(Move, MOVE_COLUMNS, moves)
+        self._count_changes.subtract(Counter(move[1] for move in moves))
+        self._count_changes.update(move[2] for move in moves)
+
+    def _moves_of(self, ids: Collection[int]) -> QuerySet[Move]:
+        return Move.objects.filter(sentence__in=among(ids), batch=self.batch)
+
+    def _restage_touched(self) -> None:
+        """People kept working meanwhile, so the sentences that they touched are summarised again."""
+        meanwhile = Entry.objects.filter(corpus=self.batch.corpus_id, number__gt=self._started_at)
+        touched = Sentence.objects.filter(
+            corpus=self.batch.corpus_id, record_id__in=meanwhile.values("record_id")
+        )
+        outdated = self._moves_of(list(touched.values_list("id", flat=True)))
+        ids = []
+        for pk, before, after in outdated.values_list("sentence", "before", "after"):
+            ids.append(pk)
+            self._count_changes[before] += 1
+            self._count_changes[after] -= 1
+        outdated.delete()
+        self._stage_moves(ids)
 
     def publish(self, entry: Entry) -> None:
         """Part of the transaction that appends the batch's entry."""
         corpus = self.actor.corpus
-        staged = Move.objects.filter(corpus=corpus, entry=None, batch=self.batch)
-        # People kept working meanwhile, so the sentences that they touched are summarised again.
-        meanwhile = Move.objects.filter(corpus=corpus, entry__gt=self._started_at).values("sentence")
-        outdated = staged.filter(sentence__in=meanwhile)
-        touched = list(outdated.values_list("sentence", flat=True))
-        outdated.delete()
-        self._stage_moves(touched)
-
-        changes = self._arrivals.copy()
-        for before, after, moved in staged.values_list("before", "after").annotate(Count("id")):
-            changes[before] -= moved
-            changes[after] += moved
-        add_to_counts(changes)
+        self._restage_touched()
+        add_to_counts(self._count_changes)
         waiting = Objection.objects.filter(corpus=corpus, status__in=Objection.PENDING)
-        for move in staged.filter(sentence__in=waiting.values("sentence")).select_related("before", "after"):
+        for move in self._moves_of(list(waiting.values_list("sentence", flat=True))).select_related(
+            "before", "after"
+        ):
             if move.before.state.reference != move.after.state.reference:
                 waiting.filter(sentence=move.sentence_id).update(overtaken=True)
-        staged.update(entry=entry.number)
+        Move.objects.filter(corpus=corpus, entry=None, batch=self.batch).update(entry=entry.number)
         with connection.cursor() as cursor:
             cursor.execute(
                 """UPDATE annotations_sentence SET profile_id = move.after_id, coded = move.coded_after

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from typing import Any
 
 from django.db import connection, models, transaction
@@ -9,6 +10,9 @@ from django.db.models.expressions import RawSQL
 from django.db.models.functions import StrIndex
 from django.db.models.lookups import GreaterThan
 from orjson import dumps
+
+# One statement for many rows is twice as fast as executemany, which starts afresh for each.
+ROWS_PER_INSERT = 100
 
 
 @contextmanager
@@ -67,8 +71,11 @@ def insert_rows(
     target = f"{model._meta.db_table} ({', '.join(map(connection.ops.quote_name, [*columns, *shared]))})"
     with connection.cursor() as cursor, connection.wrap_database_errors:
         if connection.vendor == "sqlite":
-            values = ["%s"] * len(columns) + [f"{pk:d}" for pk in shared.values()]
-            cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(values)})", rows)
+            values = ", ".join(["?"] * len(columns) + [f"{pk:d}" for pk in shared.values()])
+            for start in range(0, len(rows), ROWS_PER_INSERT):
+                part = rows[start : start + ROWS_PER_INSERT]
+                statement = f"INSERT INTO {target} VALUES {', '.join([f'({values})'] * len(part))}"
+                connection.connection.execute(statement, list(chain.from_iterable(part)))
         else:
             with cursor.copy(f"COPY {target} FROM STDIN") as copy:
                 for row in rows:

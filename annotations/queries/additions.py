@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from hashlib import sha256
 
 import orjson
@@ -29,6 +29,15 @@ class Labelling:
     state: State  # its batch is not known yet
     codings: tuple[Coding, ...]
     coded: str
+
+
+@dataclass
+class Change:
+    """What a record brings to a known sentence. Those that stand alike and get alike share one."""
+
+    codings: list[Coding] = field(default_factory=list)
+    reference: NewReference | None = None
+    counted: list[str] = field(default_factory=list)  # the counts that it raises by one
 
 
 @dataclass
@@ -63,6 +72,7 @@ class Additions:
         self._file = dataset.files[0].name if len(dataset.files) == 1 else ""
         self._keys = self._label_keys()
         self._labelling = cache(self._label)
+        self._change = lru_cache(maxsize=20_000)(self._compare)
         self._problems: list[Problem] = []
 
     def _label_keys(self) -> dict[str, str]:
@@ -105,28 +115,41 @@ class Additions:
         new = self._reference(reference, path, state, codings)
         return Labelling(state.with_reference(*new) if new else state, codings, pack_coded(codings))
 
-    def _add_to_known(self, addition: Addition, pk: int, record: Record, stored: Recounted) -> None:
+    def _compare(self, stored: Recounted, labels: Pairs, reference: str, path: str) -> Change:
         def same(one: str, other: str) -> bool:
             return self.codebook.name_now(one) == self.codebook.name_now(other)
 
-        for coding in self._codings(record.labels):
-            earlier = stored.codings.get(coding.coder)
+        change, codings = Change(), stored.codings.copy()
+        for coding in self._codings(labels):
+            earlier = codings.get(coding.coder)
             if earlier and same(earlier.key, coding.key):
                 continue
             if coding.coder in stored.coders_here:
-                self.counts["labels_kept"] += 1
+                change.counted.append("labels_kept")
                 continue
-            self.counts["labels_replaced"] += bool(earlier)
-            stored.codings[coding.coder] = coding
-            addition.labels.append((pk, coding))
-        new = self._reference(record.reference, record.path, stored.state, tuple(stored.codings.values()))
+            if earlier:
+                change.counted.append("labels_replaced")
+            codings[coding.coder] = coding
+            change.codings.append(coding)
+        new = self._reference(reference, path, stored.state, tuple(codings.values()))
         if new is None or same(new.key, stored.state.reference):
-            return
+            return change
         if stored.reference_here:
-            self.counts["references_kept"] += 1
-        else:
-            self.counts["references_replaced"] += bool(stored.state.reference)
-            addition.references.append((pk, new))
+            change.counted.append("references_kept")
+            return change
+        if stored.state.reference:
+            change.counted.append("references_replaced")
+        change.reference = new
+        return change
+
+    def _add_to_known(self, addition: Addition, pk: int, record: Record, stored: Recounted) -> None:
+        change = self._change(stored, record.labels, record.reference, record.path)
+        for name in change.counted:
+            self.counts[name] += 1
+        for coding in change.codings:
+            addition.labels.append((pk, coding))
+        if change.reference:
+            addition.references.append((pk, change.reference))
 
     def _plan(self, records: list[Record]) -> Addition:
         known = {}

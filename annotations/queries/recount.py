@@ -2,8 +2,9 @@
 
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
@@ -19,16 +20,22 @@ def dispute_status(statuses: Collection[str]) -> str:
     return "closed" if statuses else ""
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Recounted:
+    """Sentences with the same past share one, so it is only for reading."""
+
     state: State
     codings: dict[str, Coding] = field(default_factory=dict)
     # What was set here rather than imported, and so outranks any import.
     coders_here: set[str] = field(default_factory=set)
     reference_here: bool = False
     statuses: dict[int, str] = field(default_factory=dict)  # of its objections
-    # (entry, state, packed codings): as imported, then after each entry that changed it.
-    history: list[tuple[int, State, str]] = field(default_factory=list)
+    # (entry, packed state, packed codings): as imported, then after each entry that changed it.
+    history: list[tuple[int, str, str]] = field(default_factory=list)
+
+    @property
+    def coded(self) -> str:
+        return self.history[-1][2]
 
     def take_label(self, here: bool, coder: str, key: str, rule_version: int) -> None:
         if here:
@@ -52,9 +59,24 @@ class Recounted:
 
     def close_entry(self, entry: int) -> None:
         self.state = self.state.with_codings(self.codings.values())
-        summary = self.state, pack_coded(self.codings.values())
+        summary = self.state.pack(), pack_coded(self.codings.values())
         if not self.history or self.history[-1][1:] != summary:
             self.history.append((entry, *summary))
+
+
+# An entry's number, the method of Recounted that takes what it did, and that method's arguments.
+Event = tuple[Any, ...]
+
+
+@lru_cache(maxsize=5000)
+def _replay(batch: int, split: str, arrival: int, *events: Event) -> Recounted:
+    sentence = Recounted(State(batch, split))
+    in_order = sorted([(arrival, lambda _sentence: None), *events], key=itemgetter(0))
+    for entry, same_entry in groupby(in_order, itemgetter(0)):
+        for _entry, apply, *values in same_entry:
+            apply(sentence, *values)
+        sentence.close_entry(entry)
+    return sentence
 
 
 def recount(corpus: Corpus, ids: Collection[int], *, with_batch: Batch | None = None) -> dict[int, Recounted]:
@@ -65,28 +87,24 @@ def recount(corpus: Corpus, ids: Collection[int], *, with_batch: Batch | None = 
     if with_batch:
         entry_of[with_batch.pk] = sys.maxsize
     these = {"sentence__in": among(ids)}
-    events: dict[int, list[tuple[int, Callable[..., None], tuple[Any, ...]]]] = defaultdict(list)
+    events: dict[int, list[Event]] = defaultdict(list)
 
     for model, take in ((CoderLabel, Recounted.take_label), (Reference, Recounted.take_reference)):
-        for row in model.objects.filter(**these).order_by("id").values_list("entry", "batch", *model.SEALED):
-            if entry := row[0] or entry_of.get(row[1]):
-                events[row[2]].append((entry, take, (bool(row[0]), *row[3:])))
+        rows = model.objects.filter(**these).order_by("sentence", "id")
+        for here, batch, pk, first, second, third in rows.values_list("entry", "batch", *model.SEALED):
+            if entry := here or entry_of.get(batch):
+                events[pk].append((entry, take, bool(here), first, second, third))
     for pk, entry in Review.objects.filter(**these).values_list("sentence", "entry"):
-        events[pk].append((entry or 0, Recounted.take_review, ()))
+        events[pk].append((entry or 0, Recounted.take_review))
     disputed = dict(Objection.objects.filter(**these).values_list("sentence__record_id", "sentence"))
     entries = Entry.objects.filter(corpus=corpus, record_id__in=among(disputed))
     for record_id, number, objection, action in entries.values_list(
         "record_id", "number", "objection", "action"
     ):
         if action in Objection.STATUS_AFTER:
-            events[disputed[record_id]].append((number, Recounted.take_step, (objection, action)))
+            events[disputed[record_id]].append((number, Recounted.take_step, objection, action))
 
-    found = {}
-    for pk, batch, split in Sentence.objects.filter(id__in=among(ids)).values_list("id", "batch", "split"):
-        sentence = found[pk] = Recounted(State(batch, split))
-        arrival = (entry_of.get(batch) or 0, lambda _sentence: None, ())
-        for entry, same_entry in groupby(sorted([arrival, *events[pk]], key=itemgetter(0)), itemgetter(0)):
-            for _entry, apply, values in same_entry:
-                apply(sentence, *values)
-            sentence.close_entry(entry)
-    return found
+    sentences = Sentence.objects.filter(id__in=among(ids)).values_list("id", "batch", "split")
+    return {
+        pk: _replay(batch, split, entry_of.get(batch) or 0, *events[pk]) for pk, batch, split in sentences
+    }

@@ -154,7 +154,7 @@ def _summary_faults(corpus: Corpus) -> Iterator[Fault]:
         ids = [row[0] for row in page]
         recounted, moves = recount(corpus, ids), _stored_moves(ids)
         for pk, record_id, text, folded, coded, packed in page:
-            history = [(entry, state.pack(), codings) for entry, state, codings in recounted[pk].history]
+            history = recounted[pk].history
             if fold(text) != folded:
                 yield Fault(None, f"Sentence {record_id}: its text and its search form differ.")
             if history[-1][1:] != (packed, coded):
