@@ -56,10 +56,10 @@ def json_lines_objects(lines: Iterable[str], name: str) -> Iterator[tuple[int, d
             value = parse_json(line, name, number, numbers_as_text=True)
             if not isinstance(value, dict):
                 raise refusal(NOT_AN_OBJECT, name, number)
-            yield number, flatten(value)
+            yield number, flatten(value, name)
 
 
-def json_objects(text: str, name: str) -> list[tuple[int, dict[str, str]]]:
+def json_items(text: str, name: str) -> list[Any]:
     """Takes a list of rows, an object that holds one such list, pandas' columns, or a single row."""
     items = parse_json(text, name, numbers_as_text=True)
     if isinstance(items, dict):
@@ -82,10 +82,12 @@ def json_objects(text: str, name: str) -> list[tuple[int, dict[str, str]]]:
         raise limits.past_limit(limits.TOO_MANY_ROWS, limits.MOST_ROWS, name)
     if not all(isinstance(item, (dict, str)) for item in items):
         raise refusal(NOT_AN_OBJECT, name)
-    return [
-        (number, flatten(item) if isinstance(item, dict) else {"text": item})
-        for number, item in enumerate(items, 1)
-    ]
+    return list(items)
+
+
+def json_objects(items: list[Any], name: str) -> Iterator[tuple[int, dict[str, str]]]:
+    for number, item in enumerate(items, 1):
+        yield number, flatten(item, name) if isinstance(item, dict) else {"text": item}
 
 
 def as_rows(
@@ -105,7 +107,7 @@ def header_of(objects: Iterable[tuple[int, dict[str, str]]], name: str) -> list[
     return list(columns)
 
 
-def flatten(row: dict[str, Any], prefix: str = "") -> dict[str, str]:
+def flatten(row: dict[str, Any], name: str, prefix: str = "") -> dict[str, str]:
     cells = {}
     for key, value in row.items():
         column = prefix + key.strip()
@@ -114,7 +116,11 @@ def flatten(row: dict[str, Any], prefix: str = "") -> dict[str, str]:
         if isinstance(value, str):
             cells[column] = value
         elif isinstance(value, dict):
-            cells.update(flatten(value, column + "."))
+            if len(column) > limits.MOST_NAME_LENGTH:  # it is copied into the name of each of its parts
+                raise limits.past_limit(
+                    limits.NAME_TOO_LONG, limits.MOST_NAME_LENGTH, name, column=column[:40]
+                )
+            cells.update(flatten(value, name, column + "."))
         else:
             cells[column] = "" if value is None else json.dumps(value, ensure_ascii=False)
     return cells

@@ -105,7 +105,7 @@ class _TaskReader:
         return value
 
     def _item(self, task: dict[str, Any]) -> Item:
-        fields = json_rows.flatten(self._expect(task.get("data"), dict, "data"))
+        fields = json_rows.flatten(self._expect(task.get("data"), dict, "data"), self.place)
         # A task's time tells projects apart even where they hold the same texts under the same numbers.
         created = task.get("created_at")
         identity = [created] if isinstance(created, str) else sorted(fields.values())

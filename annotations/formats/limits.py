@@ -9,6 +9,9 @@ MEGABYTE = 1_000_000
 
 MOST_FILE_BYTES = 1000 * MEGABYTE
 MOST_UNPACKED_BYTES = 2000 * MEGABYTE
+# Past the free size, a workbook or an archive may grow only so many times when it is read.
+FREE_UNPACKED_BYTES = 200 * MEGABYTE
+MOST_GROWTH = 100
 MOST_ARCHIVE_MEMBERS = 10_000
 MOST_ROWS = 5_000_000
 MOST_COLUMNS = 2000
@@ -49,10 +52,16 @@ def check_unpacked_size(archive: zipfile.ZipFile, name: str) -> None:
     if len(members) > MOST_ARCHIVE_MEMBERS:
         message = gettext_noop("The archive holds more than %(limit)s files.")
         raise past_limit(message, MOST_ARCHIVE_MEMBERS, name)
-    check_unpacked_bytes(sum(member.file_size for member in members), name)
+    check_unpacked_bytes(sum(member.file_size for member in members), archive, name)
 
 
-def check_unpacked_bytes(count: int, name: str) -> None:
+def check_unpacked_bytes(count: int, archive: zipfile.ZipFile, name: str) -> None:
     if count > MOST_UNPACKED_BYTES:
         message = gettext_noop("The file unpacks to more than %(limit)s MB. Import it in parts.")
         raise past_limit(message, MOST_UNPACKED_BYTES // MEGABYTE, name)
+    if count > FREE_UNPACKED_BYTES and count > MOST_GROWTH * Path(archive.filename or "").stat().st_size:
+        message = gettext_noop(
+            "The file unpacks to more than %(limit)s times its size. "
+            "Delete any stray cell far from the table, or save the table as CSV."
+        )
+        raise past_limit(message, MOST_GROWTH, name)

@@ -15,6 +15,7 @@ from annotations.formats.tables import NO_ROWS, Table
 
 ABSENT = -1  # the position of the empty cell that is added to each row
 MOST_VALUES_SHARED = 20_000
+MOST_CODERS_SHARED = 10  # more coders' labels hardly recur, and each step towards them would be kept
 REPEATED_ROW = gettext_noop("repeats an earlier row")
 SEVERAL_LABELS = gettext_noop("%(value)s holds several labels. A coder gives a sentence only one.")
 VALUE_MISSING = gettext_noop("The value is missing.")
@@ -216,6 +217,8 @@ class RecordReader:
         labels = tuple(sorted(by_coder.items()))
         if len(self._merged_labels) >= MOST_VALUES_SHARED:
             self._merged_labels.clear()
+        if len(labels) <= MOST_CODERS_SHARED:
+            labels = self._merged_labels.setdefault(labels, labels)
         attributes = earlier.attributes
         if later.attributes != attributes:
             first, second = dict(attributes), dict(later.attributes)
@@ -229,6 +232,6 @@ class RecordReader:
             document=agreed(earlier.document, later.document, at.document),
             split=agreed(earlier.split, later.split, at.split),
             reference=agreed(earlier.reference, later.reference, at.reference, label_key),
-            labels=self._merged_labels.setdefault(labels, labels),
+            labels=labels,
             attributes=attributes,
         )

@@ -127,8 +127,9 @@ def _open_text_table(table: Table, path: Path, encoding: str | None, stack: Exit
         objects = json_rows.json_lines_objects(checked_lines(file, name), name)
     else:
         table.format = "json"
-        items = json_rows.json_objects(file.read(), name)
-        header, objects = json_rows.header_of(items, name), iter(items)
+        items = json_rows.json_items(file.read(), name)
+        header = json_rows.header_of(json_rows.json_objects(items, name), name)
+        objects = json_rows.json_objects(items, name)
     _set_rows(table, header, json_rows.as_rows(objects, header))
 
 

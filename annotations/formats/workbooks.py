@@ -13,6 +13,7 @@ from annotations.formats.problems import BadFile, gettext_noop, refusal
 from annotations.formats.text import NOT_TEXT, check_storable
 
 EXACT_DIGITS = 15  # what a spreadsheet keeps of a number
+CELL_BYTES = 32  # what calamine takes for a cell, even an empty one
 BLOCK_BYTES = 1 << 20
 MOST_BYTES_BETWEEN_CELLS = 100 * BLOCK_BYTES  # formatted empty rows can fill many megabytes
 
@@ -111,13 +112,13 @@ def _check_extent(path: Path, name: str) -> None:
                     height = max(height, *map(int, set(rows)))
                     width = max(width, *map(_column_number, set(columns)))
                 unpacked += sum(text_sizes[int(index)] for index in _SHARED_TEXT_USE.findall(block))
-                limits.check_unpacked_bytes(unpacked, name)
                 if height > limits.MOST_ROWS:
                     raise limits.past_limit(limits.TOO_MANY_ROWS, limits.MOST_ROWS, name)
                 if width > limits.MOST_COLUMNS:
                     raise limits.past_limit(limits.TOO_MANY_COLUMNS, limits.MOST_COLUMNS, name)
                 if height * width > limits.MOST_CELLS:
                     raise limits.past_limit(limits.TOO_MANY_CELLS, limits.MOST_CELLS, name)
+                limits.check_unpacked_bytes(max(unpacked, CELL_BYTES * height * width), archive, name)
 
 
 def _blocks(archive: zipfile.ZipFile, member: zipfile.ZipInfo, ending: bytes, name: str) -> Iterator[bytes]:

@@ -1,3 +1,4 @@
+import json
 import struct
 import subprocess
 import sys
@@ -70,21 +71,41 @@ PAST_A_LIMIT = {
     "endless nesting": (holding(lambda: "[" * 1_000_000), "more than 32 levels"),
     "JSON values": (holding(lambda: "[" + "[]," * 11_000_000), "more than 50000000 cells"),
     "far-off cell": (workbook_with([(1_000_000, 1900, "a")]), "more than 50000000 cells"),
+    "stray cell": (workbook_with([(1_000_000, 45, "a")]), "100 times its size"),
+    "long key of many": (
+        holding(lambda: json.dumps([{"k" * 200_000: dict.fromkeys(range(8000))}])),
+        "longer than 200 characters",
+    ),
     "one text many times": (
-        workbook_with((n, 0, text) for text in ["a" * 32_000] for n in range(1, 64_000)),
-        "unpacks to more than",
+        workbook_with((n, 0, text) for text in ["a" * 32_000] for n in range(1, 20_000)),
+        "100 times its size",
     ),
 }
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="The caps are Linux's")
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="The caps are Linux's")
+
+
+def capped_import(path):
+    command = [sys.executable, "-X", "utf8", "-c", CAPPED_IMPORT, path]
+    result = subprocess.run(command, capture_output=True, encoding="utf-8", cwd=Path(__file__).parents[2])
+    assert result.returncode == 0, result.stderr[-500:]
+    return result.stdout
+
+
+@linux_only
 @pytest.mark.parametrize("limit", PAST_A_LIMIT)
 def test_past_a_limit_comes_a_refusal_within_capped_memory_and_time(tmp_path, limit):
     write, cause = PAST_A_LIMIT[limit]
     write(tmp_path / "upload")
-    command = [sys.executable, "-X", "utf8", "-c", CAPPED_IMPORT, tmp_path / "upload"]
-    result = subprocess.run(command, capture_output=True, encoding="utf-8", cwd=Path(__file__).parents[2])
-    assert cause in result.stdout, result.stderr[-500:]
+    assert cause in capped_import(tmp_path / "upload")
+
+
+@linux_only
+def test_a_survey_with_a_thousand_coders_for_each_sentence_is_read_within_capped_memory(tmp_path):
+    rows = (f"{n},a,coder {coder},{coder % (n + 2)}\n" for coder in range(1000) for n in range(14))
+    (tmp_path / "upload").write_text("id,text,coder,label\n" + "".join(rows))
+    assert capped_import(tmp_path / "upload") == ""
 
 
 def test_a_file_at_the_limits_is_read(tmp_path):
