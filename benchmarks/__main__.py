@@ -26,6 +26,7 @@ PARTS = {
     "commands": ("Commands", SIZES),
     "pages": ("Every other page", [1_000_000]),
     "long_trail": ("An entry for each sentence", [1_000_000]),
+    "known_sentences": ("Adding labels to known sentences", [100_000]),
     "load": ("Under load", [100_000]),
 }
 

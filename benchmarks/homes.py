@@ -4,29 +4,16 @@ import os
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from hashlib import sha256
 from pathlib import Path
 
-from benchmarks.cast import ADMIN, CORPUS, MODEL
+from benchmarks.cast import ADMIN
 from benchmarks.processes import ROOT, Home
 
 FILE_MAKERS = ("benchmarks/cast.py", "benchmarks/text.py", "benchmarks/corpus.py")
 HOME_MAKERS = (*FILE_MAKERS, "benchmarks/inside/history.py", "annotations/migrations/0*.py")
-
-
-@contextmanager
-def _kept(folder: Path, makers: tuple[str, ...]) -> Iterator[bool]:
-    """Whether the block has to fill the folder, because the code that filled it has changed since."""
-    sources = [path.read_bytes() for pattern in makers for path in sorted(ROOT.glob(pattern))]
-    mark, digest = folder / "made-by", sha256(b"".join(sources)).hexdigest()
-    stale = not mark.exists() or mark.read_text() != digest
-    if stale:
-        print(f"Generating {folder}", file=sys.stderr, flush=True)
-        shutil.rmtree(folder, ignore_errors=True)
-    yield stale
-    mark.write_text(digest)
 
 
 class Homes:
@@ -34,25 +21,33 @@ class Homes:
         self.folder = folder.resolve()
         self.folder.mkdir(parents=True, exist_ok=True)
 
-    def files(self, size: int, first_number: int = 1) -> Path:
-        folder = self.folder / f"files-{first_number}-{first_number + size - 1}"
-        with _kept(folder, FILE_MAKERS) as stale:
-            if stale:
-                # In its own process, since a command's peak memory starts from its parent's.
-                Home(folder).script("corpus", folder, size, first_number)
+    def _kept(self, name: str, makers: tuple[str, ...], fill: Callable[[Home], object]) -> Path:
+        """The folder is named after the code that fills it, so a change there makes a new one."""
+        sources = [path.read_bytes() for pattern in makers for path in sorted(ROOT.glob(pattern))]
+        folder = self.folder / f"{name}-{sha256(b''.join(sources)).hexdigest()[:8]}"
+        if not folder.exists():
+            print(f"Generating {folder}", file=sys.stderr, flush=True)
+            with self.empty() as home:
+                fill(home)
+                home.path.rename(folder)
         return folder
 
+    def files(self, size: int, first_number: int = 1) -> Path:
+        name = f"files-{first_number}-{first_number + size - 1}"
+        # In its own process, since a command's peak memory starts from its parent's.
+        return self._kept(
+            name, FILE_MAKERS, lambda home: home.script("corpus", home.path, size, first_number)
+        )
+
     def with_history(self, size: int) -> Path:
-        home = Home(self.folder / f"home-{size}")
-        with _kept(home.path, HOME_MAKERS) as stale:
-            if stale:
-                files = self.files(size)
-                home.import_corpus(files)
-                home.command("import_predictions", files / "scores.csv", "--corpus", CORPUS, "--model", MODEL)
-                # Without a superuser, the server would take this for a first start.
-                home.command("add_user", f"site-{ADMIN}", "--superuser")
-                home.script("inside.history")
-        return home.path
+        def fill(home: Home) -> None:
+            home.import_corpus(self.files(size))
+            home.import_scores(self.files(size))
+            # Without a superuser, the server would take this for a first start.
+            home.command("add_user", f"site-{ADMIN}", "--superuser")
+            home.script("inside.history")
+
+        return self._kept(f"home-{size}", HOME_MAKERS, fill)
 
     @contextmanager
     def empty(self) -> Iterator[Home]:

@@ -17,7 +17,7 @@ from typing import Any
 import psutil
 import requests
 
-from benchmarks.cast import ADMIN, CORPUS
+from benchmarks.cast import ADMIN, CORPUS, MODEL
 from benchmarks.client import Client
 from benchmarks.figures import Figures, latencies
 
@@ -72,6 +72,9 @@ class Home:
         return self.import_labels(
             files / "labels.csv", "--keep", "sitting", "--rule", ROOT / "fixtures" / "parlasent.json"
         )
+
+    def import_scores(self, files: Path) -> Figures:
+        return self.command("import_predictions", files / "scores.csv", "--corpus", CORPUS, "--model", MODEL)
 
     @cached_property
     def keys(self) -> dict[str, Any]:

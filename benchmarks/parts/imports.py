@@ -1,6 +1,5 @@
 """The import commands, into an empty home."""
 
-from benchmarks.cast import CORPUS, MODEL
 from benchmarks.figures import middle_run
 from benchmarks.run import Run
 
@@ -10,8 +9,6 @@ def measure(run: Run) -> None:
     for _ in range(run.repeats):
         with run.homes.empty() as home:
             labels.append(home.import_corpus(files))
-            predictions.append(
-                home.command("import_predictions", files / "scores.csv", "--corpus", CORPUS, "--model", MODEL)
-            )
+            predictions.append(home.import_scores(files))
     run.record("import", middle_run(labels))
     run.record("import predictions", middle_run(predictions))
