@@ -96,8 +96,8 @@ class BatchShift:
         }
 
     @cached_property
-    def agreements(self) -> "list[Agreement]":
-        return [mix.agreement(intervals=True) for mix in (self.before, self.after)]
+    def agreements(self) -> "list[tuple[BatchMix, Agreement]]":
+        return [(mix, mix.agreement(intervals=True)) for mix in (self.before, self.after)]
 
     @property
     def grown_labels(self) -> list[str]:

@@ -1,6 +1,9 @@
 """The filters of the sentence list, shared by its page, its exports and the API."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import reduce
+from operator import or_
 from typing import Any
 
 import orjson
@@ -8,8 +11,8 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from annotations.formats.folding import fold
-from annotations.models import ModelVersion
-from annotations.models.database import holds
+from annotations.models import ModelVersion, Profile
+from annotations.models.database import among, holds
 from annotations.queries.confusion import ALL, NOT_RECORDED
 from annotations.queries.reading import Reading, Standing
 from annotations.queries.sentences import Selection
@@ -18,6 +21,11 @@ from annotations.refusals import Invalid
 NONE = "-"  # asks for the sentences without a split, a reference or a score
 MOST_SEARCH_WORDS = 30
 COLUMN_SORTS = {"record_id": "record_id", "text": "folded"}
+
+
+def _coded(*start: str) -> Q:
+    """The sentences coded by this coder, or by this coder with this key."""
+    return holds("coded", orjson.dumps(start).decode()[:-1] + ",")
 
 
 @dataclass(frozen=True)
@@ -30,8 +38,9 @@ class Filters:
     group: str = ""  # of the reference
     coder_label: str = ""
     coder: list[str] = field(default_factory=list)  # each of these gave a label that counts
+    agreeing: str = ""  # on "labels" or "groups": two coders, or one and the reference
     shared: bool | None = None  # two or more labels count
-    referenced: bool | None = None
+    is_target: bool | None = None  # of those that have a reference
     disagree: bool | None = None
     sent: str = ""  # "yes", "no" or NONE
     reviewed: bool | None = None
@@ -43,6 +52,7 @@ class Filters:
     attribute: str = ""
     value: str = ""
     predicted: str = ""  # a model's label or group
+    score: float | None = None  # of votes, to two digits
     score_from: float | None = None  # of a model
     score_below: float | None = None
     sort: str = ""
@@ -59,12 +69,27 @@ class Filters:
         if self.coder and not reading.is_current:
             raise Invalid(_("Sentences can be listed by coder only as they are now."))
         awaiting = [key for key in reading.codebook.retired if not reading.codebook.read(key)]
-
-        def coded(*start: str) -> Q:
-            return holds("coded", orjson.dumps(start).decode()[:-1] + ",")
-
         coders = self.coder[:MOST_SEARCH_WORDS]
-        return Q(*map(coded, coders), *(~coded(coder, key) for coder in coders for key in awaiting))
+        return Q(*map(_coded, coders), *(~_coded(coder, key) for coder in coders for key in awaiting))
+
+    def _agreeing(self, reading: Reading) -> Q:
+        if not (self.agreeing and self.coder):
+            return Q()
+        codebook, coders = reading.codebook, self.coder[:2]
+        alike: dict[str, list[str]] = defaultdict(list)
+        for key in (*codebook.by_key, *codebook.retired):
+            if label := codebook.read(key):
+                alike[label.group if self.agreeing == "groups" else label.key].append(key)
+        profiles = Profile.objects.filter(corpus=reading.corpus, count__gt=0)
+        references = {each.pk: each.state.reference for each in profiles} if len(coders) == 1 else {}
+
+        def all_gave(keys: list[str]) -> Q:
+            where = Q(*(reduce(or_, (_coded(coder, key) for key in keys)) for coder in coders))
+            if len(coders) == 1:
+                where &= Q(profile__in=among([pk for pk, key in references.items() if key in keys]))
+            return where
+
+        return reduce(or_, map(all_gave, alike.values()))
 
     def _where(self) -> Q:
         where = Q()
@@ -93,7 +118,8 @@ class Filters:
                 and self.group in ("", standing.reference and standing.reference.group)
                 and (not coder_label or coder_label in standing.labels)
                 and self.shared in (None, len(standing.labels) > 1)
-                and self.referenced in (None, standing.reference is not None)
+                and self.is_target in (None, standing.target)
+                and self.score in (None, standing.score and float(f"{standing.score:.2g}"))
                 and (self.disagree is None or self.disagree == standing.coders_disagree)
                 and self.sent in ("", {True: "yes", False: "no", None: NONE}[standing.sent])
                 and self.reviewed in (None, state.reviewed)
@@ -107,7 +133,7 @@ class Filters:
         return Selection(
             reading,
             accepts,
-            where=self._where() & self._output(reading) & self._coders(reading),
+            where=self._where() & self._output(reading) & self._coders(reading) & self._agreeing(reading),
             **self._sorting(reading),
         )
 

@@ -15,6 +15,7 @@ from annotations.refusals import NotFound
 from annotations.web.base import page, show
 from annotations.web.charts import Axis, Series, as_count, as_percent, bar_chart, line_chart
 from annotations.web.csv_tables import asks_for_csv, csv_table, rate_cells, rate_columns
+from annotations.web.figure_parts import rate_series
 
 MOST_POINTS = 100
 BATCH_COLUMNS = (
@@ -60,10 +61,7 @@ def _charts(shift: BatchShift) -> dict[str, str]:
         "labels": bar_chart(
             _("Each label’s share of the references, in both batches"),
             labels,
-            [
-                Series(name, [rate.value for rate in rates], [(rate.low, rate.high) for rate in rates])
-                for name, rates in zip(names, shares, strict=True)
-            ],
+            list(map(rate_series, names, shares)),
             axis=Axis("", as_percent, high=None),
         ),
         "score": running(_("The scores in both batches"), [mix.scores for mix in pair], Axis(_("Score")), 1),

@@ -9,7 +9,7 @@ from annotations.stats.confusion import Table
 from annotations.stats.multiclass import ClassTable
 from annotations.web.charts import Axis, Series, as_percent, bar_chart, line_chart
 from annotations.web.csv_tables import rate_cells, rate_columns
-from annotations.web.figure_parts import TABLE_COLUMNS, table_cells
+from annotations.web.figure_parts import TABLE_COLUMNS, rate_series, table_cells
 
 Sheet = tuple[Sequence[str], Iterable[Sequence[object]]]
 DIAGONAL = [(0, 0), (1, 1)]
@@ -59,11 +59,8 @@ def _class_charts(classes: ClassTable[str]) -> dict[str, str]:
     if len(classes.rows) > MOST_CLASSES_CHARTED:
         return {}
     series = [
-        Series(name, [rate.value for rate in rates], [(rate.low, rate.high) for rate in rates])
-        for name, rates in (
-            (_("Precision"), [row.precision for row in classes.rows]),
-            (_("Recall"), [row.recall for row in classes.rows]),
-        )
+        rate_series(_("Precision"), [row.precision for row in classes.rows]),
+        rate_series(_("Recall"), [row.recall for row in classes.rows]),
     ]
     names = [row.label for row in classes.rows]
     return {

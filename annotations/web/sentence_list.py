@@ -28,12 +28,14 @@ UNSHOWN = (
     "cause",
     "coder",
     "shared",
-    "referenced",
+    "agreeing",
+    "is_target",
     "path",
     "batch",
     "attribute",
     "value",
     "predicted",
+    "score",
     "score_from",
     "score_below",
     *READING_PARAMS,
@@ -59,9 +61,9 @@ def filters_from(params: QueryDict) -> Filters:
         field.name: params[field.name] for field in fields(Filters) if params.get(field.name)
     }
     try:
-        for name in given.keys() & {"disagree", "reviewed", "shared", "referenced"}:
+        for name in given.keys() & {"disagree", "reviewed", "shared", "is_target"}:
             given[name] = {"yes": True, "no": False}[given[name]]
-        for name in given.keys() & {"score_from", "score_below"}:
+        for name in given.keys() & {"score", "score_from", "score_below"}:
             given[name] = float(given[name])
         if "batch" in given:
             given["batch"] = int(given["batch"])

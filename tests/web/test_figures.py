@@ -27,12 +27,12 @@ def parties(db):
 
 def assert_counts_open_as_many_sentences(desk, page, **params):
     shown = visit(desk, page, **params).text
-    links = re.findall(r'<a [^>]*href="([^"]*/sentences/\?[^"]*)">(?:<b>)?(\d+)(?: of (\d+))?', shown)
+    links = re.findall(r'href="([^"]*/sentences/\?[^"]*)">(?:<b>[^<]*</b><small>|<b>)?(\d+)[ <]', shown)
     assert links
     client = desk.client("auditor")
-    for url, numerator, denominator in set(links):
+    for url, size in set(links):
         listed = client.get(html.unescape(url)).context["table"].page.paginator.count
-        assert listed == int(denominator if "coder=" in url and denominator else numerator), url
+        assert listed == int(size), url
 
 
 @pytest.mark.parametrize(
@@ -42,6 +42,9 @@ def assert_counts_open_as_many_sentences(desk, page, **params):
         ("thresholds", {"model": "tone", "split": "all"}),
         ("sensitivity", {"part": "both"}),
         ("history", {}),
+        ("agreement", {"split": "all"}),
+        ("agreement", {"split": "all", "level": "groups"}),
+        ("batch_shift", {}),
     ],
 )
 def test_counts_open_their_sentences(desk, page, params):

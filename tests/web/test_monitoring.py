@@ -93,8 +93,8 @@ def test_every_count_opens_its_sentences_or_cases(desk, cases):
     desk.add(LATER)
     client = desk.client("auditor")
     pages = client.get(desk.url("monitoring")).text + client.get(desk.url("batch_shift")).text
-    links = re.findall(r'href="([^"]*(?:/sentences/\?|/monitoring/objections/)[^"]*)">(\d+)<', pages)
-    assert len(links) == 6 + 9 + 5 + 2 + 12
+    links = re.findall(r'href="([^"]*(?:/sentences/\?|/monitoring/objections/)[^"]*)">(\d+)[ <]', pages)
+    assert len(links) == 6 + 9 + 5 + 6 + 12 + 2
     for url, count in links:
         assert re.search(f">{count} (of 12<|objection)", client.get(html.unescape(url)).text), url
 
@@ -127,7 +127,7 @@ def test_the_shift_between_batches_matches_independent_libraries(desk):
     assert gaps["score"] == pytest.approx(ks_2samp([1, 0.5, 1, 0.5, 0, 0, 0, 1], [1, 0.5, 0]).statistic)
     assert gaps["labels"] == pytest.approx((2 / 3 - 3 / 8) + (1 / 3 - 1 / 8))
     alpha = krippendorff.alpha([[0, 0, 1], [0, 1, 1]], level_of_measurement="nominal")
-    assert shift.agreements[1].alpha.value == pytest.approx(alpha)
+    assert shift.agreements[1][1].alpha.value == pytest.approx(alpha)
 
 
 def test_a_models_scores_are_compared_and_its_withheld_ones_left_out(desk):
