@@ -12,6 +12,7 @@ from annotations.permissions import READERS, Actor
 from annotations.queries.coding import (
     awaiting_reconciliation,
     coding_steps,
+    reference_is_stale,
     why_not_reconcile,
     worth_a_second_look,
 )
@@ -62,6 +63,7 @@ def reconcile(request: HttpRequest, actor: Actor, sentence_id: int) -> HttpRespo
                 (coding, steps.get(coding.coder), stale(coding.key, coding.rule_version))
                 for coding in seen.codings
             ],
+            "stale_reference": reference_is_stale(reading.codebook, seen.standing.state),
             "why_not": why_not_reconcile(actor, sentence_id, seen.standing.state),
             "left": len(awaiting_reconciliation(reading)),
         }

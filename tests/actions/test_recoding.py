@@ -67,3 +67,10 @@ def test_an_imported_reference_with_a_redefined_label_goes_to_an_adjudicator(des
         desk.actor("adjudicator"), sentence_id=desk.id("fp-both"), label="N_Neutral", reason="Still."
     )
     assert listed(awaiting_recoding(desk.reading())) == ["tp-one", "fn"]
+
+
+def test_the_adjudicator_is_told_that_the_reference_s_meaning_has_changed(db):
+    desk = Desk.with_small_corpus([record("a", "Negative Positive", "N_Neutral")])
+    redefine(desk, "N_Neutral")
+    page = desk.client("adjudicator").get(desk.url("reconcile", desk.id("a")))
+    assert page.text.count("its meaning has changed since") == 1
