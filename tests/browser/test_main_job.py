@@ -28,11 +28,16 @@ def test_an_upheld_objection_moves_parlasents_table_in_an_open_window(
     expect(cells(admin, 1)).to_have_text(["122", "16", "0", "134"])
     expect(cells(admin, 2)).to_have_text(["100", "1", "22", "149"])
 
+    for longest in ("test-2272", "train-0674"):
+        reviewer.goto(f"{corpus}sentences/?q={longest}")
+        reviewer.click("tbody a")
+        for part in (".sentence", ".routing", ".labels", ".rule", "#object"):
+            expect(reviewer.locator(part)).to_be_in_viewport(ratio=1)
+        assert reviewer.locator(".sentence").evaluate("text => text.scrollHeight <= text.clientHeight")
+
     reviewer.goto(f"{corpus}confusion/")
     reviewer.click("#fp-2")
     reviewer.click("text=train-2089")
-    for part in (".sentence", ".routing", ".labels", ".rule", "#object"):
-        expect(reviewer.locator(part)).to_be_in_viewport(ratio=1)
     reviewer.get_by_label("M_Negative").check()
     reviewer.get_by_label("Justification").fill("=Oba kodera čuju kritiku, a ne izvješće.")
     reviewer.click("text=File objection")
@@ -97,4 +102,10 @@ def test_one_person_decides_a_sample_objection_and_reviews_by_key(installation, 
     page.keyboard.press("c")
     expect(page.locator(".toast")).to_have_text("sample-001 is confirmed.")
     expect(page.locator("h1")).not_to_have_text("sample-001")
+
+    page.set_viewport_size({"width": 390, "height": 800})
+    for listing in ("sentences", "objections", "trail"):
+        page.goto(f"{corpus}{listing}/")
+        for part in page.locator(".sections, .scroll").all():
+            assert part.evaluate("part => part.scrollWidth <= part.clientWidth"), listing
     assert page.goto(server.first_admin_link).status == 404
