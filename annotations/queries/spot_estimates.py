@@ -4,23 +4,22 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from django.db.models import F, Q
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from annotations.models import Batch, Corpus, Entry, Move, Profile, Sentence, SpotCheck, State
+from annotations.models import Batch, Corpus, Entry, Move, Profile, Sentence, SpotCheck, SpotLabel, State
 from annotations.models.database import among
 from annotations.models.summary import unpack_coded
 from annotations.queries.entries import entries_of
 from annotations.queries.reading import Reading, reading_of
 from annotations.queries.spot_checks import Item, Stage, items_of, spot_checks_of
-from annotations.queries.spot_frames import ATTRIBUTE, BATCH, SCORE, in_scope, stratifier_name
+from annotations.queries.spot_frames import ATTRIBUTE, BATCH, SCORE, in_scope, score_bands, stratifier_name
 from annotations.queries.tallies import tallies
-
-if TYPE_CHECKING:
-    from annotations.stats.misses import Misses
+from annotations.stats.figure import Figure
+from annotations.stats.misses import Misses, Stratum, estimate_misses
 
 
 @dataclass(frozen=True)
@@ -30,7 +29,7 @@ class StratumRow:
     drawn: int
     settled: int
     found: int
-    filters: dict[str, Any] | None  # which of the unsent sentences it holds; None if no filter can say
+    filters: dict[str, Any]  # they list it at the frame's entry
 
     @property
     def unsettled(self) -> int:
@@ -42,8 +41,12 @@ class StratumRow:
         return self.size / self.settled if self.settled else None
 
     @property
-    def missed(self) -> float | None:
-        return self.weight and self.weight * self.found
+    def stratum(self) -> Stratum:
+        return Stratum(self.size, self.drawn, self.settled, self.found)
+
+    @cached_property
+    def missed(self) -> Figure:
+        return estimate_misses([self.stratum], true_positives=0).missed
 
 
 @dataclass(frozen=True)
@@ -80,17 +83,22 @@ class SpotResult:
     def stages(self) -> dict[str, int]:
         return {stage.value: sum(item.stage == stage for item in self.items) for stage in Stage}
 
-    def _filters(self, name: str) -> dict[str, Any] | None:
+    def _filters(self, name: str) -> dict[str, Any]:
         by = self.check.stratified_by
-        if (self.check.without_test and not self.then.test_withheld) or (name and by == SCORE):
-            return None
-        if name and by == BATCH:
+        if not name:
+            return {}
+        if by == BATCH:
             return {"batch": Batch.objects.get(corpus=self.reading.corpus, entry=name).pk}
-        return {"attribute": by.removeprefix(ATTRIBUTE), "value": name} if name else {}
+        if by != SCORE:
+            return {"attribute": by.removeprefix(ATTRIBUTE), "value": name}
+        if bands := score_bands(self.then):
+            return dict(zip(("score_from", "score_below"), bands[name], strict=True))
+        return {"score": name}
 
     def _row(self, name: str, size: int, items: list[Item]) -> StratumRow:
         settled, found = sum(bool(item.settled_as) for item in items), sum(item.missed for item in items)
-        return StratumRow(name, size, len(items), settled, found, self._filters(name))
+        filters = {"split": self.check.split, "sent": "no", **self._filters(name)}
+        return StratumRow(name, size, len(items), settled, found, filters)
 
     @cached_property
     def strata(self) -> list[StratumRow]:
@@ -138,19 +146,16 @@ class SpotResult:
     def sent_without_reference(self) -> int:
         return self._sent[None]
 
-    def _estimate(self, true_positives: int) -> "Misses":
-        from annotations.stats.misses import Stratum, estimate_misses
-
-        strata = [Stratum(row.size, row.drawn, row.settled, row.found) for row in self.strata]
-        return estimate_misses(strata, true_positives=true_positives)
+    def _estimate(self, true_positives: int) -> Misses:
+        return estimate_misses([row.stratum for row in self.strata], true_positives=true_positives)
 
     @cached_property
-    def misses(self) -> "Misses":
+    def misses(self) -> Misses:
         """Takes no sent sentence without a reference for a target, which gives the highest FNR."""
         return self._estimate(self.true_positives)
 
     @cached_property
-    def misses_at_best(self) -> "Misses":
+    def misses_at_best(self) -> Misses:
         """Takes them all for targets, which gives the lowest."""
         return self._estimate(self.true_positives + self.sent_without_reference)
 
@@ -160,17 +165,33 @@ class SpotResult:
         coded = Sentence.objects.filter(id__in=among(coders)).values_list("id", "coded")
         return sum(any(each.coder in coders[pk] for each in unpack_coded(packed)) for pk, packed in coded)
 
+    @cached_property
+    def _not_coded_blind(self) -> int:
+        settled = {item.id for item in self.items if item.settled_as}
+        labels = SpotLabel.objects.filter(item__spot_check=self.check, reconciles=False).order_by("id")
+        latest = {(item, coder): entry for item, coder, entry in labels.values_list("item", "coder", "entry")}
+        entries = entries_of(self.reading.corpus).filter(number__in=labels.values("entry"))
+        marked = set(
+            entries.filter(details__contains='"could_see_labels":true').values_list("number", flat=True)
+        )
+        return len({item for (item, _coder), entry in latest.items() if entry in marked} & settled)
+
     @property
     def caveats(self) -> Iterator[str]:
         if self.sent_without_reference:
             yield _(
-                "The FNR needs a reference for every sent sentence, and it is lacking for %(lacking)s of "
-                "%(sent)s. So it is a range: lowest if all of those are targets, highest if none is."
+                "The FNR is a range: a reference is lacking for %(lacking)s of %(sent)s sent sentences."
             ) % {"lacking": self.sent_without_reference, "sent": self.sent}
         if self.total.settled and not self.total.found and self.total.settled < self.total.size:
             yield _("Finding no miss in a sample does not show that there is none: read the interval.")
         if self.check.coders == 1:
             yield _("Each sentence has one coder, so nobody checked their labels.")
+        if self._not_coded_blind:
+            yield ngettext(
+                "%(n)s sentence was not coded blind: its coder has a role that can see other labels.",
+                "%(n)s sentences were not coded blind: a coder has a role that can see other labels.",
+                self._not_coded_blind,
+            ) % {"n": self._not_coded_blind}
         if self.then.model is None and self._recoded_by_a_voter:
             yield ngettext(
                 "%(n)s sentence was coded by someone who also voted on it, and who may repeat a miss.",

@@ -7,23 +7,22 @@ from annotations.formats.safe_csv import csv_chunks
 from annotations.queries.sentences import see_sentences
 from annotations.queries.spot_estimates import SpotResult, StratumRow
 from annotations.queries.spot_frames import frame_of
+from annotations.stats.figure import Figure
 
 
 def estimate_csv(result: SpotResult) -> Iterator[bytes]:
-    """A row per stratum if there are several, then one for the whole frame, which has the intervals."""
+    """A row per stratum if there are several, then one for the whole frame, which has the FNR."""
     check, misses, at_best = result.check, result.misses, result.misses_at_best
 
-    def counts(row: StratumRow) -> dict[str, Any]:
-        names = ("size", "drawn", "settled", "unsettled", "found", "weight", "missed")
-        return {"stratum": row.name, **{name: getattr(row, name) for name in names}}
+    def counts(row: StratumRow, missed: Figure) -> dict[str, Any]:
+        names = ("size", "drawn", "settled", "unsettled", "found", "weight")
+        estimate = {"missed": missed.value, "missed_low": missed.low, "missed_high": missed.high}
+        return {"stratum": row.name, **{name: getattr(row, name) for name in names}, **estimate}
 
     several = len(result.strata) > 1
-    whole = counts(result.total) | {
+    whole = counts(result.total, misses.missed) | {
         "stratum": "all",
         "weight": None if several else result.total.weight,
-        "missed": misses.missed.value,
-        "missed_low": misses.missed.low,
-        "missed_high": misses.missed.high,
         "missed_worst_low": misses.missed_worst_case.low,
         "missed_worst_high": misses.missed_worst_case.high,
         "sent": result.sent,
@@ -38,7 +37,7 @@ def estimate_csv(result: SpotResult) -> Iterator[bytes]:
         "seed": check.seed,
         "frame_digest": check.frame_digest,
     }
-    rows = [*(map(counts, result.strata) if several else ()), whole]
+    rows = [*(counts(row, row.missed) for row in result.strata if several), whole]
     return csv_chunks(list(whole), [[row.get(column) for column in whole] for row in rows])
 
 

@@ -6,6 +6,7 @@ from copy import copy
 from dataclasses import dataclass, field
 from functools import cache
 from hashlib import sha256
+from itertools import pairwise
 from typing import Any
 
 import orjson
@@ -62,6 +63,14 @@ def in_scope(check: SpotCheck, standing: Standing) -> bool:
     return check.split in (ALL, split) and not (check.without_test and split == "test")
 
 
+def score_bands(reading: Reading) -> dict[str, tuple[float, float]]:
+    """A model's scores under the threshold, by stratum: (from, below). Other sources have few scores."""
+    if not (reading.model and reading.model.kind == ModelVersion.Kind.SCORE):
+        return {}
+    edges = [round(reading.threshold * band / SCORE_BANDS, 2) for band in range(SCORE_BANDS)]
+    return {f"{low:.2f}–{high:.2f}": (low, high) for low, high in pairwise([*edges, reading.threshold])}
+
+
 def _stratum_column(reading: Reading, stratified_by: str) -> tuple[str, Callable[[Any], str]] | None:
     """The column that decides a sentence's stratum, and the stratum for a value of it."""
     if stratified_by == BATCH:
@@ -69,13 +78,8 @@ def _stratum_column(reading: Reading, stratified_by: str) -> tuple[str, Callable
     if stratified_by.startswith(ATTRIBUTE):
         name = stratified_by.removeprefix(ATTRIBUTE)
         return "attributes", cache(lambda packed: orjson.loads(packed).get(name, NOT_RECORDED))
-    if stratified_by == SCORE and reading.model and reading.model.kind == ModelVersion.Kind.SCORE:
-        edges = [round(reading.threshold * band / SCORE_BANDS, 2) for band in range(SCORE_BANDS)]
-        bands = [
-            (low, f"{low:.2f}–{high:.2f}")
-            for low, high in zip(edges, [*edges[1:], reading.threshold], strict=True)
-        ]
-        return "predicted", lambda score: next(name for low, name in reversed(bands) if score >= low)
+    if stratified_by == SCORE and (bands := score_bands(reading)):
+        return "predicted", lambda score: next(name for name in reversed(bands) if score >= bands[name][0])
     return None
 
 

@@ -49,7 +49,6 @@ class PairAgreement:
 class CoderMatrix(Generic[Coder]):
     """`pairs` holds only coders who share a sentence, each pair once, so a large crowd stays small."""
 
-    coders: tuple[Coder, ...]
     pairs: Mapping[tuple[Coder, Coder], PairAgreement]
 
     def between(self, first: Coder, second: Coder) -> PairAgreement:
@@ -91,10 +90,7 @@ def coder_matrix(patterns: Patterns[Coder, Label]) -> CoderMatrix[Coder]:
     for pattern, count in patterns.items():
         for (first, first_label), (second, second_label) in combinations(sorted(pattern), 2):
             tables[first, second][first_label, second_label] += count
-    return CoderMatrix(
-        tuple(sorted({coder for pattern in patterns for coder, _ in pattern})),
-        {pair: _pair_agreement(table) for pair, table in tables.items()},
-    )
+    return CoderMatrix({pair: _pair_agreement(table) for pair, table in tables.items()})
 
 
 def against_reference(counts: Mapping[tuple[Coder, Label, Label], int]) -> dict[Coder, PairAgreement]:

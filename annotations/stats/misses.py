@@ -3,11 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from math import ceil, floor
-
-import numpy as np
-from numpy.typing import ArrayLike, NDArray
-from scipy.special import gammaincinv, gammaln
+from math import ceil, exp, floor, inf, lgamma
 
 from annotations.stats.confusion import Rate, rate
 from annotations.stats.figure import TAIL, Cause, Figure
@@ -37,17 +33,14 @@ class Bounds:
 class Misses:
     """`missed` and `fnr` take uncoded sentences to be like the coded ones of their stratum.
 
-    The worst cases do not: they run from the interval's low end if no uncoded sentence is a target to its
-    high end if all are. `fnr_worst_case` is None when there can be no target at all.
+    The worst case does not: it runs from the interval's low end if no uncoded sentence is a target to its
+    high end if all are.
     """
 
-    frame: int
-    found: int
     non_response: Rate
     missed: Figure
     fnr: Figure
     missed_worst_case: Bounds
-    fnr_worst_case: Bounds | None
 
 
 def estimate_misses(strata: Sequence[Stratum], *, true_positives: int) -> Misses:
@@ -67,13 +60,10 @@ def estimate_misses(strata: Sequence[Stratum], *, true_positives: int) -> Misses
     else:
         missed = fnr = Figure(cause=Cause.UNCODED_STRATUM)
     return Misses(
-        frame=sum(each.size for each in strata),
-        found=sum(each.found for each in strata),
         non_response=rate(drawn - sum(each.coded for each in strata), drawn),
         missed=missed,
         fnr=fnr,
         missed_worst_case=worst_case,
-        fnr_worst_case=_fnr_bounds(worst_case, true_positives) if true_positives + worst_case.high else None,
     )
 
 
@@ -85,15 +75,11 @@ def _fnr(missed: float, true_positives: int) -> float:
     return missed / (missed + true_positives) if missed else 0.0
 
 
-def _fnr_bounds(missed: Bounds, true_positives: int) -> Bounds:
-    return Bounds(_fnr(missed.low, true_positives), _fnr(missed.high, true_positives))
-
-
 def _fnr_figure(missed: float, interval: Bounds, true_positives: int) -> Figure:
     if not missed + true_positives:
         return Figure(cause=Cause.NO_TARGETS)
-    bounds = _fnr_bounds(interval, true_positives)
-    return Figure(_fnr(missed, true_positives), bounds.low, bounds.high)
+    value, low, high = (_fnr(each, true_positives) for each in (missed, interval.low, interval.high))
+    return Figure(value, low, high)
 
 
 def _interval(strata: Sequence[Stratum]) -> Bounds:
@@ -112,21 +98,22 @@ def _exact_interval(stratum: Stratum) -> Bounds:
     size, coded, found = stratum.size, stratum.coded, stratum.found
     possible = range(found, size - (coded - found) + 1)
 
-    def chance(finds: NDArray, targets: int) -> float:
-        ways = _log_choose(targets, finds) + _log_choose(size - targets, coded - finds)
-        return float(np.exp(ways - _log_choose(size, coded)).sum())
+    def chance_of_at_most(finds: int, targets: int) -> float:
+        all_ways = _log_choose(size, coded)
+        return sum(
+            exp(_log_choose(targets, k) + _log_choose(size - targets, coded - k) - all_ways)
+            for k in range(finds + 1)
+        )
 
-    as_many, as_few = np.arange(found, coded + 1), np.arange(found + 1)
-    first = bisect_left(possible, True, key=lambda targets: chance(as_many, targets) > TAIL)
-    past_last = bisect_left(possible, True, key=lambda targets: chance(as_few, targets) <= TAIL)
+    first = bisect_left(possible, True, key=lambda targets: 1 - chance_of_at_most(found - 1, targets) > TAIL)
+    past_last = bisect_left(possible, True, key=lambda targets: chance_of_at_most(found, targets) <= TAIL)
     # With nearly all coded, the whole numbers left can lie just to one side of the fractional estimate.
     estimate = _weighted_total([stratum])
     return Bounds(min(possible[first], floor(estimate)), max(possible[past_last - 1], ceil(estimate)))
 
 
-def _log_choose(n: int, k: ArrayLike) -> NDArray:
-    # gammaln is infinite at 0 and below, which gives k > n its zero ways.
-    return gammaln(n + 1) - gammaln(np.add(k, 1)) - gammaln(np.subtract(n + 1, k))
+def _log_choose(n: int, k: int) -> float:
+    return lgamma(n + 1) - lgamma(k + 1) - lgamma(n - k + 1) if k <= n else -inf
 
 
 def _gamma_interval(strata: Sequence[Stratum]) -> Bounds:
@@ -146,4 +133,7 @@ def _gamma_interval(strata: Sequence[Stratum]) -> Bounds:
 
 
 def _gamma_quantile(probability: float, mean: float, variance: float) -> float:
+    # Imported here, so that a simple random sample does not wait for SciPy.
+    from scipy.special import gammaincinv
+
     return float(gammaincinv(mean**2 / variance, probability)) * variance / mean

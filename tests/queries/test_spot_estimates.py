@@ -17,7 +17,7 @@ def test_finds_are_weighted_to_the_frame_and_non_response_is_counted(db):
     assert result(desk).misses.missed.value is None
     settle(desk, south[:4], missed=2)
     spot = result(desk)
-    assert [(row.weight, row.missed, row.unsettled) for row in spot.strata] == [(5, 5, 0), (2.5, 5, 2)]
+    assert [(row.weight, row.missed.value, row.unsettled) for row in spot.strata] == [(5, 5, 0), (2.5, 5, 2)]
     assert (spot.misses.missed.value, spot.misses.non_response.value) == (10, 2 / 12)
     assert spot.misses.fnr.value == pytest.approx(10 / (10 + 8))
 

@@ -116,7 +116,6 @@ def test_relabelling_merges_patterns_and_turns_unmapped_labels_into_gaps():
 def test_each_pair_of_coders_is_compared_on_the_sentences_it_shares():
     table = ratings(5, coders=4, gaps=0.3)
     matrix = coder_matrix(patterns_of(table) + Counter({((4, 0),): 1}))
-    assert matrix.coders == (0, 1, 2, 3, 4)
     assert matrix.between(0, 4).kappa.cause == Cause.NO_SHARED_SENTENCES
     for first, second in combinations(range(4), 2):
         both = table[[first, second]]

@@ -86,7 +86,7 @@ def test_a_frame_coded_in_full_leaves_no_doubt():
 def test_non_response_is_counted_and_bounded():
     result = estimate(Stratum(100, 100, 80, 8))
     assert (result.missed.value, result.non_response) == (10, rate(20, 100))
-    assert (result.missed_worst_case, result.fnr_worst_case) == (Bounds(8, 28), Bounds(8 / 108, 28 / 128))
+    assert result.missed_worst_case == Bounds(8, 28)
 
 
 def test_a_stratum_without_answers_leaves_only_the_worst_case():
@@ -97,7 +97,7 @@ def test_a_stratum_without_answers_leaves_only_the_worst_case():
 
 def test_the_fnr_is_undefined_without_any_target():
     result = estimate_misses([Stratum(10, 10, 10, 0)], true_positives=0)
-    assert (result.fnr.cause, result.fnr_worst_case) == (Cause.NO_TARGETS, None)
+    assert result.fnr.cause == Cause.NO_TARGETS
 
 
 def test_impossible_counts_are_refused():

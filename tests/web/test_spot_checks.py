@@ -5,8 +5,10 @@ from hashlib import sha256
 import orjson
 import pytest
 
-from tests.desk import Desk
-from tests.spot_checks import REGIONS, code, draw, drawn, result
+from annotations.actions.members import set_member
+from tests.desk import Desk, record
+from tests.predictions import predict
+from tests.spot_checks import REGIONS, code, draw, drawn, result, route_by
 
 
 def rows_of(response):
@@ -58,14 +60,44 @@ def half_coded(db):
     return desk
 
 
-def test_every_count_opens_that_many_sentences(half_coded):
-    client = half_coded.client("auditor")
-    links = re.findall(r'<td><a href="(.*?)">(\d+)</a>', client.get(half_coded.url("spot_check", 1)).text)
-    assert len(links) == 15
+def assert_counts_open_their_sentences(desk, address, expected):
+    client = desk.client("auditor")
+    links = re.findall(r'<td><a href="([^"]*)">(\d+)[ <]', client.get(address).text)
+    assert len(links) == expected
     for url, size in links:
         context = client.get(url.replace("&amp;", "&")).context
         page = context["table"].page if "table" in context else context["page"]
         assert page.paginator.count == int(size)
+
+
+def test_every_count_opens_that_many_sentences(half_coded):
+    assert_counts_open_their_sentences(half_coded, half_coded.url("spot_check", 1), 15)
+    assert_counts_open_their_sentences(half_coded, half_coded.url("spot_checks"), 3)
+
+
+def test_a_stratum_of_votes_opens_its_sentences(desk):
+    desk.add([record("third", "Negative Positive Positive", "Positive")])
+    route_by(desk, threshold=1)
+    draw(desk, stratified_by="score")
+    assert_counts_open_their_sentences(desk, desk.url("spot_check", 1), 20)
+
+
+def test_a_band_of_a_models_scores_opens_its_sentences_without_the_withheld_ones(desk):
+    predict(desk, {"tn": 0.01, "fn": 0.49, "fp-one": 0.48, "tp-both": 0.5, "in-test": 0.01})
+    route_by(desk, "tone")
+    draw(desk, stratified_by="score")
+    assert_counts_open_their_sentences(desk, desk.url("spot_check", 1), 15)
+
+
+def test_the_estimate_is_charted_and_says_when_a_coder_could_see_labels(half_coded):
+    client, address = half_coded.client("auditor"), half_coded.url("spot_check", 1)
+    page = client.get(address).text
+    assert "Found in the sample" in page
+    assert "not coded blind" not in page
+
+    set_member(half_coded.actor("admin"), name="coder", roles=["coder", "reviewer"])
+    code(half_coded, drawn(half_coded)[-1], "Positive")
+    assert "1 sentence was not coded blind" in client.get(address).text
 
 
 def test_the_downloads_agree_with_each_other_and_with_the_stored_digest(half_coded):
