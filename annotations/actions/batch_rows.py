@@ -12,7 +12,18 @@ from annotations import trail
 from annotations.actions.staging import turn
 from annotations.actions.summaries import add_to_counts, profiles_for
 from annotations.formats.folding import fold
-from annotations.models import Batch, CoderLabel, Entry, Importable, Move, Objection, Reference, Sentence
+from annotations.formats.trigrams import shelves_of
+from annotations.models import (
+    Batch,
+    CoderLabel,
+    Entry,
+    Importable,
+    Move,
+    Objection,
+    Reference,
+    SearchShelf,
+    Sentence,
+)
 from annotations.models.database import among, insert_rows
 from annotations.permissions import Actor
 from annotations.queries.additions import Addition
@@ -33,7 +44,7 @@ class BatchRows:
         self._packed_attributes = cache(lambda pairs: trail.canonical(dict(pairs)).decode())
 
     def _insert(
-        self, model: type[Importable] | type[Move], columns: tuple[str, ...], rows: list[Any]
+        self, model: type[Importable | Move | SearchShelf], columns: tuple[str, ...], rows: list[Any]
     ) -> None:
         insert_rows(model, columns, rows, corpus_id=self.batch.corpus_id, batch_id=self.batch.pk)
 
@@ -81,6 +92,14 @@ class BatchRows:
         self.lengths.update(len(record.text) for record, _labelling in addition.sentences)
         self._count_changes.update(profile_ids)
         self.last_sentence = ids[-1] if ids else self.last_sentence
+        if ids:
+            self._stage_search_index(ids, folded)
+
+    def _stage_search_index(self, ids: list[int], folded: list[str]) -> None:
+        shelves = shelves_of(folded, [pk - ids[0] for pk in ids])
+        rows = [(ids[0], number, bits) for number, bits in enumerate(shelves)]
+        with turn(self.actor, self.batch):
+            self._insert(SearchShelf, ("first_sentence", "number", "bits"), rows)
 
     def _stage_moves(self, ids: Collection[int]) -> None:
         after = recount(self.actor.corpus, ids, with_batch=self.batch)

@@ -11,7 +11,18 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotations.actions.base import locked
-from annotations.models import Batch, CoderLabel, Corpus, Move, Prediction, Profile, Reference, Role, Sentence
+from annotations.models import (
+    Batch,
+    CoderLabel,
+    Corpus,
+    Move,
+    Prediction,
+    Profile,
+    Reference,
+    Role,
+    SearchShelf,
+    Sentence,
+)
 from annotations.models.database import among, pages_of
 from annotations.permissions import Actor
 from annotations.refusals import Conflict
@@ -43,7 +54,7 @@ def turn(actor: Actor, batch: Batch) -> Iterator[None]:
 
 
 def _sweep(batch: Batch, after_each_turn: Callable[[], None] = lambda: None) -> None:
-    for model in (Move, Prediction, Reference, CoderLabel, Sentence):
+    for model in (SearchShelf, Move, Prediction, Reference, CoderLabel, Sentence):
         for page in pages_of(
             model.objects.filter(corpus=batch.corpus_id, batch=batch), "id", size=ROWS_PER_TURN
         ):

@@ -201,6 +201,17 @@ class Migration(migrations.Migration):
             field=models.ForeignKey(db_index=False, null=True, on_delete=django.db.models.deletion.DO_NOTHING, related_name='+', to='annotations.rule'),
         ),
         migrations.CreateModel(
+            name='SearchShelf',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('first_sentence', models.BigIntegerField()),
+                ('number', models.PositiveSmallIntegerField()),
+                ('bits', models.BinaryField()),
+                ('batch', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.DO_NOTHING, related_name='+', to='annotations.batch')),
+                ('corpus', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.DO_NOTHING, related_name='+', to='annotations.corpus')),
+            ],
+        ),
+        migrations.CreateModel(
             name='Sentence',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -433,6 +444,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='rule',
             constraint=models.UniqueConstraint(fields=('corpus', 'version'), name='unique_rule_version'),
+        ),
+        migrations.AddIndex(
+            model_name='searchshelf',
+            index=models.Index(fields=['corpus', 'number', 'first_sentence'], name='shelves_by_number'),
         ),
         migrations.AddIndex(
             model_name='sentence',

@@ -1,7 +1,7 @@
 """The filters of the sentence list, shared by its page, its exports and the API."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import reduce
 from operator import or_
 from typing import Any
@@ -10,16 +10,16 @@ import orjson
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from annotations.formats.folding import fold
 from annotations.models import ModelVersion, Profile
 from annotations.models.database import among, holds
 from annotations.queries.confusion import ALL, NOT_RECORDED
 from annotations.queries.reading import Reading, Standing
-from annotations.queries.sentences import Selection
+from annotations.queries.search import Search
+from annotations.queries.sentences import Selection, any_standing
 from annotations.refusals import Invalid
 
 NONE = "-"  # asks for the sentences without a split, a reference or a score
-MOST_SEARCH_WORDS = 30
+MOST_CODERS = 30
 COLUMN_SORTS = {"record_id": "record_id", "text": "folded"}
 
 
@@ -69,7 +69,7 @@ class Filters:
         if self.coder and not reading.is_current:
             raise Invalid(_("Sentences can be listed by coder only as they are now."))
         awaiting = [key for key in reading.codebook.retired if not reading.codebook.read(key)]
-        coders = self.coder[:MOST_SEARCH_WORDS]
+        coders = self.coder[:MOST_CODERS]
         return Q(*map(_coded, coders), *(~_coded(coder, key) for coder in coders for key in awaiting))
 
     def _agreeing(self, reading: Reading) -> Q:
@@ -93,8 +93,6 @@ class Filters:
 
     def _where(self) -> Q:
         where = Q()
-        if words := fold(self.q).split()[:MOST_SEARCH_WORDS]:
-            where = Q(*(holds("folded", word) for word in words)) | Q(record_id=self.q.strip())
         if self.attribute:
             pair = orjson.dumps({self.attribute: self.value}).decode()[1:-1]
             name = orjson.dumps(self.attribute).decode() + ":"
@@ -114,7 +112,7 @@ class Filters:
             state = standing.state
             return (
                 self.split in ("", ALL, state.split or NONE)
-                and (not self.reference or standing.reference is reference)
+                and (not self.reference or standing.reference == reference)
                 and self.group in ("", standing.reference and standing.reference.group)
                 and (not coder_label or coder_label in standing.labels)
                 and self.shared in (None, len(standing.labels) > 1)
@@ -132,8 +130,9 @@ class Filters:
 
         return Selection(
             reading,
-            accepts,
+            any_standing if replace(self, q="", sort="") == Filters() else accepts,
             where=self._where() & self._output(reading) & self._coders(reading) & self._agreeing(reading),
+            search=Search(self.q),
             **self._sorting(reading),
         )
 

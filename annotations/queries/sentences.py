@@ -16,11 +16,14 @@ from annotations.models.database import among, snapshot
 from annotations.models.statements import compiled
 from annotations.models.summary import Coding, unpack_coded, unpack_state
 from annotations.queries.reading import Predicted, Reading, Standing
+from annotations.queries.search import Search
 from annotations.queries.tallies import Tally, published, tallies, visible_sentences, with_profile
 from annotations.refusals import NotFound
 
 COLUMNS = ("id", "record_id", "text", "document", "attributes", "coded", "profile__packed")
 ROWS_PER_READ = 5000
+# How far a search reads on before it turns to the index, which a common word has no need of.
+NEARBY = 1500
 
 
 @dataclass(slots=True)
@@ -95,6 +98,10 @@ def sentence_id_of(corpus: Corpus, record_id: str) -> int:
     raise NotFound(_("There is no such sentence in this corpus."))
 
 
+def any_standing(standing: Standing) -> bool:
+    return True
+
+
 class Selection:
     """The sentences whose standing `accepts` takes and that meet `where`. Has a length, and slices.
 
@@ -104,17 +111,24 @@ class Selection:
     def __init__(
         self,
         reading: Reading,
-        accepts: Callable[[Standing], bool] = lambda standing: True,
+        accepts: Callable[[Standing], bool] = any_standing,
         *,
         where: Q | None = None,
+        search: Search | None = None,
         rank: Callable[[Standing], Any] = lambda standing: 0,
         order: Sequence[str] = ("id",),
     ) -> None:
-        self.reading, self.accepts, self.where, self.rank, self.order = reading, accepts, where, rank, order
+        self.reading, self.accepts, self.rank, self.order = reading, accepts, rank, order
+        self._search = search or Search()
+        self.where = (where or Q()) & self._search.condition
+
+    @cached_property
+    def _candidates(self) -> Q:
+        return self._search.candidates(self.reading)
 
     @cached_property
     def _all_tallies(self) -> list[Tally]:
-        return tallies(self.reading, where=self.where)
+        return tallies(self.reading, where=self.where & self._candidates)
 
     @cached_property
     def tallies(self) -> list[Tally]:
@@ -134,7 +148,7 @@ class Selection:
         return "predicted", predicted
 
     def _queryset(self, chosen: Iterable[Tally], *, as_of: bool) -> QuerySet[Sentence]:
-        sentences = visible_sentences(self.reading).filter(self.where or Q())
+        sentences = visible_sentences(self.reading).filter(self.where & self._candidates)
         chosen = list(chosen)
         if len(chosen) == len(self._all_tallies):
             return sentences
@@ -173,16 +187,25 @@ class Selection:
 
     def following(self, after: int, most: int) -> list[Seen]:
         """The next few in import order, after the sentence with this id. A search stops when it has them."""
-        unsearched = Selection(self.reading, self.accepts)
-        sentences = unsearched._queryset(unsearched.tallies, as_of=not self.reading.is_current)
-        return _see(self.reading, sentences.filter(self.where or Q(), id__gt=after).order_by("id")[:most])
+        if self.accepts is any_standing:
+            sentences = visible_sentences(self.reading)
+        else:
+            unsearched = Selection(self.reading, self.accepts)
+            sentences = unsearched._queryset(unsearched.tallies, as_of=not self.reading.is_current)
+        sentences = sentences.filter(self.where, id__gt=after).order_by("id")
+        if self._search.words:
+            later = published(self.reading.corpus.pk, self.reading.last_sentence).filter(id__gt=after)
+            nearby = _see(self.reading, sentences.filter(id__in=later.order_by("id")[:NEARBY])[:most])
+            if len(nearby) == most:
+                return nearby
+        return _see(self.reading, sentences.filter(self._candidates)[:most])
 
     def stream(self) -> Iterator[list[Seen]]:
         """All of them in import order and flat memory, as of the reading's entry however long it takes.
 
         Each read has a snapshot of its own, so that a slow download does not pin the database's log.
         """
-        sentences = visible_sentences(self.reading).filter(self.where or Q()).order_by("id")
+        sentences = visible_sentences(self.reading).filter(self.where).order_by("id")
         after = 0
         while True:
             with snapshot():
