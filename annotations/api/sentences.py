@@ -9,6 +9,7 @@ from annotations.api.base import Bearer, Slug, Write, Written, actor_of, created
 from annotations.api.figures import ReadingIn
 from annotations.models import Role
 from annotations.permissions import READERS
+from annotations.queries.entries import label_history
 from annotations.queries.filters import Filters
 from annotations.queries.reading import reading_of
 from annotations.queries.sentences import Seen, see_sentence, sentence_id_of
@@ -50,7 +51,17 @@ class SentenceOut(BaseModel):
     dispute: str | None
 
 
+class GivenLabel(BaseModel):
+    entry: int
+    coder: str
+    label: str | None
+    rule_version: int
+
+
 class SentenceAt(SentenceOut):
+    label_history: list[GivenLabel] = Field(
+        description="Every label that a coder gave it, oldest first. A null label takes one back."
+    )
     entry: int
 
 
@@ -115,4 +126,11 @@ def confirm(request: HttpRequest, corpus: Slug, record_id: str, body: Write) -> 
 def get_sentence(request: HttpRequest, corpus: Slug, record_id: str, as_of: str = "") -> Any:
     """One sentence. Its `entry` is what a write takes as `seen_entry`."""
     reading = reading_of(actor_of(request).corpus, as_of)
-    return {**_described(see_sentence(reading, record_id=record_id)), "entry": reading.entry}
+    seen = see_sentence(reading, record_id=record_id)
+    history = [
+        GivenLabel(
+            entry=entry, coder=coder, label=reading.codebook.name_of(key) or None, rule_version=version
+        )
+        for entry, coder, key, version in label_history(seen)
+    ]
+    return {**_described(seen), "label_history": history, "entry": reading.entry}

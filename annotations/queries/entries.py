@@ -1,10 +1,11 @@
 """Reading the audit trail: as pages show it, and as CSV."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from django.db.models import QuerySet
+from django.db.models.functions import Coalesce
 
 from annotations import trail
 from annotations.formats.safe_csv import csv_chunks
@@ -122,3 +123,10 @@ def timeline(seen: Seen) -> list[Event]:
         brought = tuple((coder, name_of(label)) for batch_id, coder, label in labels if batch_id == batch)
         events += [Event(entry, brought, name_of(key), path) for entry in _entry_of_batch(corpus.pk, batch)]
     return sorted(events, key=lambda event: event.entry.number)
+
+
+def label_history(seen: Seen) -> Iterable[tuple[int, str, str, int]]:
+    """Each coder label up to the reading's entry, as (entry, coder, label key, rule version)."""
+    labels = CoderLabel.objects.filter(sentence=seen.id).annotate(number=Coalesce("entry", "batch__entry"))
+    given = labels.filter(number__lte=seen.reading.entry).order_by("number", "id")
+    return given.values_list("number", "coder", "label", "rule_version")

@@ -176,3 +176,15 @@ def test_the_documented_pandas_example_runs(installation):
         [sys.executable, "-c", example], env=installation.env | env, capture_output=True, text=True
     )
     assert done.stdout == "{'tn': 27, 'tp': 23, 'fp': 8, 'fn': 2}\nopen\n", done.stderr
+
+
+def test_a_sentence_has_the_history_of_its_coder_labels_up_to_the_entry_asked_for(desk):
+    def history(query=""):
+        answer = desk.api("auditor", f"sentences/fp-both{query}").json()
+        return [(each["coder"], each["label"]) for each in answer["label_history"]]
+
+    imported = list(desk.api("auditor", "sentences/fp-both").json()["labels"].items())
+    first = desk.code("fp-both", "Positive")
+    desk.api("coder", "sentences/fp-both/undo", {})
+    assert history() == [*imported, ("coder", "Positive"), ("coder", None)]
+    assert history(f"?as_of={first.number}") == [*imported, ("coder", "Positive")]
