@@ -24,8 +24,7 @@ EDITED_BY_ANOTHER = gettext_noop(
     "Labels last edited by someone other than the coder they are credited to: %(count)s."
 )
 NUMBERED_CODERS = gettext_noop(
-    "Labels whose coder is known only by a number: %(count)s. An export snapshot can name coders. "
-    "Import only one of the two kinds, or each coder will count twice."
+    "Labels whose coder is known only by a number: %(count)s. An export snapshot can name coders."
 )
 NUMBERED_PREDICTIONS = gettext_noop(
     "Predictions that the file lists without their labels: %(count)s. An export snapshot can include them."
@@ -64,6 +63,7 @@ def read_label_studio(path: Path, *, name: str, mapping: ColumnMapping | None = 
     items, reader = read_items(path, name, mapping)
     dataset = dataset_of(items, path, name, mapping)
     dataset.notes += reader.notes()
+    dataset.options["same_coders"] = reader.same_coders
     for model, labels in reader.predictions.items():
         rows: dict[str, tuple[str, float | str, int]] = {}
         for position, label in labels.items():
@@ -79,6 +79,7 @@ class _TaskReader:
         self.name = self.place = name
         self.question = question
         self.predictions: dict[str, dict[int, str]] = defaultdict(dict)  # by model, then by position
+        self.same_coders: dict[str, str] = {}  # a snapshot's name for a coder, and a plain export's
         self._counts: Counter[str] = Counter()
         self._questions: set[str] = set()
         self._other_answers: set[str] = set()
@@ -129,7 +130,10 @@ class _TaskReader:
 
     def _coder(self, author: Any) -> str:
         if isinstance(author, dict):
-            author = author.get("email") or author.get("id")
+            email, number = author.get("email"), author.get("id")
+            if email and number:
+                self.same_coders[self._coder(email)] = self._coder(number)
+            author = email or number
         coder = self._expect(author, str, "completed_by")
         return f"user {coder}" if coder.isdecimal() else coder
 

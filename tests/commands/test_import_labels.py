@@ -190,3 +190,10 @@ def test_a_workbooks_other_sheet_can_be_named(tmp_path):
             sheet.write_row(1, 0, [name, "a", "neg", "pos"])
     command("import_labels", tmp_path / "rounds.xlsx", "--corpus", "mine", "--sheet", "second")
     assert list(stored()) == ["second"]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_both_kinds_of_label_studio_export_count_each_coder_once(order):
+    for file in ["label_studio.json", "label_studio_snapshot.json"][::order]:
+        command("import_labels", EXPORTS / file, "--corpus", "mine")
+    assert len({coder for _text, labels in stored().values() for coder in labels}) == 2
