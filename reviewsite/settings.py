@@ -30,7 +30,6 @@ SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 # Cookies ignore ports, so the usual names would collide with other Django apps on the same machine.
 SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = "prigovor_session", "prigovor_csrf"
 CSRF_FAILURE_VIEW = "annotations.web.failures.csrf_failure"
-DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000  # the rule editor has several for each label
 
 DATABASES: dict[str, Any]
 if database_url := os.environ.get("DATABASE_URL"):

@@ -27,7 +27,7 @@ from annotations.actions.label_imports import import_labels
 from annotations.actions.parlasent import import_parlasent
 from annotations.actions.predictions import import_predictions
 from annotations.actions.staging import Progress
-from annotations.actions.upload_preview import UploadPreview, preview_upload
+from annotations.actions.upload_preview import UploadPreview, for_a_page, preview_upload
 from annotations.formats.first_rule import RuleChoices
 from annotations.formats.labels import ColumnMapping, read_labels
 from annotations.formats.predictions import read_predictions
@@ -65,7 +65,7 @@ def _labels(job: Job, files: list[Path], progress: Progress) -> list[str]:
     dataset = read_labels(files[0], name=files[0].name, mapping=ColumnMapping(**job.options["mapping"]))
     choices = RuleChoices(**job.options.get("rule", {}))
     outcome = import_labels(job.user, job.corpus_slug, dataset, choices, progress=progress)
-    return [outcome.summary, *outcome.notes]
+    return [outcome.summary, *for_a_page(outcome.notes, files[0].name)]
 
 
 # By kind: takes the job, its files and a progress callback, and returns lines that say what was stored.

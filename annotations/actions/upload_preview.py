@@ -38,7 +38,7 @@ class UploadPreview:
     notes: list[str] = field(default_factory=list)
 
 
-def _for_a_page(lines: list[str], file: str) -> list[str]:
+def for_a_page(lines: list[str], file: str) -> list[str]:
     """The page names the file once, and has controls in place of the command's flags."""
     return [
         re.sub(r" \(--[a-z -]+\)", "", line.removeprefix(f"{file}: ").removeprefix(f"{file}, "))
@@ -66,15 +66,15 @@ def preview_upload(user: User, slug: str, path: Path, given: ColumnMapping) -> U
             rows=[[cell[:SHOWN_LENGTH] for cell in row] for row in start.rows[:SHOWN_ROWS]],
         )
         dataset = read_labels(path, name=path.name, mapping=start.mapping)
-        shown.doubts = _for_a_page([doubt.describe(_) for doubt in start.doubts], path.name)
+        shown.doubts = for_a_page([doubt.describe(_) for doubt in start.doubts], path.name)
         outcome = preview_labels(user, slug, dataset)
     except BadFile as error:
-        return replace(shown, problems=_for_a_page([each.describe(_) for each in error.problems], path.name))
+        return replace(shown, problems=for_a_page([each.describe(_) for each in error.problems], path.name))
     uses, codebook = _uses(dataset), outcome.codebook
     return replace(
         shown,
         labels=[(label.name, label.group, uses[label_key(label.name)]) for label in codebook.labels],
         target=list(map(codebook.name_of, codebook.target)),
         summary=outcome.summary,
-        notes=_for_a_page(outcome.notes, path.name),
+        notes=for_a_page(outcome.notes, path.name),
     )

@@ -83,6 +83,11 @@ def read_labels(path: Path, *, name: str, mapping: ColumnMapping | None = None) 
 def _read_table(path: Path, table: Table, mapping: ColumnMapping) -> Dataset:
     dataset = read_mapped(path, table, layout_of(table, mapping), mapping)
     restore_whole_ids(dataset, table)
+    if not mapping.id:
+        message = gettext_noop(
+            "Without an id column (--id), every sentence counts as new, also in a later version of this file."
+        )
+        table.note(message)
     if mapping.coder and mapping.id and all(len(record.labels) < 2 for record in dataset.records):
         message = gettext_noop(
             "No sentence has two coders. Check that “%(column)s” names sentences, not rows."

@@ -16,6 +16,10 @@ FEW_LABELS = 30
 MAY_BE_CODERS = gettext_noop(
     "These columns may hold coders' labels: %(columns)s. Choose the coders (--coders)."
 )
+MAY_BE_REFERENCE = gettext_noop(
+    "These columns also seem to hold labels: %(columns)s. "
+    "Choose the reference label’s column, or none (--reference), and the coders (--coders)."
+)
 
 _CODER_WORDS = ("coder", "annotator", "rater", "labeler", "labeller", "worker", "koder", "anotator")
 _CODER_COLUMN = re.compile(
@@ -52,6 +56,7 @@ _NAMES: dict[str, list[set[str]]] = {
             "adjudicated",
             "ground_truth",
             "referenca",
+            "konačna_oznaka",
         },
         {"label", "oznaka"},
         _LABEL_NAMES,
@@ -137,12 +142,19 @@ def propose_mapping(table: Table, given: ColumnMapping | None = None) -> Proposa
         if set(one_each) != set(named):
             doubt(MAY_BE_CODERS, columns=", ".join(named))
     mapping = replace(mapping, coders=mapping.coders or [])
+    reference_open = mapping.reference is None
     mapping = settle("reference")
-    if coders_open and not mapping.coders:
-        free = [name for name in unclaimed() if column_key(name) not in kept]
-        if alike := _columns_of_labels(table, free, mapping.reference):
+    free = [name for name in unclaimed() if column_key(name) not in kept] if coders_open else []
+    if not mapping.coders:
+        if alike := _columns_of_labels(table, free, [mapping.reference] if mapping.reference else []):
             mapping = replace(mapping, coders=alike)
             doubt(MAY_BE_CODERS, columns=", ".join(alike))
+    elif (
+        reference_open
+        and not mapping.reference
+        and (alike := _columns_of_labels(table, free, mapping.coders))
+    ):
+        doubt(MAY_BE_REFERENCE, columns=", ".join(alike))
     if not mapping.text:
         message = gettext_noop(
             "Choose the column that holds the text (--text). The columns are: %(columns)s. "
@@ -170,8 +182,10 @@ def _one_for_each_coder(names: list[str]) -> list[str]:
     return [min(own, key=unlikeliness) for own in by_coder.values()]
 
 
-def _columns_of_labels(table: Table, names: list[str], reference: str | None) -> list[str]:
-    """Coders' columns named after people show by drawing on the same recurring values as another column."""
+def _columns_of_labels(table: Table, names: list[str], known: list[str]) -> list[str]:
+    """Those that draw on the same recurring values as a `known` column of labels, or else as each other."""
+    if not names:
+        return []
     rows = [cells for _, cells in table.peek(SAMPLE_ROWS)]
 
     def values(index: int) -> set[str]:
@@ -182,7 +196,7 @@ def _columns_of_labels(table: Table, names: list[str], reference: str | None) ->
         return len(uses) <= max(FEW_LABELS, min(limits.MOST_LABELS, 0.75 * uses.total()))
 
     found = {name: values(index) for name in names if recur(index := table.header.index(name))}
-    others = {reference: values(table.column(reference))} if reference else found
+    others = {name: values(table.column(name)) for name in known} or found
     alike = {
         name
         for name, seen in found.items()

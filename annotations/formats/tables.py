@@ -96,7 +96,7 @@ def open_table(path: Path, *, name: str, encoding: str | None = None, sheet: str
 def _open_workbook(table: Table, path: Path, sheet: str) -> None:
     table.format = "xlsx"
     table.sheet, table.sheets, rows = read_sheet(path, table.name, sheet)
-    if len(table.sheets) > 1 and not sheet:
+    if len(table.sheets) > 1:
         table.note(gettext_noop("Only the sheet “%(sheet)s” was read (--sheet)."), sheet=table.sheet)
     _take_header(table, rows)
 

@@ -88,7 +88,7 @@ class ColumnsForm(forms.Form):
         if not shown.sheets:
             detected = "" if self.previewed.encoding else shown.encoding
             automatic = (
-                gettext("Detected: %(encoding)s") % {"encoding": detected} if detected else _("Detect it")
+                gettext("%(encoding)s (found)") % {"encoding": detected} if detected else _("Detect it")
             )
             choices = [("", automatic), *((name, name) for name in ENCODINGS)]
             options["encoding"] = forms.ChoiceField(label=_("Encoding"), choices=choices, required=False)

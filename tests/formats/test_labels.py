@@ -85,7 +85,7 @@ def test_a_made_split_keeps_each_document_whole(read):
 
 
 def test_a_files_own_split_is_checked_for_leakage(read):
-    dataset = read("text,document,split\na,d1,Train\nb,d1,dev\nb,d2,test\nc,,train\nd,,test\n")
+    dataset = read("id,text,document,split\n1,a,d1,Train\n2,b,d1,dev\n3,b,d2,test\n4,c,,train\n5,d,,test\n")
     assert dataset.passport["documents_in_several_splits"] == 1
     assert dataset.passport["texts_in_several_splits"] == 1
     assert len(dataset.notes) == 2
@@ -155,7 +155,7 @@ def test_ids_that_all_became_floats_are_whole_again(read):
 
 
 def test_a_label_that_may_mean_no_label_is_pointed_out(read):
-    content = "text,label\nOne.,1\nTwo.,NaN\n"
+    content = "id,text,label\n1,One.,1\n2,Two.,NaN\n"
     assert "“NaN” counts as a label" in read(content).notes[0].describe()
     assert read(content, missing=["nan"]).notes == []
 
@@ -190,3 +190,12 @@ def test_a_sheet_that_only_lists_ids_is_passed_over_for_the_one_with_the_texts(t
             sheet.write_row(0, 0, header)
             sheet.write_row(1, 0, ["1", "a"])
     assert read_labels(tmp_path / "upload", name="upload").options["sheet"] == "Data"
+    as_the_page_reads_it = read_labels(
+        tmp_path / "upload", name="upload", mapping=ColumnMapping(sheet="Data")
+    )
+    assert "Only the sheet “Data” was read" in as_the_page_reads_it.notes[0].describe()
+
+
+def test_a_file_without_ids_is_told_that_its_next_version_will_not_match(read):
+    assert "every sentence counts as new" in read("text\na\n").notes[-1].describe()
+    assert read("id,text\n1,a\n").notes == []

@@ -74,3 +74,9 @@ def test_coders_named_after_people_are_noticed_among_sixty_labels(previewed):
 def test_coders_whose_share_starts_further_down_are_proposed_too(previewed, share):
     content = "text,ana,ivo,eva,mia\n" + "t,x,x,,\n" * share + "t,,,x,x\n" * share
     assert previewed(content).mapping.coders == ["ana", "ivo", "eva", "mia"]
+
+
+def test_a_final_label_under_an_unusual_name_is_not_dropped_without_asking(previewed):
+    content = "text,coder1,coder2,dogovor,party\na,x,y,y,HDZ\n"
+    assert "seem to hold labels: dogovor." in previewed(content).doubts[0].describe()
+    assert previewed(content, reference="").doubts == previewed(content, reference="dogovor").doubts == []
