@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from django.db.models import QuerySet
 
@@ -12,6 +12,7 @@ from annotations.queries.entries import entries_of
 from annotations.queries.reading import Reading, reading_of
 from annotations.queries.sentences import Selection
 from annotations.queries.sweep import sweep_of
+from annotations.queries.wording import MEASURE_NAMES
 from annotations.stats.confusion import Table
 from annotations.stats.multiclass import ClassTable, class_table
 
@@ -73,6 +74,10 @@ class LockedTest:
     def measures(self) -> list[tuple[str, float | None, float | None]]:
         """(name, when locked, now)"""
         return [(name, self.lock.result["measures"][name], now) for name, now in self.now.measures.items()]
+
+    @property
+    def named_measures(self) -> list[tuple[Any, float | None, float | None]]:
+        return [(MEASURE_NAMES[key], then, now) for key, then, now in self.measures]
 
     @property
     def moved(self) -> bool:

@@ -22,7 +22,8 @@ COLOURS = 6
 MOST_DOTS = 25
 LONGEST_CATEGORY = 15
 BAR_HEIGHT = 14
-MARK_ROWS = 4
+MARK_ROWS, MARK_HEIGHT = 4, 18
+LETTER_WIDTH = 0.026  # as a share of the plot's width, at the size that phones show
 
 
 def as_percent(share: float) -> str:
@@ -35,13 +36,14 @@ def as_count(value: float) -> str:
 
 @dataclass(frozen=True)
 class Axis:
-    """With `high` None it ends where the values do. `whole` keeps its ticks on whole numbers."""
+    """With `high` None it ends where the values do. `whole` keeps automatic ticks on whole numbers."""
 
     title: str = ""
     label: Callable[[float], str] = number
     low: float = 0
     high: float | None = 1
     whole: bool = False
+    ticks: Sequence[float] = ()
 
     def scale(self, values: Sequence[float]) -> tuple[tuple[float, float], list[dict[str, Any]]]:
         """Its range and its labelled ticks, as pygal takes them."""
@@ -50,7 +52,7 @@ class Axis:
         high = max(values, default=self.low) * 1.05 if self.high is None else self.high
         if high <= self.low:
             high = self.low + 1
-        ticks = compute_scale(self.low, high, False, 0 if self.whole else None, 3, 6)
+        ticks = self.ticks or compute_scale(self.low, high, False, 0 if self.whole else None, 3, 6)
         return (self.low, high), [{"value": tick, "label": self.label(tick)} for tick in ticks]
 
 
@@ -60,7 +62,7 @@ class Series:
 
     name: str
     values: Sequence[Any]
-    intervals: Sequence[tuple[float | None, float | None]] = ()  # (low, high) for each value
+    intervals: Sequence[tuple[float | None, float | None]] = ()  # (low, high) for each bar
     guide: bool = False  # a grey line to compare with, such as guessing
     steps: bool = False  # each value holds until the next x
 
@@ -84,12 +86,19 @@ class Series:
             points[1:] = [point for (_x, y), after in pairwise(points) for point in ((after[0], y), after)]
         return points
 
-    @property
-    def whiskers(self) -> list[Any]:
-        """A line with a gap after each interval, because pygal's own intervals fail on (x, y) points."""
-        return [
-            (x, y) for (x, _y), ends in zip(self.values, self.intervals, strict=False) for y in (*ends, None)
-        ]
+
+def _mark_rows(marks: Sequence[tuple[float, str]]) -> list[int | None]:
+    """A row for each (place from 0 to 1, text) in which it touches no other. In a crowd the last ones win."""
+    taken: list[list[tuple[float, float]]] = [[] for _row in range(MARK_ROWS)]
+    rows: list[int | None] = []
+    for place, text in reversed(marks):
+        width = (len(text) + 1) * LETTER_WIDTH
+        start, end = (place, place + width) if place < 0.5 else (place - width, place)
+        free = (row for row, spans in enumerate(taken) if all(end < a or b < start for a, b in spans))
+        rows.append(row := next(free, None))
+        if row is not None:
+            taken[row].append((start, end))
+    return rows[::-1]
 
 
 def line_chart(
@@ -106,20 +115,17 @@ def line_chart(
     for each in series:
         dots = len(each.values) <= (1 if each.steps or each.guide else MOST_DOTS)
         chart.add("", each.line, show_dots=dots, dots_size=3, allow_interruptions=True)
-    for each in series:
-        chart.add("", each.whiskers, show_dots=False, allow_interruptions=True)
     svg = chart.render_tree()
-    for index, mark in enumerate(svg.findall(".//g[@class='axis x']/g")[len(x_ticks) :]):
-        on_the_left = marks[index][0] < sum(x_range) / 2
+    placed = [((at - x_range[0]) / (x_range[1] - x_range[0]), text) for at, text in marks]
+    drawn = svg.findall(".//g[@class='axis x']/g")[len(x_ticks) :]
+    for mark, (place, _text), row in zip(drawn, placed, _mark_rows(placed), strict=True):
         mark.set("class", "mark")
         text = mark.find("text")
-        text.attrib.update(
-            {
-                "y": str(FONT_SIZE * (1.4 + index % MARK_ROWS)),
-                "dx": "4" if on_the_left else "-4",
-                "class": "start" if on_the_left else "end",
-            }
-        )
+        if row is None:
+            mark.remove(text)
+        else:
+            side = {"dx": "4", "class": "start"} if place < 0.5 else {"dx": "-4", "class": "end"}
+            text.attrib.update(side, y=str(MARK_HEIGHT * (row + 1)))
     return _figure(name, svg, series)
 
 
@@ -166,8 +172,7 @@ def _figure(name: str, svg: Any, series: Sequence[Series]) -> SafeString:
             if child.tag in ("desc", "title") or child.get("class") == "plot tooltip-overlay":
                 node.remove(child)
         if node.get("class", "").startswith("series "):
-            whiskers, index = divmod(int(node.get("class").rpartition("-")[2]), len(series))
-            node.set("class", f"series {colours[index]}{' whiskers' if whiskers else ''}")
+            node.set("class", f"series {colours[int(node.get('class').rpartition('-')[2])]}")
     legend = [(colour, each.name) for colour, each in zip(colours, series, strict=True) if each.name]
     return format_html(
         '<figure class="chart"><svg role="img" aria-label="{}" viewBox="0 0 {} {}">{}</svg>'

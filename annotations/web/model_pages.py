@@ -19,11 +19,11 @@ from annotations.queries.evaluation import Evaluation, evaluate, locked_test, mo
 from annotations.queries.locks import locks_of, locks_opened, other_path
 from annotations.queries.reading import Reading, reading_of
 from annotations.queries.tallies import tallies
-from annotations.queries.wording import MEASURE_NAMES
 from annotations.refusals import Invalid, NotFound, Refusal
 from annotations.web.base import READ_WRITE, page, show
 from annotations.web.csv_tables import csv_table
-from annotations.web.model_figures import charts_of, sheets_of
+from annotations.web.model_charts import charts_of
+from annotations.web.model_sheets import sheets_of
 from annotations.web.reading_params import reading_from, sentences_url, thresholds_in
 
 # Labels and groups score 0 or 1, so any threshold between the two sends the same sentences.
@@ -133,9 +133,6 @@ def model(request: HttpRequest, actor: Actor, model_id: int) -> HttpResponseBase
             "charts": charts_of(evaluation) if evaluation.has_figures else {},
             "class_rows": _class_rows(evaluation),
             "tenths": [(reading.varied(threshold=point.threshold), point.table) for point in tenths],
-            "locked_measures": [(MEASURE_NAMES[key], *values) for key, *values in test.measures]
-            if test
-            else [],
             "before_locking": [] if context["lock"] else [locks_opened(reading), other_path(reading)],
             "is_admin": actor.holds(Role.ADMIN),
         }

@@ -1,15 +1,17 @@
+from datetime import UTC, datetime, timedelta
 from xml.etree import ElementTree
 
 import pytest
 from django.utils import translation
 
 from annotations.web.charts import Axis, Series, as_percent, bar_chart, line_chart
+from annotations.web.time_axis import time_axis
 
 MARKUP = '<a x="1">&amp;'
 
 
 def line(text):
-    series = [Series(text, [(0, 0.25), (0.5, None), (1, 0.75)], [(0.1, 0.4), (None, None), (0.6, 0.9)])]
+    series = [Series(text, [(0, 0.25), (0.5, None), (1, 0.75)])]
     return line_chart(text, series, x=Axis(text), y=Axis(text, as_percent), marks=[(0.5, text)])
 
 
@@ -33,6 +35,30 @@ def test_a_bar_is_as_long_as_its_value_and_the_first_is_on_top():
 
     drawn = sorted(figure.findall(".//g[@class='bar']/rect"), key=lambda bar: float(bar.get("y")))
     assert float(drawn[1].get("width")) == pytest.approx(3 * float(drawn[0].get("width")))
+
+
+def test_marks_that_would_touch_take_rows_of_their_own_and_in_a_crowd_the_last_keep_their_text():
+    marks = [(0.9, "far away"), *((n / 100, f"policy {n}") for n in range(6))]
+    figure = ElementTree.fromstring(line_chart("", [Series("", [(0, 0.5)])], x=Axis(), y=Axis(), marks=marks))
+
+    heights = {text.text: text.get("y") for text in figure.findall(".//g[@class='mark']/text")}
+    assert len(figure.findall(".//g[@class='mark']/path")) == 7
+    assert list(heights) == ["far away", "policy 2", "policy 3", "policy 4", "policy 5"]
+    assert len({y for text, y in heights.items() if text != "far away"}) == 4
+
+
+@pytest.mark.parametrize(
+    ("span", "labels"),
+    [
+        (timedelta(0), ["09:10:00", "09:10:01", "09:10:02"]),
+        (timedelta(hours=3), ["10:00", "11:00", "12:00"]),
+        (timedelta(days=3), ["5 Jan", "6 Jan", "7 Jan"]),
+    ],
+)
+def test_a_time_axis_has_round_ticks_that_suit_its_span(span, labels):
+    first = datetime(2027, 1, 4, 9, 10, tzinfo=UTC)
+    axis = time_axis(first, first + span)
+    assert list(map(axis.label, axis.ticks)) == labels
 
 
 def test_steps_hold_each_value_until_the_next():

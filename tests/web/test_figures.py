@@ -1,12 +1,15 @@
 import html
 import re
+from datetime import timedelta
 
 import pytest
+from django.utils import timezone
 
 from annotations.actions.locks import lock_evaluation
 from tests.desk import Desk, record
 from tests.eventful import live_through_everything, revise, route
 from tests.predictions import predict
+from tests.spot_checks import route_by
 from tests.web.pages import cells, downloaded, visit, words
 
 PAGES = ["confusion", "sensitivity", "thresholds", "history", "cell_changes", "agreement", "subgroups"]
@@ -50,6 +53,15 @@ def assert_counts_open_as_many_sentences(desk, page, **params):
 def test_counts_open_their_sentences(desk, page, params):
     live_through_everything(desk)
     assert_counts_open_as_many_sentences(desk, page, **params)
+
+
+def test_history_is_plotted_against_time_with_its_policies_marked(desk, monkeypatch):
+    later = timezone.now() + timedelta(days=10)
+    monkeypatch.setattr(timezone, "now", lambda: later)
+    route_by(desk, threshold=1)
+    chart = visit(desk, "history").context["chart"]
+    assert ">policy 2<" in chart
+    assert re.search(r">\d+ [A-Z][a-z]{2}<", chart)
 
 
 def test_the_counts_of_a_subgroup_open_its_sentences(parties):

@@ -78,6 +78,7 @@ def test_a_models_test_is_withheld_until_it_is_locked(desk):
     opened = report_of(desk, split="test")
     assert support_in(opened)["prediction"] == "yes"
     assert "it sent 1 of 1 targets" in opened
+    assert "Brier score: <b>0.029</b>" in opened
     assert "not those of a locked test" not in opened
     route_by(desk, "tone", threshold=0.7)
     assert "not those of a locked test" in report_of(desk)

@@ -1,17 +1,13 @@
-"""A model's evaluation as charts and as CSV."""
-
-from collections.abc import Iterable, Sequence
+"""A model's evaluation as charts."""
 
 from django.utils.translation import gettext as _
 
-from annotations.queries.evaluation import Curves, Evaluation, LockedTest
+from annotations.queries.evaluation import Curves, Evaluation
 from annotations.stats.confusion import Table
 from annotations.stats.multiclass import ClassTable
 from annotations.web.charts import Axis, Series, as_percent, bar_chart, line_chart
-from annotations.web.csv_tables import rate_cells, rate_columns
-from annotations.web.figure_parts import TABLE_COLUMNS, rate_series, table_cells
+from annotations.web.figure_parts import rate_series
 
-Sheet = tuple[Sequence[str], Iterable[Sequence[object]]]
 DIAGONAL = [(0, 0), (1, 1)]
 MOST_CLASSES_CHARTED = 30
 
@@ -73,51 +69,3 @@ def charts_of(evaluation: Evaluation) -> dict[str, str]:
         return _class_charts(evaluation.classes)
     assert evaluation.curves
     return _score_charts(evaluation.curves, evaluation.confusion.table)
-
-
-def sheets_of(evaluation: Evaluation, test: LockedTest | None) -> dict[str, Sheet]:
-    """The page's tables by name, each as a header and rows."""
-    confusion, measures, sheets = evaluation.confusion, evaluation.measures, dict[str, Sheet]()
-    sheets["model"] = (
-        ["threshold", *TABLE_COLUMNS, "excluded", *measures],
-        [
-            [
-                confusion.reading.threshold,
-                *table_cells(confusion.table),
-                confusion.excluded,
-                *measures.values(),
-            ]
-        ],
-    )
-    if curves := evaluation.curves:
-        sheets["curves"] = (
-            ["threshold", *TABLE_COLUMNS],
-            ([point.threshold, *table_cells(point.table)] for point in curves.points),
-        )
-        sheets["calibration"] = (
-            ["score_from", "score_to", "mean_score", *rate_columns("targets")],
-            ([b.low, b.high, b.mean_score, *rate_cells(b.observed)] for b in curves.calibration.bins),
-        )
-    if classes := evaluation.classes:
-        predicted = [f"predicted {row.label}" for row in classes.rows]
-        sheets["classes"] = (
-            ["reference", *predicted, *rate_columns("precision", "recall"), "f1"],
-            ([r.label, *r.predicted, *rate_cells(r.precision, r.recall), r.f1.value] for r in classes.rows),
-        )
-    if test:
-        names, then, now = zip(*test.measures, strict=True)
-        sheets["locked"] = (
-            ["result", "result_entry", "rule_version", "threshold", *TABLE_COLUMNS, *names],
-            [
-                [
-                    name,
-                    result.reading.entry,
-                    result.reading.rule.version,
-                    test.lock.threshold,
-                    *table_cells(result.table),
-                    *values,
-                ]
-                for name, result, values in (("locked", test.then, then), ("now", test.now.confusion, now))
-            ],
-        )
-    return sheets
