@@ -19,12 +19,12 @@ from annotations.models.database import snapshot
 from annotations.permissions import Actor, actor_in
 from annotations.refusals import Refusal
 from annotations.web.navigation import navigation
+from annotations.web.unsent import keep_form, take_form
 
 View = Callable[..., HttpResponseBase]
 
 # Besides a tuple of roles, what a view's `access` can be.
 PUBLIC, SIGNED_IN = "public", "signed in"
-UNSENT = "unsent form"
 READ, WRITE, READ_WRITE = ["GET", "HEAD"], ["POST"], ["GET", "HEAD", "POST"]
 
 
@@ -73,10 +73,7 @@ def page(access: str | tuple[str, ...], methods: list[str] = READ) -> Callable[[
 def _to_sign_in(request: HttpRequest) -> HttpResponse:
     if request.headers.get("HX-Request"):
         return HttpResponseClientRefresh()
-    if request.method == "POST" and request.POST.get("text"):
-        # The session ran out while they wrote. Their form is given back once they have signed in.
-        typed = {name: value for name, value in request.POST.items() if name != "csrfmiddlewaretoken"}
-        request.session[UNSENT] = typed
+    keep_form(request)
     return redirect_to_login(request.get_full_path())
 
 
@@ -98,8 +95,8 @@ def show(
 ) -> HttpResponse:
     """Renders a page. With a refusal, it is shown on top, and forms keep what was typed (`typed`)."""
     shared: dict[str, Any] = {"refusal": refusal, "typed": request.POST if refusal else {}}
-    if actor and UNSENT in request.session and not request.headers.get("HX-Request"):
-        shared["unsent"] = shared["typed"] = request.session.pop(UNSENT)
+    if actor and not request.headers.get("HX-Request") and (unsent := take_form(request)):
+        shared["unsent"] = shared["typed"] = unsent
     if actor:
         shared |= {"actor": actor, "corpus": actor.corpus, "navigation": lambda: navigation(request, actor)}
     return render(request, template, shared | (context or {}), status=refusal.status if refusal else 200)

@@ -22,6 +22,7 @@ from annotations.web.base import READ_WRITE, go, page, show, whole_number
 from annotations.web.paging import page_of
 from annotations.web.previewing import confirms, fingerprint
 from annotations.web.reading_params import reading_from, thresholds_in
+from annotations.web.unsent import kept_form
 
 
 @page(READERS)
@@ -62,14 +63,15 @@ def _settings(values: QueryDict) -> dict[str, Any]:
 @page((Role.ADMIN,), READ_WRITE)
 def new_policy(request: HttpRequest, actor: Actor) -> HttpResponse:
     now = reading_of(actor.corpus)
-    values = request.POST or _starting_values(reading_from(actor.corpus, request.GET))
+    sent = request.POST or kept_form(request, having="purpose")
+    values = sent or _starting_values(reading_from(actor.corpus, request.GET))
     context: dict[str, Any] = {
         "reading": now,
         "values": values,
         "votes": values.getlist("votes"),
         "models": ModelVersion.objects.filter(corpus=actor.corpus).order_by("name", "-version"),
         "most_coders": MOST_CODERS_ASKED,
-        "step": values.get("step"),
+        "step": request.POST.get("step"),
     }
     with Attempt() as attempt:
         settings = _settings(values)

@@ -22,6 +22,7 @@ from annotations.web.attempts import Attempt
 from annotations.web.base import READ_WRITE, go, page, show
 from annotations.web.previewing import confirms, fingerprint
 from annotations.web.rule_form import RuleForm
+from annotations.web.unsent import kept_form
 
 MOST_GAPS_LISTED = 100
 
@@ -46,9 +47,10 @@ def _chosen_votes(request: HttpRequest, form: RuleForm) -> list[str]:
 
 @page((Role.ADMIN,), READ_WRITE)
 def new_rule(request: HttpRequest, actor: Actor) -> HttpResponse:
-    step, reason = request.POST.get("step", ""), request.POST.get("text", "")
+    sent = request.POST or kept_form(request, having="card")
+    step, reason = request.POST.get("step", ""), sent.get("text", "")
     codebook = actor.corpus.rule.codebook
-    form = RuleForm.posted(request.POST) if step else RuleForm.starting_from(codebook)
+    form = RuleForm.posted(sent) if sent else RuleForm.starting_from(codebook)
     context: dict[str, Any] = {"form": form, "focus": form.press(step), "step": step, "reason": reason}
     votes = _chosen_votes(request, form)
     with Attempt() as attempt:

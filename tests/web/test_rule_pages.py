@@ -2,6 +2,7 @@ from html.parser import HTMLParser
 
 import orjson
 import pytest
+from django.contrib.auth.models import User
 
 from annotations.actions.objections import decide_objection
 from annotations.actions.rules import publish_rule
@@ -48,6 +49,18 @@ def editor(desk):
 
 def names(desk):
     return [label.name for label in desk.corpus.rule.codebook.labels]
+
+
+@pytest.mark.parametrize(("page", "field"), [("new_rule", "definition-6"), ("new_policy", "purpose")])
+def test_a_draft_outlives_the_session_in_which_it_was_written(desk, page, field):
+    client = desk.client("admin")
+    draft = Form(client.get(desk.url(page)))
+    client.logout()
+    draft.press("preview", **{field: "An hour’s work."})
+    client.force_login(User.objects.get(username="admin"), "django.contrib.auth.backends.ModelBackend")
+    back = Form(client.get(desk.url(page)))
+    assert back.values[field] == ["An hour’s work."] and "Your session had ended" in back.html
+    assert "An hour’s work." not in client.get(desk.url(page)).text
 
 
 def test_labels_are_added_renamed_moved_and_retired_in_one_version(desk, editor):
