@@ -4,7 +4,7 @@ import csv
 import heapq
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import groupby, pairwise
+from itertools import groupby, islice, pairwise
 from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -35,6 +35,7 @@ from annotations.queries.spot_frames import draws_again
 from annotations.refusals import Invalid
 
 FIRST_PREVIOUS_HASH = "0" * 64
+OBJECTIONS_PER_READ = 5000
 TABLE_NAMES = {"CoderLabel": "coder labels", "Policy": "routing policies", "Batch": "batches"}
 
 
@@ -122,19 +123,24 @@ def _row_faults(corpus: Corpus) -> Iterator[Fault]:
                 recorded = content
             else:
                 seal.add(model, [content])
-        if tables := differing(str(seal), recorded):
+        if str(seal) != recorded and (tables := differing(str(seal), recorded)):
             yield Fault(number, f"the stored {tables} are not the ones that it recorded.")
 
 
 def _objection_faults(corpus: Corpus) -> Iterator[Fault]:
-    steps = Entry.objects.filter(corpus=corpus, action__in=Objection.STATUS_AFTER).order_by("number")
-    told = {
-        pk: (number, action)
-        for pk, number, action in steps.values_list("objection", "number", "action").iterator()
-    }
-    for pk, status in Objection.objects.filter(corpus=corpus).values_list("id", "status").iterator():
-        if pk in told and Objection.STATUS_AFTER[told[pk][1]] != status:
-            yield Fault(told[pk][0], f"objection {pk} is stored as “{status}”, which is not what it says.")
+    steps = Entry.objects.filter(corpus=corpus, action__in=Objection.STATUS_AFTER).order_by(
+        "objection", "number"
+    )
+    told = steps.values_list("objection", "number", "action").iterator()
+    last_steps = ([*same][-1] for _objection, same in groupby(told, itemgetter(0)))
+    while page := list(islice(last_steps, OBJECTIONS_PER_READ)):
+        stored = Objection.objects.filter(corpus=corpus, id__in=among([step[0] for step in page]))
+        statuses = dict(stored.values_list("id", "status"))
+        for pk, number, action in page:
+            if pk in statuses and statuses[pk] != Objection.STATUS_AFTER[action]:
+                yield Fault(
+                    number, f"objection {pk} is stored as “{statuses[pk]}”, which is not what it says."
+                )
 
 
 def _stored_moves(ids: list[int]) -> dict[int, list[tuple[Any, ...]]]:

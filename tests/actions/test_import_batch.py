@@ -50,6 +50,17 @@ def test_a_correction_made_during_an_import_survives_it(desk):
     assert desk.faults() == []
 
 
+def test_a_label_repeated_here_during_an_import_outranks_the_imported_one(desk):
+    def by_coder(label):
+        return record("fn")._replace(labels=(("coder", label),))
+
+    desk.add([by_coder("Positive")])
+    repeats = ["Positive"]
+    between_turns(desk, [by_coder("Negative"), *NEW], lambda: repeats and desk.code("fn", repeats.pop()))
+    assert ("coder", "Positive", 1) in desk.see("fn").codings
+    assert desk.faults() == []
+
+
 def test_the_same_file_again_changes_nothing_and_undoes_no_correction(desk):
     desk.decide(desk.object("fp-both", "Negative"))
     head = desk.corpus.head
