@@ -12,11 +12,12 @@ from ninja.errors import AuthenticationError, HttpError, ValidationError
 from ninja.parser import Parser
 from ninja.renderers import BaseRenderer
 from ninja.types import DictStrAny
+from pydantic import BaseModel
 
 from annotations.api import coding, corpora, figures, objections, predictions, rules, sentences, trail
 from annotations.formats.problems import BadFile
 from annotations.models.database import snapshot
-from annotations.refusals import Conflict, Refusal
+from annotations.refusals import Conflict, Invalid, Refusal
 
 
 class JsonRenderer(BaseRenderer):
@@ -50,6 +51,20 @@ def _reading_one_snapshot(view: Callable[..., Any]) -> Callable[..., Any]:
     return guarded
 
 
+def _refusing_unknown_parameters(view: Callable[..., Any]) -> Callable[..., Any]:
+    """A misspelt `threshold` or filter would otherwise give other figures than were asked for, in silence."""
+
+    @wraps(view)
+    def guarded(request: HttpRequest, **kwargs: Any) -> Any:
+        groups = [type(value).model_fields for value in kwargs.values() if isinstance(value, BaseModel)]
+        if unknown := set(request.GET).difference(kwargs, *groups):
+            raise Invalid(f"This route has no parameter “{min(unknown)}”. See /api/v1/docs.")
+        return view(request, **kwargs)
+
+    return guarded
+
+
+api.add_decorator(_refusing_unknown_parameters)
 api.add_decorator(_reading_one_snapshot, mode="view")
 api.add_router("corpora", corpora.router)
 # A record id may hold slashes, so the routes that go on after one come before the bare one in `sentences`.

@@ -188,3 +188,9 @@ def test_a_sentence_has_the_history_of_its_coder_labels_up_to_the_entry_asked_fo
     desk.api("coder", "sentences/fp-both/undo", {})
     assert history() == [*imported, ("coder", "Positive"), ("coder", None)]
     assert history(f"?as_of={first.number}") == [*imported, ("coder", "Positive")]
+
+
+@pytest.mark.parametrize("route", ["confusion?treshold=1", "sentences?refrence=Negative"])
+def test_a_misspelt_parameter_is_refused_rather_than_ignored(desk, route):
+    answer = desk.api("auditor", route)
+    assert (answer.status_code, "has no parameter" in answer.json()["message"]) == (422, True)
