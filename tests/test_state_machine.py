@@ -68,7 +68,10 @@ def naive_cells(entry, heirs):
     cells = {}
     for each in as_of(Sentence):
         if policy.model:
-            withheld = each.split == "test" and not EvaluationLock.objects.filter(model=policy.model).exists()
+            withheld = (
+                each.split == "test"
+                and not EvaluationLock.objects.filter(model=policy.model, entry__lte=entry).exists()
+            )
             rows = Prediction.objects.filter(sentence=each, batch=policy.model.predictions_batch)
             score = None if withheld else rows.values_list("score", flat=True).first()
         else:
