@@ -2,7 +2,7 @@ PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
 
-.PHONY: run test crash-test bench lint pins
+.PHONY: run test crash-test bench lint messages pins
 
 run: .venv/requirements.txt
 	$(BIN)/python manage.py serve --port $(PORT)
@@ -22,6 +22,11 @@ lint: .venv/requirements-dev.txt
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/python manage.py makemigrations --check --dry-run
+
+# Brings the Croatian catalogue up to date with the code, and compiles it. Needs gettext.
+messages: .venv/requirements.txt
+	cd annotations && ../$(BIN)/python ../manage.py makemessages --locale hr --no-location --no-obsolete --no-wrap
+	cd annotations && ../$(BIN)/python ../manage.py compilemessages
 
 # Rewrites the pins from pyproject.toml, for every platform. Needs uv.
 pins:

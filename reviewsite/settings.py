@@ -71,7 +71,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
-    "django.middleware.locale.LocaleMiddleware",
+    "annotations.web.language.LanguageMiddleware",
     "csp.middleware.CSPMiddleware",
     "annotations.web.failures.FailureMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -140,7 +140,9 @@ EMAIL_HOST_USER = os.environ.get("PRIGOVOR_SMTP_USER", "")
 EMAIL_HOST_PASSWORD = os.environ.get("PRIGOVOR_SMTP_PASSWORD", "")
 
 LANGUAGE_CODE = "en"
-LANGUAGES = [("en", "English")]
+LANGUAGES = [("en", "English"), ("hr", "Hrvatski")]
+LANGUAGE_COOKIE_NAME, LANGUAGE_COOKIE_AGE = "prigovor_language", 365 * 24 * 3600
+LANGUAGE_COOKIE_SECURE, LANGUAGE_COOKIE_HTTPONLY, LANGUAGE_COOKIE_SAMESITE = BEHIND_TLS_PROXY, True, "Lax"
 TIME_ZONE = "UTC"
 
 FILE_UPLOAD_PERMISSIONS = 0o600

@@ -27,7 +27,9 @@ UNKNOWN = {"anonymous", "notice holder"}
 
 # Who gets in, and the routes that they get into. A route that is not here fails the test.
 RULES = {
-    "anyone": "sign_in sign_out first_admin set_password health notice api_reference api:openapi-json api:api-root",
+    "anyone": """
+        sign_in sign_out set_language first_admin set_password health notice api_reference api:openapi-json
+        api:api-root""",
     "any account": "home change_password tokens mail_address api:list_corpora",
     "admin neighbour": "import_parlasent upload",
     "its starter": "job upload_preview",

@@ -28,6 +28,7 @@ def misses_chart(spot: SpotResult) -> SafeString:
         [
             Series(_("Found in the sample"), [row.found for row in rows]),
             Series(
+                # xgettext:no-python-format
                 _("Estimated, with 95% interval"),
                 [each.value for each in missed],
                 [(each.low, each.high) for each in missed],

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from django.http import HttpRequest, StreamingHttpResponse
+from django.utils import translation
 
 from annotations.formats.safe_csv import csv_chunks
 from annotations.permissions import Actor
@@ -20,7 +21,9 @@ def csv_table(
     actor: Actor, table: str, header: Sequence[str], rows: Iterable[Iterable[object]]
 ) -> StreamingHttpResponse:
     """The rows are read at once, while the page's snapshot of the database is still open."""
-    return download(iter(list(csv_chunks(header, rows))), f"{actor.corpus.slug}-{table}.csv")
+    with translation.override("en"):  # scripts read these, so every language gets the same file
+        chunks = list(csv_chunks(header, rows))
+    return download(iter(chunks), f"{actor.corpus.slug}-{table}.csv")
 
 
 def rate_columns(*names: str) -> list[str]:

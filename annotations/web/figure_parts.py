@@ -32,5 +32,6 @@ def error_bars(name: str, tables: Sequence[tuple[str, Table]], *more: Series) ->
         rate_series(str(RATE_WORDS[rate][0]), [table.rates[rate] for _name, table in tables])
         for rate in ERROR_RATES
     ]
+    # xgettext:no-python-format
     axis = Axis(_("Rate, with its 95% interval"), as_percent, high=None)
     return bar_chart(name, [title for title, _table in tables], [*series, *more], axis=axis)

@@ -8,6 +8,7 @@ MODULES = [
     import_module(f"annotations.web.{name}")
     for name in (
         "accounts",
+        "language",
         "tokens",
         "health",
         "home",

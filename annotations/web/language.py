@@ -1,0 +1,20 @@
+"""Which language a request gets: the one chosen with the switch, or else the browser's."""
+
+from django.http import HttpRequest
+from django.middleware.locale import LocaleMiddleware
+from django.urls import path, reverse
+from django.utils import translation
+from django.views.i18n import set_language
+
+from annotations.web.base import PUBLIC, WRITE, page
+
+
+class LanguageMiddleware(LocaleMiddleware):
+    def process_request(self, request: HttpRequest) -> None:
+        if request.path.startswith("/api/") and request.path != reverse("api_reference"):
+            translation.activate("en")  # scripts read the answers, so they are the same for everyone
+        else:
+            super().process_request(request)
+
+
+routes = [path("language/", page(PUBLIC, WRITE)(set_language), name="set_language")]
