@@ -32,7 +32,7 @@ def respell(dataset: Dataset, corpus: Corpus, codebook: Codebook) -> None:
     if not corpus.head:
         return
     batches = Batch.objects.filter(corpus=corpus, entry__isnull=False).only("counts", "options")
-    aliases = {}
+    aliases: dict[str, str] = {}
     for options in (*(batch.options for batch in batches), dataset.options):
         for one, other in options.get("same_coders", {}).items():
             aliases |= {one: other, other: one}
