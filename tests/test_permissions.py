@@ -56,6 +56,7 @@ ACTIONS = {
     "adjudicator": "decide_objection reconcile_sentence reconcile_spot_sentence",
     "reviewer adjudicator admin": "add_comment",
     "admin": """
+        invite_member
         set_member record_password_link set_self_decision set_coders_per_sentence set_codes_referenced
         publish_rule publish_policy lock_evaluation _issue _renew revoke_notice erase_contact redact_text
         _save_sample close_spot_check answer_question""",
