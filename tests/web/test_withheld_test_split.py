@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from django.utils import timezone
 
 from annotations.web.navigation import FIGURES
 from tests.desk import Desk, command, record
@@ -64,7 +65,11 @@ def everything_shown(desk, model):
 @pytest.mark.parametrize(
     ("high", "low", "drives_routing"), [(0.9, 0.1, True), ("Negative", "Positive", False)]
 )
-def test_before_the_lock_nothing_tells_a_right_model_from_a_wrong_one(db, high, low, drives_routing):
+def test_before_the_lock_nothing_tells_a_right_model_from_a_wrong_one(
+    db, monkeypatch, high, low, drives_routing
+):
+    moment = timezone.now()
+    monkeypatch.setattr(timezone, "now", lambda: moment)  # History is plotted against time
     shown, desks = [], []
     for slug, (t0, t1, t2) in (("corpus-one", (high, high, low)), ("corpus-two", (low, low, high))):
         desk = Desk(slug)
