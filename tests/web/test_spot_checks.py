@@ -62,7 +62,7 @@ def half_coded(db):
 
 def assert_counts_open_their_sentences(desk, address, expected):
     client = desk.client("auditor")
-    links = re.findall(r'<td><a href="([^"]*)">(\d+)[ <]', client.get(address).text)
+    links = re.findall(r'<td[^>]*><a href="([^"]*)">(\d+)[ <]', client.get(address).text)
     assert len(links) == expected
     for url, size in links:
         context = client.get(url.replace("&amp;", "&")).context
