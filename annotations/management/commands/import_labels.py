@@ -15,7 +15,7 @@ from annotations.management import base
 
 SHOWN_ROWS = 5
 COLUMNS = {
-    "id": "each sentence's id; without one, ids are generated",
+    "id": "each sentence's id; without one, or with --id=, ids are generated",
     "text": "the text",
     "reference": "the agreed or final label",
     "coder": "with a row per coder and sentence: the coder's name",
