@@ -18,7 +18,7 @@ KEYWORDS = DEFAULT_KEYWORDS | {
     "gettext_noop": None,
     **{f"{name}_lazy": DEFAULT_KEYWORDS[name] for name in ("gettext", "ngettext", "pgettext", "npgettext")},
 }
-PLACEHOLDER_OR_TAG = re.compile(r"%\(\w+\)\w|%%|</?\w+[^>]*>")
+PLACEHOLDER_OR_TAG = re.compile(r"%\(\w+\)\w|%[%d]|</?\w+[^>]*>")
 
 
 def forms(text):

@@ -148,7 +148,7 @@ def import_batch(
 
         batch.files = [asdict(file) for file in dataset.files]
         batch.options = {**dataset.options, "content": digest}
-        batch.passport = {**dataset.passport, "notes": [note.describe() for note in dataset.notes]}
+        batch.passport = {**dataset.passport, "notes": [asdict(note) for note in dataset.notes]}
         batch.counts = {
             **+additions.counts,
             "coders": list(additions.coders),

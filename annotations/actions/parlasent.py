@@ -11,10 +11,13 @@ from annotations.actions.imports import Founding, Imported, corpus_to_import_int
 from annotations.actions.staging import Progress, no_progress
 from annotations.formats.codebook import read_rule_file
 from annotations.formats.parlasent import download_parlasent, read_parlasent
+from annotations.formats.problems import gettext_noop
 from annotations.formats.shipped import FIXTURES_DIR
 
 RULE_FILE = FIXTURES_DIR / "parlasent.json"
-PURPOSE = "Send sentences with a negative tone to a person for review before a debate is summarised."
+PURPOSE = gettext_noop(
+    "Send sentences with a negative tone to a person for review before a debate is summarised."
+)
 
 
 def default_slug(country: str) -> str:

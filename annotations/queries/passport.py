@@ -4,8 +4,10 @@ from collections import Counter
 from dataclasses import dataclass
 
 from django.db.models import QuerySet
+from django.utils.translation import gettext
 
 from annotations.formats.dataset import SPLITS
+from annotations.formats.problems import Problem
 from annotations.models import Batch, Entry, ModelVersion
 from annotations.queries.entries import entries_of
 from annotations.queries.reading import Reading
@@ -26,6 +28,10 @@ class BatchPassport:
     batch: Batch
     entry: Entry
     splits: list[SplitCounts]
+
+    @property
+    def notes(self) -> list[str]:
+        return [Problem(**note).describe(gettext) for note in self.batch.passport["notes"]]
 
 
 def label_batches(reading: Reading) -> QuerySet[Batch]:

@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 
 from annotations.formats.codebook import Codebook, Label
 from annotations.models import ReferencePath
-from annotations.queries import wording
+from annotations.queries import entry_wording, wording
 from annotations.queries.reading import Cause, Standing
 from annotations.stats.confusion import Table
 from annotations.stats.figure import Figure
@@ -28,6 +28,8 @@ register.simple_tag(sentences_url)
 register.filter(wording.routing_reason)
 register.filter(wording.score_in_words)
 register.filter(wording.number)
+register.filter(entry_wording.actor_name)
+register.filter(entry_wording.value_in)
 
 
 @lru_cache(maxsize=4096)

@@ -20,6 +20,15 @@ COUNTRY_NAMES = {
     "SK": _("Slovakia"),
     "SL": _("Slovenia"),
 }
+ATTRIBUTE_NAMES = {
+    "term": _("parliamentary term"),
+    "date": _("date"),
+    "name": _("speaker’s name"),
+    "party": _("party"),
+    "gender": _("gender"),
+    "birth_year": _("year of birth"),
+    "ruling": _("coalition or opposition"),
+}
 
 
 class ParlaSentForm(forms.Form):
@@ -32,7 +41,7 @@ class ParlaSentForm(forms.Form):
     keep = forms.MultipleChoiceField(
         label=_("Speaker fields to keep"),
         help_text=_("They are dropped unless you choose them. Keep one only to compare error rates by it."),
-        choices=[(name, name) for name in ATTRIBUTES],
+        choices=[(name, ATTRIBUTE_NAMES[name]) for name in ATTRIBUTES],
         widget=forms.CheckboxSelectMultiple(attrs={"class": "choices"}),
         required=False,
     )

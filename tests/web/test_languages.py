@@ -1,12 +1,21 @@
 import html
 import re
+from datetime import datetime
 
 import pytest
+from django.contrib.auth.password_validation import validate_password
+from django.core.exceptions import ValidationError
+from django.core.management import call_command
 from django.test import Client
 from django.utils import translation
+from django.utils.timesince import timesince
 
+from annotations.actions.coding import set_coders_per_sentence, set_codes_referenced
+from annotations.actions.objections import set_self_decision
 from annotations.actions.tokens import issue_token
 from tests.busy_corpus import addresses, busy_corpus
+from tests.desk import record
+from tests.drafts import revise
 
 CROATIAN = {"Accept-Language": "hr-HR,hr;q=0.9"}
 CSV_LINK = re.compile(r'href="(\?[^"]*\bcsv=[^"]*)"')
@@ -73,3 +82,41 @@ def test_croatian_pages_show_decimal_commas_but_send_and_draw_with_points(admin_
         if re.search(r"\d(,|%2C)\d", value)
     ]
     assert leaks == []
+
+
+def test_the_trail_translates_prigovors_own_words_but_not_peoples(desk):
+    desk.add([record("a")], name="rule 7")
+    set_coders_per_sentence(desk.actor(), coders=3)
+    set_codes_referenced(desk.actor(), on=True)
+    set_self_decision(desk.actor(), allowed=True)
+    revise(desk, edit={"Negative": {"definition": "Hostile."}})
+    page = desk.client("admin").get(desk.url("trail"), headers=CROATIAN).text
+    for words in (
+        "naredbeni redak",
+        "okvir 1 → okvir 2",
+        "pregledavatelj, arbitar",
+        "po rečenici: 3",
+        "rule 7",
+    ):
+        assert words in page
+    assert not re.search("command line|self-decision|referenced sentences", page)
+
+
+def test_a_passports_notes_are_in_the_readers_language_and_not_the_importers(desk, tmp_path):
+    file = tmp_path / "more.csv"
+    file.write_text("id,text,weather\nx,Some words of a speech.,dry\n")
+    call_command("import_labels", str(file), corpus=desk.corpus.slug, text="text")
+    client = desk.client("admin")
+    assert "These columns were left out: weather." in client.get(desk.url("passport")).text
+    assert "Izostavljeni su ovi stupci: weather." in client.get(desk.url("passport"), headers=CROATIAN).text
+
+
+def test_djangos_own_messages_are_croatian_too():
+    with translation.override("hr"):
+        with pytest.raises(ValidationError) as refusal:
+            validate_password("abc123")
+        assert refusal.value.messages == [
+            "Lozinka je prekratka. Mora imati barem 8 znakova.",
+            "Ova je lozinka prečesta.",
+        ]
+        assert timesince(datetime(2027, 1, 1), datetime(2027, 1, 2, 3)) == "1\u00a0dan, 3\u00a0sata"
