@@ -35,11 +35,12 @@ RULES = {
     "its starter": "job upload_preview",
     "coder reviewer adjudicator auditor admin": "overview rules rule rule_file compare_rules api:list_rules",
     "reviewer adjudicator auditor admin": """
-        passport sentences sentence review_queue objections objection inbox recode_worklist reconciliation
-        second_look policies confusion sensitivity thresholds history cell_changes agreement subgroups simulator
-        spot_checks spot_check spot_sentences spot_estimate_csv models model monitoring monitored_cases
-        batch_shift trail api:list_objections api:get_objection api:list_sentences api:get_sentence
-        api:get_confusion api:get_agreement api:list_models api:list_policies api:list_entries""",
+        passport sentences sentence review_queue objections objection inbox recode_worklist
+        reconciliation second_look policies confusion sensitivity thresholds history cell_changes
+        agreement subgroups simulator spot_checks spot_check spot_sentences spot_estimate_csv models
+        model monitoring monitored_cases batch_shift trail api:list_objections api:get_objection
+        api:list_sentences api:get_sentence api:get_confusion api:get_agreement api:list_models
+        api:list_policies api:list_entries""",
     "coder": "coding code_sample api:take_hand api:add_label api:undo",
     "reviewer": "review api:object_to_sentence api:appeal api:withdraw api:confirm",
     "adjudicator": "reconcile spot_reconciliation spot_reconcile api:decide api:reconcile",

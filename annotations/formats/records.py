@@ -198,6 +198,9 @@ class RecordReader:
         if at.coder == ABSENT:
             message = gettext_noop("The id “%(id)s” is also on line %(first)s, with other values.")
             self._fault(message, later.line, at.id, id=later.record_id, first=earlier.line)
+            if len(self.table.problems.found) == 1:
+                way_out = gettext_noop("If it does not hold ids, choose another column or none (--id=).")
+                self.table.problems.add(way_out, None, self.table.header[at.id])
             return earlier
 
         def agreed(first: str, second: str, column: int, key: Callable[[str], str] = str) -> str:
