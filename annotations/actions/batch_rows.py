@@ -1,7 +1,7 @@
 """Writing a batch's rows while it is invisible, and updating the summaries when it is published."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import cache
 from typing import Any
 
@@ -11,7 +11,8 @@ from django.db.models import QuerySet
 from annotations import trail
 from annotations.actions.staging import turn
 from annotations.actions.summaries import add_to_counts, profiles_for
-from annotations.formats.folding import fold
+from annotations.formats.dataset import Record
+from annotations.formats.folding import fold_all
 from annotations.formats.trigrams import shelves_of
 from annotations.models import (
     Batch,
@@ -26,10 +27,11 @@ from annotations.models import (
 )
 from annotations.models.database import among, insert_rows
 from annotations.permissions import Actor
-from annotations.queries.additions import Addition
-from annotations.queries.recount import recount
+from annotations.queries.additions import Addition, Labelling
+from annotations.queries.recount import Recounted, recount
 
 SENTENCE_COLUMNS = ("record_id", "text", "document", "split", "attributes", "folded", "coded", "profile_id")
+SHELF_COLUMNS = ("first_sentence", "number", "bits")
 MOVE_COLUMNS = ("sentence_id", "before_id", "after_id", "coded_before", "coded_after")
 
 
@@ -49,62 +51,64 @@ class BatchRows:
         insert_rows(model, columns, rows, corpus_id=self.batch.corpus_id, batch_id=self.batch.pk)
 
     def stage(self, addition: Addition) -> None:
-        """One turn. All that needs no lock is done outside it, which is when reviewers get theirs."""
-        described = [
-            (
-                record.record_id,
-                record.text,
-                record.document,
-                record.split,
-                self._packed_attributes(record.attributes),
-            )
-            for record, _labelling in addition.sentences
-        ]
-        folded = [fold(record.text) for record, _labelling in addition.sentences]
-        labellings = [labelling for _record, labelling in addition.sentences]
-        states = {state: state._replace(batch=self.batch.pk) for state in {each.state for each in labellings}}
-        labels = [(pk, *coding) for pk, coding in addition.labels]
-        references = [(pk, *new) for pk, new in addition.references]
-        known_changed = {row[0] for row in (*labels, *references)}
+        """All that needs no lock is done between turns, which is when reviewers get theirs."""
+        if addition.sentences:
+            self._stage_sentences(*zip(*addition.sentences, strict=True))
+        if addition.labels or addition.references:
+            labels = [(pk, *coding) for pk, coding in addition.labels]
+            references = [(pk, *new) for pk, new in addition.references]
+            with turn(self.actor, self.batch):
+                self._insert_labels(labels, references)
+            self._seal_labels(labels, references)
+            changed = {row[0] for row in (*labels, *references)}
+            # Whatever people change from here on is put right when the batch is published.
+            after = recount(self.actor.corpus, changed, with_batch=self.batch)
+            with turn(self.actor, self.batch):
+                self._stage_moves(after)
 
+    def _stage_sentences(self, records: Sequence[Record], labellings: Sequence[Labelling]) -> None:
+        record_ids, texts, documents, splits, attributes, *_labels = zip(*records, strict=True)
+        described = record_ids, texts, documents, splits, list(map(self._packed_attributes, attributes))
+        folded, coded = fold_all(texts), [each.coded for each in labellings]
+        states = {each: each.state._replace(batch=self.batch.pk) for each in dict.fromkeys(labellings)}
         with turn(self.actor, self.batch):
             profiles = profiles_for(self.actor.corpus, states.values())
-            profile_ids = [profiles[states[each.state]] for each in labellings]
-            summaries = zip(described, folded, labellings, profile_ids, strict=True)
+            profile_of = {each: profiles[state] for each, state in states.items()}
+            profile_ids = [profile_of[each] for each in labellings]
             self._insert(
-                Sentence,
-                SENTENCE_COLUMNS,
-                [(*row, text, each.coded, pk) for row, text, each, pk in summaries],
+                Sentence, SENTENCE_COLUMNS, list(zip(*described, folded, coded, profile_ids, strict=True))
             )
             inserted = Sentence.objects.filter(corpus=self.batch.corpus_id, id__gt=self.last_sentence)
             ids = list(inserted.order_by("id").values_list("id", flat=True))
-            for pk, each in zip(ids, labellings, strict=True):
-                labels += [(pk, *coding) for coding in each.codings]
-                if (state := each.state).reference:
-                    references.append((pk, state.reference, state.reference_rule, state.path))
-            self._insert(CoderLabel, CoderLabel.SEALED, labels)
-            self._insert(Reference, Reference.SEALED, references)
-            self._stage_moves(known_changed)
+        self.last_sentence = ids[-1]
+        self.seal.add(Sentence, zip(ids, *described, strict=True))
+        self.lengths.update(map(len, texts))
+        self._count_changes.update(profile_ids)
 
-        self.seal.add(Sentence, [(pk, *row) for pk, row in zip(ids, described, strict=True)])
+        labelled = list(zip(ids, labellings, strict=True))
+        labels = [(pk, coder, key, version) for pk, each in labelled for coder, key, version in each.codings]
+        references = [
+            (pk, state.reference, state.reference_rule, state.path)
+            for pk, each in labelled
+            if (state := each.state).reference
+        ]
+        shelves = shelves_of(folded, [pk - ids[0] for pk in ids])
+        with turn(self.actor, self.batch):
+            self._insert_labels(labels, references)
+            self._insert(SearchShelf, SHELF_COLUMNS, [(ids[0], *shelf) for shelf in enumerate(shelves)])
+        self._seal_labels(labels, references)
+
+    def _insert_labels(self, labels: list[Any], references: list[Any]) -> None:
+        self._insert(CoderLabel, CoderLabel.SEALED, labels)
+        self._insert(Reference, Reference.SEALED, references)
+
+    def _seal_labels(self, labels: list[Any], references: list[Any]) -> None:
         self.seal.add(CoderLabel, labels)
         self.seal.add(Reference, references)
-        self.lengths.update(len(record.text) for record, _labelling in addition.sentences)
-        self._count_changes.update(profile_ids)
-        self.last_sentence = ids[-1] if ids else self.last_sentence
-        if ids:
-            self._stage_search_index(ids, folded)
 
-    def _stage_search_index(self, ids: list[int], folded: list[str]) -> None:
-        shelves = shelves_of(folded, [pk - ids[0] for pk in ids])
-        rows = [(ids[0], number, bits) for number, bits in enumerate(shelves)]
-        with turn(self.actor, self.batch):
-            self._insert(SearchShelf, ("first_sentence", "number", "bits"), rows)
-
-    def _stage_moves(self, ids: Collection[int]) -> None:
-        after = recount(self.actor.corpus, ids, with_batch=self.batch)
+    def _stage_moves(self, after: dict[int, Recounted]) -> None:
         profiles = profiles_for(self.actor.corpus, {each.state for each in after.values()})
-        before = Sentence.objects.filter(id__in=among(ids)).values_list("id", "profile", "coded")
+        before = Sentence.objects.filter(id__in=among(after)).values_list("id", "profile", "coded")
         moves = [
             (pk, profile, profiles[after[pk].state], coded, after[pk].coded) for pk, profile, coded in before
         ]
@@ -128,7 +132,7 @@ class BatchRows:
             self._count_changes[before] += 1
             self._count_changes[after] -= 1
         outdated.delete()
-        self._stage_moves(ids)
+        self._stage_moves(recount(self.actor.corpus, ids, with_batch=self.batch))
 
     def publish(self, entry: Entry) -> None:
         """Part of the transaction that appends the batch's entry."""

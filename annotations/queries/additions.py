@@ -22,7 +22,7 @@ from annotations.queries.recount import Recounted, recount
 RECORDS_PER_STEP = 4000
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Labelling:
     """A new sentence's labels as they will be stored. Sentences that are labelled alike share one."""
 

@@ -13,7 +13,7 @@ from django.apps import apps
 from django.db.models import Count
 
 from annotations import trail
-from annotations.formats.folding import fold
+from annotations.formats.folding import fold_all
 from annotations.formats.safe_csv import unescape
 from annotations.models import (
     Action,
@@ -159,9 +159,10 @@ def _summary_faults(corpus: Corpus) -> Iterator[Fault]:
     for page in pages_of(sentences, "id", "record_id", "text", "folded", "coded", "profile__packed"):
         ids = [row[0] for row in page]
         recounted, moves = recount(corpus, ids), _stored_moves(ids)
-        for pk, record_id, text, folded, coded, packed in page:
+        refolded = fold_all([row[2] for row in page])
+        for (pk, record_id, _text, folded, coded, packed), expected in zip(page, refolded, strict=False):
             history = recounted[pk].history
-            if fold(text) != folded:
+            if folded != expected:
                 yield Fault(None, f"Sentence {record_id}: its text and its search form differ.")
             if history[-1][1:] != (packed, coded):
                 yield Fault(
