@@ -20,7 +20,7 @@ from annotations.queries.wording import number
 WIDTH, HEIGHT, FONT_SIZE = 440, 290, 14
 COLOURS = 6
 MOST_DOTS = 25
-LONGEST_CATEGORY = 15
+LONGEST_CATEGORY = 18
 BAR_HEIGHT = 14
 MARK_ROWS, MARK_HEIGHT = 4, 18
 LETTER_WIDTH = 0.026  # as a share of the plot's width, at the size that phones show

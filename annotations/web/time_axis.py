@@ -23,9 +23,12 @@ def time_axis(first: datetime, last: datetime) -> Axis:
     start, span = first.timestamp(), max((last - first).total_seconds() * 1.08, 2)
     step = next((step for step in STEPS if span / step < MOST_TICKS), STEPS[-1])
     ticks = [n * step - start for n in range(ceil(start / step), floor((start + span) / step) + 1)]
-    pattern = "H:i:s" if step < MINUTE else "H:i" if step < DAY else "j M" if step < 120 * DAY else "M Y"
+    # Each language orders and punctuates a date in its own way, so the formats are translated too.
+    pattern = (
+        "H:i:s" if step < MINUTE else "H:i" if step < DAY else _("j M") if step < 120 * DAY else _("M Y")
+    )
     return Axis(
-        _("From %(day)s, in UTC") % {"day": date_format(first.astimezone(UTC), "j M Y")},
+        _("From %(day)s, in UTC") % {"day": date_format(first.astimezone(UTC), _("j M Y"))},
         lambda seconds: date_format(datetime.fromtimestamp(round(start + seconds), UTC), pattern),
         high=span,
         ticks=ticks,
