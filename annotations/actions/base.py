@@ -14,7 +14,7 @@ from annotations.models import Action, Corpus, Entry, Move, Sentence
 from annotations.models.statements import compiled
 from annotations.permissions import Actor, roles_in
 from annotations.queries.entries import entries_of
-from annotations.queries.tallies import published
+from annotations.queries.visible import published
 from annotations.refusals import Conflict, Invalid, NotAllowed, NotFound
 
 P = ParamSpec("P")

@@ -36,9 +36,9 @@ class Codebook:
     target_name: str = ""
     instructions: str = ""
     # Both cover all earlier versions too, so that one version suffices to read any stored label.
-    retired: Mapping[str, Retired] = field(default_factory=dict)
+    retired: Mapping[str, Retired] = field(default_factory=dict, hash=False)
     # By stored key, current or retired: the version that last changed the meaning that it is read with.
-    redefined: Mapping[str, int] = field(default_factory=dict)
+    redefined: Mapping[str, int] = field(default_factory=dict, hash=False)
 
     @cached_property
     def by_key(self) -> dict[str, Label]:

@@ -72,7 +72,7 @@ def codings_in(reading: Reading, split: str | None = None, *, where: Q | None = 
     patterns: Counter[tuple[tuple[str, str], ...]] = Counter()
     with_reference: Counter[tuple[str, str, str]] = Counter()
     awaiting_recoding = 0
-    for tally in tallies(reading, where=where, by=F("coded"), by_then=F("moves__coded_before")):
+    for tally in tallies(reading, where=where, by=F("coded")):
         codings = unpack_coded(tally.by)
         pattern = tuple([(each.coder, label.key) for each in codings if (label := read(each.key))])
         patterns[pattern] += tally.sentences

@@ -17,7 +17,8 @@ from annotations.queries.confusion import ALL, of_split, split_tallies
 from annotations.queries.history import routed_alike, routed_output, states_of, turning_points
 from annotations.queries.reading import Predicted, Reading
 from annotations.queries.sentences import ROWS_PER_READ, Seen, see_sentences
-from annotations.queries.tallies import tallies, visible_sentences, with_profile
+from annotations.queries.tallies import tallies
+from annotations.queries.visible import visible_sentences, with_profile
 
 OUTSIDE = "none"  # in no cell: left out of the table, or not imported yet
 Passage = tuple[str, str]  # a sentence's cell at the earlier entry and at the later one

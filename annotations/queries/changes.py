@@ -1,8 +1,12 @@
 """Which sentences a reference change has moved, for pages that follow the table live."""
 
 from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import QuerySet
 
 from annotations.models import Action, Corpus, Entry, Move, Reference
+from annotations.models.statements import compiled
 from annotations.queries.confusion import ALL
 from annotations.queries.entries import entries_of
 from annotations.queries.reading import Reading, Standing
@@ -30,12 +34,16 @@ class Correction:
     moves: list[tuple[float, Standing, Standing]]
 
 
-def figures_moved_since(corpus: Corpus, entry: int) -> bool:
-    moving = [action for action in Action.values if action not in LEAVES_FIGURES_ALONE]
-    return (
-        corpus.head > entry
-        and Entry.objects.filter(corpus=corpus, action__in=moving, number__gt=entry).exists()
-    )
+@compiled
+def _latest_moving(corpus_id: int, after: int) -> QuerySet[Entry, Any]:
+    later = Entry.objects.filter(corpus=corpus_id, number__gt=after).exclude(action__in=LEAVES_FIGURES_ALONE)
+    return later.order_by("-number").values_list("hash")[:1]
+
+
+def figures_moved_since(corpus: Corpus, entry: int) -> str:
+    """The hash of the latest entry that moved them. Empty if none has."""
+    found = _latest_moving(corpus.pk, entry) if corpus.head > entry else []
+    return found[0][0] if found else ""
 
 
 def latest_corrections(readings: list[Reading], split: str, *, most: int = 3) -> list[Correction]:

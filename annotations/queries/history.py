@@ -14,7 +14,7 @@ from annotations.models import Batch, Corpus, EvaluationLock, ModelVersion, Move
 from annotations.models.summary import unpack_state
 from annotations.queries.confusion import ALL, split_tallies
 from annotations.queries.reading import Predicted, Reading, reading_of
-from annotations.queries.tallies import visible_sentences
+from annotations.queries.visible import visible_sentences
 from annotations.stats.confusion import CELLS, Table
 
 # Sentences that every rule and policy treats alike: the number of their bare state, and a model's output.

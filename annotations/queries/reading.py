@@ -1,6 +1,6 @@
 """How stored labels are read at one entry: the only place that decides scores, routing and cells."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, time
 from functools import cached_property
@@ -80,6 +80,12 @@ class Reading:
         if self.model is None or self.opens_test:
             return False
         return not EvaluationLock.objects.filter(model=self.model, entry__lte=self.entry).exists()
+
+    @property
+    def terms(self) -> Hashable:
+        """All that `standing` depends on."""
+        model = self.model and (self.model.pk, self.test_withheld)
+        return self.codebook, self.votes, self.target, self.min_coders, self.threshold, model
 
     @property
     def by_votes(self) -> "Reading":

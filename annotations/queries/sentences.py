@@ -17,13 +17,15 @@ from annotations.models.statements import compiled
 from annotations.models.summary import Coding, unpack_coded, unpack_state
 from annotations.queries.reading import Predicted, Reading, Standing
 from annotations.queries.search import Search
-from annotations.queries.tallies import Tally, published, tallies, visible_sentences, with_profile
+from annotations.queries.tallies import Tally, tallies
+from annotations.queries.visible import published, visible_sentences, with_profile
 from annotations.refusals import NotFound
 
 COLUMNS = ("id", "record_id", "text", "document", "attributes", "coded", "profile__packed")
 ROWS_PER_READ = 5000
 # How far a search reads on before it turns to the index, which a common word has no need of.
 NEARBY = 1500
+MOST_FETCHED_SINGLY = 50_000
 
 
 @dataclass(slots=True)
@@ -155,9 +157,13 @@ class Selection:
         profiles: dict[tuple[str, Any] | None, set[int]] = defaultdict(set)
         for tally in chosen:
             profiles[self._with_output(tally.predicted) if self.reading.model else None].add(tally.profile)
+        # In import order, the database stops early whichever way it reads.
+        indexed = self.order == ("id",) or sum(tally.sentences for tally in chosen) < MOST_FETCHED_SINGLY
         condition = Q(pk__in=[])
         for output, ids in profiles.items():
-            condition |= with_profile(self.reading, ids, as_of=as_of) & (Q(output) if output else Q())
+            condition |= with_profile(self.reading, ids, as_of=as_of, indexed=indexed) & (
+                Q(output) if output else Q()
+            )
         return sentences.filter(condition)
 
     def querysets(self) -> list[tuple[int, QuerySet[Sentence]]]:

@@ -17,7 +17,7 @@ from annotations.models.database import among
 from annotations.queries.confusion import ALL, NOT_RECORDED, choose_split, declared_attributes
 from annotations.queries.reading import Reading, Standing, reading_of
 from annotations.queries.sentences import Selection
-from annotations.queries.tallies import visible_sentences
+from annotations.queries.visible import visible_sentences
 from annotations.refusals import Invalid
 from annotations.stats.sampling import Allocation, draw, draw_stratified
 

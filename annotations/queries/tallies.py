@@ -1,14 +1,30 @@
-"""Counting sentences by where they stand, now or as of an earlier entry."""
+"""Counting sentences by where they stand, now or as of an earlier entry.
+
+Counts at one entry give those at any other, by applying or undoing the moves between the two. So a count is
+made once, and kept in memory with the hash of its entry. It is used only while the trail has that very hash,
+which a rolled-back transaction or a restored backup cannot bring about by chance.
+"""
 
 from collections import Counter
+from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, NamedTuple
 
-from django.db.models import Case, Count, F, FilteredRelation, Max, Min, Q, QuerySet, Value, When
+from django.db.models import Case, Count, F, Q, QuerySet, When
 
-from annotations.models import Batch, ModelVersion, Move, Profile, Sentence
-from annotations.models.database import among
+from annotations.models import Batch, Corpus, Entry, ModelVersion, Move, Profile
+from annotations.models.database import among, snapshot
+from annotations.models.statements import compiled
 from annotations.models.summary import unpack_state
 from annotations.queries.reading import Predicted, Reading, Standing
+from annotations.queries.visible import visible_sentences
+
+# A count is kept only if no move changes its condition, and moves explain all changes of its groups.
+LASTING_COLUMNS = {"split", "attributes", "batch"}
+LASTING_GROUPS = (None, F("attributes"), F("coded"))
+MOST_COUNTS_KEPT, MOST_TALLIES_KEPT = 32, 30_000
+# A kept count is renewed this seldom, so that the one before it still serves requests that began earlier.
+RENEWED_AFTER_ENTRIES = 25
 
 
 class Tally(NamedTuple):
@@ -19,111 +35,133 @@ class Tally(NamedTuple):
     by: Any = None
 
 
-def published(corpus_id: int, last_sentence: int) -> QuerySet[Sentence]:
-    return Sentence.objects.filter(corpus=corpus_id, id__lte=last_sentence)
+Group = tuple[int, Predicted, Any]  # a tally's profile, predicted and by
 
 
-def visible_sentences(reading: Reading) -> QuerySet[Sentence]:
-    """The sentences published by the reading's entry, each with the model's output as `predicted`.
-
-    A withheld output is null already here, so that no filter, order or count can give it away.
-    """
-    sentences = published(reading.corpus.pk, reading.last_sentence)
-    if reading.model is None:
-        return sentences
-    output = FilteredRelation(
-        "predictions", condition=Q(predictions__batch=reading.model.predictions_batch_id)
-    )
-    column = "output__score" if reading.model.kind == ModelVersion.Kind.SCORE else "output__name"
-    predicted = Case(When(split="test", then=Value(None)), default=F(column))
-    return sentences.alias(output=output).annotate(
-        predicted=predicted if reading.test_withheld else F(column)
-    )
+class Counted(NamedTuple):
+    entry: int
+    hash: str
+    tallies: dict[Group, Tally]
 
 
-def later_moves(reading: Reading) -> QuerySet[Move]:
-    """Each sentence's first move after the reading's entry. Its "before" is the sentence as it was then."""
-    later = Move.objects.filter(corpus=reading.corpus, entry__gt=reading.entry)
-    return Move.objects.filter(id__in=later.values("sentence").annotate(first=Min("id")).values("first"))
+@compiled
+def _hash_at(corpus_id: int, number: int) -> QuerySet[Entry, Any]:
+    return Entry.objects.filter(corpus=corpus_id, number=number).values_list("hash")
 
 
-def with_profile(reading: Reading, profiles: set[int], *, as_of: bool) -> Q:
-    """The sentences that have one of these profiles: now, or as of the reading's entry."""
-    if not as_of:
-        return Q(profile__in=among(profiles))
-    moves = later_moves(reading)
-    unmoved = Q(profile__in=among(profiles)) & ~Q(id__in=moves.values("sentence"))
-    return unmoved | Q(id__in=moves.filter(before__in=among(profiles)).values("sentence"))
+@compiled
+def _profiles_moved(corpus_id: int, last_sentence: int, after: int, up_to: int) -> QuerySet[Move, Any]:
+    moves = Move.objects.filter(corpus=corpus_id, entry__gt=after, entry__lte=up_to)
+    return moves.filter(sentence__lte=last_sentence).values_list("before", "after").annotate(Count("id"))
 
 
-def _stored_counts(reading: Reading) -> list[Tally]:
-    profiles = Profile.objects.filter(corpus=reading.corpus)
-    if reading.is_current:
-        rows = list(profiles.filter(count__gt=0).values_list("id", "packed", "count"))
-    else:
-        undone: Counter[int] = Counter()
-        later = Move.objects.filter(corpus=reading.corpus, entry__gt=reading.entry)
-        for before, after, moved in later.values_list("before", "after").annotate(Count("id")):
-            undone[before] += moved
-            undone[after] -= moved
-        imported = Batch.objects.filter(corpus=reading.corpus, entry__lte=reading.entry)
+@dataclass
+class _Counting:
+    reading: Reading
+    where: Q
+    by: Any
+
+    @property
+    def _needs_sentences(self) -> bool:
+        return bool(self.reading.model or self.where or self.by is not None)
+
+    def _grouped(self, profile: str, by: Any, **moves: int) -> Counter[Group]:
+        reading = self.reading
+        keys = {"at": F(profile)} if by is None else {"at": F(profile), "by": by}
+        if reading.model and reading.model.kind == ModelVersion.Kind.SCORE:
+            sent = When(predicted__gte=reading.threshold, then=float(reading.threshold))
+            keys["stands_for"] = Case(sent, When(predicted__gte=0, then=0.0))
+        elif reading.model:
+            keys["stands_for"] = F("predicted")
+        rows = visible_sentences(reading).filter(self.where).filter(**moves).values(**keys)
+        return Counter(
+            {
+                (row["at"], row.get("stands_for"), row.get("by")): row["n"]
+                for row in rows.annotate(n=Count("*"))
+            }
+        )
+
+    def _stored(self) -> Counter[Group]:
+        corpus = self.reading.corpus
+        imported = Batch.objects.filter(corpus=corpus, entry__lte=self.reading.entry)
         batches = set(imported.values_list("id", flat=True))
-        rows = [
-            (profile, packed, count + undone[profile])
-            for profile, packed, count in profiles.values_list("id", "packed", "count")
-            if count + undone[profile] and unpack_state(packed).batch in batches
-        ]
-    return [
-        Tally(reading.standing(unpack_state(packed)), count, profile, None) for profile, packed, count in rows
-    ]
+        profiles = Profile.objects.filter(corpus=corpus, count__gt=0).values_list("id", "packed", "count")
+        return Counter(
+            {
+                (pk, None, None): count
+                for pk, packed, count in profiles
+                if unpack_state(packed).batch in batches
+            }
+        )
+
+    def _moved(self, after: int, up_to: int) -> Counter[Group]:
+        """What the moves of these entries added to each group."""
+        corpus_id, changes = self.reading.corpus.pk, Counter[Group]()
+        if not self._needs_sentences:
+            for before, to, moved in _profiles_moved(corpus_id, self.reading.last_sentence, after, up_to):
+                changes[before, None, None] -= moved
+                changes[to, None, None] += moved
+            return changes
+        moves = {"moves__corpus": corpus_id, "moves__entry__gt": after, "moves__entry__lte": up_to}
+        for side, apply in (("before", changes.subtract), ("after", changes.update)):
+            by = F(f"moves__coded_{side}") if self.by == F("coded") else self.by
+            apply(self._grouped(f"moves__{side}", by, **moves))
+        return changes
+
+    def _with(self, tallies: dict[Group, Tally], changes: dict[Group, int]) -> dict[Group, Tally]:
+        changes = {group: change for group, change in changes.items() if change}
+        new = {group[0] for group in changes if group not in tallies}
+        packed = dict(Profile.objects.filter(id__in=among(new)).values_list("id", "packed")) if new else {}
+        standing = lru_cache(None)(lambda pk, output: self.reading.standing(unpack_state(packed[pk]), output))
+        tallies = tallies.copy()
+        for group, change in changes.items():
+            known = tallies.pop(group, None) or Tally(standing(*group[:2]), 0, *group)
+            if known.sentences + change:
+                tallies[group] = Tally(known.standing, known.sentences + change, *group)
+        return tallies
+
+    def now(self) -> Counted:
+        """At the database's latest entry, which may be later than the reading's."""
+        with snapshot():
+            head, head_hash = Corpus.objects.values_list("head", "head_hash").get(pk=self.reading.corpus.pk)
+            counts = self._grouped("profile", self.by) if self._needs_sentences else self._stored()
+            return Counted(head, head_hash, self._with({}, counts))
+
+    def starting_from(self, counted: Counted) -> dict[Group, Tally]:
+        start, end = counted.entry, self.reading.entry
+        if start == end:
+            return counted.tallies
+        if start < end:
+            return self._with(counted.tallies, self._moved(start, end))
+        return self._with(counted.tallies, {group: -n for group, n in self._moved(end, start).items()})
 
 
-def tallies(
-    reading: Reading,
-    *,
-    where: Q | None = None,
-    by: Any = None,
-    by_then: Any = None,
-    every_score: bool = False,
-) -> list[Tally]:
-    """Counts that cover every visible sentence once.
+@lru_cache(MOST_COUNTS_KEPT)
+def _kept(*all_that_the_count_depends_on: object) -> list[Counted]:
+    """The latest first."""
+    return []
+
+
+def _in_trail(corpus: Corpus, counted: Counted) -> bool:
+    return counted.hash == corpus.head_hash or _hash_at(corpus.pk, counted.entry) == [(counted.hash,)]
+
+
+def tallies(reading: Reading, *, where: Q | None = None, by: Any = None) -> list[Tally]:
+    """Counts that cover every visible sentence once. An action asks before it appends to the trail.
 
     For the coders' votes they come from the profiles alone, at any corpus size. A model, a `where`
-    condition or a `by` expression on the sentence costs one pass over the sentences. Unless `every_score`
-    is asked for, one of a model's scores stands for all those on the same side of the threshold.
-    Where `by` is something that moves change, `by_then` reads its earlier value from `moves`.
+    condition or a `by` expression on the sentence costs one pass over the sentences, unless the count is
+    kept. One score of a model stands for all those on the same side of the threshold.
     """
-    if reading.model is None and not where and by is None:
-        return _stored_counts(reading)
-
-    sentences = visible_sentences(reading).filter(where or Q())
-    keys: dict[str, Any] = {} if by is None else {"by": by}
-    shown: dict[str, Any] = {}
-    if reading.model and reading.model.kind == ModelVersion.Kind.SCORE and not every_score:
-        keys["side"] = Case(When(predicted__gte=reading.threshold, then=1), When(predicted__gte=0, then=0))
-        shown["output_shown"] = Max("predicted")
-    elif reading.model:
-        keys["output_shown"] = F("predicted")
-
-    def count(rows: QuerySet[Sentence], profile: str) -> list[Any]:
-        return list(rows.values(at=F(profile), **keys).annotate(sentences=Count("*"), **shown))
-
-    if reading.is_current:
-        rows = count(sentences, "profile")
-    else:
-        moves = later_moves(reading)
-        rows = count(sentences.exclude(id__in=moves.values("sentence")), "profile")
-        if by_then is not None:
-            keys["by"] = by_then
-        rows += count(sentences.filter(moves__in=moves), "moves__before")
-    packed = dict(Profile.objects.filter(corpus=reading.corpus).values_list("id", "packed"))
-    return [
-        Tally(
-            reading.standing(unpack_state(packed[row["at"]]), row.get("output_shown")),
-            row["sentences"],
-            row["at"],
-            row.get("output_shown"),
-            row.get("by"),
-        )
-        for row in rows
-    ]
+    corpus, where = reading.corpus, where or Q()
+    counting = _Counting(reading, where, by)
+    lasting = by in LASTING_GROUPS and (not where or where.referenced_base_fields <= LASTING_COLUMNS)
+    kept = _kept(corpus.uid, reading.last_sentence, reading.terms, where, by) if lasting else []
+    counted = next((each for each in kept.copy() if _in_trail(corpus, each)), None)
+    if counted is None:
+        counted = counting.now()
+        kept[:] = [counted] if len(counted.tallies) <= MOST_TALLIES_KEPT else []
+    found = counting.starting_from(counted)
+    if reading.is_current and reading.entry >= counted.entry + RENEWED_AFTER_ENTRIES:
+        kept[:] = Counted(corpus.head, corpus.head_hash, found), counted
+    return list(found.values())

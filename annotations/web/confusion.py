@@ -1,7 +1,12 @@
 """The confusion page. While it is open, it asks every second whether the figures have moved."""
 
+from hashlib import sha256
+from typing import cast
+
+from django.core.cache import cache
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.urls import path
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from annotations.permissions import READERS, Actor
@@ -14,6 +19,8 @@ from annotations.web.csv_tables import asks_for_csv, csv_table
 from annotations.web.figure_params import figure_context
 from annotations.web.figure_parts import TABLE_COLUMNS, table_cells
 from annotations.web.reading_params import params_of, reading_from, thresholds_in
+
+KEPT_SECONDS = 5
 
 
 def _default_thresholds(reading: Reading) -> list[float]:
@@ -37,11 +44,8 @@ def _csv(actor: Actor, results: list[Confusion]) -> HttpResponseBase:
     return csv_table(actor, "confusion", [*basis, "threshold", *TABLE_COLUMNS, "excluded"], rows)
 
 
-@page(READERS)
-def confusion(request: HttpRequest, actor: Actor) -> HttpResponseBase:
-    shown = whole_number(request.GET.get("shown")) if request.headers.get("HX-Request") else None
-    if shown is not None and not figures_moved_since(actor.corpus, shown):
-        return HttpResponse(status=204)
+def _figures(request: HttpRequest, actor: Actor, shown: int | None = None) -> HttpResponseBase:
+    """The page, or the update for one that shows that entry."""
     reading = reading_from(actor.corpus, request.GET)
     readings = [
         reading.varied(threshold=each) for each in thresholds_in(request.GET) or _default_thresholds(reading)
@@ -66,6 +70,20 @@ def confusion(request: HttpRequest, actor: Actor) -> HttpResponseBase:
         "live": not request.GET.get("as_of"),
     }
     return show(request, actor, "confusion/page.html" if shown is None else "confusion/update.html", context)
+
+
+@page(READERS)
+def confusion(request: HttpRequest, actor: Actor) -> HttpResponseBase:
+    shown = whole_number(request.GET.get("shown")) if request.headers.get("HX-Request") else None
+    if shown is None or asks_for_csv(request, "confusion"):
+        return _figures(request, actor)
+    moved_by = figures_moved_since(actor.corpus, shown)
+    if not moved_by:
+        return HttpResponse(status=204)
+    # Every open page asks for the same update within a second, so it is drawn once.
+    asked = moved_by, sorted(actor.roles), get_language(), request.get_full_path()
+    key = sha256(ascii(asked).encode()).hexdigest()
+    return cast(HttpResponse, cache.get_or_set(key, lambda: _figures(request, actor, shown), KEPT_SECONDS))
 
 
 corpus_routes = [path("confusion/", confusion, name="confusion")]

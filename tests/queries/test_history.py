@@ -86,4 +86,4 @@ def test_more_corrections_cost_no_more_queries(desk):
     before = queries()
     for record_id in ("fp-both", "fp-one"):
         desk.decide(desk.object(record_id, "M_Negative"))
-    assert queries() == before
+    assert queries() <= before
