@@ -39,7 +39,7 @@ if database_url := os.environ.get("DATABASE_URL"):
 else:
     DATABASES = {
         "default": {
-            "ENGINE": "django.db.backends.sqlite3",
+            "ENGINE": "reviewsite.sqlite",
             "NAME": private_file(HOME / "prigovor.sqlite3"),
             "CONN_MAX_AGE": None,
             "OPTIONS": {

@@ -6,8 +6,9 @@ The corpus must be locked for each change; skipping and forgetting skips take th
 from collections import Counter
 from collections.abc import Collection, Iterable
 from datetime import timedelta
+from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotations.actions.base import locked
@@ -20,24 +21,34 @@ SKIPPED_FOR = timedelta(hours=8)
 HAND = 8
 
 
+@compiled
+def _claims_in(corpus_id: int, queue: str) -> QuerySet[Claim, Any]:
+    claims = Claim.objects.filter(corpus=corpus_id, queue=queue)
+    return claims.values_list("id", "sentence", "user", "skipped", "expires")
+
+
 def hand_out(
     actor: Actor, queue: str, candidates: Iterable[QuerySet[Sentence]], *, skipping: Sentence | None = None
 ) -> int | None:
     """Holds the first free candidate for the actor, in place of what they held. Skipped ones come last."""
     now = timezone.now()
-    claims = Claim.objects.filter(corpus=actor.corpus, queue=queue)
     mine = {"corpus": actor.corpus, "queue": queue, "user": actor.user}
-    stale = Q(expires__lte=now) | Q(user=actor.user, skipped=False)
-    claims.filter((stale | Q(user=actor.user, sentence=skipping)) if skipping else stale).delete()
+    unavailable = set()
     if skipping:
-        Claim.objects.create(**mine, sentence=skipping, skipped=True, expires=now + SKIPPED_FOR)
-    unavailable = claims.filter(Q(skipped=False) | Q(user=actor.user)).values("sentence")
+        hold(actor, queue, [skipping.pk], skipped=True)
+    for pk, sentence, user, skipped, expires in _claims_in(actor.corpus.pk, queue):
+        own = actor.user is not None and user == actor.user.pk
+        if expires <= now or (own and not skipped):
+            delete(Claim, id=pk)
+        elif own or not skipped:
+            unavailable.add(sentence)
     for sentences in candidates:
-        for pk in sentences.exclude(id__in=unavailable).values_list("id", flat=True)[:1]:
-            insert(Claim(**mine, sentence_id=pk, expires=now + HELD_FOR))
-            return pk
+        for pk in sentences.values_list("id", flat=True)[: len(unavailable) + 1]:
+            if pk not in unavailable:
+                insert(Claim(**mine, sentence_id=pk, expires=now + HELD_FOR))
+                return pk
     # Nothing else is left, so the skipped ones are offered again from the next request on.
-    claims.filter(user=actor.user).delete()
+    Claim.objects.filter(**mine).delete()
     return None
 
 

@@ -2,7 +2,7 @@
 
 from annotations import trail
 from annotations.actions.base import action, locked, refuse_if_out_of_date, sentence_in
-from annotations.actions.claims import hand_out, release
+from annotations.actions.claims import HAND, hand_out, release
 from annotations.actions.summaries import update_summary
 from annotations.models import Action, Entry, Review, Role, Sentence
 from annotations.permissions import Actor
@@ -13,12 +13,16 @@ from annotations.queries.sentences import see_sentence
 QUEUE = "review"
 
 
-def take_next_review(actor: Actor, *, skipping: int | None = None) -> int | None:
+def take_next_review(actor: Actor, *, skipping: int | None = None, after: int = 0) -> int | None:
     """The id of a sent sentence that nobody has reviewed or is reviewing, now held for this reviewer."""
     with locked(actor, Role.REVIEWER):
-        waiting = awaiting_review(reading_of(actor.corpus)).querysets()
+        reading = reading_of(actor.corpus)
+        waiting = [sentences for _size, sentences in awaiting_review(reading).querysets(reach=HAND)]
+        if reading.model and after:
+            # No index leads to what a model sends, so this spares a walk through all that is done.
+            waiting = [*(sentences.filter(id__gt=after) for sentences in waiting), *waiting]
         skipped = sentence_in(actor, skipping) if skipping else None
-        return hand_out(actor, QUEUE, [queryset for _size, queryset in waiting], skipping=skipped)
+        return hand_out(actor, QUEUE, waiting, skipping=skipped)
 
 
 def review_of(actor: Actor, sentence: Sentence, *, confirmed: bool) -> Review:

@@ -8,7 +8,8 @@ from django.db import connections
 # the proportions of a large corpus: the table's rows, then the rows per value of the index's first column,
 # its first two, and so on. Being fixed, they give the same plans at every size and nothing to refresh.
 ROWS = 1_000_000
-ROWS_PER_VALUE = {"corpus_id": 250_000, "profile_id": 1000, "action": 25_000, "status": 50_000}
+# Profiles are made to look small, so that their index is used unless a query steers clear of it.
+ROWS_PER_VALUE = {"corpus_id": 250_000, "profile_id": 10, "action": 25_000, "status": 50_000}
 LARGE_TABLES = ("sentence", "coderlabel", "reference", "prediction", "entry", "move", "review", "objection")
 INDEXES = """SELECT list.name, list."unique", group_concat(info.name)
              FROM pragma_index_list(%s) AS list, pragma_index_info(list.name) AS info GROUP BY list.name"""

@@ -25,7 +25,8 @@ COLUMNS = ("id", "record_id", "text", "document", "attributes", "coded", "profil
 ROWS_PER_READ = 5000
 # How far a search reads on before it turns to the index, which a common word has no need of.
 NEARBY = 1500
-MOST_FETCHED_SINGLY = 50_000
+# Beyond this many, walking the corpus beats fetching sentences profile by profile and sorting them.
+MOST_FETCHED_SINGLY = 10_000
 
 
 @dataclass(slots=True)
@@ -104,6 +105,10 @@ def any_standing(standing: Standing) -> bool:
     return True
 
 
+def _size(counted: Iterable[Tally]) -> int:
+    return sum([tally.sentences for tally in counted])
+
+
 class Selection:
     """The sentences whose standing `accepts` takes and that meet `where`. Has a length, and slices.
 
@@ -137,7 +142,7 @@ class Selection:
         return [tally for tally in self._all_tallies if self.accepts(tally.standing)]
 
     def __len__(self) -> int:
-        return sum(tally.sentences for tally in self.tallies)
+        return _size(self.tallies)
 
     def _with_output(self, predicted: Predicted) -> tuple[str, Any]:
         """The lookup that finds the sentences for which a tally's prediction stands."""
@@ -149,45 +154,55 @@ class Selection:
             return "predicted__gte" if float(predicted) >= threshold else "predicted__lt", threshold
         return "predicted", predicted
 
-    def _queryset(self, chosen: Iterable[Tally], *, as_of: bool) -> QuerySet[Sentence]:
-        sentences = visible_sentences(self.reading).filter(self.where & self._candidates)
-        chosen = list(chosen)
+    def _queryset(self, chosen: list[Tally], *, reach: int | None) -> QuerySet[Sentence]:
+        reading = self.reading
+        sentences = visible_sentences(reading).filter(self.where & self._candidates)
         if len(chosen) == len(self._all_tallies):
             return sentences
-        profiles: dict[tuple[str, Any] | None, set[int]] = defaultdict(set)
-        for tally in chosen:
-            profiles[self._with_output(tally.predicted) if self.reading.model else None].add(tally.profile)
-        # In import order, the database stops early whichever way it reads.
-        indexed = self.order == ("id",) or sum(tally.sentences for tally in chosen) < MOST_FETCHED_SINGLY
-        condition = Q(pk__in=[])
-        for output, ids in profiles.items():
-            condition |= with_profile(self.reading, ids, as_of=as_of, indexed=indexed) & (
-                Q(output) if output else Q()
-            )
-        return sentences.filter(condition)
+        # In import order, the database can stop early in each profile, unless a model's output is joined.
+        fetched = reach if reach and self.order == ("id",) and not self.where else _size(chosen)
+        indexed = fetched < MOST_FETCHED_SINGLY and not (reading.model or self._candidates)
 
-    def querysets(self) -> list[tuple[int, QuerySet[Sentence]]]:
-        """For each rank in turn, its number of sentences and their ordered queryset."""
+        def of(counted: list[Tally], *, indexed: bool = False) -> Q:
+            profiles = {tally.profile for tally in counted}
+            return with_profile(reading, profiles, as_of=not reading.is_current, indexed=indexed)
+
+        sentences = sentences.filter(of(chosen, indexed=indexed))
+        if reading.model is None:
+            return sentences
+        outputs: dict[tuple[str, Any], list[Tally]] = defaultdict(list)
+        for tally in chosen:
+            outputs[self._with_output(tally.predicted)].append(tally)
+        return sentences.filter(Q(*(of(its) & Q(output) for output, its in outputs.items()), _connector=Q.OR))
+
+    def _ranks(self) -> list[list[Tally]]:
         ranks: dict[Any, list[Tally]] = defaultdict(list)
         for tally in self.tallies:
             ranks[self.rank(tally.standing)].append(tally)
-        ordered = []
-        for rank in sorted(ranks):
-            queryset = self._queryset(ranks[rank], as_of=not self.reading.is_current).order_by(*self.order)
-            ordered.append((sum(tally.sentences for tally in ranks[rank]), queryset))
-        return ordered
+        return [ranks[rank] for rank in sorted(ranks)]
+
+    def querysets(self, *, reach: int | None = None) -> Iterator[tuple[int, QuerySet[Sentence]]]:
+        """For each rank in turn, its number of sentences and their ordered queryset.
+
+        `reach` says about how many of them will be read, if not all. It changes only the speed.
+        """
+        for chosen in self._ranks():
+            yield _size(chosen), self._queryset(chosen, reach=reach).order_by(*self.order)
 
     def __getitem__(self, span: slice) -> list[Seen]:
         start, stop, _step = span.indices(len(self))
         ids: list[int] = []
-        for size, queryset in self.querysets():
+        for chosen in self._ranks():
+            size = _size(chosen)
             first, last = max(start, 0), min(stop, size)
-            column = queryset.values_list("id", flat=True)
-            if first < last and first > size - last:
-                # Nearer the end, so count from there.
-                ids += list(column.reverse()[size - last : size - first])[::-1]
-            elif first < last:
-                ids += column[first:last]
+            if first < last:
+                queryset = self._queryset(chosen, reach=min(last, size - first))
+                column = queryset.order_by(*self.order).values_list("id", flat=True)
+                if first > size - last:
+                    # Nearer the end, so count from there.
+                    ids += list(column.reverse()[size - last : size - first])[::-1]
+                else:
+                    ids += column[first:last]
             start, stop = start - size, stop - size
         return see_sentences(self.reading, ids)
 
@@ -197,7 +212,7 @@ class Selection:
             sentences = visible_sentences(self.reading)
         else:
             unsearched = Selection(self.reading, self.accepts)
-            sentences = unsearched._queryset(unsearched.tallies, as_of=not self.reading.is_current)
+            sentences = unsearched._queryset(unsearched.tallies, reach=None if self._search.words else most)
         sentences = sentences.filter(self.where, id__gt=after).order_by("id")
         if self._search.words:
             later = published(self.reading.corpus.pk, self.reading.last_sentence).filter(id__gt=after)

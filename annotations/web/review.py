@@ -19,8 +19,10 @@ from annotations.web.base import READ_WRITE, go, page, show, whole_number
 from annotations.web.sentence_list import sentence_table
 
 
-def _next_in_queue(request: HttpRequest, actor: Actor, skipping: int | None = None) -> HttpResponse:
-    if sentence_id := take_next_review(actor, skipping=skipping):
+def _next_in_queue(
+    request: HttpRequest, actor: Actor, skipping: int | None = None, after: int = 0
+) -> HttpResponse:
+    if sentence_id := take_next_review(actor, skipping=skipping, after=after):
         return go(actor, "review", sentence_id)
     if awaiting_review(reading_of(actor.corpus)):
         messages.info(request, _("What is left is with other reviewers, or you skipped it."))
@@ -58,7 +60,9 @@ def _sentence_page(request: HttpRequest, actor: Actor, sentence_id: int, *, in_q
     with Attempt() as attempt:
         if request.method == "POST":
             _act(request, actor, sentence_id)
-            return _next_in_queue(request, actor) if in_queue else go(actor, "sentence", sentence_id)
+            if in_queue:
+                return _next_in_queue(request, actor, after=sentence_id)
+            return go(actor, "sentence", sentence_id)
     with snapshot():
         reading = reading_of(actor.corpus)
         seen = see_sentence(reading, id=sentence_id)

@@ -22,6 +22,12 @@ from annotations.management import base
 from reviewsite.wsgi import application
 
 SWEEP_EVERY_SECONDS = 600
+# Enough that pages are still served while several writes wait for an import's turn to end.
+THREADS = 8
+# Each open page keeps a connection or more. On Windows, select() takes at most 512 sockets.
+MOST_CONNECTIONS = 500
+# A write gives up Python's lock at each statement. By default it would wait 5 ms to get it back.
+SWITCH_SECONDS = 0.0005
 
 
 def _sweep() -> None:
@@ -50,6 +56,8 @@ class Command(base.Command):
                 application,
                 host=host,
                 port=port,
+                threads=THREADS,
+                connection_limit=MOST_CONNECTIONS,
                 clear_untrusted_proxy_headers=False,
                 max_request_body_size=MOST_FILE_BYTES * 2,
             )
@@ -69,4 +77,5 @@ class Command(base.Command):
         self.stdout.flush()
         threading.Thread(target=_sweep, daemon=True).start()
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+        sys.setswitchinterval(SWITCH_SECONDS)
         server.run()
