@@ -20,7 +20,9 @@ API_WRITES = {
     "coding/hand": {},
 }
 # Walks a whole corpus, or every corpus, of a large table.
-WALK = re.compile(r"SCAN annotations_(sentence|entry|move)|_(sentence|entry|move) .*\(corpus_id=\?( AND id<\?)?\)")
+WALK = re.compile(
+    r"SCAN annotations_(sentence|entry|move)|_(sentence|entry|move) .*\(corpus_id=\?( AND id<\?)?\)"
+)
 
 
 def desk_with(slug, more):

@@ -8,8 +8,8 @@ from annotations.models.summary import unpack_coded
 from annotations.queries import tallies as module
 from annotations.queries.sentences import Selection
 from annotations.queries.tallies import tallies
-from tests.desk import SMALL, record
-from tests.predictions import add_predictions
+from tests.desk import record
+from tests.predictions import predict
 
 
 def place(standing):
@@ -30,7 +30,7 @@ def assert_counts_match_the_sentences(reading):
 @pytest.mark.parametrize("model", ["", "tone"])
 def test_kept_counts_follow_the_trail_forwards_and_backwards(desk, monkeypatch, model):
     monkeypatch.setattr(module, "RENEWED_AFTER_ENTRIES", 2)
-    add_predictions(desk, {each.record_id: n / 10 for n, each in enumerate(SMALL[:-1])})
+    predict(desk)
     entries = []
     for step in (
         lambda: desk.code("unreferenced", "Negative"),

@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from annotations.actions.reviews import take_next_review
 from annotations.models import Claim, Objection, Review
+from tests.predictions import predict, route_by
 
 
 def test_two_reviewers_are_not_handed_the_same_sentence(desk):
@@ -75,3 +76,12 @@ def test_an_objection_needs_a_justification(desk):
     )
     assert (response.status_code, Objection.objects.count()) == (422, 0)
     assert "needs a justification" in response.text
+
+
+def test_under_a_model_the_queue_goes_on_from_the_confirmed_sentence_and_then_from_the_start(desk):
+    predict(desk)
+    route_by(desk, "tone")
+    client, order = desk.client("reviewer"), ["tp-one", "fp-both", "tp-both"]
+    pages = [desk.url("review", desk.id(record_id)) for record_id in order]
+    following = [client.post(page, {"step": "confirm"}).url for page in pages]
+    assert following == [*pages[1:], desk.url("review_queue")]
