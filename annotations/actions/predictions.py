@@ -1,13 +1,12 @@
 """Importing a model's predictions as a version of that model, all or nothing."""
 
 import re
-import time
 from dataclasses import asdict, dataclass
 
 from django.utils.translation import gettext as _
 
 from annotations import trail
-from annotations.actions.staging import PAUSE_SECONDS, Progress, no_progress, staged_batch, turn
+from annotations.actions.staging import Progress, no_progress, staged_batch, turn
 from annotations.formats.dataset import Predictions
 from annotations.models import Action, Batch, Entry, ModelVersion, Prediction, Role
 from annotations.models.database import insert_rows
@@ -65,7 +64,6 @@ def _stage(actor: Actor, batch: Batch, rows: list[Row], progress: Progress) -> t
             insert_rows(Prediction, Prediction.SEALED, part, corpus_id=batch.corpus_id, batch_id=batch.pk)
         seal.add(Prediction, part)
         progress(_("Storing predictions"), start + len(part), len(rows))
-        time.sleep(PAUSE_SECONDS)
     return seal
 
 

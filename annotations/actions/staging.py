@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db import DatabaseError, transaction
 from django.db.models import QuerySet
@@ -15,6 +15,7 @@ from annotations.models import (
     Batch,
     CoderLabel,
     Corpus,
+    Entry,
     Move,
     Prediction,
     Profile,
@@ -33,8 +34,10 @@ Progress = Callable[[str, int, int], None]
 ROWS_PER_TURN = 4000
 # An import that stays silent this long is taken for dead. If it is not, its next turn stops it cleanly.
 LEASE = timedelta(seconds=10)
-# SQLite's lock is not fair, so a sweep steps aside between turns. An import does so while it prepares rows.
-PAUSE_SECONDS = 0.03
+# While people are at work, an import leaves them most of the lock and of the processor.
+AT_WORK = timedelta(seconds=2)
+PAUSE_IN_TURNS, LONGEST_PAUSE_SECONDS = 4, 0.2
+SWEEP_PAUSE_SECONDS = 0.03
 
 
 def no_progress(message: str, done: int, total: int) -> None:
@@ -45,12 +48,23 @@ def _unpublished() -> QuerySet[Batch]:
     return Batch.objects.filter(entry=None)
 
 
+def _people_are_at_work(since: datetime) -> bool:
+    """In any corpus, since SQLite has one lock for all."""
+    latest = Entry.objects.order_by("-id").values_list("time", flat=True).first()
+    return latest is not None and latest > max(since, timezone.now() - AT_WORK)
+
+
 @contextmanager
 def turn(actor: Actor, batch: Batch) -> Iterator[None]:
     with locked(actor, Role.ADMIN):
+        start = time.monotonic()
         if not _unpublished().filter(pk=batch.pk, heartbeat__isnull=False).update(heartbeat=timezone.now()):
             raise Conflict(_("This import stalled and was given up. Nothing was stored; start it again."))
         yield
+    held = time.monotonic() - start
+    # The instance keeps its first heartbeat, and has none once it is published.
+    if batch.heartbeat and _people_are_at_work(since=batch.heartbeat):
+        time.sleep(min(held * PAUSE_IN_TURNS, LONGEST_PAUSE_SECONDS))
 
 
 def _sweep(batch: Batch, after_each_turn: Callable[[], None] = lambda: None) -> None:
@@ -60,7 +74,7 @@ def _sweep(batch: Batch, after_each_turn: Callable[[], None] = lambda: None) -> 
         ):
             model.objects.filter(id__in=among([pk for (pk,) in page])).delete()
             after_each_turn()
-            time.sleep(PAUSE_SECONDS)
+            time.sleep(SWEEP_PAUSE_SECONDS)
     with transaction.atomic():
         # A packed state starts with its batch's id.
         Profile.objects.filter(corpus=batch.corpus_id, packed__startswith=f"[{batch.pk},").delete()

@@ -61,6 +61,15 @@ def test_a_label_repeated_here_during_an_import_outranks_the_imported_one(desk):
     assert desk.faults() == []
 
 
+def test_an_import_pauses_between_turns_only_while_people_are_at_work(desk, monkeypatch):
+    pauses = []
+    monkeypatch.setattr(staging.time, "sleep", pauses.append)
+    desk.add(NEW[:2])
+    assert not pauses
+    between_turns(desk, NEW[2:], lambda: desk.code("tn", "Positive"))
+    assert pauses
+
+
 def test_the_same_file_again_changes_nothing_and_undoes_no_correction(desk):
     desk.decide(desk.object("fp-both", "Negative"))
     head = desk.corpus.head
