@@ -11,7 +11,7 @@ from typing import Any
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from annotations.actions.base import locked
+from annotations.actions.base import locked, sentence_in
 from annotations.models import Claim, Role, Sentence
 from annotations.models.statements import compiled, delete, insert
 from annotations.permissions import Actor
@@ -28,14 +28,14 @@ def _claims_in(corpus_id: int, queue: str) -> QuerySet[Claim, Any]:
 
 
 def hand_out(
-    actor: Actor, queue: str, candidates: Iterable[QuerySet[Sentence]], *, skipping: Sentence | None = None
+    actor: Actor, queue: str, candidates: Iterable[QuerySet[Sentence]], *, skipping: int | None = None
 ) -> int | None:
     """Holds the first free candidate for the actor, in place of what they held. Skipped ones come last."""
     now = timezone.now()
     mine = {"corpus": actor.corpus, "queue": queue, "user": actor.user}
     unavailable = set()
     if skipping:
-        hold(actor, queue, [skipping.pk], skipped=True)
+        hold(actor, queue, [sentence_in(actor, skipping).pk], skipped=True)
     for pk, sentence, user, skipped, expires in _claims_in(actor.corpus.pk, queue):
         own = actor.user is not None and user == actor.user.pk
         if expires <= now or (own and not skipped):

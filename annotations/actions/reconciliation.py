@@ -22,8 +22,7 @@ def take_next_reconciliation(actor: Actor, *, skipping: int | None = None) -> in
     """The id of the sentence with the widest gap that nobody else holds, now held for this adjudicator."""
     with locked(actor, Role.ADJUDICATOR):
         waiting = awaiting_reconciliation(reading_of(actor.corpus)).querysets(reach=HAND)
-        skipped = sentence_in(actor, skipping) if skipping else None
-        return hand_out(actor, QUEUE, (queryset for _size, queryset in waiting), skipping=skipped)
+        return hand_out(actor, QUEUE, (queryset for _size, queryset in waiting), skipping=skipping)
 
 
 @action(Role.ADJUDICATOR)

@@ -21,8 +21,7 @@ def take_next_review(actor: Actor, *, skipping: int | None = None, after: int = 
         if reading.model and after:
             # No index leads to what a model sends, so this spares a walk through all that is done.
             waiting = [*(sentences.filter(id__gt=after) for sentences in waiting), *waiting]
-        skipped = sentence_in(actor, skipping) if skipping else None
-        return hand_out(actor, QUEUE, waiting, skipping=skipped)
+        return hand_out(actor, QUEUE, waiting, skipping=skipping)
 
 
 def review_of(actor: Actor, sentence: Sentence, *, confirmed: bool) -> Review:

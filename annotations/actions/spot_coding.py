@@ -110,8 +110,7 @@ def take_next_spot_dispute(actor: Actor, *, skipping: int | None = None) -> int 
     """The id of a disputed sentence that nobody else holds, now held for this adjudicator."""
     with locked(actor, Role.ADJUDICATOR):
         disputed = Sentence.objects.filter(spot_items__in=[item.id for item in to_reconcile(actor)])
-        skipped = sentence_in(actor, skipping) if skipping else None
-        return claims.hand_out(actor, RECONCILING, [disputed.order_by("spot_items__id")], skipping=skipped)
+        return claims.hand_out(actor, RECONCILING, [disputed.order_by("spot_items__id")], skipping=skipping)
 
 
 @action(Role.ADJUDICATOR)

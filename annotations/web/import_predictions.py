@@ -9,7 +9,7 @@ from annotations.actions.predictions import clean_model_name
 from annotations.models import Role
 from annotations.models.prediction import LONGEST_MODEL_NAME
 from annotations.permissions import Actor
-from annotations.refusals import Refusal
+from annotations.web.attempts import Attempt
 from annotations.web.base import READ_WRITE, page, show, user_of
 
 
@@ -28,9 +28,8 @@ class PredictionsForm(forms.Form):
 @page((Role.ADMIN,), READ_WRITE)
 def import_predictions(request: HttpRequest, actor: Actor) -> HttpResponse:
     form = PredictionsForm(request.POST or None, request.FILES or None, initial=request.GET.dict())
-    refusal = None
-    if form.is_valid():
-        try:
+    with Attempt() as attempt:
+        if form.is_valid():
             job = start_job(
                 user_of(request),
                 kind="predictions",
@@ -39,9 +38,7 @@ def import_predictions(request: HttpRequest, actor: Actor) -> HttpResponse:
                 files=[form.cleaned_data["file"]],
             )
             return redirect("job", job.pk)
-        except Refusal as refused:
-            refusal = refused
-    return show(request, actor, "models/import.html", {"form": form}, refusal=refusal)
+    return show(request, actor, "models/import.html", {"form": form}, refusal=attempt.refusal)
 
 
 corpus_routes = [path("models/import/", import_predictions, name="import_predictions")]

@@ -19,7 +19,8 @@ from annotations.queries.evaluation import Evaluation, evaluate, locked_test, mo
 from annotations.queries.locks import locks_of, locks_opened, other_path
 from annotations.queries.reading import Reading, reading_of
 from annotations.queries.tallies import tallies
-from annotations.refusals import Invalid, NotFound, Refusal
+from annotations.refusals import Invalid, NotFound
+from annotations.web.attempts import Attempt
 from annotations.web.base import READ_WRITE, page, show
 from annotations.web.csv_tables import csv_table
 from annotations.web.model_charts import charts_of
@@ -112,14 +113,11 @@ def _evaluation_context(actor: Actor, model_id: int, params: QueryDict) -> dict[
 
 @page(READERS, READ_WRITE)
 def model(request: HttpRequest, actor: Actor, model_id: int) -> HttpResponseBase:
-    refusal = None
-    if request.method == "POST":
-        try:
+    with Attempt() as attempt:
+        if request.method == "POST":
             _lock(request, actor, model_id)
             messages.success(request, _("Evaluation locked."))
             return redirect(f"{request.path}?split=test")
-        except Refusal as refused:
-            refusal = refused
     with snapshot():
         context = _evaluation_context(actor, model_id, request.GET)
         reading, evaluation, test = context["reading"], context["evaluation"], context["test"]
@@ -136,7 +134,7 @@ def model(request: HttpRequest, actor: Actor, model_id: int) -> HttpResponseBase
             "before_locking": [] if context["lock"] else [locks_opened(reading), other_path(reading)],
             "is_admin": actor.holds(Role.ADMIN),
         }
-        return show(request, actor, "models/model.html", context, refusal=refusal)
+        return show(request, actor, "models/model.html", context, refusal=attempt.refusal)
 
 
 corpus_routes = [

@@ -18,7 +18,6 @@ from annotations.permissions import Actor
 from annotations.queries.notices import holder_of, own_cases
 from annotations.queries.reading import reading_of
 from annotations.queries.sentences import see_sentence
-from annotations.refusals import Refusal
 from annotations.web.attempts import Attempt
 from annotations.web.base import PUBLIC, READ_WRITE, acting_from, page, show, whole_number
 
@@ -72,12 +71,11 @@ def _holders_page(request: HttpRequest, holder: Actor) -> HttpResponse:
 def notice(request: HttpRequest, notice_id: int) -> HttpResponse:
     if request.method != "POST" and COOKIE not in request.COOKIES:
         return show(request, None, "notices/open.html")
-    try:
+    with Attempt() as attempt:
         if "link" in request.POST:
             return _open(request, notice_id)
         return _holders_page(request, holder_of(notice_id, token_digest(request.COOKIES.get(COOKIE, ""))))
-    except Refusal as refusal:
-        return show(request, None, "notices/open.html", refusal=refusal)
+    return show(request, None, "notices/open.html", refusal=attempt.refusal)
 
 
 routes = [path("notice/<int:notice_id>/", notice, name="notice")]

@@ -4,6 +4,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.urls import path
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from annotations.actions.reconciliation import reconcile_sentence, take_next_reconciliation
 from annotations.models import Role
@@ -19,23 +20,24 @@ from annotations.queries.coding import (
 from annotations.queries.reading import reading_of
 from annotations.queries.sentences import see_sentence
 from annotations.web.attempts import Attempt
-from annotations.web.base import READ_WRITE, go, page, show, whole_number
+from annotations.web.base import READ_WRITE, page, show
+from annotations.web.lines import Line
 from annotations.web.paging import page_of
 from annotations.web.sentence_list import PER_PAGE, sentence_table
 
-
-def _next_in_queue(request: HttpRequest, actor: Actor, skipping: int | None = None) -> HttpResponse:
-    if sentence_id := take_next_reconciliation(actor, skipping=skipping):
-        return go(actor, "reconcile", sentence_id)
-    if awaiting_reconciliation(reading_of(actor.corpus)):
-        messages.info(request, _("What is left is with other adjudicators, or you skipped it."))
-    return go(actor, "reconciliation")
+TO_RECONCILE = Line(
+    take=take_next_reconciliation,
+    waiting=lambda actor: awaiting_reconciliation(reading_of(actor.corpus)),
+    sentence_page="reconcile",
+    page_when_done="reconciliation",
+    all_taken=gettext_lazy("What is left is with other adjudicators, or you skipped it."),
+)
 
 
 @page(READERS, READ_WRITE)
 def reconciliation(request: HttpRequest, actor: Actor) -> HttpResponse:
     if request.method == "POST":
-        return _next_in_queue(request, actor, whole_number(request.POST.get("skip")))
+        return TO_RECONCILE.start_or_skip(request, actor)
     reading = reading_of(actor.corpus)
     context = {"reading": reading, "page": page_of(request, awaiting_reconciliation(reading), PER_PAGE)}
     return show(request, actor, "coding/reconciliation.html", context)
@@ -51,7 +53,7 @@ def reconcile(request: HttpRequest, actor: Actor, sentence_id: int) -> HttpRespo
             )
             facts = {"record": entry.record_id, "label": entry.new_value}
             messages.success(request, _("The reference of %(record)s is now %(label)s.") % facts)
-            return _next_in_queue(request, actor)
+            return TO_RECONCILE.go_to_next(request, actor)
     with snapshot():
         reading = reading_of(actor.corpus)
         seen = see_sentence(reading, id=sentence_id)

@@ -21,8 +21,8 @@ from annotations.queries.locks import lock_caveats
 from annotations.queries.reading import reading_of
 from annotations.queries.report import Report
 from annotations.queries.report_claims import Claims
-from annotations.refusals import Refusal
 from annotations.web.agreement import coefficients_of
+from annotations.web.attempts import Attempt
 from annotations.web.base import READ_WRITE, download, page, show
 from annotations.web.subgroups import subgroups_shown
 
@@ -45,19 +45,16 @@ def _context(request: HttpRequest, actor: Actor) -> dict[str, Any]:
 
 @page(EXPORTERS, READ_WRITE)
 def report(request: HttpRequest, actor: Actor) -> HttpResponse:
-    refusal = None
-    if request.method == "POST":
-        try:
+    with Attempt() as attempt:
+        if request.method == "POST":
             entry = answer_question(
                 actor, question=request.POST.get("question", ""), answer=request.POST.get("text", "")
             )
             messages.success(request, _("Your answer is saved."))
             return redirect(f"{request.get_full_path()}#{entry.facts['question']}")
-        except Refusal as refused:
-            refusal = refused
     with snapshot():
         context = _context(request, actor) | {"may_answer": actor.holds(Role.ADMIN)}
-        return show(request, actor, "report/page.html", context, refusal=refusal)
+        return show(request, actor, "report/page.html", context, refusal=attempt.refusal)
 
 
 def _stylesheet(name: str) -> str:

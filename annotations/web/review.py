@@ -4,6 +4,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.urls import path
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from annotations.actions.objections import file_objection
 from annotations.actions.reviews import confirm_sentence, take_next_review
@@ -15,24 +16,23 @@ from annotations.queries.reading import reading_of
 from annotations.queries.review_queue import awaiting_review, review_progress
 from annotations.queries.sentences import see_sentence
 from annotations.web.attempts import Attempt
-from annotations.web.base import READ_WRITE, go, page, show, whole_number
+from annotations.web.base import READ_WRITE, go, page, show
+from annotations.web.lines import Line
 from annotations.web.sentence_list import sentence_table
 
-
-def _next_in_queue(
-    request: HttpRequest, actor: Actor, skipping: int | None = None, after: int = 0
-) -> HttpResponse:
-    if sentence_id := take_next_review(actor, skipping=skipping, after=after):
-        return go(actor, "review", sentence_id)
-    if awaiting_review(reading_of(actor.corpus)):
-        messages.info(request, _("What is left is with other reviewers, or you skipped it."))
-    return go(actor, "review_queue")
+TO_REVIEW = Line(
+    take=take_next_review,
+    waiting=lambda actor: awaiting_review(reading_of(actor.corpus)),
+    sentence_page="review",
+    page_when_done="review_queue",
+    all_taken=gettext_lazy("What is left is with other reviewers, or you skipped it."),
+)
 
 
 @page(READERS, READ_WRITE)
 def review_queue(request: HttpRequest, actor: Actor) -> HttpResponse:
     if request.method == "POST":
-        return _next_in_queue(request, actor, whole_number(request.POST.get("skip")))
+        return TO_REVIEW.start_or_skip(request, actor)
     reading = reading_of(actor.corpus)
     table = sentence_table(request, awaiting_review(reading), orderable=False)
     return show(
@@ -61,7 +61,7 @@ def _sentence_page(request: HttpRequest, actor: Actor, sentence_id: int, *, in_q
         if request.method == "POST":
             _act(request, actor, sentence_id)
             if in_queue:
-                return _next_in_queue(request, actor, after=sentence_id)
+                return TO_REVIEW.go_to_next(request, actor, after=sentence_id)
             return go(actor, "sentence", sentence_id)
     with snapshot():
         reading = reading_of(actor.corpus)

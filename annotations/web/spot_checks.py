@@ -20,7 +20,8 @@ from annotations.queries.spot_checks import Item, spot_check_in, to_code, to_rec
 from annotations.queries.spot_estimates import SpotResult, spot_result, spot_results
 from annotations.queries.spot_exports import estimate_csv, frame_csv, sample_csv
 from annotations.queries.tallies import tallies
-from annotations.refusals import Invalid, Refusal
+from annotations.refusals import Invalid
+from annotations.web.attempts import Attempt
 from annotations.web.base import READ_WRITE, download, go, page, show, whole_number
 from annotations.web.paging import page_of
 
@@ -49,14 +50,11 @@ def _work_for(actor: Actor) -> dict[str, bool]:
 
 @page(READERS, READ_WRITE)
 def spot_checks(request: HttpRequest, actor: Actor) -> HttpResponse:
-    refusal = None
-    if request.method == "POST":
-        try:
+    with Attempt() as attempt:
+        if request.method == "POST":
             entry = draw_spot_check(actor, design=_design(request), reason=request.POST.get("text", ""))
             messages.success(request, _("The sample is drawn, and waits for the coders."))
             return go(actor, "spot_check", entry.facts["spot_check"])
-        except Refusal as refused:
-            refusal = refused
     with snapshot():
         reading = reading_of(actor.corpus)
         context = {"reading": reading, "results": spot_results(actor.corpus)[::-1], **_work_for(actor)}
@@ -71,7 +69,7 @@ def spot_checks(request: HttpRequest, actor: Actor) -> HttpResponse:
                 "limits": spot_frames,
                 "seed": secrets.randbelow(1_000_000),
             }
-        return show(request, actor, "spot_checks/list.html", context, refusal=refusal)
+        return show(request, actor, "spot_checks/list.html", context, refusal=attempt.refusal)
 
 
 def _result(actor: Actor, number: int) -> SpotResult:
@@ -80,14 +78,11 @@ def _result(actor: Actor, number: int) -> SpotResult:
 
 @page(READERS, READ_WRITE)
 def spot_check(request: HttpRequest, actor: Actor, number: int) -> HttpResponse:
-    refusal = None
-    if request.method == "POST":
-        try:
+    with Attempt() as attempt:
+        if request.method == "POST":
             entry = close_spot_check(actor, number=number, reason=request.POST.get("text", ""))
             messages.success(request, f"{entry.title}.")
             return go(actor, "spot_check", number)
-        except Refusal as refused:
-            refusal = refused
     with snapshot():
         spot = _result(actor, number)
         found = [item for item in spot.items if item.missed]
@@ -98,7 +93,7 @@ def spot_check(request: HttpRequest, actor: Actor, number: int) -> HttpResponse:
             "may_close": actor.holds(Role.ADMIN) and not spot.is_closed,
             **_work_for(actor),
         }
-        return show(request, actor, "spot_checks/check.html", context, refusal=refusal)
+        return show(request, actor, "spot_checks/check.html", context, refusal=attempt.refusal)
 
 
 def _with_sentences(spot: SpotResult, items: list[Item]) -> list[tuple[Item, object]]:

@@ -13,9 +13,10 @@ from annotations.permissions import Actor
 from annotations.queries.reading import reading_of
 from annotations.queries.sentences import see_sentence
 from annotations.queries.spot_checks import labels_on, sentences_of, to_code, to_reconcile
-from annotations.refusals import Refusal
-from annotations.web.base import READ_WRITE, WRITE, go, page, show, whole_number
+from annotations.web.attempts import Attempt
+from annotations.web.base import READ_WRITE, WRITE, page, show
 from annotations.web.coding_page import Queue, coding_page
+from annotations.web.lines import Line
 
 # Neither its title nor its address says "spot check", which would tell coders that these were not sent.
 SAMPLE = Queue(
@@ -26,6 +27,13 @@ SAMPLE = Queue(
     undo=spot_coding.undo_spot_label,
     left=lambda actor: sentences_of(to_code(actor)),
 )
+DISPUTED = Line(
+    take=spot_coding.take_next_spot_dispute,
+    waiting=to_reconcile,
+    sentence_page="spot_reconcile",
+    page_when_done="spot_checks",
+    all_taken=gettext_lazy("What is left is with other adjudicators, or you skipped it."),
+)
 
 
 @page((Role.CODER,), READ_WRITE)
@@ -33,31 +41,21 @@ def code_sample(request: HttpRequest, actor: Actor) -> HttpResponse:
     return coding_page(request, actor, SAMPLE)
 
 
-def _next_dispute(request: HttpRequest, actor: Actor, skipping: int | None = None) -> HttpResponse:
-    if sentence_id := spot_coding.take_next_spot_dispute(actor, skipping=skipping):
-        return go(actor, "spot_reconcile", sentence_id)
-    if to_reconcile(actor):
-        messages.info(request, _("What is left is with other adjudicators, or you skipped it."))
-    return go(actor, "spot_checks")
-
-
 @page((Role.ADJUDICATOR,), WRITE)
 def spot_reconciliation(request: HttpRequest, actor: Actor) -> HttpResponse:
-    return _next_dispute(request, actor, whole_number(request.POST.get("skip")))
+    return DISPUTED.start_or_skip(request, actor)
 
 
 @page((Role.ADJUDICATOR,), READ_WRITE)
 def spot_reconcile(request: HttpRequest, actor: Actor, sentence_id: int) -> HttpResponse:
-    form, refusal = request.POST, None
-    if request.method == "POST":
-        try:
+    form = request.POST
+    with Attempt() as attempt:
+        if request.method == "POST":
             entry = spot_coding.reconcile_spot_sentence(
                 actor, sentence_id=sentence_id, label=form.get("label", ""), reason=form.get("text", "")
             )
             messages.success(request, f"{entry.title}: {entry.new_value}.")
-            return _next_dispute(request, actor)
-        except Refusal as refused:
-            refusal = refused
+            return DISPUTED.go_to_next(request, actor)
     with snapshot():
         reading, waiting = reading_of(actor.corpus), to_reconcile(actor)
         seen = see_sentence(reading, id=sentence_id)
@@ -74,7 +72,7 @@ def spot_reconcile(request: HttpRequest, actor: Actor, sentence_id: int) -> Http
             "why_not": not items and _("No open spot check has this sentence waiting for reconciliation."),
             "left": sentences_of(waiting),
         }
-        return show(request, actor, "spot_checks/reconcile.html", context, refusal=refusal)
+        return show(request, actor, "spot_checks/reconcile.html", context, refusal=attempt.refusal)
 
 
 corpus_routes = [

@@ -13,6 +13,7 @@ from annotations.queries.reading import Reading
 from annotations.queries.sweep import sweep_of
 from annotations.queries.wording import RATE_WORDS, number
 from annotations.refusals import Invalid
+from annotations.web.attempts import Attempt
 from annotations.web.base import page, show
 from annotations.web.charts import Axis, Series, as_percent, line_chart
 from annotations.web.csv_tables import asks_for_csv, csv_table, rate_cells, rate_columns
@@ -88,11 +89,9 @@ def thresholds(request: HttpRequest, actor: Actor) -> HttpResponseBase:
         "rows": [(reading.varied(threshold=each), at_threshold(sweep, each)) for each in listed],
         "may_publish": actor.holds(Role.ADMIN) and reading.is_current,
     }
-    try:
+    with Attempt() as attempt:
         context["answers"] = _answers(request, reading, sweep)
-    except Invalid as refusal:
-        return show(request, actor, "figures/thresholds.html", context, refusal=refusal)
-    return show(request, actor, "figures/thresholds.html", context)
+    return show(request, actor, "figures/thresholds.html", context, refusal=attempt.refusal)
 
 
 corpus_routes = [path("thresholds/", thresholds, name="thresholds")]

@@ -18,6 +18,7 @@ from annotations.formats.folding import fold
 from annotations.models import Corpus, Job, Role
 from annotations.permissions import Actor, actor_in, require_may_create_corpus
 from annotations.refusals import Conflict, Invalid, Refusal
+from annotations.web.attempts import Attempt
 from annotations.web.base import READ_WRITE, SIGNED_IN, page, show, user_of, whole_number
 from annotations.web.jobs import own_job
 from annotations.web.upload_forms import ColumnsForm, LabelsForm, require_whole_rule
@@ -113,11 +114,10 @@ def upload_preview(request: HttpRequest, job_id: int) -> HttpResponse:
             "tool": SOURCE_NAMES.get(shown.source),
         }
         if data:
-            try:
+            with Attempt() as attempt:
                 _go_on(request, job, columns, labels)
                 return redirect("upload_preview", job.pk)
-            except Refusal as refused:
-                refusal = refused
+            refusal = attempt.refusal
     return show(request, actor, "imports/preview.html", context, refusal=refusal)
 
 
