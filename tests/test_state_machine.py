@@ -19,6 +19,7 @@ from annotations.actions.redactions import redact_text
 from annotations.actions.report_answers import answer_question
 from annotations.actions.reviews import confirm_sentence
 from annotations.actions.rules import publish_rule
+from annotations.actions.settings import set_coders_per_sentence, set_self_decision
 from annotations.formats.dataset import Predictions
 from annotations.formats.problems import BadFile
 from annotations.formats.revision import draft_of
@@ -238,8 +239,8 @@ class Project(RuleBasedStateMachine):
 
     @rule(coders=st.integers(1, 3))
     def administer(self, coders):
-        self.attempt(coding.set_coders_per_sentence, "admin", coders=coders)
-        self.attempt(objections.set_self_decision, "admin", allowed=coders == 1)
+        self.attempt(set_coders_per_sentence, "admin", coders=coders)
+        self.attempt(set_self_decision, "admin", allowed=coders == 1)
         self.attempt(set_member, "admin", name="both", roles=["auditor"])
         self.attempt(answer_question, "admin", question="unit", answer=f"{coders}")
 

@@ -1,6 +1,5 @@
 """Blind coding: taking sentences from the pool, labelling them, and taking a label back."""
 
-from collections.abc import Callable
 from typing import Any
 
 from django.db.models import QuerySet
@@ -19,10 +18,9 @@ from annotations.queries.agreed import reference_by_agreement
 from annotations.queries.coding import coding_steps
 from annotations.queries.pool import Pool
 from annotations.queries.reading import reading_of
-from annotations.refusals import Conflict, Invalid, NotAllowed
+from annotations.refusals import Conflict, NotAllowed
 
 QUEUE = "coding"
-MOST_CODERS = 20
 
 
 def take_sentences(actor: Actor, *, most: int = claims.HAND) -> list[int]:
@@ -112,26 +110,3 @@ def undo_label(actor: Actor, *, sentence_id: int) -> Entry:
     before = Move.objects.filter(sentence=sentence, entry=given.number).values_list("coded_before", flat=True)
     claims.hold(actor, QUEUE, [sentence.pk])
     return _record_label(actor, Action.LABEL_UNDONE, sentence, _own(actor, before.first() or sentence.coded))
-
-
-def _change_setting(actor: Actor, name: str, value: int, in_words: Callable[[int], str]) -> Entry:
-    old, new = in_words(getattr(actor.corpus, name)), in_words(value)
-    setattr(actor.corpus, name, value)
-    actor.corpus.save(update_fields=[name])
-    return trail.append(actor, Action.SETTING_CHANGED, old=old, new=new, details={"setting": name})
-
-
-@action(Role.ADMIN)
-def set_coders_per_sentence(actor: Actor, *, coders: int) -> Entry:
-    """Changes no label and no reference."""
-    if not 1 <= coders <= MOST_CODERS:
-        raise Invalid(_("A sentence goes to between 1 and %(most)s coders.") % {"most": MOST_CODERS})
-    return _change_setting(actor, "coders_per_sentence", coders, lambda n: f"coders per sentence {n}")
-
-
-@action(Role.ADMIN)
-def set_codes_referenced(actor: Actor, *, on: bool) -> Entry:
-    """Whether coders also get the sentences whose reference came from an import or an objection."""
-    return _change_setting(
-        actor, "codes_referenced", on, lambda on: f"referenced sentences {'coded' if on else 'not coded'}"
-    )

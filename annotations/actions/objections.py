@@ -170,16 +170,3 @@ def add_comment(actor: Actor, *, objection_id: int, text: str) -> Entry:
     )
     announce(entry, objection)
     return entry
-
-
-@action(Role.ADMIN)
-def set_self_decision(actor: Actor, *, allowed: bool) -> Entry:
-    """For a corpus that one person runs: lets a party to a case decide it."""
-    corpus = actor.corpus
-    if corpus.allows_self_decision == allowed:
-        raise Conflict(_("That is already how it is set."))
-    corpus.allows_self_decision = allowed
-    corpus.save(update_fields=["allows_self_decision"])
-    old, new = (f"self-decision {'allowed' if on else 'not allowed'}" for on in (not allowed, allowed))
-    details = {"setting": "allows_self_decision"}
-    return trail.append(actor, Action.SETTING_CHANGED, old=old, new=new, details=details)

@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from annotations.actions import coding
+from annotations.actions.settings import MOST_CODERS, set_coders_per_sentence, set_codes_referenced
 from annotations.models import Role
 from annotations.permissions import READERS, Actor
 from annotations.queries.coding import awaiting_recoding, labels_missing
@@ -56,9 +57,9 @@ def coding_setup(request: HttpRequest, actor: Actor) -> HttpResponse:
     with Attempt() as attempt:
         if request.method == "POST":
             if "referenced" in form:
-                coding.set_codes_referenced(actor, on=form["referenced"] == "on")
+                set_codes_referenced(actor, on=form["referenced"] == "on")
             else:
-                coding.set_coders_per_sentence(actor, coders=whole_number(form.get("coders")) or 0)
+                set_coders_per_sentence(actor, coders=whole_number(form.get("coders")) or 0)
             messages.success(request, _("The setting is saved."))
             return go(actor, "coding_setup")
     corpus = actor.corpus
@@ -66,7 +67,7 @@ def coding_setup(request: HttpRequest, actor: Actor) -> HttpResponse:
     context = {
         "pooled": len(pooled),
         "coders": len(holders_of(corpus, Role.CODER)),
-        "most": coding.MOST_CODERS,
+        "most": MOST_CODERS,
     }
     return show(request, actor, "coding/setup.html", context, refusal=attempt.refusal)
 

@@ -1,4 +1,4 @@
-"""An admin's page for members, their roles and their password links."""
+"""An admin's page for members, their roles and password links, and whether they may decide their own cases."""
 
 from typing import Any
 
@@ -11,10 +11,11 @@ from django.utils.translation import gettext as _
 
 from annotations.actions.accounts import password_path
 from annotations.actions.members import invite_member, record_password_link, set_member
+from annotations.actions.settings import set_self_decision
 from annotations.models import Membership, Role
 from annotations.permissions import Actor, why_not_issue_password_link
 from annotations.web.attempts import Attempt
-from annotations.web.base import READ_WRITE, absolute_url, go, page, show
+from annotations.web.base import READ_WRITE, WRITE, absolute_url, go, page, show
 
 
 def _invite(request: HttpRequest, actor: Actor, name: str, roles: list[str]) -> User | None:
@@ -58,4 +59,14 @@ def members(request: HttpRequest, actor: Actor) -> HttpResponse:
     return show(request, actor, "members.html", context, refusal=attempt.refusal)
 
 
-corpus_routes = [path("members/", members, name="members")]
+@page((Role.ADMIN,), WRITE)
+def self_decision(request: HttpRequest, actor: Actor) -> HttpResponse:
+    entry = set_self_decision(actor, allowed=request.POST.get("step") == "allow")
+    messages.success(request, f"{entry.title}.")
+    return go(actor, "members")
+
+
+corpus_routes = [
+    path("members/", members, name="members"),
+    path("members/self-decision/", self_decision, name="self_decision"),
+]

@@ -1,4 +1,4 @@
-"""The list of objections, and the page of one case, and the switch for deciding one's own."""
+"""The list of objections, and the page of one case."""
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -8,10 +8,9 @@ from annotations.actions.objections import (
     add_comment,
     appeal_decision,
     decide_objection,
-    set_self_decision,
     withdraw_objection,
 )
-from annotations.models import Entry, Objection, Role
+from annotations.models import Entry, Objection
 from annotations.models.database import snapshot
 from annotations.permissions import DISCUSSANTS, READERS, Actor, filed_it, why_not_decide
 from annotations.queries.cases import Case, case_entries, listed, objection_in, objections_of
@@ -19,7 +18,7 @@ from annotations.queries.inbox import deciders_of, next_waiting, pending
 from annotations.queries.reading import reading_of
 from annotations.queries.sentences import see_sentence
 from annotations.web.attempts import Attempt
-from annotations.web.base import READ_WRITE, WRITE, go, page, show
+from annotations.web.base import READ_WRITE, go, page, show
 from annotations.web.paging import page_of
 
 
@@ -72,15 +71,7 @@ def objection(request: HttpRequest, actor: Actor, objection_id: int) -> HttpResp
         return show(request, actor, "objections/case.html", context, refusal=attempt.refusal)
 
 
-@page((Role.ADMIN,), WRITE)
-def self_decision(request: HttpRequest, actor: Actor) -> HttpResponse:
-    entry = set_self_decision(actor, allowed=request.POST.get("step") == "allow")
-    messages.success(request, f"{entry.title}.")
-    return go(actor, "members")
-
-
 corpus_routes = [
-    path("members/self-decision/", self_decision, name="self_decision"),
     path("objections/", objections, name="objections"),
     path("objections/<int:objection_id>/", objection, name="objection"),
 ]

@@ -4,15 +4,9 @@ import pytest
 from django.utils import timezone
 
 from annotations.actions.claims import forget_skips, skip_sentence
-from annotations.actions.coding import (
-    QUEUE,
-    code_sentence,
-    set_coders_per_sentence,
-    set_codes_referenced,
-    take_sentences,
-    undo_label,
-)
+from annotations.actions.coding import QUEUE, code_sentence, take_sentences, undo_label
 from annotations.actions.members import set_member
+from annotations.actions.settings import set_coders_per_sentence, set_codes_referenced
 from annotations.models import Claim, Sentence
 from annotations.queries.pool import Pool
 from annotations.refusals import Conflict, Invalid, NotAllowed

@@ -5,9 +5,9 @@ from annotations.actions.objections import (
     appeal_decision,
     decide_objection,
     file_objection,
-    set_self_decision,
     withdraw_objection,
 )
+from annotations.actions.settings import set_self_decision
 from annotations.models import Objection
 from annotations.refusals import Conflict, Invalid, NotAllowed, NotFound
 from tests.desk import Desk

@@ -3,7 +3,7 @@ from itertools import product
 from django.contrib.auth.models import User
 
 from annotations.actions.members import set_member
-from annotations.actions.objections import set_self_decision
+from annotations.actions.settings import set_self_decision
 from annotations.models import Objection
 from annotations.permissions import why_not_decide
 from annotations.queries import inbox

@@ -10,8 +10,7 @@ from django.test import Client
 from django.utils import translation
 from django.utils.timesince import timesince
 
-from annotations.actions.coding import set_coders_per_sentence, set_codes_referenced
-from annotations.actions.objections import set_self_decision
+from annotations.actions.settings import set_coders_per_sentence, set_codes_referenced, set_self_decision
 from annotations.actions.tokens import issue_token
 from tests.busy_corpus import addresses, busy_corpus
 from tests.desk import record

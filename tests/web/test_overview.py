@@ -1,8 +1,9 @@
 import pytest
 from django.contrib.auth.models import User
 
-from annotations.actions.coding import set_coders_per_sentence, undo_label
+from annotations.actions.coding import undo_label
 from annotations.actions.sample import load_sample
+from annotations.actions.settings import set_coders_per_sentence
 from annotations.queries.progress import Stage
 from tests.desk import Desk, record
 

@@ -1,0 +1,49 @@
+"""A corpus's settings: how it is coded, and whether a party may decide a case."""
+
+from collections.abc import Callable
+
+from django.utils.translation import gettext as _
+
+from annotations import trail
+from annotations.actions.base import action
+from annotations.models import Action, Entry, Role
+from annotations.permissions import Actor
+from annotations.refusals import Conflict, Invalid
+
+MOST_CODERS = 20
+
+
+def _change_setting(actor: Actor, name: str, value: int, in_words: Callable[[int], str]) -> Entry:
+    old, new = in_words(getattr(actor.corpus, name)), in_words(value)
+    setattr(actor.corpus, name, value)
+    actor.corpus.save(update_fields=[name])
+    return trail.append(actor, Action.SETTING_CHANGED, old=old, new=new, details={"setting": name})
+
+
+@action(Role.ADMIN)
+def set_coders_per_sentence(actor: Actor, *, coders: int) -> Entry:
+    """Changes no label and no reference."""
+    if not 1 <= coders <= MOST_CODERS:
+        raise Invalid(_("A sentence goes to between 1 and %(most)s coders.") % {"most": MOST_CODERS})
+    return _change_setting(actor, "coders_per_sentence", coders, lambda n: f"coders per sentence {n}")
+
+
+@action(Role.ADMIN)
+def set_codes_referenced(actor: Actor, *, on: bool) -> Entry:
+    """Whether coders also get the sentences whose reference came from an import or an objection."""
+    return _change_setting(
+        actor, "codes_referenced", on, lambda on: f"referenced sentences {'coded' if on else 'not coded'}"
+    )
+
+
+@action(Role.ADMIN)
+def set_self_decision(actor: Actor, *, allowed: bool) -> Entry:
+    """For a corpus that one person runs: lets a party to a case decide it."""
+    if actor.corpus.allows_self_decision == allowed:
+        raise Conflict(_("That is already how it is set."))
+    return _change_setting(
+        actor,
+        "allows_self_decision",
+        allowed,
+        lambda on: f"self-decision {'allowed' if on else 'not allowed'}",
+    )
