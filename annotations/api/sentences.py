@@ -9,10 +9,10 @@ from annotations.api.base import Bearer, Slug, Write, Written, actor_of, created
 from annotations.api.figures import ReadingIn
 from annotations.models import Role
 from annotations.permissions import READERS
-from annotations.queries.entries import label_history
 from annotations.queries.filters import Filters
 from annotations.queries.reading import reading_of
 from annotations.queries.sentences import Seen, see_sentence, sentence_id_of
+from annotations.queries.timeline import label_history
 
 router = Router(tags=["Sentences"], auth=Bearer(*READERS))
 

@@ -1,4 +1,5 @@
 from datetime import timedelta
+from pathlib import Path
 
 from django.conf import settings
 from django.db import models
@@ -29,6 +30,11 @@ class Job(models.Model):
     done = models.PositiveIntegerField(default=0)
     total = models.PositiveIntegerField(default=0)
     heartbeat = models.DateTimeField()
+
+    @property
+    def folder(self) -> Path:
+        """Where its uploaded files wait."""
+        return settings.HOME / "uploads" / f"job-{self.pk}"
 
     @property
     def outlook(self) -> str:

@@ -1,12 +1,10 @@
 """Checking that the chain is whole, and that what is stored is what the trail says."""
 
-import csv
 import heapq
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import groupby, islice, pairwise
 from operator import itemgetter
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from django.apps import apps
@@ -14,7 +12,6 @@ from django.db.models import Count
 
 from annotations import trail
 from annotations.formats.folding import fold_all
-from annotations.formats.safe_csv import unescape
 from annotations.models import (
     Action,
     Batch,
@@ -28,11 +25,9 @@ from annotations.models import (
     Sentence,
 )
 from annotations.models.database import among, pages_of
-from annotations.queries.entries import CSV_COLUMNS
 from annotations.queries.recount import recount
 from annotations.queries.spot_checks import spot_checks_of
 from annotations.queries.spot_frames import draws_again
-from annotations.refusals import Invalid
 
 FIRST_PREVIOUS_HASH = "0" * 64
 OBJECTIONS_PER_READ = 5000
@@ -196,46 +191,3 @@ def faults_in(corpus: Corpus) -> Iterator[Fault]:
     yield from _objection_faults(corpus)
     yield from _summary_faults(corpus)
     yield from _spot_check_faults(corpus)
-
-
-def _exported_rows(path: Path) -> Iterator[dict[str, str]]:
-    csv.field_size_limit(2**31 - 1)
-    try:
-        with path.open(encoding="utf-8-sig", newline="") as file:
-            reader = csv.DictReader(file, restval="")
-            if not set(CSV_COLUMNS) <= set(reader.fieldnames or ()):
-                raise Invalid(
-                    f"{path.name} is not an export of an audit trail, or a spreadsheet has saved it anew."
-                )
-            for row in reader:
-                yield {column: unescape(row[column]) for column in CSV_COLUMNS}
-    except (OSError, UnicodeError, csv.Error) as error:
-        raise Invalid(f"{path.name} cannot be read: {error}") from None
-
-
-def faults_against(corpus: Corpus, export: Path) -> Iterator[Fault]:
-    """Today's trail must hold every entry of an earlier export, unchanged."""
-    stored = (row for page in pages_of(Entry.objects.filter(corpus=corpus), "number", "hash") for row in page)
-    number, stored_hash, rows = 0, "", 0
-    for rows, row in enumerate(_exported_rows(export), 1):
-        if row["corpus"] != str(corpus.uid):
-            yield Fault(None, f"{export.name} is the trail of another corpus.")
-            return
-        if not row["number"].isdecimal() or int(row["number"]) <= number:
-            raise Invalid(f"{export.name}, row {rows}: the entries are not in their exported order.")
-        exported = int(row["number"])
-        intact = row["hash"] == trail.hash_of(row["corpus"], [row[field] for field in trail.HASHED])
-        if row["reason"] or (row["reason_digest"] and not row["redacted_by"]):
-            intact = intact and row["reason_digest"] == trail.reason_digest(row["reason_salt"], row["reason"])
-        if not intact:
-            yield Fault(exported, f"its row in {export.name} was changed after the export.")
-        while number < exported and (following := next(stored, None)):
-            number, stored_hash = following
-        if number != exported:
-            yield Fault(exported, f"it is in {export.name}, but no longer in the trail.")
-            return
-        if stored_hash != row["hash"]:
-            yield Fault(exported, f"it differs from {export.name}: the trail has been rewritten.")
-            return
-    if not rows:
-        raise Invalid(f"{export.name} holds no entries.")

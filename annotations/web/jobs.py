@@ -5,7 +5,7 @@ from django.shortcuts import redirect
 from django.urls import path
 from django.utils.translation import gettext as _
 
-from annotations.actions.jobs import PREVIEW
+from annotations.actions.job_kinds import PREVIEW
 from annotations.models import Job
 from annotations.permissions import corpora_of
 from annotations.queries.passport import passports

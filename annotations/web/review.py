@@ -11,10 +11,10 @@ from annotations.actions.reviews import confirm_sentence, take_next_review
 from annotations.models import Objection, Role
 from annotations.models.database import snapshot
 from annotations.permissions import READERS, Actor
-from annotations.queries.entries import timeline
 from annotations.queries.reading import reading_of
 from annotations.queries.review_queue import awaiting_review, review_progress
 from annotations.queries.sentences import see_sentence
+from annotations.queries.timeline import timeline
 from annotations.web.attempts import Attempt
 from annotations.web.base import READ_WRITE, go, page, show
 from annotations.web.lines import Line

@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 
 from annotations.actions import jobs
 from annotations.actions.imports import corpus_to_import_into
+from annotations.actions.job_kinds import PREVIEW, preview_of
 from annotations.formats.folding import fold
 from annotations.models import Corpus, Job, Role
 from annotations.permissions import Actor, actor_in, require_may_create_corpus
@@ -43,7 +44,7 @@ def _receive(request: HttpRequest, actor: Actor | None) -> HttpResponse:
         return show(request, actor, "imports/upload.html", refusal=refusal)
     job = jobs.start_job(
         user_of(request),
-        kind=jobs.PREVIEW,
+        kind=PREVIEW,
         slug=actor.corpus.slug if actor else _free_name(files[0].name or ""),
         options={"founds": actor is None, "mapping": {}, "round": 1},
         files=files,
@@ -82,14 +83,14 @@ def _go_on(request: HttpRequest, job: Job, columns: ColumnsForm, labels: LabelsF
         messages.info(request, _("Nothing is stored yet. Check what your changes do, then import."))
     elif importing and labels:
         require_whole_rule(choices)
-    kind = "labels" if importing and is_as_shown else jobs.PREVIEW
+    kind = "labels" if importing and is_as_shown else PREVIEW
     jobs.resume_job(job, kind=kind, slug=corpus_to_import_into(job.user, slug).slug, options=options)
 
 
 @page(SIGNED_IN, READ_WRITE)
 def upload_preview(request: HttpRequest, job_id: int) -> HttpResponse:
     job = own_job(request, job_id)
-    if job.kind != jobs.PREVIEW:
+    if job.kind != PREVIEW:
         return redirect("job", job.pk)
     if "discard" in request.POST:
         jobs.discard_job(job)
@@ -100,7 +101,7 @@ def upload_preview(request: HttpRequest, job_id: int) -> HttpResponse:
         actor.require(Role.ADMIN)
     context: dict[str, Any] = {"job": job}
     refusal: Refusal | None = None
-    if shown := jobs.preview_of(job):
+    if shown := preview_of(job):
         data = request.POST or None
         # Fields go by position, so those of an earlier preview could mean other columns and labels.
         if data and whole_number(data.get("round")) != job.options["round"]:

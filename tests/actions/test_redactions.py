@@ -3,8 +3,8 @@ import pytest
 from annotations.actions.policies import publish_policy
 from annotations.actions.redactions import redact_text
 from annotations.models import Remark
+from annotations.queries.earlier_export import faults_against
 from annotations.queries.entries import trail_csv
-from annotations.queries.verification import faults_against
 from annotations.refusals import Conflict, Invalid, NotAllowed, NotFound
 
 PRIVATE = "The speaker is ill."
