@@ -50,6 +50,16 @@ def not_found(request: HttpRequest, exception: Exception | None = None) -> HttpR
     return _failure(request, 404, _("Not found"), _("There is nothing at this address."), echo=False)
 
 
+def _wrong_method(request: HttpRequest, allowed: str) -> HttpResponse:
+    """A person gets here by signing in again after pressing a button whose address only takes a POST."""
+    if request.path.startswith("/api/"):
+        response: HttpResponse = JsonResponse({"message": f"This route takes only {allowed}."})
+    else:
+        response = not_found(request)
+    response.status_code, response["Allow"] = 405, allowed
+    return response
+
+
 def server_error(request: HttpRequest) -> HttpResponse:
     message = _("Prigovor ran into a fault of its own. The details are in the server’s log.")
     return _failure(request, 500, _("That did not work"), message, resend=True)
@@ -105,6 +115,8 @@ class FailureMiddleware:
             )
         started = time.monotonic()
         response = self.get_response(request)
+        if response.status_code == 405:
+            response = _wrong_method(request, response["Allow"])
         seconds = time.monotonic() - started
         if request.method not in ("GET", "HEAD") or seconds > SLOW_SECONDS:
             # The route rather than the path, which can hold a secret link or a user's text.

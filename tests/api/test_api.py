@@ -30,6 +30,11 @@ def test_an_objection_goes_through_decision_and_appeal(desk):
     assert desk.api("auditor", "objections?status=open").json() == {"items": [], "next": None}
 
 
+def test_the_wrong_method_is_answered_with_the_right_one(desk):
+    answer = desk.api("auditor", "confusion", {})
+    assert (answer.status_code, answer.json()) == (405, {"message": "This route takes only GET."})
+
+
 def test_figures_are_those_of_the_commands(desk):
     asked = desk.api("auditor", "confusion?threshold=1&votes=Negative,N_Neutral&split=all&by=batch").json()
     flags = ["--threshold", 1, "--votes", "Negative,N_Neutral", "--split", "all", "--by", "batch", "--json"]

@@ -96,6 +96,12 @@ def test_an_unknown_address_gets_our_own_page(client):
     assert (response.status_code, "Go to the start page" in response.text) == (404, True)
 
 
+def test_signing_in_again_after_pressing_a_button_is_no_blank_page(desk, reviewer, client):
+    sign_in_page = client.post(desk.url("spot_reconciliation")).url
+    back = client.post(sign_in_page, {"username": "reviewer", "password": PASSWORD}, follow=True)
+    assert (back.status_code, back["Allow"], "Go to the start page" in back.text) == (405, "POST", True)
+
+
 def test_loaddata_cannot_write_past_the_trail(db):
     with pytest.raises(CommandError, match="past the audit trail"):
         command("loaddata", "anything")
