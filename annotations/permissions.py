@@ -11,6 +11,8 @@ from annotations.models import Corpus, Membership, Notice, Objection, Role
 from annotations.models.statements import compiled
 from annotations.refusals import NotAllowed, NotFound
 
+# In place of roles: who may reach what belongs to no corpus.
+PUBLIC, SIGNED_IN = "public", "signed in"
 EVERYONE = tuple(Role)
 # Coding is blind, so holding only the coder's role shows nobody else's work.
 READERS = (Role.REVIEWER, Role.ADJUDICATOR, Role.AUDITOR, Role.ADMIN)
@@ -92,6 +94,11 @@ def may_create_corpus(user: User | None) -> bool:
 def require_may_create_corpus(user: User | None) -> None:
     if not may_create_corpus(user):
         raise NotAllowed(_("Only an admin can import."))
+
+
+def require_live(notice: Notice) -> None:
+    if not notice.is_live:
+        raise NotFound(_("This link has expired or was withdrawn."))
 
 
 def filed_it(actor: Actor, objection: Objection) -> bool:

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from annotations.models import Action, Corpus, Entry, Move, Sentence
 from annotations.models.statements import compiled
-from annotations.permissions import Actor, roles_in
+from annotations.permissions import Actor, require_live, roles_in
 from annotations.queries.entries import entries_of
 from annotations.queries.visible import published
 from annotations.refusals import Conflict, Invalid, NotAllowed, NotFound
@@ -60,8 +60,7 @@ def locked(actor: Actor, *roles: str, notice: bool = False) -> Iterator[None]:
             if not notice:
                 raise NotAllowed(_("This link does not allow that."))
             actor.notice.refresh_from_db()
-            if not actor.notice.is_live:
-                raise NotFound(_("This link has expired or was withdrawn."))
+            require_live(actor.notice)
         else:
             actor.roles = roles_in(corpus, actor.user)
             actor.require(*roles)
@@ -140,6 +139,10 @@ def refuse_if_out_of_date(actor: Actor, sentence: Sentence | None = None) -> Non
     missed = _versions_after(*since)
     if sentence:
         missed += _steps_after(*since, sentence.record_id) + _imports_after(*since, sentence.pk)
+    refuse_if_missed(missed)
+
+
+def refuse_if_missed(missed: list[Entry]) -> None:
     if missed:
         message = _(
             "This changed while you were looking at it, so nothing was saved. Check it and send again."

@@ -9,7 +9,14 @@ from django.utils.translation import gettext as _
 
 from annotations import trail
 from annotations.actions import claims
-from annotations.actions.base import action, clean_text, locked, refuse_if_rule_changed, sentence_in
+from annotations.actions.base import (
+    action,
+    clean_text,
+    locked,
+    refuse_if_missed,
+    refuse_if_rule_changed,
+    sentence_in,
+)
 from annotations.models import Action, Claim, Entry, Role, Sentence, SpotLabel
 from annotations.permissions import Actor
 from annotations.queries.entries import entries_of
@@ -119,11 +126,7 @@ def reconcile_spot_sentence(actor: Actor, *, sentence_id: int, label: str, reaso
     refuse_if_rule_changed(actor)
     if actor.seen_entry is not None:
         later = entries_of(actor.corpus).filter(record_id=sentence.record_id, number__gt=actor.seen_entry)
-        if missed := [entry for entry in later if "spot_checks" in entry.facts]:
-            message = _(
-                "This changed while you were looking at it, so nothing was saved. Check it and send again."
-            )
-            raise Conflict(message, missed)
+        refuse_if_missed([entry for entry in later if "spot_checks" in entry.facts])
     items = to_reconcile(actor, sentence=sentence)
     if not items:
         raise Conflict(_("No open spot check has this sentence waiting for reconciliation."))

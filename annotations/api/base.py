@@ -12,9 +12,8 @@ from pydantic import BaseModel, ConfigDict, Field
 from annotations.actions.tokens import token_digest
 from annotations.models import Entry
 from annotations.models.statements import compiled
-from annotations.permissions import Actor, actor_in
+from annotations.permissions import SIGNED_IN, Actor, actor_in
 
-SIGNED_IN = "signed in"
 Slug = Path[str]  # the corpus, which the mount of each router names
 
 

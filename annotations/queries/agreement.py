@@ -11,12 +11,12 @@ from annotations.models.summary import unpack_coded
 from annotations.queries.confusion import choose_split, of_split
 from annotations.queries.reading import Reading
 from annotations.queries.tallies import tallies
+from annotations.queries.wording import COEFFICIENT_NAMES
 
 if TYPE_CHECKING:
     from annotations.stats.agreement import Agreement, CoderMatrix, PairAgreement
 
 LEVELS = ("labels", "groups")
-COEFFICIENTS = ("percent", "kappa", "alpha", "ordinal_alpha")
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,7 @@ def codings_in(reading: Reading, split: str | None = None, *, where: Q | None = 
 
 
 def _level_json(result: "Agreement") -> dict[str, Any]:
-    figures = {name: getattr(result, name) for name in COEFFICIENTS}
+    figures = {name: getattr(result, name) for name in COEFFICIENT_NAMES}
     return {
         "n": result.n,
         "coders": result.coders,

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from django.db.models import F
 from django.db.models.functions import Round
 
-from annotations.models import Batch, ModelVersion
+from annotations.models import Batch
 from annotations.queries.passport import label_batches
 from annotations.queries.reading import Reading
 from annotations.queries.tallies import tallies
@@ -66,7 +66,7 @@ class BatchMix:
 def batch_mixes(reading: Reading) -> list[BatchMix]:
     """Oldest first. A batch that only added labels to known sentences is not among them."""
     mixes = {batch.pk: BatchMix(batch, reading) for batch in label_batches(reading)}
-    by_score = reading.model is not None and reading.model.kind == ModelVersion.Kind.SCORE
+    by_score = reading.model_gives_scores
     for tally in tallies(reading, by=Round(F("predicted") * SCORE_STEPS) if by_score else None):
         standing, count = tally.standing, tally.sentences
         mix = mixes[standing.state.batch]

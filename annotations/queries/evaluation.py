@@ -4,9 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-from django.db.models import QuerySet
-
-from annotations.models import Entry, EvaluationLock, ModelVersion, Reference
+from annotations.models import Entry, EvaluationLock, Reference
 from annotations.queries.confusion import Confusion, confusion_from, of_split
 from annotations.queries.entries import entries_of
 from annotations.queries.reading import Reading, reading_of
@@ -85,11 +83,6 @@ class LockedTest:
         return changed or self.then.table != self.now.confusion.table
 
 
-def models_of(reading: Reading) -> QuerySet[ModelVersion]:
-    versions = ModelVersion.objects.filter(corpus=reading.corpus, entry__lte=reading.entry)
-    return versions.select_related("predictions_batch").order_by("name", "-version")
-
-
 def _curves(sweep: "Sweep") -> Curves:
     from annotations.stats import thresholds
 
@@ -104,7 +97,7 @@ def _curves(sweep: "Sweep") -> Curves:
 
 def evaluate(reading: Reading, split: str) -> Evaluation:
     assert reading.model
-    if reading.model.kind == ModelVersion.Kind.SCORE:
+    if reading.model_gives_scores:
         sweep, confusion = sweep_of(reading, split)
         return Evaluation(confusion, curves=_curves(sweep))
 

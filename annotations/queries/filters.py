@@ -10,7 +10,7 @@ import orjson
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from annotations.models import ModelVersion, Profile
+from annotations.models import Profile
 from annotations.models.database import among, holds
 from annotations.queries.confusion import ALL, NOT_RECORDED
 from annotations.queries.reading import Reading, Standing
@@ -60,7 +60,7 @@ class Filters:
     def _output(self, reading: Reading) -> Q:
         bounds = {"predicted__gte": self.score_from, "predicted__lt": self.score_below}
         where = Q(**{lookup: bound for lookup, bound in bounds.items() if bound is not None})
-        gives_scores = reading.model and reading.model.kind == ModelVersion.Kind.SCORE
+        gives_scores = reading.model_gives_scores
         if (where and not gives_scores) or (self.predicted and (gives_scores or not reading.model)):
             raise Invalid(_("This filter needs a model that gives that kind of output."))
         return Q(predicted__in=reading.predictions_of_class(self.predicted)) if self.predicted else where
@@ -155,7 +155,7 @@ class Filters:
                     standing.reference and positions[standing.reference.key]
                 )
             }
-        if name == "score" and reading.model and reading.model.kind == ModelVersion.Kind.SCORE:
+        if name == "score" and reading.model_gives_scores:
             return {
                 "rank": lambda standing: last_if_absent(standing.sent),
                 "order": (prefix + "predicted", "id"),

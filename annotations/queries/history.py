@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import Case, Count, F, FloatField, OuterRef, Subquery, Value, When
 
-from annotations.models import Batch, Corpus, EvaluationLock, ModelVersion, Move, Policy, Profile, Rule, State
+from annotations.models import Batch, Corpus, EvaluationLock, Move, Policy, Profile, Rule, State
 from annotations.models.summary import unpack_state
 from annotations.queries.confusion import ALL, split_tallies
 from annotations.queries.reading import Predicted, Reading, reading_of
@@ -53,7 +53,7 @@ def routed_output(reading: Reading, sentence: str) -> Any:
     if reading.model is None:
         return Value(None, FloatField())
     output: Any = F("predicted")
-    if reading.model.kind == ModelVersion.Kind.SCORE:
+    if reading.model_gives_scores:
         sent = When(predicted__gte=reading.threshold, then=reading.threshold)
         output = Case(sent, When(predicted__gte=0, then=0.0), output_field=FloatField())
     return Subquery(visible_sentences(reading).filter(pk=OuterRef(sentence)).values(routed=output))

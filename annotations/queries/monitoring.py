@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy as _
 from annotations.models import Action, Corpus, Entry, Objection
 from annotations.queries.cases import objections_of
 from annotations.queries.filters import NONE
+from annotations.queries.inbox import pending
 from annotations.queries.reading import Reading
 from annotations.queries.tallies import tallies
 from annotations.stats.confusion import Rate, rate
@@ -141,5 +142,4 @@ def correction_times(corpus: Corpus) -> CorrectionTimes:
 
 def oldest_open_case(corpus: Corpus) -> Objection | None:
     """Of those that wait for a decision or an appeal's, the one that was filed first."""
-    waiting = objections_of(corpus).filter(status__in=Objection.PENDING)
-    return waiting.select_related("sentence").order_by("filed_at").first()
+    return pending(corpus).select_related("sentence").order_by("filed_at").first()

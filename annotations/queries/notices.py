@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotations.models import Corpus, Entry, Notice, Objection
-from annotations.permissions import Actor
+from annotations.permissions import Actor, require_live
 from annotations.queries.cases import case_entries
 from annotations.queries.sentences import Seen
 from annotations.refusals import NotFound
@@ -32,8 +32,7 @@ def notice_in(corpus: Corpus, notice_id: int) -> Notice:
 def holder_of(notice_id: int, token_digest: str) -> Actor:
     """Fetches and authorises together."""
     for notice in Notice.objects.filter(id=notice_id, token_digest=token_digest):
-        if not notice.is_live:
-            raise NotFound(_("This link has expired or was withdrawn."))
+        require_live(notice)
         return Actor(notice.corpus, notice=notice)
     raise NotFound(_("This link is not complete. Copy all of it from the message that you were sent."))
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from annotations.queries.confusion import Confusion, choose_split, confusion_from, splits_in
 from annotations.queries.reading import Reading, Standing
+from annotations.queries.review_queue import awaits_review
 from annotations.queries.tallies import Tally, tallies
 
 
@@ -30,7 +31,7 @@ def _outcome(reading: Reading, counted: list[Tally], split: str) -> Outcome:
     load: Counter[str] = Counter()
     for standing, sentences, *_rest in counted:
         load[{True: "sent", False: "not_sent", None: "not_scored"}[standing.sent]] += sentences
-        if standing.sent and not standing.state.reviewed:
+        if awaits_review(standing):
             load["waiting"] += sentences
     return Outcome(confusion_from(reading, counted, split), load)
 

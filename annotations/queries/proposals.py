@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from annotations.formats.problems import BadFile
 from annotations.formats.revision import revised
-from annotations.models import Corpus, ModelVersion, Policy, Rule
+from annotations.models import Corpus, Policy, Rule
 from annotations.queries.reading import Reading, reading_of, reading_under
 from annotations.refusals import Invalid
 
@@ -122,6 +122,6 @@ def propose_policy(
     wanted = replace(now, model=None, min_coders=min_coders).varied(
         threshold=threshold, votes=votes, model=model or ""
     )
-    if not (wanted.model and wanted.model.kind == ModelVersion.Kind.SCORE):
+    if not wanted.model_gives_scores:
         _require_votes(votes)
     return _under(now, now.rule, _policy_for(wanted))

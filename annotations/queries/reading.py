@@ -75,6 +75,11 @@ class Reading:
     def is_current(self) -> bool:
         return self.entry == self.corpus.head
 
+    @property
+    def model_gives_scores(self) -> bool:
+        """Numbers, rather than labels or groups. False for the coders' votes."""
+        return self.model is not None and self.model.kind == ModelVersion.Kind.SCORE
+
     @cached_property
     def test_withheld(self) -> bool:
         if self.model is None or self.opens_test:

@@ -27,6 +27,7 @@ from annotations.queries.evaluation import LockedTest, locked_test
 from annotations.queries.locks import locks_of
 from annotations.queries.passport import BatchPassport, passports
 from annotations.queries.reading import Reading
+from annotations.queries.review_queue import reviewed_among_sent
 from annotations.queries.spot_estimates import SpotResult, spot_results
 from annotations.queries.tallies import Tally, tallies
 from annotations.stats.confusion import Rate, rate
@@ -110,10 +111,7 @@ class Report:
 
     @property
     def reviewed(self) -> Rate:
-        """Among the sent sentences."""
-        sent = [tally for tally in self._counted if tally.standing.sent]
-        reviewed = sum(tally.sentences for tally in sent if tally.standing.state.reviewed)
-        return rate(reviewed, sum(tally.sentences for tally in sent))
+        return reviewed_among_sent(self._counted)
 
     @cached_property
     def passports(self) -> list[BatchPassport]:

@@ -9,8 +9,8 @@ from django.utils.translation import gettext_lazy as _
 
 from annotations.models import ReferencePath
 from annotations.queries.confusion import PATHS_FROM_VOTES
-from annotations.queries.evaluation import models_of
 from annotations.queries.report import Report
+from annotations.queries.versions import models_of
 from annotations.stats.confusion import Rate, rate
 
 

@@ -2,7 +2,7 @@
 
 from annotations.queries.reading import Reading, Standing
 from annotations.queries.sentences import Selection
-from annotations.queries.tallies import tallies
+from annotations.queries.tallies import Tally, tallies
 from annotations.stats.confusion import Rate, rate
 
 
@@ -14,8 +14,11 @@ def awaiting_review(reading: Reading) -> Selection:
     return Selection(reading, awaits_review)
 
 
-def review_progress(reading: Reading) -> Rate:
-    """Reviewed sentences among the sent ones."""
-    sent = [tally for tally in tallies(reading) if tally.standing.sent]
+def reviewed_among_sent(counted: list[Tally]) -> Rate:
+    sent = [tally for tally in counted if tally.standing.sent]
     reviewed = sum(tally.sentences for tally in sent if tally.standing.state.reviewed)
     return rate(reviewed, sum(tally.sentences for tally in sent))
+
+
+def review_progress(reading: Reading) -> Rate:
+    return reviewed_among_sent(tallies(reading))

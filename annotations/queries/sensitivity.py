@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from annotations.formats.codebook import Label
-from annotations.models import ModelVersion, State
+from annotations.models import State
 from annotations.queries.confusion import split_tallies
 from annotations.queries.reading import Predicted, Reading
 from annotations.stats.confusion import CELLS, Table
@@ -22,7 +22,7 @@ class Variant(NamedTuple):
 
 def variable_parts(reading: Reading) -> list[str]:
     """A model's score is a number, on which the labels that count as a vote have no bearing."""
-    return ["target"] if reading.model and reading.model.kind == ModelVersion.Kind.SCORE else list(PARTS)
+    return ["target"] if reading.model_gives_scores else list(PARTS)
 
 
 def variants(reading: Reading, split: str, part: str) -> list[Variant]:

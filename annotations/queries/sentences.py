@@ -10,7 +10,6 @@ import orjson
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
-from annotations.formats.codebook import Label
 from annotations.models import Corpus, ModelVersion, Move, Sentence
 from annotations.models.database import among, snapshot
 from annotations.models.statements import compiled
@@ -46,11 +45,6 @@ class Seen:
     @property
     def attributes(self) -> dict[str, str]:
         return orjson.loads(self.packed_attributes)
-
-    @property
-    def coder_labels(self) -> list[tuple[Coding, Label | None]]:
-        """Each coder's latest label, with the current label that it is read as."""
-        return [(coding, self.reading.codebook.read(coding.key)) for coding in self.codings]
 
 
 def _see(reading: Reading, sentences: QuerySet[Sentence], *, head_may_have_moved: bool = False) -> list[Seen]:

@@ -12,7 +12,7 @@ from typing import Any
 import orjson
 from django.utils.translation import gettext as _
 
-from annotations.models import ModelVersion, SpotCheck
+from annotations.models import SpotCheck
 from annotations.models.database import among
 from annotations.queries.confusion import ALL, NOT_RECORDED, choose_split, declared_attributes
 from annotations.queries.reading import Reading, Standing, reading_of
@@ -65,7 +65,7 @@ def in_scope(check: SpotCheck, standing: Standing) -> bool:
 
 def score_bands(reading: Reading) -> dict[str, tuple[float, float]]:
     """A model's scores under the threshold, by stratum: (from, below). Other sources have few scores."""
-    if not (reading.model and reading.model.kind == ModelVersion.Kind.SCORE):
+    if not reading.model_gives_scores:
         return {}
     edges = [round(reading.threshold * band / SCORE_BANDS, 2) for band in range(SCORE_BANDS)]
     return {f"{low:.2f}–{high:.2f}": (low, high) for low, high in pairwise([*edges, reading.threshold])}

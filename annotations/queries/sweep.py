@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 from django.db.models import Count, F
 
-from annotations.models import ModelVersion
 from annotations.queries.confusion import Confusion, confusion_from, of_split, split_tallies
 from annotations.queries.reading import Reading, Standing
 from annotations.queries.sentences import Selection
@@ -33,7 +32,7 @@ def sweep_of(reading: Reading, split: str) -> "tuple[Sweep, Confusion]":
     """Also the table at the reading's own threshold, which says what is left out."""
     from annotations.stats.thresholds import sweep_scores
 
-    if reading.model and reading.model.kind == ModelVersion.Kind.SCORE:
+    if reading.model_gives_scores:
         selection = Selection(reading, where=of_split(split), rank=_outcome)
         return sweep_scores(_model_scores(selection)), confusion_from(reading, selection.tallies, split)
     counted = split_tallies(reading, split)

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import Case, Count, F, Q, QuerySet, When
 
-from annotations.models import Batch, Corpus, Entry, ModelVersion, Move, Profile
+from annotations.models import Batch, Corpus, Entry, Move, Profile
 from annotations.models.database import among, snapshot
 from annotations.models.statements import compiled
 from annotations.models.summary import unpack_state
@@ -68,7 +68,7 @@ class _Counting:
     def _grouped(self, profile: str, by: Any, **moves: int) -> Counter[Group]:
         reading = self.reading
         keys = {"at": F(profile)} if by is None else {"at": F(profile), "by": by}
-        if reading.model and reading.model.kind == ModelVersion.Kind.SCORE:
+        if reading.model_gives_scores:
             sent = When(predicted__gte=reading.threshold, then=float(reading.threshold))
             keys["stands_for"] = Case(sent, When(predicted__gte=0, then=0.0))
         elif reading.model:

@@ -1,4 +1,4 @@
-"""The history of a corpus's rules and policies, and the cases that ask for the next rule."""
+"""The history of a corpus's rules, policies and models, and the cases that ask for the next rule."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -6,9 +6,10 @@ from typing import Any
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from annotations.models import Corpus, Entry, Objection, Policy, Rule
+from annotations.models import Corpus, Entry, ModelVersion, Objection, Policy, Rule
 from annotations.queries.cases import objections_of
 from annotations.queries.entries import entries_of
+from annotations.queries.reading import Reading
 from annotations.refusals import NotFound
 
 
@@ -18,6 +19,11 @@ def rules_of(corpus: Corpus) -> QuerySet[Rule]:
 
 def policies_of(corpus: Corpus) -> QuerySet[Policy]:
     return Policy.objects.filter(corpus=corpus).select_related("model").order_by("-version")
+
+
+def models_of(reading: Reading) -> QuerySet[ModelVersion]:
+    versions = ModelVersion.objects.filter(corpus=reading.corpus, entry__lte=reading.entry)
+    return versions.select_related("predictions_batch").order_by("name", "-version")
 
 
 def rule_in(corpus: Corpus, version: int) -> Rule:

@@ -3,7 +3,7 @@
 from django.db.models import Case, F, FilteredRelation, Min, Q, QuerySet, Value, When
 from django.db.models.lookups import In
 
-from annotations.models import ModelVersion, Move, Sentence
+from annotations.models import Move, Sentence
 from annotations.models.database import among
 from annotations.queries.reading import Reading
 
@@ -23,7 +23,7 @@ def visible_sentences(reading: Reading) -> QuerySet[Sentence]:
     output = FilteredRelation(
         "predictions", condition=Q(predictions__batch=reading.model.predictions_batch_id)
     )
-    column = "output__score" if reading.model.kind == ModelVersion.Kind.SCORE else "output__name"
+    column = "output__score" if reading.model_gives_scores else "output__name"
     predicted = Case(When(split="test", then=Value(None)), default=F(column))
     return sentences.alias(output=output).annotate(
         predicted=predicted if reading.test_withheld else F(column)

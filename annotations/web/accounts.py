@@ -8,7 +8,8 @@ from django.shortcuts import redirect
 from django.urls import path, reverse_lazy
 
 from annotations.actions.accounts import check_first_admin_link, create_first_admin, has_admin
-from annotations.web.base import PUBLIC, READ_WRITE, SIGNED_IN, WRITE, page, show
+from annotations.permissions import PUBLIC, SIGNED_IN
+from annotations.web.base import READ_WRITE, WRITE, page, show
 
 PASSWORD_BACKEND = "django.contrib.auth.backends.ModelBackend"
 

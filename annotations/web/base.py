@@ -16,15 +16,13 @@ from django.views.decorators.http import require_http_methods
 from django_htmx.http import HttpResponseClientRefresh
 
 from annotations.models.database import snapshot
-from annotations.permissions import Actor, actor_in
+from annotations.permissions import PUBLIC, Actor, actor_in
 from annotations.refusals import Refusal
 from annotations.web.navigation import navigation
 from annotations.web.unsent import keep_form, take_form
 
 View = Callable[..., HttpResponseBase]
 
-# Besides a tuple of roles, what a view's `access` can be.
-PUBLIC, SIGNED_IN = "public", "signed in"
 READ, WRITE, READ_WRITE = ["GET", "HEAD"], ["POST"], ["GET", "HEAD", "POST"]
 
 

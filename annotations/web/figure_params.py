@@ -5,10 +5,10 @@ from typing import Any
 from django.http import HttpRequest, QueryDict
 from django.utils.translation import gettext as _
 
-from annotations.models import ModelVersion
 from annotations.queries.confusion import choose_split, splits_in
 from annotations.queries.reading import Reading
 from annotations.queries.tallies import tallies
+from annotations.queries.versions import models_of
 from annotations.refusals import Invalid
 from annotations.web.reading_params import params_of
 
@@ -18,12 +18,11 @@ LARGEST_AMOUNT = 10**12
 def figure_context(request: HttpRequest, reading: Reading) -> dict[str, Any]:
     """What parts/split_field.html and figures/source_field.html need."""
     counted = tallies(reading.by_votes)
-    models = ModelVersion.objects.filter(corpus=reading.corpus, entry__lte=reading.entry)
     return {
         "reading": reading,
         "split": choose_split(counted, request.GET.get("split")),
         "splits": splits_in(counted),
-        "models": models.order_by("name", "-version"),
+        "models": models_of(reading),
         "varied": [
             (name, str(value))
             for name, values in params_of(reading).items()

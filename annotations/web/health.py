@@ -2,7 +2,8 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.urls import path
 
 from annotations.models import Corpus
-from annotations.web.base import PUBLIC, page
+from annotations.permissions import PUBLIC
+from annotations.web.base import page
 
 
 @page(PUBLIC)

@@ -6,8 +6,8 @@ from django.shortcuts import redirect
 from django.urls import path
 
 from annotations.models import Profile
-from annotations.permissions import corpora_of, may_create_corpus
-from annotations.web.base import SIGNED_IN, page, show, user_of
+from annotations.permissions import SIGNED_IN, corpora_of, may_create_corpus
+from annotations.web.base import page, show, user_of
 
 
 @page(SIGNED_IN)

@@ -7,9 +7,9 @@ from django.utils.translation import gettext_lazy as _
 from annotations.actions.jobs import start_job
 from annotations.actions.parlasent import default_slug
 from annotations.formats.parlasent import ATTRIBUTES, COUNTRIES
-from annotations.permissions import require_may_create_corpus
+from annotations.permissions import SIGNED_IN, require_may_create_corpus
 from annotations.web.attempts import Attempt
-from annotations.web.base import READ_WRITE, SIGNED_IN, page, show, user_of
+from annotations.web.base import READ_WRITE, page, show, user_of
 
 COUNTRY_NAMES = {
     "HR": _("Croatia"),

@@ -9,12 +9,12 @@ from django.utils.translation import gettext as _
 
 from annotations.actions.mail import set_mail_address
 from annotations.models import Mailbox, Role
-from annotations.permissions import READERS, Actor
+from annotations.permissions import READERS, SIGNED_IN, Actor
 from annotations.queries.cases import listed
 from annotations.queries.inbox import brought_by, flagged_to, waiting_for
 from annotations.queries.reading import reading_of
 from annotations.web.attempts import Attempt
-from annotations.web.base import READ_WRITE, SIGNED_IN, page, show, user_of
+from annotations.web.base import READ_WRITE, page, show, user_of
 from annotations.web.paging import page_of
 
 

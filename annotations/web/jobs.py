@@ -7,11 +7,11 @@ from django.utils.translation import gettext as _
 
 from annotations.actions.job_kinds import PREVIEW
 from annotations.models import Job
-from annotations.permissions import corpora_of
+from annotations.permissions import SIGNED_IN, corpora_of
 from annotations.queries.passport import passports
 from annotations.queries.reading import reading_of
 from annotations.refusals import NotFound
-from annotations.web.base import SIGNED_IN, page, show, user_of
+from annotations.web.base import page, show, user_of
 
 
 def own_job(request: HttpRequest, job_id: int) -> Job:

@@ -6,7 +6,8 @@ from django.urls import path, reverse
 from django.utils import translation
 from django.views.i18n import set_language
 
-from annotations.web.base import PUBLIC, WRITE, page
+from annotations.permissions import PUBLIC
+from annotations.web.base import WRITE, page
 
 
 class LanguageMiddleware(LocaleMiddleware):

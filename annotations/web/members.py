@@ -1,4 +1,4 @@
-"""An admin's page for members, their roles and password links, and whether they may decide their own cases."""
+"""An admin's page for members: their roles, their password links, and deciding their own cases."""
 
 from typing import Any
 

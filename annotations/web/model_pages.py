@@ -15,17 +15,18 @@ from annotations.models.database import snapshot
 from annotations.permissions import READERS, Actor
 from annotations.queries.confusion import choose_split, splits_in
 from annotations.queries.entries import entries_of
-from annotations.queries.evaluation import Evaluation, evaluate, locked_test, models_of
+from annotations.queries.evaluation import Evaluation, evaluate, locked_test
 from annotations.queries.locks import locks_of, locks_opened, other_path
 from annotations.queries.reading import Reading, reading_of
 from annotations.queries.tallies import tallies
-from annotations.refusals import Invalid, NotFound
+from annotations.queries.versions import models_of
+from annotations.refusals import NotFound
 from annotations.web.attempts import Attempt
 from annotations.web.base import READ_WRITE, page, show
 from annotations.web.csv_tables import csv_table
 from annotations.web.model_charts import charts_of
 from annotations.web.model_sheets import sheets_of
-from annotations.web.reading_params import reading_from, sentences_url, thresholds_in
+from annotations.web.reading_params import reading_from, required_threshold, sentences_url, thresholds_in
 
 # Labels and groups score 0 or 1, so any threshold between the two sends the same sentences.
 THRESHOLD_FOR_CLASSES = 0.5
@@ -54,12 +55,8 @@ def _version_in(reading: Reading, model_id: int) -> ModelVersion:
 
 
 def _lock(request: HttpRequest, actor: Actor, model_id: int) -> None:
-    version, thresholds = _version_in(reading_of(actor.corpus), model_id), thresholds_in(request.POST)
-    if not thresholds:
-        raise Invalid(_("A threshold lies between 0 and 1."))
-    lock_evaluation(
-        actor, model=version.full_name, threshold=thresholds[0], reason=request.POST.get("text", "")
-    )
+    version, threshold = _version_in(reading_of(actor.corpus), model_id), required_threshold(request.POST)
+    lock_evaluation(actor, model=version.full_name, threshold=threshold, reason=request.POST.get("text", ""))
 
 
 def _class_rows(evaluation: Evaluation) -> list[tuple[Any, list[tuple[int, str, bool]]]]:

@@ -14,12 +14,12 @@ from annotations.actions.objections import appeal_decision, file_objection, with
 from annotations.actions.tokens import token_digest
 from annotations.models import Entry, Notice
 from annotations.models.database import snapshot
-from annotations.permissions import Actor
+from annotations.permissions import PUBLIC, Actor
 from annotations.queries.notices import holder_of, own_cases
 from annotations.queries.reading import reading_of
 from annotations.queries.sentences import see_sentence
 from annotations.web.attempts import Attempt
-from annotations.web.base import PUBLIC, READ_WRITE, acting_from, page, show, whole_number
+from annotations.web.base import READ_WRITE, acting_from, page, show, whole_number
 
 COOKIE = "prigovor_notice"
 

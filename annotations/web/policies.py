@@ -9,19 +9,18 @@ from django.utils.translation import gettext as _
 
 from annotations.actions.base import refuse_if_out_of_date
 from annotations.actions.policies import publish_policy
-from annotations.models import ModelVersion, Role
+from annotations.models import Role
 from annotations.models.database import snapshot
 from annotations.permissions import READERS, Actor
 from annotations.queries.previews import preview_policy
 from annotations.queries.proposals import MOST_CODERS_ASKED, propose_policy
 from annotations.queries.reading import Reading, reading_of
-from annotations.queries.versions import policies_of, rules_of, with_entries
-from annotations.refusals import Invalid
+from annotations.queries.versions import models_of, policies_of, rules_of, with_entries
 from annotations.web.attempts import Attempt
 from annotations.web.base import READ_WRITE, go, page, show, whole_number
 from annotations.web.paging import page_of
 from annotations.web.previewing import confirms, fingerprint
-from annotations.web.reading_params import reading_from, thresholds_in
+from annotations.web.reading_params import reading_from, required_threshold
 from annotations.web.unsent import kept_form
 
 
@@ -49,13 +48,10 @@ def _starting_values(reading: Reading) -> QueryDict:
 
 
 def _settings(values: QueryDict) -> dict[str, Any]:
-    thresholds = thresholds_in(values)
-    if not thresholds:
-        raise Invalid(_("A threshold lies between 0 and 1."))
     return {
         "votes": values.getlist("votes"),
         "min_coders": whole_number(values.get("min_coders")) or 0,
-        "threshold": thresholds[0],
+        "threshold": required_threshold(values),
         "model": values.get("model", ""),
     }
 
@@ -69,7 +65,7 @@ def new_policy(request: HttpRequest, actor: Actor) -> HttpResponse:
         "reading": now,
         "values": values,
         "votes": values.getlist("votes"),
-        "models": ModelVersion.objects.filter(corpus=actor.corpus).order_by("name", "-version"),
+        "models": models_of(now),
         "most_coders": MOST_CODERS_ASKED,
         "step": request.POST.get("step"),
     }

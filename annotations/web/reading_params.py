@@ -25,6 +25,12 @@ def thresholds_in(params: QueryDict) -> list[float]:
     return list(dict.fromkeys(thresholds))
 
 
+def required_threshold(params: QueryDict) -> float:
+    for threshold in thresholds_in(params):
+        return threshold
+    raise Invalid(_("A threshold lies between 0 and 1."))
+
+
 def reading_from(corpus: Corpus, params: QueryDict) -> Reading:
     return reading_of(corpus, params.get("as_of")).varied(
         threshold=next(iter(thresholds_in(params)), None),

@@ -4,7 +4,8 @@ from django.urls import path
 
 from annotations.actions.tokens import issue_token, revoke_token
 from annotations.models import Token
-from annotations.web.base import READ_WRITE, SIGNED_IN, page, show, user_of, whole_number
+from annotations.permissions import SIGNED_IN
+from annotations.web.base import READ_WRITE, page, show, user_of, whole_number
 
 
 @page(SIGNED_IN, READ_WRITE)

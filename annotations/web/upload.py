@@ -17,10 +17,10 @@ from annotations.actions.imports import corpus_to_import_into
 from annotations.actions.job_kinds import PREVIEW, preview_of
 from annotations.formats.folding import fold
 from annotations.models import Corpus, Job, Role
-from annotations.permissions import Actor, actor_in, require_may_create_corpus
+from annotations.permissions import SIGNED_IN, Actor, actor_in, require_may_create_corpus
 from annotations.refusals import Conflict, Invalid, Refusal
 from annotations.web.attempts import Attempt
-from annotations.web.base import READ_WRITE, SIGNED_IN, page, show, user_of, whole_number
+from annotations.web.base import READ_WRITE, page, show, user_of, whole_number
 from annotations.web.jobs import own_job
 from annotations.web.upload_forms import ColumnsForm, LabelsForm, require_whole_rule
 

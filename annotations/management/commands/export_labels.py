@@ -19,7 +19,7 @@ class Command(base.Command):
         base.add_corpus(parser)
         base.add_output(parser)
         parser.add_argument("--format", choices=CONTENT_TYPES, help="default: the ending of FILE, or csv")
-        parser.add_argument("--as-of", help="an entry's number, or an ISO date or time")
+        base.add_as_of(parser)
 
     def handle(
         self,
