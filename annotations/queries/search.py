@@ -45,7 +45,7 @@ class Search:
         )
         runs: dict[int, dict[int, bytes]] = defaultdict(dict)
         for first, number, bits in stored.values_list("first_sentence", "number", "bits"):
-            runs[first][number] = bits
+            runs[first][number] = bytes(bits)
         found = {first: trigrams.in_every_bucket(shelves, buckets) for first, shelves in runs.items()}
         span = sum(map(int.bit_length, found.values()))
         if sum(map(int.bit_count, found.values())) > max(LARGEST_SHARE * span, 1000):

@@ -67,13 +67,13 @@ class _Counting:
 
     def _grouped(self, profile: str, by: Any, **moves: int) -> Counter[Group]:
         reading = self.reading
-        keys = {"at": F(profile)} if by is None else {"at": F(profile), "by": by}
+        keys: dict[str, Any] = {"at": F(profile)} if by is None else {"at": F(profile), "by": by}
         if reading.model_gives_scores:
             sent = When(predicted__gte=reading.threshold, then=float(reading.threshold))
             keys["stands_for"] = Case(sent, When(predicted__gte=0, then=0.0))
         elif reading.model:
             keys["stands_for"] = F("predicted")
-        rows = visible_sentences(reading).filter(self.where).filter(**moves).values(**keys)
+        rows: Any = visible_sentences(reading).filter(self.where).filter(**moves).values(**keys)
         return Counter(
             {
                 (row["at"], row.get("stands_for"), row.get("by")): row["n"]

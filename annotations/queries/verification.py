@@ -126,7 +126,7 @@ def _objection_faults(corpus: Corpus) -> Iterator[Fault]:
     steps = Entry.objects.filter(corpus=corpus, action__in=Objection.STATUS_AFTER).order_by(
         "objection", "number"
     )
-    told = steps.values_list("objection", "number", "action").iterator()
+    told: Iterator[Any] = steps.values_list("objection", "number", "action").iterator()
     last_steps = ([*same][-1] for _objection, same in groupby(told, itemgetter(0)))
     while page := list(islice(last_steps, OBJECTIONS_PER_READ)):
         stored = Objection.objects.filter(corpus=corpus, id__in=among([step[0] for step in page]))
