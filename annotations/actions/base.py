@@ -10,6 +10,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
+from annotations.formats.text import is_storable
 from annotations.models import Action, Corpus, Entry, Move, Sentence
 from annotations.models.statements import compiled
 from annotations.permissions import Actor, require_live, roles_in
@@ -167,6 +168,6 @@ def clean_text(text: str, *, if_missing: str = "") -> str:
         raise Invalid(if_missing)
     if len(text) > LONGEST_TEXT:
         raise Invalid(_("The text is longer than %(limit)s characters.") % {"limit": LONGEST_TEXT})
-    if "\x00" in text or text != text.encode(errors="replace").decode():
+    if not is_storable(text):
         raise Invalid(_("The text holds a character that cannot be stored."))
     return text

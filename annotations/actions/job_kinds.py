@@ -14,7 +14,8 @@ from annotations.actions.predictions import import_predictions
 from annotations.actions.staging import Progress
 from annotations.actions.upload_preview import UploadPreview, for_a_page, preview_upload
 from annotations.formats.first_rule import RuleChoices
-from annotations.formats.labels import ColumnMapping, read_labels
+from annotations.formats.labels import read_labels
+from annotations.formats.mapping import ColumnMapping
 from annotations.formats.predictions import read_predictions
 from annotations.models import Job
 from annotations.permissions import actor_in

@@ -12,7 +12,8 @@ from django.utils.translation import gettext as _
 from annotations.actions.label_imports import preview_labels
 from annotations.formats.dataset import Dataset
 from annotations.formats.label_names import label_key
-from annotations.formats.labels import ColumnMapping, preview, read_labels, tool_of
+from annotations.formats.labels import preview, read_labels, tool_of
+from annotations.formats.mapping import ColumnMapping
 from annotations.formats.problems import BadFile
 
 SHOWN_ROWS = 3

@@ -10,7 +10,7 @@ from typing import Any
 import orjson
 
 from annotations.formats.limits import MOST_LABELS, MOST_NAME_LENGTH
-from annotations.formats.problems import BadFile, Problem
+from annotations.formats.problems import BadFile, Problem, refusal
 from annotations.formats.problems import gettext_noop as _
 
 
@@ -164,7 +164,7 @@ def codebook_from_draft(draft: Any, *, file: str = "") -> Codebook:
         shape = _(
             "A rule file holds “labels”, a list of objects with a “name”, and “target”, a list of names."
         )
-        raise BadFile([Problem(shape, file=file)]) from None
+        raise refusal(shape, file) from None
     if problems := codebook.problems():
         raise BadFile(Problem(problem.message, problem.values, file) for problem in problems)
     return codebook
@@ -175,7 +175,7 @@ def read_draft(path: Path) -> Any:
         return orjson.loads(path.read_text(encoding="utf-8-sig"))
     except (OSError, ValueError) as error:
         unreadable = _("This rule file cannot be read as JSON: %(cause)s")
-        raise BadFile([Problem(unreadable, {"cause": error}, path.name)]) from None
+        raise refusal(unreadable, path.name, cause=error) from None
 
 
 def read_rule_file(path: Path) -> Codebook:

@@ -9,9 +9,9 @@ from typing import Any, TypeVar
 from annotations.formats import json_rows, limits
 from annotations.formats.dataset import Dataset, Predictions
 from annotations.formats.mapping import ColumnMapping
-from annotations.formats.problems import BadFile, Problem, gettext_noop, refusal
+from annotations.formats.problems import BadFile, Problem, gettext_noop, place, refusal
 from annotations.formats.text import SAMPLE_BYTES, detect_encoding, open_text
-from annotations.formats.tool_items import MULTI_LABEL, SPANS, Item, dataset_of, generate_id, place
+from annotations.formats.tool_items import MULTI_LABEL, SPANS, Item, dataset_of, generate_id
 
 T = TypeVar("T")
 

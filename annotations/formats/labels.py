@@ -5,14 +5,12 @@ from pathlib import Path
 
 from annotations.formats import doccano, export, label_studio, limits
 from annotations.formats.dataset import Dataset
-from annotations.formats.label_names import propose_target, unify_labels
+from annotations.formats.label_names import unify_labels
 from annotations.formats.mapped_tables import dataset_from, layout_of, read_mapped, restore_whole_ids
 from annotations.formats.mapping import ColumnMapping, Proposal, propose_mapping
 from annotations.formats.problems import BadFile, Problem, gettext_noop
 from annotations.formats.tables import Table, open_table
 from annotations.formats.tool_items import table_of_fields
-
-__all__ = ["ColumnMapping", "Preview", "preview", "propose_target", "read_labels", "tool_of"]
 
 PREVIEW_ROWS = 10
 

@@ -3,7 +3,7 @@
 import zipfile
 from pathlib import Path
 
-from annotations.formats.problems import BadFile, Problem, gettext_noop
+from annotations.formats.problems import BadFile, gettext_noop, refusal
 
 MEGABYTE = 1_000_000
 
@@ -35,12 +35,12 @@ NESTED_TOO_DEEPLY = gettext_noop("The JSON is nested more than %(limit)s levels 
 
 
 def past_limit(message: str, limit: int, name: str, line: int | None = None, column: str = "") -> BadFile:
-    return BadFile([Problem(message, {"limit": limit}, name, line, column)])
+    return refusal(message, name, line, column, limit=limit)
 
 
 def check_file_size(path: Path, name: str) -> None:
     if not path.is_file():
-        raise BadFile([Problem(gettext_noop("There is no such file."), file=name)])
+        raise refusal(gettext_noop("There is no such file."), name)
     if path.stat().st_size > MOST_FILE_BYTES:
         message = gettext_noop("The file is larger than %(limit)s MB. Import it in parts.")
         raise past_limit(message, MOST_FILE_BYTES // MEGABYTE, name)

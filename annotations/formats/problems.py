@@ -1,7 +1,7 @@
 """What is wrong with a file, kept as facts so that it can be translated when shown."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 MOST_PROBLEMS_LISTED = 50
 
@@ -31,6 +31,11 @@ class Problem:
         return f"{', '.join(place)}: {cause}" if place else cause
 
 
+def place(name: str, position: int) -> str:
+    """An item is known by its position, not by a line."""
+    return f"{name} #{position}"
+
+
 class BadFile(Exception):
     """A file that cannot be imported, with its problems listed together."""
 
@@ -42,6 +47,13 @@ class BadFile(Exception):
 
     def describe(self, translate: Callable[[str], str] = str) -> str:
         return "\n".join(problem.describe(translate) for problem in self.problems)
+
+    def by_position(self, name: str) -> "BadFile":
+        """For a file whose rows were numbered as lines, but are not on lines of their own."""
+        return BadFile(
+            replace(problem, file=place(name, problem.line), line=None) if problem.line else problem
+            for problem in self.problems
+        )
 
 
 class Problems:

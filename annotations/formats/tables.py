@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
 from statistics import median_high
@@ -86,11 +86,7 @@ def open_table(path: Path, *, name: str, encoding: str | None = None, sheet: str
     except BadFile as error:
         if table.format != "json" or not table.header:
             raise
-        # The rows of a JSON document are known by their position, not by a line.
-        raise BadFile(
-            replace(problem, file=f"{name} #{problem.line}", line=None) if problem.line else problem
-            for problem in error.problems
-        ) from None
+        raise error.by_position(name) from None
 
 
 def _open_workbook(table: Table, path: Path, sheet: str) -> None:

@@ -38,20 +38,12 @@ def generate_id(tool_id: str, *identity: str) -> str:
     return f"{tool_id}-{digest.hexdigest()[:12]}"
 
 
-def place(name: str, position: int) -> str:
-    """An item is known by its position, not by a line."""
-    return f"{name} #{position}"
-
-
 def dataset_of(items: list[Item], path: Path, name: str, given: ColumnMapping) -> Dataset:
     """The items' fields are mapped and checked as a table's columns are."""
     try:
         return _read(items, path, name, given)
     except BadFile as error:
-        raise BadFile(
-            replace(problem, file=place(name, problem.line), line=None) if problem.line else problem
-            for problem in error.problems
-        ) from None
+        raise error.by_position(name) from None
 
 
 def table_of_fields(items: list[Item], name: str, given: ColumnMapping) -> tuple[Table, Proposal]:

@@ -10,7 +10,8 @@ from annotations.actions.label_imports import import_labels
 from annotations.formats.codebook import read_rule_file
 from annotations.formats.dataset import Dataset
 from annotations.formats.first_rule import RuleChoices
-from annotations.formats.labels import ColumnMapping, read_labels
+from annotations.formats.labels import read_labels
+from annotations.formats.mapping import ColumnMapping
 from annotations.management import base
 
 SHOWN_ROWS = 5
