@@ -18,7 +18,7 @@ from annotations.actions.tokens import issue_token
 from annotations.models import CoderLabel, Notice, Prediction, Profile, Reference, Remark, Role, Sentence
 from annotations.permissions import Actor
 from annotations.refusals import NotAllowed
-from tests.busy_corpus import MARKUP, addresses, busy_corpus
+from tests.builders.busy_corpus import MARKUP, addresses, busy_corpus
 from tests.desk import Desk, record
 
 ROLES = set(Role.values)

@@ -4,8 +4,8 @@ from annotations.actions.spot_checks import close_spot_check
 from annotations.actions.spot_coding import code_spot_sentence, take_spot_sentences, undo_spot_label
 from annotations.models import SpotLabel
 from annotations.refusals import Conflict, Invalid, NotAllowed
-from tests.drafts import revise
-from tests.spot_checks import code, draw, drawn, reconcile, result
+from tests.builders.spot_checks import code, draw, drawn, reconcile, result
+from tests.builders.versions import revise
 
 
 def outcome(desk, record_id, number=1):

@@ -8,10 +8,10 @@ from annotations.actions.spot_checks import close_spot_check, draw_spot_check
 from annotations.models import SpotCheck, SpotItem
 from annotations.queries.spot_frames import Design
 from annotations.refusals import Conflict, Invalid, NotAllowed
+from tests.builders.predictions import SCORES, lock, predict
+from tests.builders.spot_checks import REGIONS, code, draw, drawn, result
+from tests.builders.versions import revise, route_by
 from tests.desk import Desk, record
-from tests.drafts import revise
-from tests.predictions import SCORES, lock, predict
-from tests.spot_checks import REGIONS, code, draw, drawn, result, route_by
 
 
 @pytest.fixture

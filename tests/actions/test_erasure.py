@@ -12,7 +12,7 @@ from annotations.actions import erasure
 from annotations.actions.notices import erase_contact, revoke_notice
 from annotations.actions.redactions import redact_text
 from tests.desk import Desk
-from tests.disputes import Outsider
+from tests.builders.disputes import Outsider
 
 def on_disk(text):
     return any(text.encode() in file.read_bytes() for file in settings.HOME.glob("prigovor.sqlite3*"))

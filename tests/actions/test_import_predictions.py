@@ -6,8 +6,8 @@ from annotations.models import Batch, ModelVersion, Prediction
 from annotations.queries.confusion import confusion, confusion_by
 from annotations.queries.passport import passports
 from annotations.refusals import Invalid, NotAllowed
+from tests.builders.predictions import SCORES, predict
 from tests.desk import record
-from tests.predictions import SCORES, predict
 
 
 def test_scores_give_a_table_and_a_sentence_without_one_is_not_scored(desk):

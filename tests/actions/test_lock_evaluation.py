@@ -8,8 +8,8 @@ from annotations.queries.confusion import confusion
 from annotations.queries.evaluation import locked_test
 from annotations.refusals import Conflict, Invalid, NotAllowed, NotFound
 from annotations.stats.confusion import Table
+from tests.builders.predictions import SCORES, lock, predict
 from tests.desk import command, record
-from tests.predictions import SCORES, lock, predict
 
 
 def caveats(desk, **variations):

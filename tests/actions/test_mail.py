@@ -11,8 +11,8 @@ from annotations.actions.mail import outbox, set_mail_address
 from annotations.actions.members import set_member
 from annotations.actions.objections import add_comment
 from annotations.models import Corpus, Mailbox
+from tests.builders.disputes import appeal
 from tests.desk import CAST
-from tests.disputes import appeal
 from tests.installation import free_port
 
 

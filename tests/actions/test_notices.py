@@ -8,8 +8,8 @@ from annotations.actions.objections import add_comment, appeal_decision, file_ob
 from annotations.models import Notice
 from annotations.queries.entries import trail_csv
 from annotations.refusals import Invalid, NotAllowed, NotFound, TooOften
+from tests.builders.disputes import CONTACT, Outsider
 from tests.desk import Desk
-from tests.disputes import CONTACT, Outsider
 
 
 def let_pass(monkeypatch, **span):

@@ -10,9 +10,9 @@ from annotations.actions.objections import (
 from annotations.actions.settings import set_self_decision
 from annotations.models import Objection
 from annotations.refusals import Conflict, Invalid, NotAllowed, NotFound
+from tests.builders.disputes import appeal
+from tests.builders.versions import revise
 from tests.desk import Desk
-from tests.disputes import appeal
-from tests.drafts import revise
 
 AT_FIRST, CORRECTED = (2, 2, 1, 1), (3, 1, 1, 1)
 

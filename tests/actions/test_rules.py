@@ -6,7 +6,7 @@ from annotations.models import CoderLabel, Reference
 from annotations.queries.confusion import confusion
 from annotations.queries.proposals import propose_rule
 from annotations.refusals import Conflict, Invalid, NotAllowed
-from tests.drafts import draft_with, revise
+from tests.builders.versions import draft_with, revise
 
 
 def test_a_renamed_label_keeps_its_work(desk):

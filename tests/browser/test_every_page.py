@@ -7,7 +7,7 @@ from tests.browser.people import become_first_admin
 
 PREPARE = """
 import json
-from tests.busy_corpus import addresses, busy_corpus
+from tests.builders.busy_corpus import addresses, busy_corpus
 print(json.dumps(addresses(busy_corpus()[1])))
 """
 

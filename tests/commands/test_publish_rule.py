@@ -3,8 +3,8 @@ import json
 import pytest
 from django.core.management import CommandError
 
+from tests.builders.versions import draft_with
 from tests.desk import command
-from tests.drafts import draft_with
 
 
 def test_a_rule_file_is_published_once_its_votes_are_named(desk, tmp_path):

@@ -4,8 +4,8 @@ import pytest
 
 from annotations.actions.coding import code_sentence
 from annotations.queries.agreement import agreement_json
+from tests.builders.versions import revise
 from tests.desk import Desk, command, record
-from tests.eventful import revise
 
 
 def test_a_correction_leaves_agreement_alone(desk):
@@ -26,7 +26,7 @@ def test_a_third_coder_ends_kappa_but_not_as_of_before(desk):
 
 
 def test_labels_are_read_through_the_rule_in_force(desk):
-    revise(desk, dropped={"M_Positive": "Positive", "P_Neutral": None})
+    revise(desk, drop={"M_Positive": "Positive", "P_Neutral": None})
     answer = agreement_json(desk.reading())
     assert (answer["labels"]["n"], answer["labels"]["percent"]) == (5, pytest.approx(3 / 5))
     assert (answer["excluded"], answer["labels_awaiting_recoding"]) == (2, 2)

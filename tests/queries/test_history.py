@@ -8,8 +8,9 @@ from django.test.utils import CaptureQueriesContext
 from annotations.queries.cell_changes import OUTSIDE, CellChanges
 from annotations.queries.history import history
 from annotations.queries.sentences import Selection
+from tests.builders.eventful import live_through_everything
+from tests.builders.versions import revise, route_by
 from tests.desk import record
-from tests.eventful import live_through_everything, revise, route
 
 
 def cells_by_record(reading, split):
@@ -49,7 +50,7 @@ def test_the_changes_between_two_points_are_those_of_comparing_every_sentence(de
 def test_each_change_names_what_moved_it(desk):
     start = desk.reading()
     desk.decide(desk.object("fp-both", "M_Negative"))
-    route(desk, 1)
+    route_by(desk, threshold=1)
     desk.add([record("late", "Negative Negative", "Negative")])
     revise(desk, target=["Negative", "M_Negative", "P_Neutral"])
 

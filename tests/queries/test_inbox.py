@@ -15,8 +15,8 @@ from annotations.queries.inbox import (
     undecidable,
     waiting_for,
 )
+from tests.builders.disputes import Outsider, appeal
 from tests.desk import CAST
-from tests.disputes import Outsider, appeal
 
 
 def ids(cases):

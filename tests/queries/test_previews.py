@@ -3,7 +3,7 @@ import pytest
 from annotations.queries.confusion import confusion
 from annotations.queries.previews import preview_rule
 from annotations.queries.proposals import propose_rule
-from tests.drafts import draft_with, revise
+from tests.builders.versions import draft_with, revise
 
 
 @pytest.mark.parametrize(

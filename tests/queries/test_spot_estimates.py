@@ -1,7 +1,8 @@
 import pytest
 
+from tests.builders.spot_checks import REGIONS, code, draw, drawn, result
+from tests.builders.versions import route_by
 from tests.desk import Desk, record
-from tests.spot_checks import REGIONS, code, draw, drawn, result, route_by
 
 
 def settle(desk, record_ids, *, missed):

@@ -8,8 +8,8 @@ from annotations.models.summary import unpack_coded
 from annotations.queries import tallies as module
 from annotations.queries.sentences import Selection
 from annotations.queries.tallies import tallies
+from tests.builders.predictions import predict
 from tests.desk import record
-from tests.predictions import predict
 
 
 def place(standing):

@@ -6,10 +6,10 @@ import pytest
 from django.utils import timezone
 
 from annotations.actions.locks import lock_evaluation
+from tests.builders.eventful import live_through_everything
+from tests.builders.predictions import predict
+from tests.builders.versions import revise, route_by
 from tests.desk import Desk, record
-from tests.eventful import live_through_everything, revise, route
-from tests.predictions import predict
-from tests.spot_checks import route_by
 from tests.web.pages import cells, downloaded, visit, words
 
 PAGES = ["confusion", "sensitivity", "thresholds", "history", "cell_changes", "agreement", "subgroups"]
@@ -69,7 +69,7 @@ def test_the_counts_of_a_subgroup_open_its_sentences(parties):
 
 
 def test_a_pair_of_coders_opens_the_sentences_on_which_both_labels_count(desk):
-    revise(desk, dropped={"P_Neutral": None})
+    revise(desk, drop={"P_Neutral": None})
     page = visit(desk, "agreement")
     listed = visit(desk, "sentences", split="validation", coder=["a", "b"]).context["table"].page
     assert page.context["heat_map"][0][1][1][1].n == listed.paginator.count == 5
@@ -138,7 +138,7 @@ def test_no_page_or_download_shows_a_models_test_figures_before_the_lock(desk):
 
 def test_votes_can_still_be_looked_at_when_a_model_routes(desk):
     predict(desk)
-    route(desk, 0.5, "tone")
+    route_by(desk, "tone", 0.5)
     assert cells(downloaded(desk, "confusion", "confusion")[0]) == (2, 1, 1, 2)
     assert cells(downloaded(desk, "confusion", "confusion", model="@0")[0]) == (2, 2, 1, 1)
     assert_counts_open_as_many_sentences(desk, "confusion", model="@0")

@@ -12,9 +12,9 @@ from django.utils.timesince import timesince
 
 from annotations.actions.settings import set_coders_per_sentence, set_codes_referenced, set_self_decision
 from annotations.actions.tokens import issue_token
-from tests.busy_corpus import addresses, busy_corpus
+from tests.builders.busy_corpus import addresses, busy_corpus
+from tests.builders.versions import revise
 from tests.desk import record
-from tests.drafts import revise
 
 CROATIAN = {"Accept-Language": "hr-HR,hr;q=0.9"}
 CSV_LINK = re.compile(r'href="(\?[^"]*\bcsv=[^"]*)"')

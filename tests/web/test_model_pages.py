@@ -8,8 +8,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotations.actions import jobs
 from annotations.models import EvaluationLock, Job
-from tests.drafts import revise
-from tests.predictions import SCORES, lock, predict, route_by
+from tests.builders.predictions import SCORES, lock, predict
+from tests.builders.versions import revise, route_by
 
 GROUPS = {
     "tp-both": "Negative",

@@ -18,8 +18,8 @@ from annotations.queries.monitoring import (
     oldest_open_case,
     review_coverage,
 )
+from tests.builders.predictions import predict
 from tests.desk import SMALL, record
-from tests.predictions import predict
 
 LATER = [
     record(

@@ -7,8 +7,8 @@ from annotations.actions.members import set_member
 from annotations.actions.objections import add_comment
 from annotations.actions.redactions import redact_text
 from annotations.models import Objection
+from tests.builders.disputes import CONTACT, Outsider, appeal
 from tests.desk import Desk, record
-from tests.disputes import CONTACT, Outsider, appeal
 
 SAID = "The budget is a fine one."
 TEAM = {"zz-reviewer": "reviewer", "zz-judge": "adjudicator", "zz-appeals": "adjudicator"}

@@ -4,8 +4,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from annotations.actions.members import set_member
-from tests.disputes import Outsider, appeal
-from tests.drafts import revise
+from tests.builders.disputes import Outsider, appeal
+from tests.builders.versions import revise
 
 
 def text_areas(response):

@@ -5,9 +5,10 @@ import pytest
 
 from annotations.actions.report_answers import answer_question
 from annotations.models import Entry
+from tests.builders.predictions import lock, predict
+from tests.builders.spot_checks import REGIONS, code, draw, drawn
+from tests.builders.versions import route_by
 from tests.desk import Desk, record
-from tests.predictions import lock, predict
-from tests.spot_checks import REGIONS, code, draw, drawn, route_by
 
 HOSTILE = '<script>alert(1)</script><img src="x"></style><a href="/x">'
 

@@ -5,7 +5,8 @@ from django.utils import timezone
 
 from annotations.actions.reviews import take_next_review
 from annotations.models import Claim, Objection, Review
-from tests.predictions import predict, route_by
+from tests.builders.predictions import predict
+from tests.builders.versions import route_by
 
 
 def test_two_reviewers_are_not_handed_the_same_sentence(desk):

@@ -7,8 +7,8 @@ from django.contrib.auth.models import User
 from annotations.actions.objections import decide_objection
 from annotations.actions.rules import publish_rule
 from annotations.formats.limits import MOST_LABELS
-from tests.drafts import revise
-from tests.predictions import predict
+from tests.builders.predictions import predict
+from tests.builders.versions import revise
 
 
 class Form(HTMLParser):

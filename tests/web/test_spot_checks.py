@@ -6,9 +6,10 @@ import orjson
 import pytest
 
 from annotations.actions.members import set_member
+from tests.builders.predictions import predict
+from tests.builders.spot_checks import REGIONS, code, draw, drawn, result
+from tests.builders.versions import route_by
 from tests.desk import Desk, record
-from tests.predictions import predict
-from tests.spot_checks import REGIONS, code, draw, drawn, result, route_by
 
 
 def rows_of(response):

@@ -6,8 +6,9 @@ import pytest
 from django.utils import timezone
 
 from annotations.web.navigation import FIGURES
+from tests.builders.predictions import lock, predict
+from tests.builders.versions import route_by
 from tests.desk import Desk, command, record
-from tests.predictions import lock, predict, route_by
 
 RECORDS = [
     record("v1", "Negative Negative", "Negative"),

@@ -1,7 +1,6 @@
 """Models' predictions for the small corpus."""
 
 from annotations.actions.locks import lock_evaluation
-from annotations.actions.policies import publish_policy
 from annotations.actions.predictions import import_predictions
 from annotations.formats.dataset import Predictions, SourceFile
 
@@ -18,16 +17,4 @@ def predict(desk, values=SCORES, model="tone", by=None):
 def lock(desk, model="tone", threshold=0.5):
     return lock_evaluation(
         desk.actor("admin"), model=model, threshold=threshold, reason="Best on validation."
-    )
-
-
-def route_by(desk, model, threshold=0.5):
-    publish_policy(
-        desk.actor("admin"),
-        votes=["Negative", "M_Negative"],
-        min_coders=2,
-        threshold=threshold,
-        model=model,
-        purpose="Review what the model flags.",
-        reason="Better on validation.",
     )

@@ -1,5 +1,6 @@
-"""Short ways to write and publish the desk's next rule version."""
+"""Short ways to write and publish the desk's next rule or policy version."""
 
+from annotations.actions.policies import publish_policy
 from annotations.actions.rules import publish_rule
 from annotations.formats.revision import draft_of
 
@@ -18,3 +19,16 @@ def draft_with(desk, *, edit=None, drop=None, add=(), target=None):
 
 def revise(desk, *, votes=None, reason="The coders asked for it.", **changes):
     return publish_rule(desk.actor("admin"), draft=draft_with(desk, **changes), reason=reason, votes=votes)
+
+
+def route_by(desk, model="", threshold=0.5):
+    """Without a model, by the coders' votes."""
+    return publish_policy(
+        desk.actor("admin"),
+        votes=["Negative", "M_Negative"],
+        min_coders=2,
+        threshold=threshold,
+        model=model,
+        purpose="Review what the model flags.",
+        reason="Better on validation.",
+    )

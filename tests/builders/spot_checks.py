@@ -1,7 +1,6 @@
 """Short ways to draw and code a spot check, and a corpus with enough unsent sentences for one."""
 
 from annotations.actions import claims, spot_coding
-from annotations.actions.policies import publish_policy
 from annotations.actions.spot_checks import draw_spot_check
 from annotations.queries.sentences import see_sentences
 from annotations.queries.spot_checks import spot_check_in
@@ -46,17 +45,4 @@ def reconcile(desk, record_id, label, reason="The rule is clear.", **seen):
     actor = desk.actor("adjudicator", **seen)
     return spot_coding.reconcile_spot_sentence(
         actor, sentence_id=desk.id(record_id), label=label, reason=reason
-    )
-
-
-def route_by(desk, model="", threshold=0.5):
-    votes = ["Negative", "M_Negative"]
-    publish_policy(
-        desk.actor("admin"),
-        votes=votes,
-        min_coders=2,
-        threshold=threshold,
-        model=model,
-        purpose="Test.",
-        reason="Test.",
     )

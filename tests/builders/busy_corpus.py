@@ -16,8 +16,8 @@ from annotations.actions.sample import load_sample
 from annotations.formats.dataset import Predictions
 from annotations.models import Job, Objection
 from annotations.queries.spot_frames import Design
+from tests.builders.versions import revise
 from tests.desk import Desk, record
-from tests.drafts import revise
 
 MARKUP = "<script>alert(1)</script>"
 
