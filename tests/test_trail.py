@@ -20,6 +20,7 @@ from annotations.models import (
     Reference,
     Remark,
     Rule,
+    SearchShelf,
     Sentence,
 )
 from tests.desk import command
@@ -122,6 +123,8 @@ TAMPERING = {
     "a summary edited": (lambda: Sentence.objects.filter(record_id="fn").update(coded="[]"), "Sentence fn: its summary"),
     "the past edited": (lambda: Move.objects.filter(entry=13).update(entry=12), "Sentence fp-both: its history"),
     "the past removed": (lambda: Move.objects.filter(entry=13).delete(), "Sentence fp-both: its history"),
+    "the search index edited": (lambda: SearchShelf.objects.update(bits=bytes(64)), "The search index"),
+    "the search index removed": (lambda: SearchShelf.objects.all().delete(), "The search index"),
 }  # fmt: skip
 
 

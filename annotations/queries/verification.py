@@ -12,6 +12,7 @@ from django.db.models import Count
 
 from annotations import trail
 from annotations.formats.folding import fold_all
+from annotations.formats.trigrams import SHELVES, shelves_of
 from annotations.models import (
     Action,
     Batch,
@@ -22,6 +23,7 @@ from annotations.models import (
     Objection,
     Profile,
     Recorded,
+    SearchShelf,
     Sentence,
 )
 from annotations.models.database import among, pages_of
@@ -178,6 +180,20 @@ def _summary_faults(corpus: Corpus) -> Iterator[Fault]:
         yield Fault(corpus.head, "the corpus uses another rule or policy version than it names.")
 
 
+def _search_faults(corpus: Corpus) -> Iterator[Fault]:
+    """An edited index could keep a sentence out of every search."""
+    shelves = SearchShelf.objects.filter(corpus=corpus, first_sentence__lte=corpus.last_sentence)
+    starts = sorted(shelves.values_list("first_sentence", flat=True).distinct())
+    for start, end in pairwise([0, *starts, corpus.last_sentence + 1]):
+        run = Sentence.objects.filter(corpus=corpus, id__gte=start, id__lt=end).order_by("id")
+        folded = dict(run.values_list("id", "folded"))
+        expected = shelves_of([*folded.values()], [pk - start for pk in folded]) if folded and start else []
+        stored = shelves.filter(first_sentence=start, number__in=range(SHELVES)).order_by("number")
+        if (folded and not start) or expected != [*map(bytes, stored.values_list("bits", flat=True))]:
+            yield Fault(None, "The search index does not match the sentences.")
+            return
+
+
 def _spot_check_faults(corpus: Corpus) -> Iterator[Fault]:
     for check in spot_checks_of(corpus):
         if not draws_again(check):
@@ -190,4 +206,5 @@ def faults_in(corpus: Corpus) -> Iterator[Fault]:
     yield from _row_faults(corpus)
     yield from _objection_faults(corpus)
     yield from _summary_faults(corpus)
+    yield from _search_faults(corpus)
     yield from _spot_check_faults(corpus)
