@@ -40,6 +40,22 @@ document.addEventListener("keydown", (event) => {
 
 document.addEventListener("focusin", (event) => event.target.matches("[data-select]") && event.target.select());
 
+const keysButton = document.getElementById("show-keys");
+if (keysButton) Object.assign(keysButton, { hidden: false, onclick: listKeys });
+
+// A live update replaces links, so the focus passes to the new link with the same address.
+let focusedLink;
+const linksLike = (link) => [...document.links].filter((each) => each.href === link.href);
+document.addEventListener("htmx:beforeSwap", () => {
+  const link = document.activeElement.closest("a");
+  focusedLink = link && { link, position: linksLike(link).indexOf(link) };
+});
+document.addEventListener("htmx:afterSwap", () => {
+  if (!focusedLink || document.activeElement !== document.body) return;
+  const links = linksLike(focusedLink.link);
+  (links[focusedLink.position] ?? links[0])?.focus({ preventScroll: true });
+});
+
 function showLocalTimes() {
   const times = document.querySelectorAll("time[datetime]:not([title])");
   if (!times.length) return;

@@ -38,3 +38,29 @@ def test_a_lead_explores_the_figures_and_takes_a_threshold_to_a_policy(installat
     page.get_by_label("Base rate of group A").fill("0.45")
     expect(page.locator("#base_rate_a-shown")).to_have_text("45.0%")
     expect(page.locator("#simulated tr", has_text="PPV").locator("td")).to_have_text(["92.4%", "92.4%"])
+
+
+def test_a_live_update_is_announced_and_leaves_the_focus_and_an_open_form_alone(installation, new_window):
+    server = installation.serve()
+    corpus = f"{server.url}/corpora/sample/"
+    page = become_first_admin(new_window(), server)
+    page.goto(f"{corpus}confusion/")
+    page.click(".menu summary")
+    page.click("#show-keys")
+    expect(page.get_by_role("dialog")).to_be_visible()
+    page.keyboard.press("Escape")
+    page.click(".menu summary")
+    page.click("text=What if other labels counted?")
+    page.check("[name=votes][value=N_Neutral]")
+    total = page.locator(".confusion td:last-child a").first
+    total.focus()
+
+    other = page.context.new_page()
+    other.goto(corpus)
+    other.keyboard.press("n")
+    other.get_by_label("Reason").fill("Agreed.")
+    other.get_by_role("button", name="Uphold").click()
+
+    expect(page.locator("#counts[role=status]")).to_contain_text("rightly sent 24, wrongly sent 7")
+    expect(total).to_be_focused()
+    expect(page.locator("[name=votes][value=N_Neutral]")).to_be_checked()
