@@ -95,15 +95,12 @@ def file_objection(actor: Actor, *, sentence_id: int, label: str, justification:
 
 
 @action(Role.REVIEWER, notice=True)
-def withdraw_objection(actor: Actor, *, objection_id: int, reason: str = "") -> Entry:
+def withdraw_objection(actor: Actor, *, objection_id: int) -> Entry:
     objection, sentence = _open_case(actor, objection_id, statuses=[Objection.Status.OPEN])
     if not filed_it(actor, objection):
         raise NotAllowed(_("Only whoever filed an objection can withdraw it."))
     refuse_if_out_of_date(actor, sentence)
-    state = sentence.profile.state
-    return _record_step(
-        actor, Action.OBJECTION_WITHDRAWN, objection, sentence, state, reason=clean_text(reason)
-    )
+    return _record_step(actor, Action.OBJECTION_WITHDRAWN, objection, sentence, sentence.profile.state)
 
 
 @action(Role.ADJUDICATOR)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from django.db.models import F, Q
+from django.db.models import F
 
 from annotations.models.summary import unpack_coded
 from annotations.queries.confusion import choose_split, of_split
@@ -63,16 +63,14 @@ class Codings:
         return against_reference(counts)
 
 
-def codings_in(reading: Reading, split: str | None = None, *, where: Q | None = None) -> Codings:
-    """`where` narrows the sentences further, to a batch for example."""
+def codings_in(reading: Reading, split: str | None = None) -> Codings:
     reading = reading.by_votes
     split = choose_split(tallies(reading), split)
-    where = (where or Q()) & of_split(split)
     read = reading.codebook.read
     patterns: Counter[tuple[tuple[str, str], ...]] = Counter()
     with_reference: Counter[tuple[str, str, str]] = Counter()
     awaiting_recoding = 0
-    for tally in tallies(reading, where=where, by=F("coded")):
+    for tally in tallies(reading, where=of_split(split), by=F("coded")):
         codings = unpack_coded(tally.by)
         pattern = tuple([(each.coder, label.key) for each in codings if (label := read(each.key))])
         patterns[pattern] += tally.sentences

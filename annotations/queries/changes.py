@@ -12,6 +12,7 @@ from annotations.queries.entries import entries_of
 from annotations.queries.reading import Reading, Standing
 from annotations.queries.sentences import Seen, see_sentences
 
+LATEST_SHOWN = 3
 LEAVES_FIGURES_ALONE = {
     Action.REVIEW_CONFIRMED,
     Action.OBJECTION_FILED,
@@ -46,14 +47,14 @@ def figures_moved_since(corpus: Corpus, entry: int) -> str:
     return found[0][0] if found else ""
 
 
-def latest_corrections(readings: list[Reading], split: str, *, most: int = 3) -> list[Correction]:
+def latest_corrections(readings: list[Reading], split: str) -> list[Correction]:
     """The latest changes of a reference in the split, newest first."""
     corpus = readings[0].corpus
     references = Reference.objects.filter(corpus=corpus, entry__isnull=False, entry__lte=readings[0].entry)
     if split != ALL:
         references = references.filter(sentence__split=split)
     return corrections_at(
-        readings, list(references.order_by("-entry").values_list("entry", flat=True)[:most])
+        readings, list(references.order_by("-entry").values_list("entry", flat=True)[:LATEST_SHOWN])
     )
 
 

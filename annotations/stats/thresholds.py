@@ -12,6 +12,7 @@ from annotations.stats.confusion import Rate, Table, rate
 from annotations.stats.figure import Cause, Figure
 
 PLOT_POINTS = 200
+CALIBRATION_BINS = 10
 
 
 @dataclass(frozen=True)
@@ -153,24 +154,24 @@ def roc(sweep: Sweep, most: int = PLOT_POINTS) -> Curve:
     return _curve(fpr, sensitivity, np.trapezoid(sensitivity, fpr), most)
 
 
-def precision_recall(sweep: Sweep, most: int = PLOT_POINTS) -> Curve:
+def precision_recall(sweep: Sweep) -> Curve:
     """(recall, precision) points and the average precision."""
     if cause := _missing_outcome(sweep):
         return Curve((), Figure(cause=cause))
     referenced = sweep.tp + sweep.fp
     tp = sweep.tp[referenced > 0]
     recall, precision = tp / sweep.targets, tp / referenced[referenced > 0]
-    return _curve(recall, precision, np.diff(recall, prepend=0) @ precision, most)
+    return _curve(recall, precision, np.diff(recall, prepend=0) @ precision, PLOT_POINTS)
 
 
-def calibration(sweep: Sweep, bins: int = 10) -> Calibration:
+def calibration(sweep: Sweep) -> Calibration:
     """The share of targets in each non-empty bin of equal width, and the Brier score."""
     scores, targets, others = sweep.thresholds[1:], np.diff(sweep.tp), np.diff(sweep.fp)
     referenced = targets + others
     if not referenced.any():
         return Calibration((), Figure(cause=Cause.NO_REFERENCES))
     # Divided, not stepped: 6 / 10 is the score 0.6, and 6 × 0.1 is slightly more.
-    edges = np.arange(bins + 1) / bins
+    edges = np.arange(CALIBRATION_BINS + 1) / CALIBRATION_BINS
     bin_of = np.digitize(scores, edges[1:-1])
     sizes, hits, score_sums = (
         np.bincount(bin_of, each) for each in (referenced, targets, referenced * scores)
