@@ -20,3 +20,13 @@ def downloaded(desk, page, table, **params):
 
 def cells(row):
     return tuple(int(row[cell]) for cell in ("tp", "fp", "fn", "tn"))
+
+
+def assert_counts_open_as_many_sentences(desk, page, **params):
+    shown = visit(desk, page, **params).text
+    links = re.findall(r'href="([^"]*/sentences/\?[^"]*)">(?:<b>[^<]*</b><small>|<b>)?(\d+)[ <]', shown)
+    assert links
+    client = desk.client("auditor")
+    for url, size in set(links):
+        listed = client.get(html.unescape(url)).context["table"].page.paginator.count
+        assert listed == int(size), url
