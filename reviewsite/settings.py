@@ -29,6 +29,7 @@ SECURE_HSTS_SECONDS = 365 * 24 * 3600 if BEHIND_TLS_PROXY else 0
 SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 # Cookies ignore ports, so the usual names would collide with other Django apps on the same machine.
 SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = "prigovor_session", "prigovor_csrf"
+SESSION_ENGINE = "annotations.web.sessions"
 CSRF_FAILURE_VIEW = "annotations.web.failures.csrf_failure"
 
 DATABASES: dict[str, Any]

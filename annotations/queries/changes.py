@@ -35,16 +35,25 @@ class Correction:
     moves: list[tuple[float, Standing, Standing]]
 
 
+def _moving(corpus_id: int, after: int) -> QuerySet[Entry, Any]:
+    later = Entry.objects.filter(corpus=corpus_id, number__gt=after)
+    return later.exclude(action__in=LEAVES_FIGURES_ALONE).values_list("hash")
+
+
 @compiled
-def _latest_moving(corpus_id: int, after: int) -> QuerySet[Entry, Any]:
-    later = Entry.objects.filter(corpus=corpus_id, number__gt=after).exclude(action__in=LEAVES_FIGURES_ALONE)
-    return later.order_by("-number").values_list("hash")[:1]
+def _first_moving(corpus_id: int, after: int) -> QuerySet[Entry, Any]:
+    return _moving(corpus_id, after).order_by("number")[:1]
 
 
-def figures_moved_since(corpus: Corpus, entry: int) -> str:
-    """The hash of the latest entry that moved them. Empty if none has."""
-    found = _latest_moving(corpus.pk, entry) if corpus.head > entry else []
-    return found[0][0] if found else ""
+@compiled
+def _last_moving(corpus_id: int, after: int) -> QuerySet[Entry, Any]:
+    return _moving(corpus_id, after).order_by("-number")[:1]
+
+
+def figures_moved_since(corpus: Corpus, entry: int) -> list[str]:
+    """The hashes of the first and the last later entry that moved them. Empty if none has."""
+    first = _first_moving(corpus.pk, entry) if corpus.head > entry else []
+    return first and [found for (found,) in (*first, *_last_moving(corpus.pk, entry))]
 
 
 def latest_corrections(readings: list[Reading], split: str) -> list[Correction]:

@@ -49,6 +49,10 @@ class Seen:
 
 def _see(reading: Reading, sentences: QuerySet[Sentence], *, head_may_have_moved: bool = False) -> list[Seen]:
     rows = list(sentences.values_list(*COLUMNS, *(["predicted"] if reading.model else [])))
+    return _seen_from(reading, rows, head_may_have_moved=head_may_have_moved)
+
+
+def _seen_from(reading: Reading, rows: list[Any], *, head_may_have_moved: bool = False) -> list[Seen]:
     then: dict[int, tuple[str, str]] = {}
     if head_may_have_moved or not reading.is_current:
         moves = Move.objects.filter(sentence__in=among([row[0] for row in rows]), entry__gt=reading.entry)
@@ -77,9 +81,18 @@ def see_sentences(reading: Reading, ids: Sequence[int]) -> list[Seen]:
     return [by_id[pk] for pk in ids if pk in by_id]
 
 
+@compiled
+def _row_of(corpus_id: int, last_sentence: int, sentence_id: int) -> QuerySet[Sentence, Any]:
+    return published(corpus_id, last_sentence).filter(id=sentence_id).values_list(*COLUMNS)
+
+
 def see_sentence(reading: Reading, **lookup: Any) -> Seen:
     """By `id` or by `record_id`."""
-    for seen in _see(reading, visible_sentences(reading).filter(**lookup)):
+    if reading.model is None and "id" in lookup:
+        found = _seen_from(reading, _row_of(reading.corpus.pk, reading.last_sentence, lookup["id"]))
+    else:
+        found = _see(reading, visible_sentences(reading).filter(**lookup))
+    for seen in found:
         return seen
     raise NotFound(_("There is no such sentence in this corpus."))
 

@@ -81,7 +81,8 @@ def confusion(request: HttpRequest, actor: Actor) -> HttpResponseBase:
     if not moved_by:
         return HttpResponse(status=204)
     # Every open page asks for the same update within a second, so it is drawn once.
-    asked = moved_by, sorted(actor.roles), get_language(), request.get_full_path()
+    params = [pair for pair in request.GET.lists() if pair[0] != "shown"]
+    asked = moved_by, params, sorted(actor.roles), get_language()
     key = sha256(ascii(asked).encode()).hexdigest()
     return cast(HttpResponse, cache.get_or_set(key, lambda: _figures(request, actor, shown), KEPT_SECONDS))
 

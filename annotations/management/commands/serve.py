@@ -26,8 +26,6 @@ SWEEP_EVERY_SECONDS = 600
 THREADS = 8
 # Each open page keeps a connection or more. On Windows, select() takes at most 512 sockets.
 MOST_CONNECTIONS = 500
-# A write gives up Python's lock at each statement. By default it would wait 5 ms to get it back.
-SWITCH_SECONDS = 0.0005
 
 
 def _sweep() -> None:
@@ -77,5 +75,4 @@ class Command(base.Command):
         self.stdout.flush()
         threading.Thread(target=_sweep, daemon=True).start()
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-        sys.setswitchinterval(SWITCH_SECONDS)
         server.run()
