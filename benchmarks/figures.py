@@ -11,6 +11,8 @@ Figures = dict[str, float]
 def latencies(times_ms: Sequence[float]) -> Figures:
     figures = {"median_ms": statistics.median(times_ms), "n": len(times_ms)}
     if len(times_ms) > 1:
+        figures["slowest_ms"] = max(times_ms)
+    if len(times_ms) >= 20:
         figures["p95_ms"] = sorted(times_ms)[math.ceil(0.95 * len(times_ms)) - 1]
     return figures
 

@@ -21,4 +21,4 @@ def measure(run: Run) -> None:
             waits.append((time.perf_counter() - start) * 1000)
             time.sleep(PAUSE_SECONDS)
         run.record("import a third coder", importing.result())
-        run.record("submit a label meanwhile", latencies(waits) | {"slowest_ms": max(waits)})
+        run.record("submit a label meanwhile", latencies(waits))

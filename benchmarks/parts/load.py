@@ -129,7 +129,7 @@ def measure(run: Run) -> None:
         for kind, its_times in crowd.times.items():
             run.record(
                 kind,
-                latencies(its_times) | {"slowest_ms": max(its_times), "a_second": len(its_times) / seconds},
+                latencies(its_times) | {"a_second": len(its_times) / seconds},
             )
         lost = Counter(crowd.acknowledged) - Counter(_recorded(client, head))
         missing = run.size + added - client.api("sentences?limit=1&total=true")["total"]
@@ -138,8 +138,6 @@ def measure(run: Run) -> None:
             "acknowledged": len(crowd.acknowledged),
             "lost": lost.total() + missing,
         }
-        run.record(
-            "all requests", overall | {"slowest_ms": max(times), "a_second": len(times) / seconds} | outcome
-        )
+        run.record("all requests", overall | {"a_second": len(times) / seconds} | outcome)
         print(*crowd.errors, sep="\n", file=sys.stderr)
         home.command("verify_audit", CORPUS)

@@ -1,4 +1,4 @@
-"""Every other page of a corpus. Few requests each, so the p95 is the slowest, usually the first."""
+"""Every other page of a corpus. The slowest of its few requests is usually the first, before anything is kept."""
 
 from benchmarks.cast import COMMON_WORD, MODEL
 from benchmarks.run import Run
