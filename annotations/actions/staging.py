@@ -25,6 +25,7 @@ from annotations.models import (
     Sentence,
 )
 from annotations.models.database import among, pages_of
+from annotations.models.planner import refresh_statistics
 from annotations.permissions import Actor
 from annotations.refusals import Conflict
 
@@ -124,3 +125,5 @@ def staged_batch(actor: Actor, progress: Progress) -> Iterator[Batch]:
         with suppress(DatabaseError):
             if _unpublished().filter(pk=batch.pk).update(heartbeat=None):
                 _sweep(batch)
+            else:
+                refresh_statistics()

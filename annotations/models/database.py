@@ -13,6 +13,8 @@ from orjson import dumps
 
 # One statement for many rows is twice as fast as executemany, which starts afresh for each.
 ROWS_PER_INSERT = 100
+# PostgreSQL plans by the values of a list. With a subquery, it compares each row to every value.
+MOST_LISTED = 3000
 
 
 @contextmanager
@@ -36,11 +38,13 @@ def snapshot() -> Iterator[None]:
 
 
 def among(values: Collection[int] | Collection[str]) -> Any:
-    """The right side of an `__in` lookup as one parameter: quick to build, and free of SQLite's limit."""
+    """The right side of an `__in` lookup: quick to build, and free of SQLite's limit."""
     if not values:
         return []
     if connection.vendor == "sqlite":
         return RawSQL("SELECT value FROM json_each(%s)", [dumps(list(values)).decode()])
+    if len(values) <= MOST_LISTED:
+        return RawSQL(", ".join(["%s"] * len(values)), list(values))
     kind = "text" if isinstance(next(iter(values)), str) else "bigint"
     return RawSQL(f"SELECT unnest(%s::{kind}[])", [list(values)])
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db import connections
+from django.db import DEFAULT_DB_ALIAS, connections
 
 # Left to guess, SQLite takes a corpus to have ten rows, and walks all of it to find a few ids. These are
 # the proportions of a large corpus: the table's rows, then the rows per value of the index's first column,
@@ -31,3 +31,11 @@ def describe_tables(using: str, **_: Any) -> None:
                 statistics = [table, index, " ".join(map(str, sizes))]
                 cursor.execute("INSERT INTO sqlite_stat1 VALUES (%s, %s, %s)", statistics)
         cursor.execute("ANALYZE sqlite_master")
+
+
+def refresh_statistics() -> None:
+    """After an import. PostgreSQL gets round to it by itself, but until then plans for the old sizes."""
+    database = connections[DEFAULT_DB_ALIAS]
+    if database.vendor == "postgresql":
+        with database.cursor() as cursor:
+            cursor.execute("ANALYZE (SKIP_LOCKED) annotations_sentence, annotations_prediction")

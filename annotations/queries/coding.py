@@ -53,7 +53,7 @@ def _gap(codebook: Codebook, labels: Collection[Label]) -> tuple[int, int]:
 def awaiting_reconciliation(reading: Reading) -> Selection:
     """Widest gap first."""
     return Selection(
-        reading,
+        reading.by_votes,
         lambda standing: awaits_reconciliation(reading.corpus, standing.state),
         rank=lambda standing: tuple(-part for part in _gap(reading.codebook, standing.labels)),
     )
