@@ -1,4 +1,4 @@
-"""Every other page of a corpus. The slowest of its few requests is usually the first, before anything is kept."""
+"""Every other page of a corpus. The slowest of a page's few requests is usually the first."""
 
 from benchmarks.cast import COMMON_WORD, MODEL
 from benchmarks.run import Run
