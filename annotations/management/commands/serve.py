@@ -49,6 +49,9 @@ class Command(base.Command):
         if not settings.PUBLIC_URL and host not in ("127.0.0.1", "localhost", "::1"):
             # People on the network reach this machine by names that it cannot know.
             settings.ALLOWED_HOSTS.append("*")
+        if connection.vendor == "sqlite":
+            # Each thread has a cache of its own, and the size that suits an import adds up.
+            connection.settings_dict["OPTIONS"]["init_command"] += "; PRAGMA cache_size=-4000"
         try:
             server: Any = create_server(
                 application,
