@@ -77,6 +77,7 @@ class Installation(ExitStack):
         self.home = home
         self.env = {**os.environ, "PRIGOVOR_HOME": str(home), "DATABASE_URL": ""}
         self.env.pop("DJANGO_ALLOW_ASYNC_UNSAFE", None)
+        self.env.pop("PYTHONDONTWRITEBYTECODE", None)  # or each process would compile everything anew
         if postgres_url:
             self._use_new_database(postgres_url)
         elif like:

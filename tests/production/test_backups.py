@@ -7,6 +7,7 @@ import threading
 import pytest
 
 from tests.installation import ROOT, Installation
+from tests.releases.keep import figures_at
 
 OBJECTION = {"label": "P_Neutral", "justification": "Čudno."}
 
@@ -97,5 +98,4 @@ def test_what_an_earlier_release_stored_opens_whole(release, tmp_path):
     opened = Installation(tmp_path / "home")
     assert "It extends" in opened.run("verify_audit", "sample", "--against", release / "trail.csv").stdout
     for entry, then in json.loads((release / "figures.json").read_text()).items():
-        now = json.loads(opened.run("confusion", "sample", "--as-of", entry, "--json").stdout)
-        assert [now[cell] for cell in ("tp", "fp", "fn", "tn", "excluded")] == then
+        assert figures_at(opened, entry) == then
