@@ -15,4 +15,9 @@ def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iter
         # The proxy appends the address that it saw. What stands before that is the client's own claim.
         if forwarded := environ.get("HTTP_X_FORWARDED_FOR"):
             environ["REMOTE_ADDR"] = forwarded.rpartition(",")[2].strip()
-    return django_application(environ, start_response)
+    response = django_application(environ, start_response)
+    if environ["REQUEST_METHOD"] == "HEAD":
+        # Django leaves dropping the body to the server, and waitress leaves it to the application.
+        response.close()
+        return []
+    return response

@@ -3,6 +3,7 @@ import re
 import socket
 import stat
 import subprocess
+from urllib.parse import urlsplit
 
 import psutil
 import requests
@@ -81,3 +82,11 @@ def test_a_disk_that_takes_no_more_gives_a_message_keeps_the_text_and_recovers(e
     }
     assert "Objection upheld" in admin.post(url, again).text
     assert "verifies" in embedded.run("verify_audit", "sample").stdout
+
+
+def test_a_head_request_gets_no_body(embedded):
+    address = urlsplit(embedded.serve().url)
+    with socket.create_connection((address.hostname, address.port)) as client:
+        client.sendall(b"HEAD /health/ HTTP/1.1\r\nHost: 127.0.0.1\r\nConnection: close\r\n\r\n")
+        answer = client.makefile("rb").read()
+    assert (answer[:12], answer[-4:]) == (b"HTTP/1.1 200", b"\r\n\r\n")
