@@ -8,7 +8,7 @@ run: .venv/requirements.txt
 	$(BIN)/python manage.py serve --port $(PORT)
 
 test: .venv/requirements-dev.txt
-	$(BIN)/python -m pytest -n 2 $(PYTEST_ARGS)
+	$(BIN)/python -m pytest -n 2 --dist worksteal $(PYTEST_ARGS)
 
 crash-test: .venv/requirements-dev.txt
 	CRASH_ROUNDS=100 $(BIN)/python -m pytest tests/production/test_crashes.py

@@ -7,6 +7,12 @@ from playwright.sync_api import sync_playwright
 
 from tests.installation import ROOT
 
+OFFLINE = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--disable-quic"]
+# Chromium prepares an address bar for each window, which costs more than opening the window.
+UNSEEN = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,InitialWebUI,WebUIReloadButton"
+# Our list replaces Playwright's, which relies on these being off.
+OFF_FOR_PLAYWRIGHT = "PaintHolding,AvoidUnnecessaryBeforeUnloadCheckSync,HttpsUpgrades"
+
 
 @pytest.fixture(scope="session")
 def browser():
@@ -15,8 +21,10 @@ def browser():
     if program is None:
         pytest.skip("Chromium is not on the PATH; install it or set CHROMIUM")
     with sync_playwright() as playwright:
-        offline = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--disable-quic"]
-        yield playwright.chromium.launch(executable_path=program, args=offline)
+        yield playwright.chromium.launch(
+            executable_path=program,
+            args=[*OFFLINE, "--disable-gpu", f"--disable-features={UNSEEN},{OFF_FOR_PLAYWRIGHT}"],
+        )
 
 
 @pytest.fixture

@@ -28,7 +28,7 @@ def sign_in(password, address="192.0.2.1", name="reviewer"):
 
 
 def busy(folder):
-    holder = sqlite3.connect(folder / "db", isolation_level=None)
+    holder = sqlite3.connect(folder / "db", isolation_level=None, timeout=0)
     holder.execute("BEGIN IMMEDIATE")
     sqlite3.connect(folder / "db", timeout=0).execute("BEGIN IMMEDIATE")
 
