@@ -8,12 +8,11 @@ from playwright.sync_api import Browser, sync_playwright
 from benchmarks.figures import Figures, middle_run
 
 LOADS = 3
-READY = "input[name=label]"
 # Keeps the browser on this machine.
 FLAGS = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
 
 
-def _load(browser: Browser, url: str, cookies: dict[str, str]) -> Figures:
+def _load(browser: Browser, url: str, cookies: dict[str, str], ready: str) -> Figures:
     with browser.new_context(viewport={"width": 1440, "height": 900}) as context:
         origin = "/".join(url.split("/")[:3])
         context.add_cookies(
@@ -25,14 +24,14 @@ def _load(browser: Browser, url: str, cookies: dict[str, str]) -> Figures:
         network.send("Network.enable")
         start = time.perf_counter()
         page.goto(url, wait_until="commit")
-        page.wait_for_selector(f"label:has({READY})")
+        page.wait_for_selector(ready)
         seconds = time.perf_counter() - start
         page.wait_for_load_state("networkidle")
     return {"median_ms": seconds * 1000, "bytes": sum(sizes), "requests": len(sizes)}
 
 
-def cold_load(url: str, cookies: dict[str, str]) -> Figures:
-    """The time until a label can be chosen, and all the bytes that the page brings."""
+def cold_load(url: str, cookies: dict[str, str], ready: str) -> Figures:
+    """The time until the selector `ready` is visible, and all the bytes that the page brings."""
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
-        return middle_run([_load(browser, url, cookies) for _ in range(LOADS)])
+        return middle_run([_load(browser, url, cookies, ready) for _ in range(LOADS)])

@@ -43,7 +43,8 @@ def _writes(run: Run, server: Server) -> None:
         shown[0] = client.page(client.submit(shown[0], step="confirm"))
 
     run.record("confirm, and open the next", server.series(confirm))
-    run.record("cold review page", cold_load(shown[0].url, client.cookies))
+    run.record("cold review page", cold_load(shown[0].url, client.cookies, "label:has(input[name=label])"))
+    run.record("cold line of text (the browser's floor)", cold_load(f"{server.url}/health/", {}, "pre"))
 
     undisputed = client.api(f"sentences?limit={ROWS}&split=validation&disputed=no")["items"]
 
