@@ -174,6 +174,9 @@ class Selection:
             profiles = {tally.profile for tally in counted}
             return with_profile(reading, profiles, as_of=not reading.is_current, indexed=indexed)
 
+        if indexed and reading.is_current and _size(chosen) < MOST_FETCHED_SINGLY:
+            # As a subquery, or SQLite would walk the whole corpus in order to find these few.
+            return sentences.filter(id__in=Sentence.objects.filter(of(chosen, indexed=True)).values("id"))
         sentences = sentences.filter(of(chosen, indexed=indexed))
         if reading.model is None:
             return sentences
