@@ -43,6 +43,7 @@ else:
             "ENGINE": "reviewsite.sqlite",
             "NAME": private_file(HOME / "prigovor.sqlite3"),
             "CONN_MAX_AGE": None,
+            "TEST": {"NAME": ":memory:"},  # pytest-django assumes this only of Django's own backend
             "OPTIONS": {
                 "transaction_mode": "IMMEDIATE",
                 "timeout": 20,
