@@ -12,7 +12,8 @@ second-look/ coding/ coding/recode/ coding/setup/ inbox/ notices/
 objections/ objections/?show=settled objections/1/
 confusion/ confusion/?split=all confusion/?as_of={earlier} confusion/?model={model}
 confusion/?model={model}&as_of={earlier} confusion/sensitivity/
-thresholds/ thresholds/?model={model} history/ history/changes/?from={earlier} agreement/
+thresholds/ thresholds/?model={model} thresholds/?model={model}&split=all
+history/ history/changes/?from={earlier} agreement/
 subgroups/ subgroups/?model={model} subgroups/simulator/
 models/ models/1/ models/import/ monitoring/ monitoring/batches/
 spot-checks/ spot-checks/1/ spot-checks/1/sentences/
