@@ -135,11 +135,8 @@ def import_batch(
     with staged_batch(actor, progress) as batch:
         if imported_before(actor.corpus, digest):
             return Imported(actor.corpus, dataset.notes)
-        additions, rows, total = (
-            _additions(actor.corpus, dataset, founding),
-            BatchRows(actor, batch),
-            len(dataset.records),
-        )
+        additions = _additions(actor.corpus, dataset, founding)
+        rows, total = BatchRows(actor, batch), len(dataset.records)
         for step, addition in enumerate(additions, 1):
             rows.stage(addition)
             progress(_("Storing sentences"), min(step * RECORDS_PER_STEP, total), total)

@@ -16,8 +16,9 @@ from annotations.formats.dataset import Dataset, Record
 from annotations.formats.problems import gettext_noop
 from annotations.formats.shipped import DATA_DIR
 from annotations.formats.text import source_file
-from annotations.models import Corpus, Role, Sentence
+from annotations.models import Corpus, Role
 from annotations.permissions import actor_in
+from annotations.queries.sentences import sentence_id_of
 
 SLUG = "sample"
 TITLE = "Sample (invented, model-labelled)"
@@ -78,7 +79,7 @@ def load_sample() -> None:
     for position, objection in enumerate(objections):
         file_objection(
             actor_in(SLUG, accounts[position % len(accounts)]),
-            sentence_id=Sentence.objects.get(corpus=corpus, record_id=objection["record_id"]).pk,
+            sentence_id=sentence_id_of(corpus, objection["record_id"]),
             label=objection["label"],
             justification=objection["justification"],
         )

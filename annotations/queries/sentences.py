@@ -10,7 +10,7 @@ import orjson
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
-from annotations.models import Corpus, ModelVersion, Move, Sentence
+from annotations.models import Corpus, Move, Sentence
 from annotations.models.database import among, snapshot
 from annotations.models.statements import compiled
 from annotations.models.summary import Coding, unpack_coded, unpack_state
@@ -153,11 +153,10 @@ class Selection:
 
     def _with_output(self, predicted: Predicted) -> tuple[str, Any]:
         """The lookup that finds the sentences for which a tally's prediction stands."""
-        model, threshold = self.reading.model, self.reading.threshold
-        assert model
+        threshold = self.reading.threshold
         if predicted is None:
             return "predicted__isnull", True
-        if model.kind == ModelVersion.Kind.SCORE:
+        if self.reading.model_gives_scores:
             return "predicted__gte" if float(predicted) >= threshold else "predicted__lt", threshold
         return "predicted", predicted
 

@@ -24,16 +24,18 @@ def _model_scores(
             yield score, is_target[profile_then.get(pk, profile)], 1
 
 
+def _tallied_scores(counted: list[Tally]) -> Iterator[tuple[float, bool | None, int]]:
+    for tally in counted:
+        if tally.standing.score is not None:
+            yield tally.standing.score, tally.standing.target, tally.sentences
+
+
 def sweep_of(reading: Reading, split: str) -> "tuple[Sweep, Confusion]":
     """Also the table at the reading's own threshold, which says what is left out."""
     from annotations.stats.thresholds import sweep_scores
 
     counted = split_tallies(reading, split)
-    if reading.model_gives_scores:
-        return sweep_scores(_model_scores(reading, split, counted)), confusion_from(reading, counted, split)
     scores = (
-        (tally.standing.score, tally.standing.target, tally.sentences)
-        for tally in counted
-        if tally.standing.score is not None
+        _model_scores(reading, split, counted) if reading.model_gives_scores else _tallied_scores(counted)
     )
     return sweep_scores(scores), confusion_from(reading, counted, split)
