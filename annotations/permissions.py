@@ -107,13 +107,8 @@ def filed_it(actor: Actor, objection: Objection) -> bool:
     return actor.user is not None and objection.filed_by_id == actor.user.pk
 
 
-def parties_to(objection: Objection) -> set[int]:
-    """The accounts that have had a hand in a case, and so do not decide its next step."""
-    return {pk for pk in (objection.filed_by_id, objection.decided_by_id, objection.appealed_by_id) if pk}
-
-
 def is_party(actor: Actor, objection: Objection) -> bool:
-    return actor.user is not None and actor.user.pk in parties_to(objection)
+    return actor.user is not None and actor.user.pk in objection.parties
 
 
 def why_not_decide(actor: Actor, objection: Objection) -> str:

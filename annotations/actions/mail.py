@@ -20,7 +20,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from annotations.models import Action, Entry, Mailbox, Objection, Role
-from annotations.permissions import READERS, parties_to
+from annotations.permissions import READERS
 from annotations.queries.inbox import deciders_of, holders_of
 from annotations.refusals import Invalid
 
@@ -67,7 +67,7 @@ def _subjects(entry: Entry, objection: Objection) -> dict[int, Any]:
     """What each account is told."""
     corpus = entry.corpus
     if entry.action == Action.COMMENT_ADDED:
-        return dict.fromkeys(parties_to(objection) & holders_of(corpus, *READERS), DISCUSSED)
+        return dict.fromkeys(objection.parties & holders_of(corpus, *READERS), DISCUSSED)
     brought_it = {objection.filed_by_id, objection.appealed_by_id}
     subjects = dict.fromkeys(holders_of(corpus, *READERS) & brought_it, MOVED_ON)
     if objection.pending and (deciders := deciders_of(corpus, objection)):

@@ -67,3 +67,8 @@ class Objection(Recorded):
     @property
     def pending(self) -> bool:
         return self.status in self.PENDING
+
+    @property
+    def parties(self) -> set[int]:
+        """The accounts that have had a hand in the case, and so do not decide its next step."""
+        return {pk for pk in (self.filed_by_id, self.decided_by_id, self.appealed_by_id) if pk}

@@ -7,7 +7,7 @@ from django.db.models import Q, QuerySet
 
 from annotations.models import Corpus, Membership, Objection, Role
 from annotations.models.statements import compiled
-from annotations.permissions import Actor, parties_to
+from annotations.permissions import Actor
 from annotations.queries.cases import objections_of
 
 # Whoever objected, decided and appealed. With more adjudicators than that, one is always free.
@@ -61,7 +61,7 @@ def next_waiting(actor: Actor, after: Objection) -> Objection | None:
 
 def deciders_of(corpus: Corpus, objection: Objection) -> set[int]:
     adjudicators = holders_of(corpus, Role.ADJUDICATOR)
-    return adjudicators if corpus.allows_self_decision else adjudicators - parties_to(objection)
+    return adjudicators if corpus.allows_self_decision else adjudicators - objection.parties
 
 
 def undecidable(corpus: Corpus) -> QuerySet[Objection]:
