@@ -13,6 +13,13 @@ from annotations.formats.limits import MOST_LABELS, MOST_NAME_LENGTH
 from annotations.formats.problems import BadFile, Problem, refusal
 from annotations.formats.problems import gettext_noop as _
 
+ONE, SCALE = "one", "scale"
+KINDS = {
+    ONE: _("Choose one; the labels have no order"),
+    SCALE: _("A scale: choose one; the labels are in order"),
+}
+PARLASENT_SCALE = ("Negative", "M_Negative", "N_Neutral", "P_Neutral", "M_Positive", "Positive")
+
 
 @dataclass(frozen=True)
 class Label:
@@ -29,16 +36,34 @@ class Retired:
     read_as: str | None  # a current key, or None for "recode"
 
 
+def _implied_kind(content: Mapping[str, Any]) -> str:
+    """Sealed content cannot gain a kind. Without one, only ParlaSent's labels in their order are a scale."""
+    keys = [label["key"] for label in content["labels"]]
+    is_parlasent = {*keys, *content["retired"]} >= set(PARLASENT_SCALE)
+    return SCALE if is_parlasent and keys == [key for key in PARLASENT_SCALE if key in keys] else ONE
+
+
 @dataclass(frozen=True)
 class Codebook:
     labels: tuple[Label, ...]
     target: tuple[str, ...]
     target_name: str = ""
     instructions: str = ""
+    kind: str = ONE
     # Both cover all earlier versions too, so that one version suffices to read any stored label.
     retired: Mapping[str, Retired] = field(default_factory=dict, hash=False)
     # By stored key, current or retired: the version that last changed the meaning that it is read with.
     redefined: Mapping[str, int] = field(default_factory=dict, hash=False)
+
+    @property
+    def is_scale(self) -> bool:
+        """Whether the order of the labels means something."""
+        return self.kind == SCALE
+
+    @property
+    def has_groups(self) -> bool:
+        """Whether the groups tell labels apart, and more coarsely than their names do."""
+        return 1 < len(self.groups) < len(self.labels)
 
     @cached_property
     def by_key(self) -> dict[str, Label]:
@@ -69,6 +94,10 @@ class Codebook:
             return self.by_key.get(self.retired[key].read_as or "")
         return self.by_key.get(key)
 
+    def read_given(self, key: str, rule_version: int) -> Label | None:
+        """As `read`, but None also when the label's meaning has changed since that version."""
+        return None if self.redefined.get(key, 0) > rule_version else self.read(key)
+
     def read_keys(self, keys: Iterable[str]) -> frozenset[str]:
         return frozenset(label.key for key in keys if (label := self.read(key)))
 
@@ -86,7 +115,7 @@ class Codebook:
         return f"{name} (to recode)" if self.find(name) else name
 
     def needs_recoding(self, key: str, given_under: int) -> bool:
-        return self.read(key) is None or self.redefined.get(key, 0) > given_under
+        return self.read_given(key, given_under) is None
 
     def as_json(self) -> dict[str, Any]:
         return orjson.loads(orjson.dumps(asdict(self)))
@@ -101,6 +130,7 @@ class Codebook:
             target=tuple(content["target"]),
             target_name=content["target_name"],
             instructions=content["instructions"],
+            kind=content.get("kind") or _implied_kind(content),
             retired={key: Retired(**value) for key, value in content["retired"].items()},
             redefined=content["redefined"],
         )
@@ -119,6 +149,8 @@ class Codebook:
         spellings = Counter(label.name.casefold() for label in self.labels)
         if twice := [label.name for label in self.labels if spellings[label.name.casefold()] > 1]:
             found.append(Problem(_("Two labels have the same name: %(name)s."), {"name": twice[0]}))
+        if self.kind not in KINDS:
+            found.append(Problem(_("“kind” is one of: %(kinds)s."), {"kinds": ", ".join(KINDS)}))
         if not self.target:
             found.append(Problem(_("Choose the target: the labels that should be sent to review.")))
         if unknown := [key for key in self.target if key not in self.by_key]:
@@ -159,6 +191,7 @@ def codebook_from_draft(draft: Any, *, file: str = "") -> Codebook:
             target=tuple(dict.fromkeys(target)),
             target_name=_text(draft.get("target_name", "")),
             instructions=_text(draft.get("instructions", "")),
+            kind=_text(draft.get("kind", ONE)),
         )
     except (KeyError, TypeError, AttributeError, UnicodeError):
         shape = _(

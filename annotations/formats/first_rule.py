@@ -1,8 +1,9 @@
 """The first coding rule of a corpus that starts from a file of labels."""
 
+import re
 from dataclasses import dataclass, field, replace
 
-from annotations.formats.codebook import Codebook, Label, Retired, codebook_from_draft
+from annotations.formats.codebook import SCALE, Codebook, Label, Retired, codebook_from_draft
 from annotations.formats.dataset import Dataset
 from annotations.formats.label_names import in_natural_order, label_key, propose_target
 from annotations.formats.problems import gettext_noop, refusal
@@ -20,6 +21,10 @@ UNKNOWN_TARGET = gettext_noop(
     "The target “%(name)s” is not one of the labels, which are: %(labels)s. "
     "Correct --target, or list all the labels (--labels)."
 )
+NO_ORDER = gettext_noop(
+    "A scale needs an order, and these labels have only the alphabet’s: %(labels)s. "
+    "List them from one end of the scale to the other (--labels)."
+)
 
 
 @dataclass(frozen=True)
@@ -29,6 +34,7 @@ class RuleChoices:
     labels: list[str] = field(default_factory=list)
     groups: dict[str, str] = field(default_factory=dict)  # by label name
     target: list[str] = field(default_factory=list)
+    kind: str = ""
 
 
 def proposed_rule(dataset: Dataset) -> Codebook:
@@ -48,6 +54,11 @@ def proposed_rule(dataset: Dataset) -> Codebook:
     return replace(codebook_from_draft(draft, file=dataset.files[0].name), retired=retired)
 
 
+def _ordered_by_alphabet(names: list[str]) -> bool:
+    are_numbers = all(re.fullmatch(r"-?[0-9.]+", label_key(name)) for name in names)
+    return not are_numbers and names == in_natural_order(names)
+
+
 def first_rule(proposed: Codebook, choices: RuleChoices) -> Codebook:
     """Refuses, with what to add, unless the two together make a whole rule."""
     known = {label_key(label.name): label for label in proposed.labels}
@@ -55,6 +66,8 @@ def first_rule(proposed: Codebook, choices: RuleChoices) -> Codebook:
     if len(names) < 2:
         raise refusal(TOO_FEW_LABELS, "", count=len(names))
     spelling, listed = {label_key(name): name for name in names}, ", ".join(names)
+    if choices.kind == SCALE and not (choices.labels or proposed.is_scale) and _ordered_by_alphabet(names):
+        raise refusal(NO_ORDER, "", labels=listed)
     target = choices.target or [name for name in proposed.target if label_key(name) in spelling]
     target = target or propose_target(names)
     if not target:
@@ -71,7 +84,11 @@ def first_rule(proposed: Codebook, choices: RuleChoices) -> Codebook:
 
     target_name = proposed.target_name if set(target) == set(proposed.target) else ""
     chosen = replace(
-        proposed, labels=tuple(map(described, names)), target=tuple(target), target_name=target_name
+        proposed,
+        labels=tuple(map(described, names)),
+        target=tuple(target),
+        target_name=target_name,
+        kind=choices.kind or proposed.kind,
     )
     retired = {key: each for key, each in proposed.retired.items() if label_key(key) not in spelling}
     return replace(codebook_from_draft(draft_of(chosen)), retired=retired)

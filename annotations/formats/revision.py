@@ -18,6 +18,7 @@ def draft_of(codebook: Codebook) -> dict[str, Any]:
     """The rule file that says what this rule says."""
     return {
         "instructions": codebook.instructions,
+        "kind": codebook.kind,
         "labels": [asdict(label) | {"examples": list(label.examples)} for label in codebook.labels],
         "target": [label.name for label in codebook.labels if label.key in codebook.target],
         "target_name": codebook.target_name,
@@ -87,6 +88,7 @@ def revised(earlier: Codebook, draft: Any, *, version: int) -> Codebook:
     changed |= {key for key, old in retired.items() if old.read_as in changed}
     return replace(
         written,
+        kind=written.kind if "kind" in draft else earlier.kind,
         labels=tuple(replace(label, key=key_of[label.key]) for label in written.labels),
         target=tuple(key_of[key] for key in written.target),
         retired=retired,

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from annotations.formats.codebook import Codebook, Label
+from annotations.formats.codebook import KINDS, Codebook, Label
 from annotations.formats.problems import gettext_noop as _
 
 
@@ -32,6 +32,7 @@ class LabelChange:
 
 class RuleDiff(NamedTuple):
     general: list[Difference]
+    kinds: tuple[str, str] | None  # the old and the new, in words, where they differ
     labels: list[LabelChange]
 
 
@@ -83,4 +84,5 @@ def rule_diff(older: Codebook, newer: Codebook, *, older_version: int) -> RuleDi
             changes.append(LabelChange(label.name, differences, dropped=True, heir=newer.read(label.key)))
     shared = older.by_key.keys() & newer.by_key.keys()
     general = _differences(_general_parts(older, newer, shared), _general_parts(newer, newer, shared))
-    return RuleDiff(general, changes)
+    kinds = None if older.kind == newer.kind else (KINDS[older.kind], KINDS[newer.kind])
+    return RuleDiff(general, kinds, changes)

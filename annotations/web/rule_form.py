@@ -6,7 +6,7 @@ from typing import Any
 from django.http import QueryDict
 from django.utils.translation import gettext as _
 
-from annotations.formats.codebook import Codebook
+from annotations.formats.codebook import ONE, SCALE, Codebook
 from annotations.refusals import Invalid
 from annotations.web.base import whole_number
 
@@ -42,11 +42,12 @@ def _posted_card(post: QueryDict, number: int) -> Card:
 class RuleForm:
     instructions: str
     target_name: str
+    is_scale: bool
     cards: list[Card]
 
     @classmethod
     def starting_from(cls, codebook: Codebook) -> "RuleForm":
-        form = cls(codebook.instructions, codebook.target_name, [])
+        form = cls(codebook.instructions, codebook.target_name, codebook.is_scale, [])
         form.follow(codebook)
         return form
 
@@ -62,7 +63,7 @@ class RuleForm:
                 cards.append(card)
         for wanted, card in sorted(moves, key=lambda move: move[0]):
             cards.insert(wanted - 1, card)
-        return cls(post.get("instructions", ""), post.get("target_name", ""), cards)
+        return cls(post.get("instructions", ""), post.get("target_name", ""), bool(post.get("scale")), cards)
 
     def follow(self, codebook: Codebook) -> None:
         """One card for each label in force, also when a version was published since the form was opened."""
@@ -109,6 +110,7 @@ class RuleForm:
                 raise Invalid(_("Choose the label that %(name)s is merged into.") % {"name": card.name})
         return {
             "instructions": self.instructions,
+            "kind": SCALE if self.is_scale else ONE,
             "labels": [
                 {
                     "key": card.key,
