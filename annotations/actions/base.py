@@ -25,6 +25,7 @@ LONGEST_TEXT = 10_000
 # These change nothing that a judgement of the sentence rests on.
 HARMLESS = (
     Action.REVIEW_CONFIRMED,
+    Action.CONFIRMATION_UNDONE,
     Action.COMMENT_ADDED,
     Action.NOTICE_ISSUED,
     Action.NOTICE_REVOKED,
@@ -33,6 +34,7 @@ HARMLESS = (
     Action.SPOT_CODED,
     Action.SPOT_LABEL_UNDONE,
     Action.SPOT_RECONCILED,
+    Action.SPOT_RECONCILIATION_UNDONE,
 )
 
 
@@ -127,9 +129,10 @@ def _steps_after(corpus: Any, number: int, record_id: str) -> QuerySet[Entry]:
 
 
 @compiled
-def _imports_after(corpus: Any, number: int, sentence_id: int) -> QuerySet[Entry]:
+def _moved_with_others(corpus: Any, number: int, sentence_id: int) -> QuerySet[Entry]:
+    """Such as an import, which names no one sentence."""
     moved = Move.objects.filter(sentence=sentence_id, entry__gt=number).values("entry")
-    return entries_of(corpus).filter(action=Action.BATCH_IMPORTED, number__in=moved)
+    return entries_of(corpus).filter(record_id="", number__in=moved)
 
 
 def refuse_if_out_of_date(actor: Actor, sentence: Sentence | None = None) -> None:
@@ -139,7 +142,7 @@ def refuse_if_out_of_date(actor: Actor, sentence: Sentence | None = None) -> Non
     since = actor.corpus.pk, actor.seen_entry
     missed = _versions_after(*since)
     if sentence:
-        missed += _steps_after(*since, sentence.record_id) + _imports_after(*since, sentence.pk)
+        missed += _steps_after(*since, sentence.record_id) + _moved_with_others(*since, sentence.pk)
     refuse_if_missed(missed)
 
 
@@ -148,7 +151,7 @@ def refuse_if_missed(missed: list[Entry]) -> None:
         message = _(
             "This changed while you were looking at it, so nothing was saved. Check it and send again."
         )
-        raise Conflict(message, sorted(missed, key=lambda entry: entry.number))
+        raise Conflict(message, sorted(set(missed), key=lambda entry: entry.number))
 
 
 def refuse_if_rule_changed(actor: Actor) -> None:

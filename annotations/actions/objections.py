@@ -11,13 +11,12 @@ from annotations.actions.base import action, clean_text, refuse_if_out_of_date, 
 from annotations.actions.mail import announce
 from annotations.actions.references import change_reference
 from annotations.actions.reviews import review_of
-from annotations.actions.summaries import update_summary
-from annotations.models import Action, Entry, Notice, Objection, Recorded, Role, Sentence, State
+from annotations.actions.summaries import summarise_afresh
+from annotations.models import Action, Entry, Notice, Objection, Recorded, Role, Sentence
 from annotations.permissions import DISCUSSANTS, Actor, filed_it, is_party, why_not_decide
 from annotations.queries.cases import REJECTED, UPHELD, case_entries, objection_in, reference_after
 from annotations.queries.notices import steps_in_the_last_day
 from annotations.queries.reading import reading_of
-from annotations.queries.recount import dispute_status
 from annotations.refusals import Conflict, Invalid, NotAllowed, TooOften
 
 DECISIONS: dict[tuple[str, str], str] = {
@@ -38,17 +37,14 @@ def _open_case(actor: Actor, objection_id: int, *, statuses: Sequence[str]) -> t
     return objection, sentence
 
 
-def _record_step(
-    actor: Actor, step: str, objection: Objection, sentence: Sentence, state: State, **content: Any
-) -> Entry:
+def _record_step(actor: Actor, step: str, objection: Objection, sentence: Sentence, **content: Any) -> Entry:
     if actor.notice and steps_in_the_last_day(actor, sentence.record_id) >= Notice.STEPS_A_DAY:
         raise TooOften(_("This link has been used as often as it may be in 24 hours. Try again tomorrow."))
     objection.status, objection.status_since = Objection.STATUS_AFTER[step], timezone.now()
     if objection.pk:
         objection.save()
     entry = trail.append(actor, step, sentence=sentence, objection=objection, **content)
-    statuses = Objection.objects.filter(sentence=sentence).values_list("status", flat=True)
-    update_summary(entry, sentence, state._replace(dispute=dispute_status(statuses)))
+    summarise_afresh(entry, sentence)
     announce(entry, objection)
     return entry
 
@@ -80,13 +76,11 @@ def file_objection(actor: Actor, *, sentence_id: int, label: str, justification:
     rows: list[Recorded] = [objection]
     if actor.user:
         rows.append(review_of(actor, sentence, confirmed=False))
-        state = state._replace(reviewed=True)
     return _record_step(
         actor,
         Action.OBJECTION_FILED,
         objection,
         sentence,
-        state,
         old=reading.codebook.name_now(state.reference),
         new=proposed.name,
         reason=justification,
@@ -100,7 +94,7 @@ def withdraw_objection(actor: Actor, *, objection_id: int) -> Entry:
     if not filed_it(actor, objection):
         raise NotAllowed(_("Only whoever filed an objection can withdraw it."))
     refuse_if_out_of_date(actor, sentence)
-    return _record_step(actor, Action.OBJECTION_WITHDRAWN, objection, sentence, sentence.profile.state)
+    return _record_step(actor, Action.OBJECTION_WITHDRAWN, objection, sentence)
 
 
 @action(Role.ADJUDICATOR)
@@ -137,7 +131,6 @@ def decide_objection(
         step,
         objection,
         sentence,
-        after,
         old=codebook.name_now(before.reference),
         new=codebook.name_now(after.reference),
         reason=reason,
@@ -152,9 +145,7 @@ def appeal_decision(actor: Actor, *, objection_id: int, justification: str) -> E
     refuse_if_out_of_date(actor, sentence)
     justification = clean_text(justification, if_missing=_("An appeal needs a justification."))
     objection.appealed_by = actor.user
-    return _record_step(
-        actor, Action.APPEAL_FILED, objection, sentence, sentence.profile.state, reason=justification
-    )
+    return _record_step(actor, Action.APPEAL_FILED, objection, sentence, reason=justification)
 
 
 @action(*DISCUSSANTS)

@@ -4,7 +4,7 @@ from django.utils.translation import gettext as _
 
 from annotations import trail
 from annotations.actions.base import action, clean_text, locked, refuse_if_out_of_date, sentence_in
-from annotations.actions.claims import HAND, hand_out, release
+from annotations.actions.claims import HAND, hand_out, hold, release
 from annotations.actions.references import change_reference
 from annotations.actions.summaries import update_summary
 from annotations.models import Action, Entry, ReferencePath, Role
@@ -13,7 +13,9 @@ from annotations.models.summary import unpack_coded
 from annotations.permissions import Actor
 from annotations.queries.coding import awaiting_reconciliation, has_contested, why_not_reconcile
 from annotations.queries.reading import reading_of
-from annotations.refusals import Invalid
+from annotations.queries.standing_reference import reference_without
+from annotations.queries.undo import undoable_reconciliation
+from annotations.refusals import Conflict, Invalid
 
 QUEUE = "reconciliation"
 
@@ -51,6 +53,30 @@ def reconcile_sentence(actor: Actor, *, sentence_id: int, label: str, reason: st
         new=chosen.name,
         reason=reason,
         details={mark: True for mark, applies in marks.items() if applies},
+        rows=[change_reference(sentence, reference)],
+    )
+    update_summary(entry, sentence, state.with_reference(*reference))
+    return entry
+
+
+@action(Role.ADJUDICATOR)
+def undo_reconciliation(actor: Actor, *, sentence_id: int) -> Entry:
+    sentence = sentence_in(actor, sentence_id)
+    reconciled = undoable_reconciliation(actor, sentence)
+    reference = reconciled and reference_without(actor.corpus, sentence, reconciled.number)
+    if not reconciled or not reference:
+        raise Conflict(
+            _("You can undo only your own reconciliation, and only until it is contested or replaced.")
+        )
+    state, name_now = sentence.profile.state, actor.corpus.rule.codebook.name_now
+    hold(actor, QUEUE, [sentence.pk])
+    entry = trail.append(
+        actor,
+        Action.RECONCILIATION_UNDONE,
+        sentence=sentence,
+        old=name_now(state.reference),
+        new=name_now(reference.key),
+        details={"undoes": [reconciled.number]},
         rows=[change_reference(sentence, reference)],
     )
     update_summary(entry, sentence, state.with_reference(*reference))

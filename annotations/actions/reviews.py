@@ -1,14 +1,18 @@
-"""Reviewing: taking a sentence from the queue, and confirming it."""
+"""Reviewing: taking a sentence from the queue, confirming it, and taking that back."""
+
+from django.utils.translation import gettext as _
 
 from annotations import trail
 from annotations.actions.base import action, locked, refuse_if_out_of_date, sentence_in
-from annotations.actions.claims import HAND, hand_out, release
-from annotations.actions.summaries import update_summary
+from annotations.actions.claims import HAND, hand_out, hold, release
+from annotations.actions.summaries import summarise_afresh, update_summary
 from annotations.models import Action, Entry, Review, Role, Sentence
 from annotations.permissions import Actor
 from annotations.queries.reading import reading_of
 from annotations.queries.review_queue import awaiting_review
 from annotations.queries.sentences import see_sentence
+from annotations.queries.undo import own_steps
+from annotations.refusals import Conflict
 
 QUEUE = "review"
 
@@ -54,4 +58,19 @@ def confirm_sentence(actor: Actor, *, sentence_id: int) -> Entry:
         rows=[review],
     )
     update_summary(entry, sentence, state._replace(reviewed=True))
+    return entry
+
+
+@action(Role.REVIEWER)
+def undo_confirmation(actor: Actor, *, sentence_id: int) -> Entry:
+    """The sentence waits for review again, unless another review of it stands."""
+    sentence = sentence_in(actor, sentence_id)
+    confirmations = [entry.number for entry in own_steps(actor, sentence, Action.REVIEW_CONFIRMED)]
+    if not confirmations:
+        raise Conflict(_("You have no confirmation of this sentence to undo."))
+    hold(actor, QUEUE, [sentence.pk])
+    entry = trail.append(
+        actor, Action.CONFIRMATION_UNDONE, sentence=sentence, details={"undoes": confirmations}
+    )
+    summarise_afresh(entry, sentence)
     return entry

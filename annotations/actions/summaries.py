@@ -11,6 +11,7 @@ from annotations.models import Corpus, Entry, Move, Profile, Sentence, State
 from annotations.models.database import among, insert_rows
 from annotations.models.statements import compiled, insert, update
 from annotations.models.summary import Coding, pack_coded
+from annotations.queries.recount import recount
 
 
 def _digest(state: State) -> str:
@@ -68,3 +69,8 @@ def update_summary(
     update(Sentence, sentence.pk, profile=after, coded=coded)
     if before != after:
         add_to_counts({before: -1, after: 1})
+
+
+def summarise_afresh(entry: Entry, sentence: Sentence) -> None:
+    """For a step whose effect depends on which earlier ones still stand."""
+    update_summary(entry, sentence, recount(entry.corpus, [sentence.pk])[sentence.pk].state)

@@ -25,7 +25,9 @@ class Action(models.TextChoices):
     LABEL_UNDONE = "label_undone", _("Coder label undone")
     SENTENCE_RECONCILED = "sentence_reconciled", _("Sentence reconciled")
 
+    RECONCILIATION_UNDONE = "reconciliation_undone", _("Reconciliation undone")
     REVIEW_CONFIRMED = "review_confirmed", _("Confirmed in review")
+    CONFIRMATION_UNDONE = "confirmation_undone", _("Confirmation undone")
     OBJECTION_FILED = "objection_filed", _("Objection filed")
     OBJECTION_WITHDRAWN = "objection_withdrawn", _("Objection withdrawn")
     OBJECTION_UPHELD = "objection_upheld", _("Objection upheld")
@@ -47,6 +49,7 @@ class Action(models.TextChoices):
     SPOT_CODED = "spot_coded", _("Coded in a spot check")
     SPOT_LABEL_UNDONE = "spot_label_undone", _("Spot-check label undone")
     SPOT_RECONCILED = "spot_reconciled", _("Reconciled in a spot check")
+    SPOT_RECONCILIATION_UNDONE = "spot_reconciliation_undone", _("Spot-check reconciliation undone")
     SPOT_CHECK_CLOSED = "spot_check_closed", _("Spot check closed")
     REPORT_ANSWERED = "report_answered", _("Question of the report answered")
 

@@ -22,6 +22,10 @@ class NewReference(NamedTuple):
     path: str
 
 
+# In place of a path, where a reference goes because what made it is gone. Nobody decided that.
+TAKEN_BACK = "taken_back"
+
+
 class Reference(Importable):
     """One step of a sentence's reference label. The latest counts, and no import outranks one set here."""
 

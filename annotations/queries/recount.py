@@ -2,16 +2,33 @@
 
 import sys
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
-from annotations.models import Batch, CoderLabel, Corpus, Entry, Objection, Reference, Review, Sentence, State
+import orjson
+
+from annotations.models import (
+    Action,
+    Batch,
+    CoderLabel,
+    Corpus,
+    Entry,
+    Objection,
+    Reference,
+    ReferencePath,
+    Review,
+    Sentence,
+    State,
+)
 from annotations.models.database import among
 from annotations.models.summary import Coding, pack_coded
+
+# No import outranks these. Stored rows without a path are removals that coders here brought about.
+DECIDED_HERE = (ReferencePath.RECONCILED, ReferencePath.OBJECTION, ReferencePath.APPEAL, "")
 
 
 def dispute_status(statuses: Collection[str]) -> str:
@@ -30,6 +47,7 @@ class Recounted:
     coders_here: set[str] = field(default_factory=set)
     reference_here: bool = False
     statuses: dict[int, str] = field(default_factory=dict)  # of its objections
+    reviews: set[int] = field(default_factory=set)  # the entries of those that stand
     # (entry, packed state, packed codings): as imported, then after each entry that changed it.
     history: list[tuple[int, str, str]] = field(default_factory=list)
 
@@ -47,18 +65,22 @@ class Recounted:
 
     def take_reference(self, here: bool, key: str, rule_version: int, path: str) -> None:
         if here or not self.reference_here:
-            self.reference_here = here
+            agreed_here = path == ReferencePath.AGREED and bool(self.coders_here)
+            self.reference_here = here and (agreed_here or path in DECIDED_HERE)
             self.state = self.state.with_reference(key, rule_version, path)
 
-    def take_review(self) -> None:
-        self.state = self.state._replace(reviewed=True)
+    def take_review(self, entry: int) -> None:
+        self.reviews.add(entry)
+
+    def take_reviews_back(self, *entries: int) -> None:
+        self.reviews.difference_update(entries)
 
     def take_step(self, objection: int, action: str) -> None:
         self.statuses[objection] = Objection.STATUS_AFTER[action]
         self.state = self.state._replace(dispute=dispute_status(self.statuses.values()))
 
     def close_entry(self, entry: int) -> None:
-        self.state = self.state.with_codings(self.codings.values())
+        self.state = self.state.with_codings(self.codings.values())._replace(reviewed=bool(self.reviews))
         summary = self.state.pack(), pack_coded(self.codings.values())
         if not self.history or self.history[-1][1:] != summary:
             self.history.append((entry, *summary))
@@ -79,6 +101,26 @@ def _replay(batch: int, split: str, arrival: int, *events: Event) -> Recounted:
     return sentence
 
 
+def _reviews_and_cases(corpus: Corpus, these: dict[str, Any]) -> Iterator[tuple[int, Event]]:
+    ids, filings = {}, {}
+    named = ("sentence", "sentence__record_id", "entry")
+    for pk, record_id, entry in Review.objects.filter(**these).values_list(*named):
+        ids[record_id] = pk
+        yield pk, (entry, Recounted.take_review, entry)
+    for pk, record_id, entry, objection in Objection.objects.filter(**these).values_list(*named, "id"):
+        ids[record_id], filings[objection] = pk, entry
+    entries = Entry.objects.filter(corpus=corpus, record_id__in=among(ids))
+    for record_id, number, objection, action, details in entries.values_list(
+        "record_id", "number", "objection", "action", "details"
+    ):
+        if action in Objection.STATUS_AFTER:
+            yield ids[record_id], (number, Recounted.take_step, objection, action)
+        if action == Action.OBJECTION_WITHDRAWN:
+            yield ids[record_id], (number, Recounted.take_reviews_back, filings.get(objection))
+        elif action == Action.CONFIRMATION_UNDONE:
+            yield ids[record_id], (number, Recounted.take_reviews_back, *orjson.loads(details)["undoes"])
+
+
 def recount(corpus: Corpus, ids: Collection[int], *, with_batch: Batch | None = None) -> dict[int, Recounted]:
     """From the published rows and, after them, those that `with_batch` has staged."""
     if not ids:
@@ -94,16 +136,8 @@ def recount(corpus: Corpus, ids: Collection[int], *, with_batch: Batch | None = 
         for here, batch, pk, first, second, third in rows.values_list("entry", "batch", *model.SEALED):
             if entry := here or entry_of.get(batch):
                 events[pk].append((entry, take, bool(here), first, second, third))
-    for pk, entry in Review.objects.filter(**these).values_list("sentence", "entry"):
-        events[pk].append((entry or 0, Recounted.take_review))
-    disputed = dict(Objection.objects.filter(**these).values_list("sentence__record_id", "sentence"))
-    entries = Entry.objects.filter(corpus=corpus, record_id__in=among(disputed))
-    for record_id, number, objection, action in entries.values_list(
-        "record_id", "number", "objection", "action"
-    ):
-        if action in Objection.STATUS_AFTER:
-            events[disputed[record_id]].append((number, Recounted.take_step, objection, action))
-
+    for pk, event in _reviews_and_cases(corpus, these):
+        events[pk].append(event)
     sentences = Sentence.objects.filter(id__in=among(ids)).values_list("id", "batch", "split")
     return {
         pk: _replay(batch, split, entry_of.get(batch) or 0, *events[pk]) for pk, batch, split in sentences

@@ -1,0 +1,59 @@
+"""Which of a person's steps they can still take back."""
+
+from annotations.models import Action, Entry, Objection, Reference, Sentence
+from annotations.permissions import Actor
+from annotations.queries.entries import entries_of
+from annotations.queries.sentences import Seen
+
+UNDONE_BY: dict[str, str] = {
+    Action.SENTENCE_CODED: Action.LABEL_UNDONE,
+    Action.SENTENCE_RECONCILED: Action.RECONCILIATION_UNDONE,
+    Action.REVIEW_CONFIRMED: Action.CONFIRMATION_UNDONE,
+    Action.SPOT_CODED: Action.SPOT_LABEL_UNDONE,
+    Action.SPOT_RECONCILED: Action.SPOT_RECONCILIATION_UNDONE,
+}
+# A queue looks this far back for a slip, so that its pages cost the same however long the trail is.
+RECENT_ENTRIES, RECENT_STEPS = 5000, 100
+
+
+def last_own_step(actor: Actor, action: str) -> Entry | None:
+    """The person's latest recent step of this kind, on a sentence where they have undone none since."""
+    steps = entries_of(actor.corpus).filter(
+        number__gt=actor.corpus.head - RECENT_ENTRIES,
+        actor=actor.name,
+        action__in=(action, UNDONE_BY[action]),
+    )
+    undone = set()
+    for number, kind, record_id in steps.reverse().values_list("number", "action", "record_id")[
+        :RECENT_STEPS
+    ]:
+        if kind != action:
+            undone.add(record_id)
+        elif record_id not in undone:
+            return steps.get(number=number)
+    return None
+
+
+def own_steps(actor: Actor, sentence: Sentence | Seen, action: str) -> list[Entry]:
+    """The person's steps of this kind on the sentence, since they last undid one."""
+    steps: list[Entry] = []
+    for entry in entries_of(actor.corpus).filter(record_id=sentence.record_id, actor=actor.name):
+        if entry.action == action:
+            steps.append(entry)
+        elif entry.action == UNDONE_BY[action]:
+            steps = []
+    return steps
+
+
+def undoable_confirmation(actor: Actor, sentence: Sentence | Seen) -> Entry | None:
+    return next(reversed(own_steps(actor, sentence, Action.REVIEW_CONFIRMED)), None)
+
+
+def undoable_reconciliation(actor: Actor, sentence: Sentence | Seen) -> Entry | None:
+    """None once the reference has been set again or contested, or undoing would be a way round the case."""
+    for entry in own_steps(actor, sentence, Action.SENTENCE_RECONCILED)[-1:]:
+        later = {"sentence": sentence.id, "entry__gt": entry.number}
+        contested = Objection.objects.filter(**later).exclude(status=Objection.Status.WITHDRAWN)
+        if not Reference.objects.filter(**later).exists() and not contested.exists():
+            return entry
+    return None
