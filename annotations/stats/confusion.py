@@ -46,6 +46,10 @@ class Table:
     tn: int = 0
 
     @property
+    def cells(self) -> tuple[int, int, int, int]:
+        return self.tp, self.fp, self.fn, self.tn
+
+    @property
     def sent(self) -> int:
         return self.tp + self.fp
 
