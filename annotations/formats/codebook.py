@@ -114,6 +114,11 @@ class Codebook:
         # A dropped label's name may have been given to a new one.
         return f"{name} (to recode)" if self.find(name) else name
 
+    def name_given(self, key: str, rule_version: int) -> str:
+        """As `name_now`, but marked when the label's meaning has changed since that version."""
+        changed = self.read(key) and self.needs_recoding(key, rule_version)
+        return f"{self.name_now(key)} (to recode)" if changed else self.name_now(key)
+
     def needs_recoding(self, key: str, given_under: int) -> bool:
         return self.read_given(key, given_under) is None
 

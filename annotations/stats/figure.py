@@ -12,6 +12,7 @@ class Cause(StrEnum):
     NO_SHARED_SENTENCES = "no_shared_sentences"
     ONE_LABEL_ONLY = "one_label_only"
     NOT_TWO_CODERS = "not_two_coders"
+    NOT_A_SCALE = "not_a_scale"
     NO_REFERENCES = "no_references"
     NO_TARGETS = "no_targets"
     ONLY_TARGETS = "only_targets"
