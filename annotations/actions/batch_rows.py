@@ -125,7 +125,10 @@ class BatchRows:
         touched = Sentence.objects.filter(
             corpus=self.batch.corpus_id, record_id__in=meanwhile.values("record_id")
         )
-        outdated = self._moves_of(list(touched.values_list("id", flat=True)))
+        moved = Move.objects.filter(corpus=self.batch.corpus_id, entry__gt=self._started_at)
+        outdated = self._moves_of(
+            {*touched.values_list("id", flat=True), *moved.values_list("sentence", flat=True)}
+        )
         ids = []
         for pk, before, after in outdated.values_list("sentence", "before", "after"):
             ids.append(pk)

@@ -94,7 +94,8 @@ def sweep_uploads() -> None:
     folders = set((settings.HOME / "uploads").glob("job-*"))
     if folders:
         live = Job.objects.filter(status__in=(Job.Status.RUNNING, Job.Status.WAITING))
-        live.filter(heartbeat__lt=timezone.now() - ABANDONED_AFTER).update(status=Job.Status.INTERRUPTED)
+        recent = timezone.now() - ABANDONED_AFTER, timezone.now() + ABANDONED_AFTER
+        live.exclude(heartbeat__range=recent).update(status=Job.Status.INTERRUPTED)
         for folder in folders - {job.folder for job in live}:
             shutil.rmtree(folder, ignore_errors=True)
 

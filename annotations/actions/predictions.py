@@ -81,8 +81,9 @@ def import_predictions(
     }
     with staged_batch(actor, progress) as batch:
         versions = ModelVersion.objects.filter(corpus=actor.corpus, name=name)
-        for same in versions.filter(predictions_batch__options__content=options["content"]):
-            return ImportedPredictions(same)
+        latest = versions.order_by("version").last()
+        if latest and latest.predictions_batch.options["content"] == options["content"]:
+            return ImportedPredictions(latest)
         seal = _stage(actor, batch, matched.rows, progress)
 
         batch.files = [asdict(file) for file in predictions.files]

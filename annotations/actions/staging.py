@@ -83,7 +83,9 @@ def _sweep(batch: Batch, after_each_turn: Callable[[], None] = lambda: None) -> 
 
 
 def _give_up_silent(batches: QuerySet[Batch]) -> QuerySet[Batch]:
-    batches.filter(heartbeat__lt=timezone.now() - LEASE).update(heartbeat=None)
+    # A heartbeat lies in the future once the clock has gone back. A live import soon writes a new one.
+    now = timezone.now()
+    batches.exclude(heartbeat__range=(now - LEASE, now + LEASE)).update(heartbeat=None)
     return batches.filter(heartbeat=None)
 
 

@@ -2,8 +2,9 @@
 
 import hashlib
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
-from annotations.formats.dataset import Dataset, Record
+from annotations.formats.dataset import SPLITS, Dataset, Record
 from annotations.formats.problems import Problem, gettext_noop
 
 # The textbook's salt, so that ParlaSent splits here as it does there.
@@ -26,6 +27,34 @@ UNKNOWN_SPLIT = gettext_noop("“%(value)s” is not a split. Use train, validat
 def split_of_document(document: str) -> str:
     digest = hashlib.sha256((SALT + document).encode()).digest()
     return "validation" if int.from_bytes(digest[:8]) < VALIDATION_SHARE * 2**64 else "train"
+
+
+class Leakage(NamedTuple):
+    """How many documents, and how many texts, are in more than one split."""
+
+    documents: int
+    texts: int
+
+    @property
+    def found(self) -> bool:
+        return any(self)
+
+
+Placed = tuple[str, str, str]  # a sentence's split, document and text
+
+
+def count_leaks(sentences: Iterable[Placed]) -> Leakage:
+    documents: dict[str, set[object]] = {split: set() for split in SPLITS}
+    texts: dict[str, set[object]] = {split: set() for split in SPLITS}
+    for split, document, text in sentences:
+        if split:
+            documents[split].add(document)
+            texts[split].add(hash(text))  # so that the texts need not all be in memory
+
+    def shared(train: set[object], validation: set[object], test: set[object]) -> int:
+        return len((train & validation | train & test | validation & test) - {""})
+
+    return Leakage(shared(*documents.values()), shared(*texts.values()))
 
 
 def check_leakage(dataset: Dataset) -> None:

@@ -39,5 +39,5 @@ class Job(models.Model):
     @property
     def outlook(self) -> str:
         """Its status, allowing for a process that was killed before it could say so."""
-        silent = timezone.now() - self.heartbeat > SILENT_FOR_TOO_LONG
+        silent = abs(timezone.now() - self.heartbeat) > SILENT_FOR_TOO_LONG  # the clock may have gone back
         return self.Status.INTERRUPTED if silent and self.status == self.Status.RUNNING else self.status

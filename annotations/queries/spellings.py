@@ -11,6 +11,11 @@ from annotations.formats.problems import Problem, gettext_noop
 from annotations.models import Batch, Corpus
 
 
+def imported_coders(corpus: Corpus) -> set[str]:
+    counts = Batch.objects.filter(corpus=corpus, entry__isnull=False).values_list("counts", flat=True)
+    return {name for each in counts for name in each.get("coders", [])}
+
+
 def _renamer(
     used: Collection[str], known: set[str], aliases: Mapping[str, str]
 ) -> Callable[[Pairs], Pairs] | None:
