@@ -7,7 +7,7 @@ from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from annotations.models import Corpus, Membership, Notice, Objection, Role
+from annotations.models import Account, Corpus, Entry, Membership, Notice, Objection, Role
 from annotations.models.statements import compiled
 from annotations.refusals import NotAllowed, NotFound
 
@@ -117,18 +117,35 @@ def why_not_decide(actor: Actor, objection: Objection) -> str:
         return _("Only an adjudicator decides an objection.")
     if actor.corpus.allows_self_decision or not is_party(actor, objection):
         return ""
+    if objection.notice_id and actor.user not in (objection.decided_by, objection.appealed_by):
+        return _("You issued the link by which this objection came, so someone else decides it.")
     if objection.status == Objection.Status.OPEN:
         return _("You filed this objection, so someone else decides it.")
     return _("An appeal goes to a third person: not whoever objected, decided or appealed.")
 
 
-def why_not_issue_password_link(actor: Actor, person: User) -> str:
-    """The link opens the whole account, so its issuer must already run all that the account can reach."""
+def administers(user: User | None, corpus: Corpus) -> bool:
+    return Role.ADMIN in roles_in(corpus, user)
+
+
+def why_not_issue_password_link(issuer: User | None, person: User) -> str:
+    """An account is looked after by its first corpus, so that no other can take it over by adding it."""
     if not person.is_active:
         return _("This account cannot sign in.")
-    if actor.user is None or actor.user.is_superuser:
+    if issuer is None or issuer.is_superuser:
         return ""
-    theirs = Corpus.objects.filter(memberships__user=person)
-    if person.is_superuser or any(Role.ADMIN not in roles_in(corpus, actor.user) for corpus in theirs):
-        return _("This person also works in a corpus that you do not administer. Ask the site’s admin.")
+    first = Membership.objects.filter(user=person).order_by("id")[:1]
+    founded = Entry.objects.filter(corpus__memberships__user=person, number=1, user=person)
+    theirs = [*(member.corpus for member in first), *(entry.corpus for entry in founded)]
+    if person.is_superuser or not all(administers(issuer, corpus) for corpus in theirs):
+        return _("This account belongs to a corpus that you do not administer. Ask the site’s admin.")
     return ""
+
+
+def outsider_with_password(person: User, corpus: Corpus | None) -> str:
+    """The admin who may know this password and does not run this corpus. With None, any admin who may."""
+    account = Account.objects.filter(user=person).first()
+    given = account and account.password_from
+    if not account or not given or given.corpus == corpus:
+        return ""
+    return "" if corpus and not account.giver_in_doubt and administers(given.user, corpus) else given.actor

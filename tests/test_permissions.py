@@ -30,7 +30,7 @@ RULES = {
     "anyone": """
         sign_in sign_out set_language first_admin set_password health notice api_reference api:openapi-json
         api:api-root""",
-    "any account": "home change_password tokens mail_address api:list_corpora",
+    "any account": "home change_password join tokens mail_address api:list_corpora",
     "admin neighbour": "import_parlasent upload",
     "its starter": "job upload_preview",
     "coder reviewer adjudicator auditor admin": "overview rules rule rule_file compare_rules api:list_rules",
@@ -57,8 +57,8 @@ ACTIONS = {
     "adjudicator": "decide_objection reconcile_sentence reconcile_spot_sentence",
     "reviewer adjudicator admin": "add_comment",
     "admin": """
-        invite_member
-        set_member record_password_link set_self_decision set_coders_per_sentence set_codes_referenced
+        invite_member add_member set_member issue_password_link issue_joining_link
+        set_self_decision set_coders_per_sentence set_codes_referenced
         publish_rule publish_policy lock_evaluation _issue _renew revoke_notice erase_contact redact_text
         _save_sample close_spot_check answer_question""",
 }

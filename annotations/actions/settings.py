@@ -5,15 +5,19 @@ from collections.abc import Callable
 from django.utils.translation import gettext as _
 
 from annotations import trail
-from annotations.actions.base import action
+from annotations.actions.base import action, refuse_if_missed
 from annotations.models import Action, Entry, Role
 from annotations.permissions import Actor
+from annotations.queries.entries import entries_of
 from annotations.refusals import Conflict, Invalid
 
 MOST_CODERS = 20
 
 
 def _change_setting(actor: Actor, name: str, value: int, in_words: Callable[[int], str]) -> Entry:
+    if actor.seen_entry is not None:
+        later = entries_of(actor.corpus).filter(number__gt=actor.seen_entry, action=Action.SETTING_CHANGED)
+        refuse_if_missed([entry for entry in later if entry.facts["setting"] == name])
     old, new = in_words(getattr(actor.corpus, name)), in_words(value)
     setattr(actor.corpus, name, value)
     actor.corpus.save(update_fields=[name])

@@ -4,10 +4,11 @@ import secrets
 from hashlib import sha256
 
 from django.contrib.auth.models import User
+from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
 from annotations.models import Token
-from annotations.refusals import Invalid
+from annotations.refusals import Conflict, Invalid
 
 LONGEST_NAME = 100
 
@@ -17,12 +18,16 @@ def token_digest(secret: str) -> str:
     return sha256(secret.encode(errors="replace")).hexdigest()
 
 
-def issue_token(person: User, *, name: str) -> str:
+def issue_token(person: User, *, name: str, request_key: str = "") -> str:
+    """The secret is derived from the request, so that a double submit makes one token and still shows it."""
     if not 0 < len(name.strip()) <= LONGEST_NAME:
         raise Invalid(_("Give the token a name of up to %(most)s characters.") % {"most": LONGEST_NAME})
+    request = f"{person.pk} {person.password} {request_key or secrets.token_hex()} {name}"
     # Hex, so that it never starts with a hyphen that a shell command would take for a flag.
-    secret = secrets.token_hex(32)
-    Token.objects.create(user=person, name=name.strip(), digest=token_digest(secret))
+    secret = salted_hmac("token", request, algorithm="sha256").hexdigest()
+    token, _created = Token.objects.get_or_create(user=person, name=name.strip(), digest=token_digest(secret))
+    if token.revoked:
+        raise Conflict(_("This token was revoked. Create a new one."))
     return secret
 
 

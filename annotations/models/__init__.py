@@ -1,3 +1,4 @@
+from annotations.models.account import Account, PasswordLink
 from annotations.models.batch import Batch
 from annotations.models.claim import Claim
 from annotations.models.coder_label import CoderLabel

@@ -1,10 +1,11 @@
-"""Triggers with which the database itself refuses to change or delete a trail entry."""
+"""Triggers with which the database itself refuses to change or delete a trail entry, or rename an account."""
 
 from typing import Any
 
 from django.db import connections
 
 REFUSAL = "Audit trail entries cannot be changed or deleted."
+NAME_REFUSAL = "An account cannot be renamed: its labels and entries are kept under its name."
 
 GUARDS = {
     "sqlite": [
@@ -19,12 +20,18 @@ GUARDS = {
                 OR corpus_id = NEW.corpus_id AND number = NEW.number
                 OR corpus_id = NEW.corpus_id AND request_key = NEW.request_key)
             BEGIN SELECT RAISE(ABORT, '{REFUSAL}'); END""",
+        f"""CREATE TRIGGER IF NOT EXISTS account_no_rename BEFORE UPDATE OF username ON auth_user
+            WHEN OLD.username <> NEW.username BEGIN SELECT RAISE(ABORT, '{NAME_REFUSAL}'); END""",
     ],
     "postgresql": [
         f"""CREATE OR REPLACE FUNCTION refuse_entry_change() RETURNS trigger LANGUAGE plpgsql AS
             $$ BEGIN RAISE integrity_constraint_violation USING MESSAGE = '{REFUSAL}'; END $$""",
         """CREATE OR REPLACE TRIGGER entry_no_change BEFORE UPDATE OR DELETE OR TRUNCATE ON annotations_entry
             FOR EACH STATEMENT EXECUTE FUNCTION refuse_entry_change()""",
+        f"""CREATE OR REPLACE FUNCTION refuse_rename() RETURNS trigger LANGUAGE plpgsql AS
+            $$ BEGIN RAISE integrity_constraint_violation USING MESSAGE = '{NAME_REFUSAL}'; END $$""",
+        """CREATE OR REPLACE TRIGGER account_no_rename BEFORE UPDATE OF username ON auth_user
+            FOR EACH ROW WHEN (OLD.username <> NEW.username) EXECUTE FUNCTION refuse_rename()""",
     ],
 }
 

@@ -13,6 +13,7 @@ from annotations.permissions import READERS, SIGNED_IN, Actor
 from annotations.queries.cases import listed
 from annotations.queries.inbox import brought_by, flagged_to, waiting_for
 from annotations.queries.reading import reading_of
+from annotations.refusals import Conflict
 from annotations.web.attempts import Attempt
 from annotations.web.base import READ_WRITE, page, show, user_of
 from annotations.web.paging import page_of
@@ -39,13 +40,21 @@ def inbox(request: HttpRequest, actor: Actor) -> HttpResponse:
 @page(SIGNED_IN, READ_WRITE)
 def mail_address(request: HttpRequest) -> HttpResponse:
     person = user_of(request)
+    mailbox = Mailbox.objects.filter(user=person).first()
+    stored = mailbox.address if mailbox else ""
     with Attempt() as attempt:
         if request.method == "POST":
-            set_mail_address(person, request.POST.get("address", ""))
+            address = request.POST.get("address", "")
+            if stored not in (request.POST.get("seen_address", stored), address.strip()):
+                message = _(
+                    "The address was changed in another window, to “%(address)s”. Check it and save again."
+                )
+                raise Conflict(message % {"address": stored})
+            set_mail_address(person, address)
             messages.success(request, _("Saved."))
             return redirect("mail_address")
     context = {
-        "mailbox": Mailbox.objects.filter(user=person).first(),
+        "mailbox": mailbox,
         "mail_is_on": bool(settings.EMAIL_HOST),
     }
     return show(request, None, "accounts/mail.html", context, refusal=attempt.refusal)

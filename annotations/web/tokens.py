@@ -1,3 +1,5 @@
+import secrets
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import path
@@ -5,6 +7,7 @@ from django.urls import path
 from annotations.actions.tokens import issue_token, revoke_token
 from annotations.models import Token
 from annotations.permissions import SIGNED_IN
+from annotations.web.attempts import Attempt
 from annotations.web.base import READ_WRITE, page, show, user_of, whole_number
 
 
@@ -14,10 +17,13 @@ def tokens(request: HttpRequest) -> HttpResponse:
     if token_id := whole_number(request.POST.get("revoke")):
         revoke_token(user, token_id=token_id)
         return redirect("tokens")
-    if request.method == "POST":
-        secret = issue_token(user, name=request.POST.get("name", ""))
+    with Attempt() as attempt:
+        if request.method == "POST":
+            name, key = request.POST.get("name", ""), request.POST.get("request_key", "")
+            secret = issue_token(user, name=name, request_key=key)
     live = Token.objects.filter(user=user, revoked=False).order_by("-id")
-    return show(request, None, "accounts/tokens.html", {"tokens": live, "secret": secret})
+    context = {"tokens": live, "secret": secret, "request_key": secrets.token_urlsafe(16)}
+    return show(request, None, "accounts/tokens.html", context, refusal=attempt.refusal)
 
 
 routes = [path("account/tokens/", tokens, name="tokens")]

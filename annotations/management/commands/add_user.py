@@ -2,15 +2,18 @@ from argparse import ArgumentParser
 from typing import Any
 
 from django.conf import settings
+from django.contrib.auth.models import User
 from django.core.management import CommandError
 from django.db import transaction
 
-from annotations.actions.accounts import password_path
-from annotations.actions.members import account_named, set_member
+from annotations.actions.account_links import password_path, renew_password_link
+from annotations.actions.accounts import create_account, lock_account, make_superuser, take_over
+from annotations.actions.members import Namesake, add_member, invite_member, set_member
 from annotations.actions.tokens import issue_token
 from annotations.management import base
-from annotations.models import Role
-from annotations.permissions import actor_in
+from annotations.models import Corpus, Role
+from annotations.permissions import Actor, actor_in, outsider_with_password
+from annotations.queries.accounts import find_account, origin_of
 
 
 class Command(base.Command):
@@ -22,25 +25,68 @@ class Command(base.Command):
         parser.add_argument("--role", nargs="+", action="extend", default=[], choices=Role.values)
         parser.add_argument("--superuser", action="store_true", help="hold every role in every corpus")
         parser.add_argument("--token", action="store_true", help="print a new API token, and nothing else")
+        parser.add_argument(
+            "--existing",
+            action="store_true",
+            help="take over an account that a corpus's admin made: ends its password, sessions and tokens",
+        )
+        parser.add_argument(
+            "--same-person",
+            action="store_true",
+            help="the corpus's imported coder of this name is this person",
+        )
 
     @transaction.atomic
     def handle(self, *args: Any, name: str, corpus: str | None, role: list[str], **options: Any) -> None:
         if bool(corpus) != bool(role):
             raise CommandError("--corpus and --role go together.")
-        person = account_named(name)
-        if not person.is_active:
-            raise CommandError(f"The account {person.username} cannot sign in.")
-        if options["superuser"]:
-            person.is_superuser = True
-            person.save()
-        if corpus:
-            actor = actor_in(corpus, None)
-            member = actor.corpus.memberships.filter(user=person, active=True).first()
-            held = set(member.roles if member else ())
-            if not held >= set(role):
-                set_member(actor, name=person.username, roles=held | set(role))
+        actor = actor_in(corpus, None) if corpus else None
+        if person := find_account(name):
+            self._prepare(lock_account(person), actor and actor.corpus, options)
+        elif options["existing"]:
+            raise CommandError(f"There is no account called {name}.")
+        if actor:
+            self._give_roles(actor, name, person, set(role), options["same_person"])
+        person = find_account(name) or create_account(name)
+        if options["superuser"] and not person.is_superuser:
+            make_superuser(person)
         if options["token"]:
             self.stdout.write(issue_token(person, name="command line"))
         else:
+            renew_password_link(person)
             self.note(f"{person.username} can set a password with this one-time link:")
             self.stdout.write((settings.PUBLIC_URL or "http://127.0.0.1:8000") + password_path(person))
+
+    def _prepare(self, person: User, corpus: Corpus | None, options: dict[str, Any]) -> None:
+        """An account's reach grows only once no outsider can use it."""
+        if not person.is_active:
+            raise CommandError(f"The account {person.username} cannot sign in.")
+        maker = origin_of(person).made_by or "the operator"
+        origin = f"The account {person.username} exists already, made by {maker}"
+        promoted = options["superuser"] and not person.is_superuser
+        joins = corpus and not corpus.memberships.filter(user=person, active=True).exists()
+        if options["existing"]:
+            take_over(person)
+        elif (promoted or joins) and (
+            outsider := outsider_with_password(person, None if promoted else corpus)
+        ):
+            raise CommandError(
+                f"{origin}, and {outsider} may know its password. Choose another name for a new person. "
+                "If you mean this account, add --existing, which ends its password, sessions and API tokens."
+            )
+        if not options["token"]:
+            self.note(f"{origin}.")
+
+    def _give_roles(
+        self, actor: Actor, name: str, person: User | None, roles: set[str], same_person: bool
+    ) -> None:
+        member = actor.corpus.memberships.filter(user=person, active=True).first()
+        try:
+            if member is None:
+                (add_member if person else invite_member)(
+                    actor, name=name, roles=roles, same_person=same_person
+                )
+            elif not roles <= set(member.roles):
+                set_member(actor, name=name, roles=roles | set(member.roles))
+        except Namesake as namesake:
+            raise CommandError(f"{namesake} To say so, add --same-person.") from None
