@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
+from annotations.formats.label_names import label_key
 from annotations.formats.problems import Problem
 
 SPLITS = ("train", "validation", "test")
@@ -21,6 +22,7 @@ class Record(NamedTuple):
     labels: Pairs = ()  # (coder, label name)
     reference: str = ""  # a label name
     path: str = ""  # how the reference came about; empty means "imported"
+    unlabelled: tuple[str, ...] = ()  # in a file with a row for each coder: those whose row has no label
     line: int = 0
 
 
@@ -39,6 +41,7 @@ class Predictions:
     kind: Literal["score", "name"]
     rows: list[tuple[str, float | str, int]]  # (record id, value, line)
     files: list[SourceFile]
+    notes: list[Problem] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -68,11 +71,18 @@ class Dataset:
     attribute_names: list[str] = field(default_factory=list)
     # False when the file has no reference column, so that unanimous coders may set one.
     has_references: bool = False
+    # The coders whose own column is in use, and whether the reference's is. An empty cell in such a
+    # column says "no label", whereas a column that is empty throughout says nothing.
+    coder_columns: list[str] = field(default_factory=list)
+    fills_references: bool = False
+    # The file has no ids, so the corpus may know its sentences under others.
+    has_generated_ids: bool = False
+    # By `label_key`, where a table first has each label. A sentence's own line is only that of its first row.
+    label_lines: dict[str, int] = field(default_factory=dict)
     # The choices that decided how the files were read.
     options: dict[str, Any] = field(default_factory=dict)
     # For the passport, each optional: source, url, licence, credit, rows_read, dropped ({cause: rows}),
-    # fields_left_out, sampling_limits (sentences), split_method, documents_in_several_splits,
-    # texts_in_several_splits.
+    # fields_left_out, sampling_limits (sentences), split_method.
     passport: dict[str, Any] = field(default_factory=dict)
     notes: list[Problem] = field(default_factory=list)
     predictions: list[Predictions] = field(default_factory=list)
@@ -80,5 +90,7 @@ class Dataset:
     settings: ExportSettings | None = None
 
     def first_line_with(self, label: str) -> int | None:
+        if line := self.label_lines.get(label_key(label)):
+            return line
         users = (r for r in self.records if r.reference == label or label in dict(r.labels).values())
         return next((record.line for record in users), None)

@@ -4,6 +4,7 @@ import re
 import shutil
 import tempfile
 import zipfile
+from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 
 from annotations.formats import limits
@@ -33,11 +34,13 @@ def is_doccano(path: Path) -> bool:
     return bool(members) and all(PurePosixPath(member.filename).suffix in ENDINGS for member in members)
 
 
-def read_doccano(path: Path, *, name: str, mapping: ColumnMapping | None = None) -> Dataset:
+def read_doccano(
+    path: Path, *, name: str, mapping: ColumnMapping | None = None, named_labels: Sequence[str] = ()
+) -> Dataset:
     """`mapping` chooses among the fields that the user uploaded to doccano with each text."""
     mapping = mapping or ColumnMapping()
     items, notes = read_items(path, name, mapping)
-    dataset = dataset_of(items, path, name, mapping)
+    dataset = dataset_of(items, path, name, mapping, named_labels)
     dataset.notes += notes
     return dataset
 

@@ -7,12 +7,15 @@ plain table for pandas and spreadsheets, and the settings survive sorting and sa
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, replace
+from itertools import chain
 from typing import Any, NamedTuple
 
 from annotations.formats import limits, safe_csv, writers
 from annotations.formats.columns import column_key
 from annotations.formats.dataset import ExportSettings, Pairs, Predictions, SourceFile
 from annotations.formats.json_rows import parse_json
+from annotations.formats.label_names import MISSING_WORDS
+from annotations.formats.mapping import ColumnMapping, is_coder_name
 from annotations.formats.predictions import read_score
 from annotations.formats.problems import gettext_noop, refusal
 from annotations.formats.records import ABSENT, Layout
@@ -29,6 +32,7 @@ CODER_PREFIX = "coder:"
 SETTINGS_COLUMN = "prigovor_settings"
 # Its own name says that the cells carry safe_csv's apostrophes, also after a save as a workbook.
 CSV_SETTINGS_COLUMN = "prigovor_csv_settings"
+_DERIVED_COLUMNS = {"rule_version", "score", "dispute", SETTINGS_COLUMN, CSV_SETTINGS_COLUMN}
 
 
 class ExportRow(NamedTuple):
@@ -118,14 +122,14 @@ def is_export(table: Table) -> bool:
 class ExportReader:
     """Gives an export's layout, and gathers its settings and scores while the table's rows are read."""
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Table, mapping: ColumnMapping) -> None:
         self.table = table
         self.settings: ExportSettings | None = None
         self._escaped = table.has(CSV_SETTINGS_COLUMN)
         self._scores: list[tuple[str, str, int]] = []
         if self._escaped:
             table.header = [safe_csv.unescape(name) for name in table.header]
-        self.layout = Layout(
+        layout = Layout(
             text=table.column("text"),
             id=table.column("record_id"),
             document=self._position("document"),
@@ -135,7 +139,37 @@ class ExportReader:
             coders=self._prefixed(CODER_PREFIX),
             attributes=self._prefixed(ATTRIBUTE_PREFIX),
         )
+        self.left_out: list[str] = []
+        self.layout = self._with_added_columns(layout, mapping)
         table.rows = self._watch(table.rows)
+
+    def _with_added_columns(self, layout: Layout, mapping: ColumnMapping) -> Layout:
+        """A column that someone added is read as `mapping` says, or as a coder's if it is named like one."""
+        coders, attributes, read = dict(layout.coders), dict(layout.attributes), layout.positions()
+        kept, chosen = set(map(column_key, mapping.keep)), set(map(column_key, mapping.coders or ()))
+        for position, name in enumerate(self.table.header):
+            key = column_key(name)
+            if position in read or key in _DERIVED_COLUMNS:
+                continue
+            if key == column_key(mapping.reference or ""):
+                layout = replace(layout, reference=self.table.column(name), path=ABSENT)
+            elif key in kept and name not in attributes:
+                attributes[name] = self.table.column(name)
+            elif (key in chosen or (mapping.coders is None and is_coder_name(name))) and name not in coders:
+                coders[name] = self.table.column(name)
+            else:
+                self.left_out.append(name)
+        return replace(layout, coders=coders, attributes=attributes)
+
+    def label_names(self) -> list[str]:
+        """The rule's. It reads ahead to the settings, which sorting may have moved from the first row."""
+        ahead = []
+        for row in self.table.rows:
+            ahead.append(row)
+            if self.settings:
+                break
+        self.table.rows = chain(ahead, self.table.rows)
+        return [*self.settings.labels, *self.settings.to_recode] if self.settings else []
 
     def predictions(self, files: list[SourceFile]) -> list[Predictions]:
         """Scores from votes follow from the labels, so only a model's are imported."""
@@ -163,12 +197,12 @@ class ExportReader:
         for line, cells in rows:
             if self._escaped and "'" in "".join(cells):
                 cells = [safe_csv.unescape(cell) for cell in cells]
-            if cells[settings_at].strip():
+            if _is_filled(cells[settings_at]):
                 self._take_settings(cells[settings_at], line)
             if (
                 (self.settings is None or self.settings.model)
                 and score_at != ABSENT
-                and cells[score_at].strip()
+                and _is_filled(cells[score_at])
             ):
                 self._scores.append((cells[self.layout.id].strip(), cells[score_at], line))
             yield line, cells
@@ -184,6 +218,10 @@ class ExportReader:
             )
             raise refusal(message, self.table.name, line)
         self.settings = settings
+
+
+def _is_filled(cell: str) -> bool:
+    return bool(cell.strip()) and cell.strip().casefold() not in MISSING_WORDS
 
 
 def _as_settings(values: Any) -> ExportSettings | None:

@@ -5,12 +5,19 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from operator import attrgetter
+from typing import TYPE_CHECKING
 
-from annotations.formats.dataset import Record
+if TYPE_CHECKING:
+    from annotations.formats.dataset import Record
+
+# How R, pandas, databases and spreadsheets write an empty cell.
+MISSING_WORDS = frozenset({"na", "nan", "null", "#n/a"})
 
 # pandas writes 1 as 1.0 in any column that has an empty cell.
 _WHOLE_NUMBER = re.compile(r"([-+]?[0-9]+)[.,]0+")
 _NUMBER = re.compile(r"[-+]?[0-9]+(?:[.,][0-9]+)?")
+# 1,000 and 1.000 are a thousand in one country and one in the next, so they stay as they were written.
+_MAY_BE_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}(?:[.,][0-9]{3})+")
 _TARGET_WORDS = re.compile(r"neg|negative|negativ(?:an|na|no)|toxic|hate|hateful|offensive|abusive|spam")
 _DENIALS = frozenset({"no", "non", "not", "ne", "nije"})
 
@@ -19,6 +26,8 @@ def label_key(name: str) -> str:
     """Equal for all spellings of one label."""
     key = " ".join(unicodedata.normalize("NFKC", name).casefold().replace("−", "-").split())
     key = key.removesuffix(".") or key
+    if _MAY_BE_THOUSANDS.fullmatch(key):
+        return key.removeprefix("+")
     if not _NUMBER.fullmatch(key):
         return key
     # Other zeros stay, since a codebook's 1.10 is not its 1.1.
@@ -27,11 +36,18 @@ def label_key(name: str) -> str:
     return "0" if key == "-0" else key
 
 
+def missing_keys(named_labels: Iterable[str] = (), also: Iterable[str] = ()) -> set[str]:
+    """The `label_key` of each value that means "no label"."""
+    return {"", *MISSING_WORDS.difference(map(label_key, named_labels)), *map(label_key, also)}
+
+
 def in_natural_order(names: Iterable[str]) -> list[str]:
     """Numbers by value, then words, with "class 2" before "class 10"."""
 
     def position(name: str) -> tuple[bool, float, str]:
         key = label_key(name)
+        if _MAY_BE_THOUSANDS.fullmatch(key) and ("," in key or key.endswith(".000")):
+            return False, float(re.sub("[.,]", "", key)), key
         if _NUMBER.fullmatch(key):
             return False, float(key), key
         return True, 0, re.sub(r"[0-9]+", lambda digits: digits[0].zfill(20), key)
@@ -39,7 +55,7 @@ def in_natural_order(names: Iterable[str]) -> list[str]:
     return sorted(names, key=position)
 
 
-def unify_labels(records: list[Record], known: Sequence[str] = ()) -> list[str]:
+def unify_labels(records: list["Record"], known: Sequence[str] = ()) -> list[str]:
     """Respells each label in `records` in its known or else its commonest way. Returns those in use."""
     uses = Counter(map(attrgetter("reference"), records))
     combinations = Counter(map(attrgetter("labels"), records))
@@ -49,7 +65,7 @@ def unify_labels(records: list[Record], known: Sequence[str] = ()) -> list[str]:
     del uses[""]
     chosen: dict[str, str] = {}
     for name in (*known, *sorted(uses, key=lambda name: -uses[name])):
-        whole = name not in known and _WHOLE_NUMBER.fullmatch(name)
+        whole = name not in known and not _MAY_BE_THOUSANDS.fullmatch(name) and _WHOLE_NUMBER.fullmatch(name)
         chosen.setdefault(label_key(name), whole[1] if whole else name)
     spelling = {name: name if name in known else chosen[label_key(name)] for name in uses}
     if any(old != new for old, new in spelling.items()):

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import Any, TypeVar
@@ -16,6 +17,7 @@ from annotations.formats.tool_items import MULTI_LABEL, SPANS, Item, dataset_of,
 T = TypeVar("T")
 
 UNNAMED_MODEL = "label-studio"
+UNKNOWN_CODER = "unknown coder"
 
 MALFORMED = gettext_noop("“%(part)s” is missing or not as Label Studio writes it. Export again as JSON.")
 CANCELLED = gettext_noop("Cancelled or empty annotations, which were skipped: %(count)s.")
@@ -25,6 +27,10 @@ EDITED_BY_ANOTHER = gettext_noop(
 )
 NUMBERED_CODERS = gettext_noop(
     "Labels whose coder is known only by a number: %(count)s. An export snapshot can name coders."
+)
+UNKNOWN_CODERS = gettext_noop(
+    "Labels whose coder's account was deleted: %(count)s. They are credited to “unknown coder”, "
+    "who may be several people."
 )
 NUMBERED_PREDICTIONS = gettext_noop(
     "Predictions that the file lists without their labels: %(count)s. An export snapshot can include them."
@@ -57,11 +63,13 @@ def read_items(path: Path, name: str, mapping: ColumnMapping) -> tuple[list[Item
     return reader.read(tasks), reader
 
 
-def read_label_studio(path: Path, *, name: str, mapping: ColumnMapping | None = None) -> Dataset:
+def read_label_studio(
+    path: Path, *, name: str, mapping: ColumnMapping | None = None, named_labels: Sequence[str] = ()
+) -> Dataset:
     """`mapping` chooses among the tasks' data fields, and its `label` among several questions."""
     mapping = mapping or ColumnMapping()
     items, reader = read_items(path, name, mapping)
-    dataset = dataset_of(items, path, name, mapping)
+    dataset = dataset_of(items, path, name, mapping, named_labels)
     dataset.notes += reader.notes()
     dataset.options["same_coders"] = reader.same_coders
     for model, labels in reader.predictions.items():
@@ -115,12 +123,18 @@ class _TaskReader:
 
     def _labels(self, task: dict[str, Any]) -> list[tuple[str, str]]:
         latest: dict[str, tuple[str, dict[str, Any]]] = {}
+        unknown = 0
         for annotation in self._oldest_first(task.get("annotations"), "annotations"):
             label = "" if annotation.get("was_cancelled") else self._choice(annotation)
             if not label:
                 self._counts[CANCELLED] += 1
                 continue
-            coder = self._coder(annotation.get("completed_by"))
+            if annotation.get("completed_by", "") is None:
+                # Nothing says that two of these are one person's, so neither replaces the other.
+                unknown += 1
+                coder = UNKNOWN_CODER if unknown == 1 else f"{UNKNOWN_CODER} {unknown}"
+            else:
+                coder = self._coder(annotation.get("completed_by"))
             if coder in latest:
                 self._counts[SUPERSEDED] += 1
             latest[coder] = label, annotation
@@ -139,7 +153,9 @@ class _TaskReader:
 
     def _count_caveats(self, annotation: dict[str, Any]) -> None:
         author = annotation["completed_by"]
-        if isinstance(author, dict):
+        if author is None:
+            self._counts[UNKNOWN_CODERS] += 1
+        elif isinstance(author, dict):
             author = author.get("id")
         elif author.isdecimal():
             self._counts[NUMBERED_CODERS] += 1
@@ -200,5 +216,5 @@ class _TaskReader:
             raise refusal(message, self.name, kinds=", ".join(sorted(self._other_answers)))
         is_settled = self.question in self._questions if self.question else len(self._questions) < 2
         if not is_settled:
-            message = gettext_noop("Choose one of the project's questions (--label): %(questions)s.")
-            raise refusal(message, self.name, questions=", ".join(sorted(self._questions)))
+            message = gettext_noop("Choose one of the project's questions: %(questions)s.")
+            raise refusal(message, self.name, flag="--label", questions=", ".join(sorted(self._questions)))

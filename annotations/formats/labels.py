@@ -1,5 +1,6 @@
 """The one way in for a file of labels, whatever made it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -62,30 +63,35 @@ def preview(path: Path, *, name: str, mapping: ColumnMapping | None = None) -> P
         return _preview_of("table", table, propose_mapping(table, mapping))
 
 
-def read_labels(path: Path, *, name: str, mapping: ColumnMapping | None = None) -> Dataset:
-    """Parts of `mapping` that are not set are proposed; where that would be a guess, the file is refused."""
+def read_labels(
+    path: Path, *, name: str, mapping: ColumnMapping | None = None, named_labels: Sequence[str] = ()
+) -> Dataset:
+    """Parts of `mapping` that are not set are proposed; where that would be a guess, the file is refused.
+
+    `named_labels` are the rule's. Among them, a word like “NA” is a label and not an empty cell.
+    """
     mapping = mapping or ColumnMapping()
     limits.check_file_size(path, name)
     if tool := tool_of(path):
         read = doccano.read_doccano if tool == "doccano" else label_studio.read_label_studio
-        return read(path, name=name, mapping=mapping)
+        return read(path, name=name, mapping=mapping, named_labels=named_labels)
     with open_table(path, name=name, encoding=mapping.encoding, sheet=mapping.sheet) as table:
         if export.is_export(table):
-            return _read_export(path, table, mapping)
+            return _read_export(path, table, mapping, named_labels)
         proposal = propose_mapping(table, mapping)
         if proposal.doubts:
             raise BadFile(proposal.doubts)
-        return _read_table(path, table, proposal.mapping)
+        return _read_table(path, table, proposal.mapping, named_labels)
 
 
-def _read_table(path: Path, table: Table, mapping: ColumnMapping) -> Dataset:
-    dataset = read_mapped(path, table, layout_of(table, mapping), mapping)
+def _read_table(path: Path, table: Table, mapping: ColumnMapping, named_labels: Sequence[str]) -> Dataset:
+    dataset = read_mapped(path, table, layout_of(table, mapping), mapping, named_labels)
     restore_whole_ids(dataset, table)
     if not mapping.id:
         message = gettext_noop(
-            "Without an id column (--id), every sentence counts as new, also in a later version of this file."
+            "Without an id column, a sentence is known by its text and document. An edited text is new."
         )
-        table.note(message)
+        table.note(message, flag="--id")
     if mapping.coder and mapping.id and all(len(record.labels) < 2 for record in dataset.records):
         message = gettext_noop(
             "No sentence has two coders. Check that “%(column)s” names sentences, not rows."
@@ -94,9 +100,16 @@ def _read_table(path: Path, table: Table, mapping: ColumnMapping) -> Dataset:
     return dataset
 
 
-def _read_export(path: Path, table: Table, mapping: ColumnMapping) -> Dataset:
-    reading = export.ExportReader(table)
-    dataset = dataset_from(path, table, reading.layout, mapping)
+def _read_export(path: Path, table: Table, mapping: ColumnMapping, named_labels: Sequence[str]) -> Dataset:
+    reading = export.ExportReader(table, mapping)
+    dataset = dataset_from(path, table, reading.layout, mapping, [*named_labels, *reading.label_names()])
+    if reading.left_out:
+        dataset.passport["fields_left_out"] = reading.left_out
+        message = gettext_noop(
+            "These columns were added to the export, and were left out: %(columns)s. "
+            "To import one, start its name with “coder:” or “attribute:”."
+        )
+        table.note(message, flag="--coders, --keep", columns=", ".join(reading.left_out))
     dataset.settings = settings = reading.settings
     dataset.label_names = unify_labels(dataset.records, settings.labels if settings else ())
     if settings is None:

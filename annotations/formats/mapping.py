@@ -7,18 +7,16 @@ from typing import Any, Self
 
 from annotations.formats import limits
 from annotations.formats.columns import TEXT_NAMES, column_key
-from annotations.formats.label_names import label_key
+from annotations.formats.label_names import label_key, missing_keys
 from annotations.formats.problems import Problem, gettext_noop
 from annotations.formats.tables import Table
 
 SAMPLE_ROWS = 2000
 FEW_LABELS = 30
-MAY_BE_CODERS = gettext_noop(
-    "These columns may hold coders' labels: %(columns)s. Choose the coders (--coders)."
-)
+MAY_BE_CODERS = gettext_noop("These columns may hold coders' labels: %(columns)s. Choose the coders.")
 MAY_BE_REFERENCE = gettext_noop(
     "These columns also seem to hold labels: %(columns)s. "
-    "Choose the reference label’s column, or none (--reference), and the coders (--coders)."
+    "Choose the reference label’s column, or none, and the coders."
 )
 
 _CODER_WORDS = ("coder", "annotator", "rater", "labeler", "labeller", "worker", "koder", "anotator")
@@ -106,8 +104,8 @@ def propose_mapping(table: Table, given: ColumnMapping | None = None) -> Proposa
     mapping = given or ColumnMapping()
     doubts: list[Problem] = []
 
-    def doubt(message: str, **values: object) -> None:
-        doubts.append(Problem(message, values, table.name))
+    def doubt(message: str, flag: str, **values: object) -> None:
+        doubts.append(Problem(message, values, table.name, flag=flag))
 
     def unclaimed() -> list[str]:
         taken = set(map(column_key, mapping.columns()))
@@ -124,8 +122,8 @@ def propose_mapping(table: Table, given: ColumnMapping | None = None) -> Proposa
             return mapping
         found = candidates(part) if possible else []
         if len(found) > 1:
-            message = gettext_noop("Choose the %(part)s column (--%(part)s): it could be any of %(columns)s.")
-            doubt(message, part=part, columns=", ".join(found))
+            message = gettext_noop("Choose the %(part)s column: it could be any of %(columns)s.")
+            doubt(message, f"--{part}", part=part, columns=", ".join(found))
         choice: dict[str, Any] = {part: found[0] if found else ""}
         return replace(mapping, **choice)
 
@@ -137,10 +135,10 @@ def propose_mapping(table: Table, given: ColumnMapping | None = None) -> Proposa
     coders_open = mapping.coders is None and not mapping.coder
     kept = set(map(column_key, mapping.keep))
     if coders_open:
-        named = [name for name in unclaimed() if _is_coder_name(name) and column_key(name) not in kept]
+        named = [name for name in unclaimed() if is_coder_name(name) and column_key(name) not in kept]
         mapping = replace(mapping, coders=(one_each := _one_for_each_coder(named)))
         if set(one_each) != set(named):
-            doubt(MAY_BE_CODERS, columns=", ".join(named))
+            doubt(MAY_BE_CODERS, "--coders", columns=", ".join(named))
     mapping = replace(mapping, coders=mapping.coders or [])
     reference_open = mapping.reference is None
     mapping = settle("reference")
@@ -148,23 +146,23 @@ def propose_mapping(table: Table, given: ColumnMapping | None = None) -> Proposa
     if not mapping.coders:
         if alike := _columns_of_labels(table, free, [mapping.reference] if mapping.reference else []):
             mapping = replace(mapping, coders=alike)
-            doubt(MAY_BE_CODERS, columns=", ".join(alike))
+            doubt(MAY_BE_CODERS, "--coders", columns=", ".join(alike))
     elif (
         reference_open
         and not mapping.reference
         and (alike := _columns_of_labels(table, free, mapping.coders))
     ):
-        doubt(MAY_BE_REFERENCE, columns=", ".join(alike))
+        doubt(MAY_BE_REFERENCE, "--reference, --coders", columns=", ".join(alike))
     if not mapping.text:
         message = gettext_noop(
-            "Choose the column that holds the text (--text). The columns are: %(columns)s. "
+            "Choose the column that holds the text. The columns are: %(columns)s. "
             "If that is already a sentence, add a first row that names the columns, such as “text”."
         )
-        doubt(message, columns=", ".join(table.header))
+        doubt(message, "--text", columns=", ".join(table.header))
     return Proposal(mapping, doubts)
 
 
-def _is_coder_name(name: str) -> bool:
+def is_coder_name(name: str) -> bool:
     key = column_key(name)
     is_plural = key.removesuffix("s") in _CODER_WORDS
     return bool(_CODER_COLUMN.fullmatch(key)) and not _ABOUT_A_CODER.fullmatch(key) and not is_plural
@@ -189,7 +187,7 @@ def _columns_of_labels(table: Table, names: list[str], known: list[str]) -> list
     rows = [cells for _, cells in table.peek(SAMPLE_ROWS)]
 
     def values(index: int) -> set[str]:
-        return set(map(label_key, {cells[index] for cells in rows})) - {""}
+        return set(map(label_key, {cells[index] for cells in rows})) - missing_keys()
 
     def recur(index: int) -> bool:
         uses = Counter(filter(None, (cells[index] for cells in rows)))

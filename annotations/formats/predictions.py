@@ -2,13 +2,16 @@
 
 import re
 import sys
+from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 
 from annotations.formats import limits
 from annotations.formats.columns import column_key
 from annotations.formats.dataset import Predictions
+from annotations.formats.label_names import missing_keys
 from annotations.formats.problems import gettext_noop, refusal
-from annotations.formats.records import check_id
+from annotations.formats.records import ROUNDED_TO_ONE, check_id, is_rounded, note_missing_words
 from annotations.formats.tables import NO_ROWS, Table, open_table
 from annotations.formats.text import source_file
 
@@ -18,20 +21,31 @@ LABEL_NAMES = frozenset({"label", "group", "predicted_label"})
 _is_number = re.compile(r"[-+]?(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)(?:[eE][-+]?[0-9]+)?").fullmatch
 
 
-def read_predictions(path: Path, *, name: str, model: str, encoding: str | None = None) -> Predictions:
+def read_predictions(
+    path: Path, *, name: str, model: str, encoding: str | None = None, named_labels: Sequence[str] = ()
+) -> Predictions:
+    """`named_labels` are the rule's labels and groups. Among them, a word like “NA” is a prediction."""
     with open_table(path, name=name, encoding=encoding) as table:
         id_column, value_column = _find_columns(table)
         is_score = column_key(table.header[value_column]) in SCORE_NAMES
         rows: list[tuple[str, float | str, int]] = []
         lines: dict[str, int] = {}
         names: set[str] = set()
+        missing, missing_words = missing_keys(() if is_score else named_labels), Counter[str]()
         for line, cells in table.rows:
             record_id = check_id(table, cells[id_column], line, id_column)
             first = lines.setdefault(record_id, line)
-            if record_id and first != line:
+            if first != line and is_rounded(record_id):
+                table.problems.add(
+                    ROUNDED_TO_ONE, line, table.header[id_column], value=record_id, first=first
+                )
+            elif record_id and first != line:
                 message = gettext_noop("The id “%(id)s” is also on line %(first)s.")
                 table.problems.add(message, line, table.header[id_column], id=record_id, first=first)
             if not (value := cells[value_column].strip()):
+                continue
+            if value.casefold() in missing:
+                missing_words[value] += 1
                 continue
             if is_score:
                 rows.append((record_id, read_score(table, value, line, value_column), line))
@@ -42,9 +56,10 @@ def read_predictions(path: Path, *, name: str, model: str, encoding: str | None 
             if len(names) > limits.MOST_LABELS:
                 raise limits.past_limit(limits.TOO_MANY_LABELS, limits.MOST_LABELS, name, line)
             rows.append((record_id, sys.intern(value), line))
+    note_missing_words(table, missing_words)
     if not rows:
         raise refusal(NO_ROWS, name)
-    return Predictions(model, "score" if is_score else "name", rows, [source_file(path, name)])
+    return Predictions(model, "score" if is_score else "name", rows, [source_file(path, name)], table.notes)
 
 
 def read_score(table: Table, value: str, line: int, column: int) -> float:

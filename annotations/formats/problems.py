@@ -13,13 +13,17 @@ def gettext_noop(message: str) -> str:
 
 @dataclass(frozen=True)
 class Problem:
-    """A fault, or a note worth reading. `message` has %(name)s slots that `values` fills."""
+    """A fault, or a note worth reading. `message` has %(name)s slots that `values` fills.
+
+    The words fit a page as well as a command. `flag` is the option that helps, and only commands show it.
+    """
 
     message: str
     values: Mapping[str, object] = field(default_factory=dict)
     file: str = ""
     line: int | None = None
     column: str = ""
+    flag: str = ""
 
     def describe(self, translate: Callable[[str], str] = str) -> str:
         place = [self.file] if self.file else []
@@ -29,6 +33,10 @@ class Problem:
             place.append(translate(gettext_noop("column “%(column)s”")) % {"column": self.column})
         cause = translate(self.message) % self.values
         return f"{', '.join(place)}: {cause}" if place else cause
+
+    def __str__(self) -> str:
+        """As a command prints it."""
+        return f"{self.describe().removesuffix('.')} ({self.flag})." if self.flag else self.describe()
 
 
 def place(name: str, position: int) -> str:
@@ -43,7 +51,7 @@ class BadFile(Exception):
         self.problems = list(problems)
         if len(self.problems) > MOST_PROBLEMS_LISTED:
             self.problems[MOST_PROBLEMS_LISTED:] = [Problem(gettext_noop("More problems follow these."))]
-        super().__init__(self.describe())
+        super().__init__("\n".join(map(str, self.problems)))
 
     def describe(self, translate: Callable[[str], str] = str) -> str:
         return "\n".join(problem.describe(translate) for problem in self.problems)
@@ -63,8 +71,10 @@ class Problems:
         self.file = file
         self.found: list[Problem] = []
 
-    def add(self, message: str, line: int | None = None, column: str = "", **values: object) -> None:
-        self.found.append(Problem(message, values, self.file, line, column))
+    def add(
+        self, message: str, line: int | None = None, column: str = "", *, flag: str = "", **values: object
+    ) -> None:
+        self.found.append(Problem(message, values, self.file, line, column, flag))
         if len(self.found) > MOST_PROBLEMS_LISTED:
             self.refuse_if_any()
 
@@ -73,5 +83,7 @@ class Problems:
             raise BadFile(sorted(self.found, key=lambda problem: problem.line or 0))
 
 
-def refusal(message: str, file: str, line: int | None = None, column: str = "", **values: object) -> BadFile:
-    return BadFile([Problem(message, values, file, line, column)])
+def refusal(
+    message: str, file: str, line: int | None = None, column: str = "", *, flag: str = "", **values: object
+) -> BadFile:
+    return BadFile([Problem(message, values, file, line, column, flag)])

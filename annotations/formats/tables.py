@@ -55,8 +55,8 @@ class Table:
         self.rows = chain(first, self.rows)
         return first
 
-    def note(self, message: str, **values: object) -> None:
-        self.notes.append(Problem(message, values, self.name))
+    def note(self, message: str, line: int | None = None, *, flag: str = "", **values: object) -> None:
+        self.notes.append(Problem(message, values, self.name, line, flag=flag))
 
 
 @contextmanager
@@ -93,7 +93,7 @@ def _open_workbook(table: Table, path: Path, sheet: str) -> None:
     table.format = "xlsx"
     table.sheet, table.sheets, rows = read_sheet(path, table.name, sheet)
     if len(table.sheets) > 1:
-        table.note(gettext_noop("Only the sheet “%(sheet)s” was read (--sheet)."), sheet=table.sheet)
+        table.note(gettext_noop("Only the sheet “%(sheet)s” was read."), flag="--sheet", sheet=table.sheet)
     _take_header(table, rows)
 
 
@@ -104,7 +104,7 @@ def _open_text_table(table: Table, path: Path, encoding: str | None, stack: Exit
         message = gettext_noop(
             "The file was read as %(encoding)s. If accented letters look wrong, choose its encoding."
         )
-        table.note(message, encoding=table.encoding)
+        table.note(message, flag="--encoding", encoding=table.encoding)
     with open_text(path, name, table.encoding) as file:
         start = file.read(SAMPLE_BYTES)
     file = stack.enter_context(open_text(path, name, table.encoding))

@@ -1,7 +1,7 @@
 """What labelling tools' exports share: items with the user's own fields and each coder's label."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -38,10 +38,14 @@ def generate_id(tool_id: str, *identity: str) -> str:
     return f"{tool_id}-{digest.hexdigest()[:12]}"
 
 
-def dataset_of(items: list[Item], path: Path, name: str, given: ColumnMapping) -> Dataset:
+def dataset_of(
+    items: list[Item], path: Path, name: str, given: ColumnMapping, named_labels: Sequence[str]
+) -> Dataset:
     """The items' fields are mapped and checked as a table's columns are."""
+    # A coder can choose only among the project's labels, so an “NA” here is one of them.
+    chosen = {label for item in items for _, label in item.labels}
     try:
-        return _read(items, path, name, given)
+        return _read(items, path, name, given, [*named_labels, *chosen])
     except BadFile as error:
         raise error.by_position(name) from None
 
@@ -57,7 +61,9 @@ def table_of_fields(items: list[Item], name: str, given: ColumnMapping) -> tuple
     return table, replace(proposal, mapping=replace(proposal.mapping, label=given.label or ""))
 
 
-def _read(items: list[Item], path: Path, name: str, given: ColumnMapping) -> Dataset:
+def _read(
+    items: list[Item], path: Path, name: str, given: ColumnMapping, named_labels: Sequence[str]
+) -> Dataset:
     table, proposal = table_of_fields(items, name, given)
     if proposal.doubts:
         raise BadFile(proposal.doubts)
@@ -74,7 +80,7 @@ def _read(items: list[Item], path: Path, name: str, given: ColumnMapping) -> Dat
         layout, coder=len(fields), label=len(fields) + 1, id=layout.id if own_id else len(fields) + 2
     )
     table.rows = _row_per_label(table, items, layout)
-    dataset = read_mapped(path, table, layout, mapping)
+    dataset = read_mapped(path, table, layout, mapping, named_labels)
     merged = len(items) - len(dataset.records)
     dropped = {gettext_noop("joined to an earlier row with the same id"): merged} if merged else {}
     dataset.passport |= {"rows_read": len(items), "dropped": dropped}

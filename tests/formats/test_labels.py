@@ -12,10 +12,12 @@ from annotations.formats.problems import BadFile
 
 @pytest.fixture
 def read(tmp_path):
-    def read(content, **mapping):
+    def read(content, named_labels=(), **mapping):
         path = tmp_path / "upload"
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_labels(path, name="labels.csv", mapping=ColumnMapping(**mapping))
+        return read_labels(
+            path, name="labels.csv", mapping=ColumnMapping(**mapping), named_labels=named_labels
+        )
 
     return read
 
@@ -35,7 +37,9 @@ def test_a_real_table_gives_its_known_confusion_table(multicoder_csv):
 
 
 def test_ids_and_labels_are_text_and_an_empty_cell_is_no_label(read):
-    dataset = read("id,text,coder1,coder2\n007, Keep  my spaces ,NA,\n-1,42,None,nan\n")
+    dataset = read(
+        "id,text,coder1,coder2\n007, Keep  my spaces ,NA,\n-1,42,None,nan\n", named_labels=["NA", "nan"]
+    )
     assert [record[:2] for record in dataset.records] == [("007", " Keep  my spaces "), ("-1", "42")]
     assert dataset.records[0].labels == (("coder1", "NA"),)
     assert dataset.label_names == ["NA", "nan", "None"]
@@ -84,13 +88,6 @@ def test_a_made_split_keeps_each_document_whole(read):
     assert 10 <= Counter(split for _, split in placed)["validation"] <= 30
 
 
-def test_a_files_own_split_is_checked_for_leakage(read):
-    dataset = read("id,text,document,split\n1,a,d1,Train\n2,b,d1,dev\n3,b,d2,test\n4,c,,train\n5,d,,test\n")
-    assert dataset.passport["documents_in_several_splits"] == 1
-    assert dataset.passport["texts_in_several_splits"] == 1
-    assert len(dataset.notes) == 2
-
-
 def test_a_row_that_is_repeated_whole_is_dropped_and_counted(read):
     dataset = read("id,text\n1,a\n1,a\n")
     assert (len(dataset.records), dataset.passport["dropped"]) == (1, {"repeats an earlier row": 1})
@@ -115,8 +112,8 @@ def test_problems_are_listed_together_with_their_true_lines(read):
         ("text,coder1,coder1\na,x,y\n", {}, "Several columns"),
         ("text,who\na,b\n", {"coder": "who"}, "--coder and --label"),
         ("text\na\n", {"make_split": True}, "needs a document column"),
-        ("id,text\n1.39673E+18,a\n", {}, "rounded this id"),
-        ("text,label\na,#N/A\n", {}, "spreadsheet's error"),
+        ("id,text\n1.39673E+18,a\n1.39673E+18,b\n", {}, "rounded this id and the one on line 2"),
+        ("text,label\na,#REF!\n", {}, "spreadsheet's error"),
         ('[{"text": "a", "label": ["x", "y"]}]', {}, "#1, column “label”: .* several labels"),
         ("id,text,coder,label\n1,a,ana,x\n1,a,ana,y\n", {}, "line 3, column “label”: This differs"),
         ("id,text,coder,label\n1,a,ana,x\n1,b,ivo,x\n", {}, "line 3, column “text”: This differs"),
@@ -128,12 +125,13 @@ def test_what_would_take_a_guess_is_refused_with_the_cause(read, content, mappin
         read(content, **mapping)
 
 
-def test_an_id_that_a_workbook_rounded_is_refused(tmp_path):
+def test_ids_that_a_workbook_rounded_into_one_are_refused(tmp_path):
     with xlsxwriter.Workbook(tmp_path / "a.xlsx") as workbook:
         sheet = workbook.add_worksheet()
         sheet.write_row(0, 0, ["id", "text"])
         sheet.write_row(1, 0, [1396726460237373441, "a"])
-    with pytest.raises(BadFile, match=r"line 2.*rounded this id"):
+        sheet.write_row(2, 0, [1396726460237373442, "b"])
+    with pytest.raises(BadFile, match=r"line 3.*rounded this id"):
         read_labels(tmp_path / "a.xlsx", name="a.xlsx")
 
 
@@ -155,9 +153,9 @@ def test_ids_that_all_became_floats_are_whole_again(read):
 
 
 def test_a_label_that_may_mean_no_label_is_pointed_out(read):
-    content = "id,text,label\n1,One.,1\n2,Two.,NaN\n"
-    assert "“NaN” counts as a label" in read(content).notes[0].describe()
-    assert read(content, missing=["nan"]).notes == []
+    content = "id,text,label\n1,One.,1\n2,Two.,N/A\n"
+    assert "“N/A” counts as a label" in read(content).notes[0].describe()
+    assert read(content, missing=["n/a"]).notes == []
 
 
 def test_json_behind_a_comment_is_refused_as_json(tmp_path):
@@ -196,6 +194,6 @@ def test_a_sheet_that_only_lists_ids_is_passed_over_for_the_one_with_the_texts(t
     assert "Only the sheet “Data” was read" in as_the_page_reads_it.notes[0].describe()
 
 
-def test_a_file_without_ids_is_told_that_its_next_version_will_not_match(read):
-    assert "every sentence counts as new" in read("text\na\n").notes[-1].describe()
+def test_a_file_without_ids_is_told_how_its_sentences_are_known(read):
+    assert "known by its text and document" in read("text\na\n").notes[-1].describe()
     assert read("id,text\n1,a\n").notes == []

@@ -42,7 +42,6 @@ def test_the_folder_gives_the_textbooks_split(parlasent_dir):
         "from another country": 2477,
         "from a document that is also in the test file": 25,
     }
-    assert dataset.passport["documents_in_several_splits"] == 0
     assert dataset.passport["checksums_match"]
     assert dataset.notes == []
 

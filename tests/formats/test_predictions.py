@@ -29,7 +29,7 @@ def test_numbers_in_a_label_column_are_names(tmp_path):
 
 def test_bad_scores_and_repeated_ids_are_listed_by_line(tmp_path):
     with pytest.raises(BadFile) as refused:
-        read(tmp_path, "id,score\na,1.2\nb,nan\nc,0.5\nc,0.5\nd,-0.1\n")
+        read(tmp_path, "id,score\na,1.2\nb,inf\nc,0.5\nc,0.5\nd,-0.1\n")
     places = [(problem.line, problem.column) for problem in refused.value.problems]
     assert places == [(2, "score"), (3, "score"), (5, "id"), (6, "score")]
 
