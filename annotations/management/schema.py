@@ -2,10 +2,8 @@
 
 from typing import Any
 
-from django.apps import apps
 from django.conf import settings
 from django.core.management import CommandError, call_command
-from django.core.management.sql import emit_post_migrate_signal
 from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
@@ -18,18 +16,6 @@ def is_behind(database: Any) -> bool:
     return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
 
 
-def _create_tables() -> None:
-    """Straight from the models, which is ten times as fast as replaying the migrations that lead there."""
-    executor = MigrationExecutor(connection)
-    with connection.constraint_checks_disabled(), transaction.atomic():
-        with connection.schema_editor() as editor:
-            for model in apps.get_models():
-                editor.create_model(model)
-        for app, name in executor.loader.graph.nodes:
-            executor.recorder.record_applied(app, name)
-        emit_post_migrate_signal(verbosity=0, interactive=False, db=connection.alias)
-
-
 def prepare_schema() -> None:
     with FileLock(settings.HOME / "setup.lock"):
         if not is_behind(connection):
@@ -37,7 +23,6 @@ def prepare_schema() -> None:
         if connection.vendor != "sqlite":
             # Other servers may be using this database, so its owner picks the moment.
             raise CommandError("The database's tables are missing or out of date. Run: prigovor migrate")
-        if connection.introspection.table_names():
+        # All or nothing: stopped after the last migration, it would leave the trail without its guards.
+        with connection.constraint_checks_disabled(), transaction.atomic():
             call_command("migrate", verbosity=0)
-        else:
-            _create_tables()
