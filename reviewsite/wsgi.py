@@ -5,6 +5,8 @@ from wsgiref.types import StartResponse, WSGIEnvironment
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 
+from reviewsite.proxy import client_address
+
 os.environ["DJANGO_SETTINGS_MODULE"] = "reviewsite.settings"
 django_application = get_wsgi_application()
 
@@ -12,9 +14,8 @@ django_application = get_wsgi_application()
 def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
     if settings.BEHIND_TLS_PROXY:
         environ["wsgi.url_scheme"] = "https"
-        # The proxy appends the address that it saw. What stands before that is the client's own claim.
-        if forwarded := environ.get("HTTP_X_FORWARDED_FOR"):
-            environ["REMOTE_ADDR"] = forwarded.rpartition(",")[2].strip()
+        if address := client_address(environ.get("HTTP_X_FORWARDED_FOR", "")):
+            environ["REMOTE_ADDR"] = address
     response = django_application(environ, start_response)
     if environ["REQUEST_METHOD"] == "HEAD":
         # Django leaves dropping the body to the server, and waitress leaves it to the application.
