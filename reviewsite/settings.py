@@ -1,6 +1,7 @@
 """Settings. Everything that an operator can change comes from the environment."""
 
 import os
+import sqlite3
 from datetime import timedelta
 from typing import Any
 from urllib.parse import urlsplit
@@ -37,6 +38,11 @@ if database_url := os.environ.get("DATABASE_URL"):
     if not database_url.startswith(("postgres://", "postgresql://")):
         raise SystemExit("DATABASE_URL starts with postgres://. Leave it unset to use the embedded database.")
     DATABASES = {"default": dj_database_url.parse(database_url, conn_max_age=600, conn_health_checks=True)}
+elif sqlite3.sqlite_version_info < (3, 35):  # for INSERT ... RETURNING
+    raise SystemExit(
+        f"Prigovor needs SQLite 3.35 or newer, and this Python has {sqlite3.sqlite_version}. "
+        "Install a newer Python, or set DATABASE_URL to use PostgreSQL."
+    )
 else:
     DATABASES = {
         "default": {
@@ -48,6 +54,8 @@ else:
                 "transaction_mode": "IMMEDIATE",
                 "timeout": 20,
                 "init_command": (
+                    # On macOS, a plain fsync leaves the write in the drive's cache.
+                    "PRAGMA fullfsync=ON;"
                     "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-32000;"
                     # Without this, INSERT OR REPLACE would slip past the trail's delete trigger.
                     "PRAGMA recursive_triggers=ON;"
@@ -68,6 +76,7 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "axes",
     "django_htmx",
+    "ninja",  # or its reference page would load its script from a CDN
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -126,6 +135,7 @@ CONTENT_SECURITY_POLICY = {
     }
 }
 
+EMAIL_BACKEND = "reviewsite.smtp.EmailBackend"
 # Without a host, no mail is sent.
 EMAIL_HOST = os.environ.get("PRIGOVOR_SMTP_HOST", "")
 SMTP_PORTS = {"starttls": 587, "tls": 465, "none": 25}

@@ -2,18 +2,12 @@ import sqlite3
 import time
 
 from django.db import OperationalError
-from django.db.backends.sqlite3 import base, features
+from django.db.backends.sqlite3 import base
 
 RETRY_SECONDS = 0.002
 
 
-class DatabaseFeatures(features.DatabaseFeatures):
-    minimum_database_version = (3, 35)  # for INSERT ... RETURNING
-
-
 class DatabaseWrapper(base.DatabaseWrapper):
-    features_class = DatabaseFeatures
-
     def _start_transaction_under_autocommit(self) -> None:
         """SQLite's own wait sleeps ever longer, up to 100 ms, and misses the gaps that an import leaves."""
         begin = super()._start_transaction_under_autocommit  # type: ignore[misc]
