@@ -5,8 +5,7 @@ import shutil
 import sqlite3
 import subprocess
 import sys
-import tempfile
-from contextlib import closing
+from contextlib import closing, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -15,17 +14,21 @@ from django.core.management import CommandError
 from django.db import DEFAULT_DB_ALIAS, connection
 from django.utils import timezone
 
+from annotations.management.output import replacing
 
-def copy_sqlite(source: Path, target: Path) -> None:
-    """In one step, so that the copy is of one moment. Writers to the source go on meanwhile."""
-    try:
-        with (
-            closing(sqlite3.connect(source, timeout=60)) as old,
-            closing(sqlite3.connect(target, timeout=60)) as new,
-        ):
-            old.backup(new)
-    except sqlite3.Error as error:
-        raise CommandError(f"{source.name} could not be copied: {error}.") from None
+
+def _dump_sqlite(target: Path) -> None:
+    """In one step, so that the copy is of one moment. Writers go on meanwhile."""
+    # SQLite does not copy through a connection that is writing, as this one is during an upgrade.
+    with (
+        closing(connection.copy()) if connection.in_atomic_block else nullcontext(connection) as source,
+        source.wrap_database_errors,
+        closing(sqlite3.connect(target)) as copy,
+    ):
+        source.ensure_connection()
+        source.connection.backup(copy)
+        # In WAL mode, even reading the copy would need a folder that can be written to.
+        copy.execute("PRAGMA journal_mode=DELETE")
 
 
 def _dump_postgres(target: Path) -> None:
@@ -41,21 +44,9 @@ def _dump_postgres(target: Path) -> None:
 
 def back_up(target: Path) -> None:
     """Readable by its owner only. An earlier file of that name stays until the new one is whole."""
-    embedded = Path(connection.settings_dict["NAME"]) if connection.vendor == "sqlite" else None
-    if target.resolve().parent == settings.HOME and target.name.startswith(
-        ("prigovor.sqlite3", "secret-key")
-    ):
-        raise CommandError(f"{target.name} is one of Prigovor's own files. Choose another name.")
-    if not target.parent.is_dir():
-        raise CommandError(f"There is no folder {target.parent}.")
-    with tempfile.TemporaryDirectory(dir=target.parent) as folder:
-        partial = Path(folder) / "backup"
-        partial.touch(mode=0o600)
-        if embedded:
-            copy_sqlite(embedded, partial)
-        else:
-            _dump_postgres(partial)
-        partial.replace(target)
+    dump = _dump_sqlite if connection.vendor == "sqlite" else _dump_postgres
+    with replacing(target, mode=0o600) as partial:
+        dump(partial)
 
 
 def keep_a_copy(occasion: str) -> None:

@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
-from django.db import OperationalError
+from django.db import DatabaseError
 
 from annotations.formats.problems import BadFile
+from annotations.management.output import write_file
 from annotations.management.schema import prepare_schema
 from annotations.refusals import Refusal
 
@@ -56,7 +57,7 @@ class Command(BaseCommand):
             raise CommandError(str(refusal)) from None
         except BrokenPipeError:
             raise SystemExit(1) from None
-        except (OSError, OperationalError) as error:
+        except (OSError, DatabaseError) as error:
             raise CommandError(str(error)) from None
 
     def note(self, message: str) -> None:
@@ -75,6 +76,5 @@ class Command(BaseCommand):
         if output is None:
             sys.stdout.buffer.writelines(chunks)
             sys.stdout.buffer.flush()
-            return
-        with output.open("wb") as file:
-            file.writelines(chunks)
+        else:
+            write_file(output, chunks)

@@ -1,12 +1,13 @@
 """A model's figures as commands print them."""
 
 from annotations.queries.evaluation import Evaluation, LockedTest
+from annotations.queries.numbers import fixed, number
 from annotations.queries.wording import MEASURE_NAMES
 from annotations.stats.confusion import Table
 
 
 def _figure(value: float | None) -> str:
-    return "undefined" if value is None else f"{value:.4f}"
+    return "undefined" if value is None else fixed(value, 4)
 
 
 def _cells(table: Table) -> str:
@@ -21,7 +22,7 @@ def lock_lines(test: LockedTest) -> list[str]:
     lock = test.lock
     lines = [
         f"Test result of the model {lock.model.full_name}, locked at entry {lock.entry} "
-        f"with threshold {lock.threshold:g} and rule {lock.rule_version}:",
+        f"with threshold {number(lock.threshold)} and rule {lock.rule_version}:",
         _cells(test.then.table),
         *(f"{MEASURE_NAMES[name]}: {_figure(then)}" for name, then, _now in test.measures),
     ]

@@ -1,12 +1,16 @@
 import json
 import shutil
+import signal
+import sqlite3
 import stat
 import subprocess
 import threading
+from contextlib import closing
+from pathlib import Path
 
 import pytest
 
-from tests.installation import ROOT, Installation
+from tests.installation import ROOT, Installation, write_labels
 from tests.releases.keep import figures_at
 
 OBJECTION = {"label": "P_Neutral", "justification": "Čudno."}
@@ -41,10 +45,71 @@ def test_a_backup_taken_during_writes_restores_whole(embedded, tmp_path):
     assert "Čudno".encode() in kept.read_bytes()
 
 
+def test_nothing_is_restored_under_a_running_server(embedded, tmp_path):
+    server, token = embedded.serve(), embedded.token("a")
+    embedded.run("backup", tmp_path / "copy")
+    idle = embedded.run("restore", tmp_path / "copy", check=False)
+    assert (idle.returncode, "Stop the server" in idle.stderr) == (1, True)
+    assert server.api(token, "sentences/sample-001/objections", OBJECTION).status_code == 201
+    assert embedded.run("restore", tmp_path / "copy", check=False).returncode == 1
+    assert "Čudno" in embedded.run("export_audit", "sample").stdout
+    assert not (embedded.home / "backups").exists()
+
+    server.process.kill()
+    server.process.wait()
+    embedded.run("restore", tmp_path / "copy")
+    assert "Čudno" not in embedded.run("export_audit", "sample").stdout
+    assert embedded.sql("PRAGMA journal_mode") == [("wal",)]
+
+
+def test_nothing_is_restored_under_a_running_import(embedded, tmp_path):
+    embedded.run("backup", tmp_path / "copy")
+    labels = write_labels(tmp_path / "labels.csv", "a", 20_000)
+    importing = embedded.start(
+        "import_labels", labels, "--corpus", "desk", "--target", "Negative", stderr=subprocess.PIPE
+    )
+    importing.stderr.readline()
+    importing.send_signal(signal.SIGSTOP)
+    refused = embedded.run("restore", tmp_path / "copy", check=False)
+    importing.send_signal(signal.SIGCONT)
+    assert (refused.returncode, importing.wait()) == (1, 0)
+    assert embedded.sql("SELECT count(*) FROM annotations_sentence") == [(20_000,)]
+
+
+@pytest.mark.parametrize("journal", ["delete", "wal"])
+def test_a_backup_is_only_read_wherever_it_lies(embedded, tmp_path, journal):
+    # Two slashes start a UNC path on Windows, and are the root elsewhere.
+    folder = Path(f"/{tmp_path}") / "č 100% #1?mode=rw"
+    folder.mkdir()
+    embedded.token("a")
+    embedded.run("backup", folder / "copy")
+    with closing(sqlite3.connect(folder / "copy")) as copy:
+        assert copy.execute("PRAGMA journal_mode").fetchone() == ("delete",)
+        copy.execute(f"PRAGMA journal_mode={journal}")
+    embedded.token("b")
+    folder.chmod(0o500)
+    before = folder.stat().st_mtime_ns  # root writes to a read-only folder, but this would show it
+    embedded.run("restore", folder / "copy")
+    assert embedded.sql("SELECT username FROM auth_user") == [("a",)]
+    assert folder.stat().st_mtime_ns == before
+
+
+def test_a_database_that_was_copied_with_its_log_restores_with_its_last_writes(embedded, tmp_path):
+    server, token = embedded.serve(), embedded.token("a")
+    server.api(token, "sentences/sample-001/objections", OBJECTION)
+    server.process.kill()
+    server.process.wait()
+    other = Installation(tmp_path / "other")
+    other.run("restore", embedded.home / "prigovor.sqlite3")
+    assert "Čudno" in other.run("export_audit", "sample").stdout
+
+
 def test_a_file_that_is_no_backup_is_refused(embedded, tmp_path):
     (tmp_path / "notes").write_text("Not a database.")
-    for name in ("notes", "missing"):
+    (tmp_path / "empty").touch()
+    for name in ("notes", "empty"):
         assert "is not a whole backup" in embedded.run("restore", tmp_path / name, check=False).stderr
+    assert "There is no file" in embedded.run("restore", tmp_path / "missing", check=False).stderr
     assert "own files" in embedded.run("backup", embedded.home / "prigovor.sqlite3", check=False).stderr
 
 

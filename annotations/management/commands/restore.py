@@ -1,7 +1,8 @@
+import shutil
 import sqlite3
 import tempfile
 from argparse import ArgumentParser
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from django.core.management.color import no_style
 from django.db import connection, connections, transaction
 
 from annotations.management import base
-from annotations.management.backups import copy_sqlite, keep_a_copy
+from annotations.management.backups import keep_a_copy
 from annotations.management.schema import is_behind
 from annotations.models import Corpus
 from annotations.models.database import insert_rows, pages_of
@@ -21,9 +22,16 @@ from annotations.models.database import insert_rows, pages_of
 SOURCE = "backup"
 
 
-def _check(file: Path) -> None:
+def _copy_whole(file: Path, copy: Path) -> None:
+    """SQLite opens only the copy, so the backup may lie anywhere that can be read, and stays as it is."""
+    if not file.is_file():
+        raise CommandError(f"There is no file {file}.")
+    shutil.copyfile(file, copy)
+    # A database that was copied by hand may have its latest writes in a log beside it.
+    with suppress(FileNotFoundError):
+        shutil.copyfile(f"{file.resolve()}-wal", f"{copy}-wal")
     try:
-        with closing(sqlite3.connect(f"{file.resolve().as_uri()}?mode=ro", uri=True)) as backup:
+        with closing(sqlite3.connect(copy)) as backup:
             backup.execute("SELECT count(*) FROM annotations_entry")
             [verdict] = backup.execute("PRAGMA quick_check(1)").fetchone()
     except sqlite3.Error as error:
@@ -32,11 +40,32 @@ def _check(file: Path) -> None:
         raise CommandError(f"{file.name} is not a whole backup of Prigovor's embedded database ({verdict}).")
 
 
+def _shut_others_out() -> None:
+    """Until the connection closes. SQLite refuses while another program has the database open, even idle."""
+    try:
+        connection.connection.executescript(
+            "PRAGMA busy_timeout=1000; PRAGMA locking_mode=EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT"
+        )
+    except sqlite3.OperationalError as error:
+        raise CommandError(
+            f"Nothing was restored ({error}). Stop the server, let imports and other commands end, "
+            "and try again."
+        ) from None
+
+
+def _copy_into_sqlite() -> None:
+    with closing(connection), connection.wrap_database_errors:
+        _shut_others_out()
+        if User.objects.exists() or Corpus.objects.exists():
+            keep_a_copy("restore")
+        connections[SOURCE].connection.backup(connection.connection)
+
+
 @transaction.atomic
 def _copy_into_postgres() -> None:
     if User.objects.exists() or Corpus.objects.exists():
         raise CommandError("This PostgreSQL database is in use. Restore into a new, empty one.")
-    models: list[Any] = [User, *apps.get_app_config("annotations").get_models()]
+    models: list[Any] = [User, *apps.get_app_config("annotations").get_models(include_auto_created=True)]
     for model in models:
         fields = model._meta.concrete_fields
         for page in pages_of(
@@ -62,20 +91,16 @@ class Command(base.Command):
         parser.add_argument("file", type=Path)
 
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
-        _check(file)
         with tempfile.TemporaryDirectory(dir=settings.HOME) as folder:
-            # An older backup is upgraded on a copy, so that the file itself stays as it is.
             copy = Path(folder) / "backup.sqlite3"
-            copy_sqlite(file, copy)
+            _copy_whole(file, copy)
             described = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": copy}}
             connections.settings[SOURCE] = connections.configure_settings(described)["default"]
             with closing(connections[SOURCE]):
                 if is_behind(connections[SOURCE]):
                     call_command("migrate", database=SOURCE, verbosity=0)
                 if connection.vendor == "sqlite":
-                    if User.objects.exists() or Corpus.objects.exists():
-                        keep_a_copy("restore")
-                    copy_sqlite(copy, Path(connection.settings_dict["NAME"]))
+                    _copy_into_sqlite()
                 else:
                     _copy_into_postgres()
         self.stdout.write(f"Restored from {file}")

@@ -78,4 +78,6 @@ class Command(base.Command):
         self.stdout.flush()
         threading.Thread(target=_sweep, daemon=True).start()
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+        # This thread's connection stays open, which is how `restore` knows that a server runs.
+        connection.ensure_connection()
         server.run()
