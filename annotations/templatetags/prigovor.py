@@ -45,13 +45,15 @@ def page(context: Context, name: str, *args: object) -> str:
 
 @register.simple_tag(takes_context=True)
 def write_fields(context: Context) -> str:
-    """For a form that writes: the CSRF token, the entry on show, and a key against double submits."""
+    """For a form that writes: the CSRF token, the entry on show, its author and a key against repeats."""
     return format_html(
         '<input type="hidden" name="csrfmiddlewaretoken" value="{}">'
         '<input type="hidden" name="seen_entry" value="{}">'
+        '<input type="hidden" name="author" value="{}">'
         '<input type="hidden" name="request_key" value="{}">',
         context["csrf_token"],
         context["corpus"].head,
+        context["actor"].user.pk if context["actor"].user else "",
         secrets.token_urlsafe(16),
     )
 
