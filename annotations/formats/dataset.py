@@ -86,7 +86,8 @@ class Dataset:
     passport: dict[str, Any] = field(default_factory=dict)
     notes: list[Problem] = field(default_factory=list)
     predictions: list[Predictions] = field(default_factory=list)
-    # Only our own exports have these.
+    is_export: bool = False  # one of our own
+    # Only our own exports have these, unless their row was deleted.
     settings: ExportSettings | None = None
 
     def first_line_with(self, label: str) -> int | None:

@@ -103,6 +103,7 @@ def _read_table(path: Path, table: Table, mapping: ColumnMapping, named_labels: 
 def _read_export(path: Path, table: Table, mapping: ColumnMapping, named_labels: Sequence[str]) -> Dataset:
     reading = export.ExportReader(table, mapping)
     dataset = dataset_from(path, table, reading.layout, mapping, [*named_labels, *reading.label_names()])
+    dataset.is_export = True
     if reading.left_out:
         dataset.passport["fields_left_out"] = reading.left_out
         message = gettext_noop(

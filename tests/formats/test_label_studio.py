@@ -120,7 +120,7 @@ def test_other_kinds_of_project_are_recognised_and_refused_with_the_cause(kind, 
 def test_one_of_several_questions_must_be_chosen(tasks, save):
     topic = {"from_name": "topic", "type": "choices", "value": {"choices": ["Transport"]}}
     tasks[0]["annotations"][0]["result"].insert(0, topic)
-    with pytest.raises(BadFile, match=rr"questions: label, topic \(--label\)"):
+    with pytest.raises(BadFile, match=r"questions: label, topic \(--label\)"):
         read(save(tasks))
     assert read(save(tasks), label="label").records == read(SNAPSHOT).records
 
