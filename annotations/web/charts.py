@@ -2,11 +2,13 @@
 
 Each function returns a <figure> for a template, or nothing if there is no value to draw.
 Names and labels are plain text, and may be users'.
+The stylesheet knows a series by its place: the first is grey, and the next six have colours. Text
+runs rightwards from a point of the first, and leftwards from any other.
 """
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import count, pairwise
 from typing import Any
 
 from django.utils.formats import number_format
@@ -15,19 +17,22 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
-from annotations.queries.wording import number
+from annotations.queries.numbers import roughly
 
 WIDTH, HEIGHT, FONT_SIZE = 440, 290, 14
-COLOURS = 6
+FEWEST_TICKS, MOST_TICKS = 3, 6
 MOST_DOTS = 25
+GAP = (None, None)
 LONGEST_CATEGORY = 18
-BAR_HEIGHT = 14
-MARK_ROWS, MARK_HEIGHT = 4, 18
+BAR_HEIGHT = 13
+MARK_ROWS, MARK_HEIGHT = 4, 0.075  # as a share of the plot's height
 LETTER_WIDTH = 0.026  # as a share of the plot's width, at the size that phones show
+
+Span = tuple[float, float]
 
 
 def as_percent(share: float) -> str:
-    return _("%(number)s%%") % {"number": number(share * 100)}
+    return _("%(number)s%%") % {"number": roughly(share * 100)}
 
 
 def as_count(value: float) -> str:
@@ -39,21 +44,17 @@ class Axis:
     """With `high` None it ends where the values do. `whole` keeps automatic ticks on whole numbers."""
 
     title: str = ""
-    label: Callable[[float], str] = number
+    label: Callable[[float], str] = roughly
     low: float = 0
     high: float | None = 1
     whole: bool = False
     ticks: Sequence[float] = ()
 
-    def scale(self, values: Sequence[float]) -> tuple[tuple[float, float], list[dict[str, Any]]]:
-        """Its range and its labelled ticks, as pygal takes them."""
-        from pygal.util import compute_scale
-
+    def span(self, values: Sequence[float]) -> Span:
         high = max(values, default=self.low) * 1.05 if self.high is None else self.high
-        if high <= self.low:
-            high = self.low + 1
-        ticks = self.ticks or compute_scale(self.low, high, False, 0 if self.whole else None, 3, 6)
-        return (self.low, high), [{"value": tick, "label": self.label(tick)} for tick in ticks]
+        if self.whole:
+            high = max(high, self.low + FEWEST_TICKS + 1)
+        return self.low, high if high > self.low else self.low + 1
 
 
 @dataclass(frozen=True)
@@ -87,18 +88,21 @@ class Series:
         return points
 
 
-def _mark_rows(marks: Sequence[tuple[float, str]]) -> list[int | None]:
-    """A row for each (place from 0 to 1, text) in which it touches no other. In a crowd the last ones win."""
-    taken: list[list[tuple[float, float]]] = [[] for _row in range(MARK_ROWS)]
-    rows: list[int | None] = []
-    for place, text in reversed(marks):
-        width = (len(text) + 1) * LETTER_WIDTH
-        start, end = (place, place + width) if place < 0.5 else (place - width, place)
-        free = (row for row, spans in enumerate(taken) if all(end < a or b < start for a, b in spans))
-        rows.append(row := next(free, None))
-        if row is not None:
-            taken[row].append((start, end))
-    return rows[::-1]
+def _mark_texts(marks: Sequence[tuple[float, str]], x: Span, y: Span) -> tuple[list[Any], list[Any]]:
+    """Labelled points, right and left of their marks, in rows where none touch. In a crowd the last win."""
+    taken: list[list[Span]] = [[] for _row in range(MARK_ROWS)]
+    sides: dict[int, list[Any]] = {1: [], -1: []}
+    letter = LETTER_WIDTH * (x[1] - x[0])
+    for at, text in reversed(marks):
+        side = 1 if at < sum(x) / 2 else -1
+        start, end = sorted((at, at + side * (len(text) + 1) * letter))
+        for row, spans in enumerate(taken, 1):
+            if all(end < a or b < start for a, b in spans):
+                spans.append((start, end))
+                point = at + side * letter / 2, y[1] - row * MARK_HEIGHT * (y[1] - y[0])
+                sides[side] += [{"value": point, "label": text}, GAP]
+                break
+    return sides[1], sides[-1]
 
 
 def line_chart(
@@ -107,79 +111,76 @@ def line_chart(
     """`name` says what it shows, for people who cannot see it. `marks` are labelled upright lines."""
     if not any(each.heights for each in series):
         return SafeString()
-    x_range, x_ticks = x.scale([point[0] for each in series for point in each.values])
-    y_range, y_ticks = y.scale([height for each in series for height in each.heights])
-    chart = _chart("XY", height=HEIGHT, xrange=x_range, range=y_range, x_title=x.title, y_title=y.title)
-    chart.x_labels = x_ticks + [{"value": at, "label": text} for at, text in marks]
-    chart.y_labels = y_ticks
+    x_span = x.span([point[0] for each in series for point in each.values])
+    y_span = y.span([height for each in series for height in each.heights])
+    chart = _chart("XY", y, range=y_span, xrange=x_span, height=HEIGHT, allow_interruptions=True)
+    chart.x_title, chart.y_title = x.title, y.title
+    chart.x_labels, chart.x_value_formatter = x.ticks, x.label
+    guides = [point for each in series if each.guide for point in (*each.line, GAP)]
+    uprights = [point for at, _text in marks for point in ((at, y_span[0]), (at, y_span[1]), GAP)]
+    right, left = _mark_texts(marks, x_span, y_span)
+    chart.add("", guides + uprights + right, dots_size=0)
     for each in series:
-        dots = len(each.values) <= (1 if each.steps or each.guide else MOST_DOTS)
-        chart.add("", each.line, show_dots=dots, dots_size=3, allow_interruptions=True)
-    svg = chart.render_tree()
-    placed = [((at - x_range[0]) / (x_range[1] - x_range[0]), text) for at, text in marks]
-    drawn = svg.findall(".//g[@class='axis x']/g")[len(x_ticks) :]
-    for mark, (place, _text), row in zip(drawn, placed, _mark_rows(placed), strict=True):
-        mark.set("class", "mark")
-        text = mark.find("text")
-        if row is None:
-            mark.remove(text)
-        else:
-            side = {"dx": "4", "class": "start"} if place < 0.5 else {"dx": "-4", "class": "end"}
-            text.attrib.update(side, y=str(MARK_HEIGHT * (row + 1)))
-    return _figure(name, svg, series)
+        if not each.guide:
+            chart.add(
+                "", each.line, show_dots=len(each.values) <= (1 if each.steps else MOST_DOTS), dots_size=3
+            )
+    chart.add("", left, dots_size=0)
+    return _figure(name, chart, series)
 
 
 def bar_chart(name: str, categories: Sequence[str], series: Sequence[Series], *, axis: Axis) -> SafeString:
     """Lying bars, so that the categories' names can be read. The first category is on top."""
     if not any(each.heights for each in series):
         return SafeString()
-    value_range, ticks = axis.scale([height for each in series for height in each.heights])
-    height = 70 + len(categories) * (len(series) + 1) * BAR_HEIGHT
-    chart = _chart("HorizontalBar", height=height, range=value_range, x_title=axis.title)
+    span = axis.span([height for each in series for height in each.heights])
+    height = 70 + len(categories) * (len(series) + 2) * BAR_HEIGHT
+    chart = _chart("HorizontalBar", axis, range=span, height=height, x_title=axis.title)
     chart.x_labels = [Truncator(category).chars(LONGEST_CATEGORY) for category in reversed(categories)]
-    chart.y_labels = ticks
-    chart._series_margin = 0.15  # pygal has no option for the gap between categories
-    for each in series:
-        chart.add("", each.bars[::-1])
-    return _figure(name, chart.render_tree(), series)
+    gap = [None] * len(categories)  # an empty bar on either side sets the categories apart
+    for bars in (gap, *(each.bars[::-1] for each in series), gap):
+        chart.add("", bars)
+    return _figure(name, chart, series)
 
 
-def _chart(kind: str, **options: Any) -> Any:
+def _chart(kind: str, values: Axis, **options: Any) -> Any:
     import pygal
 
     sizes = {f"{part}_font_size": FONT_SIZE for part in ("label", "major_label", "title")}
     return getattr(pygal, kind)(
         width=WIDTH,
-        style=pygal.style.Style(**sizes),
+        style=pygal.style.Style(value_font_size=0, **sizes),  # or a point's label is set off by its size
+        css=[],
+        y_labels=values.ticks,
+        value_formatter=values.label,
+        min_scale=FEWEST_TICKS,
+        max_scale=MOST_TICKS,
+        print_labels=True,
         show_legend=False,
         truncate_label=-1,
         margin=2,
         margin_right=22,
         spacing=6,
         **options,
-    )
+    ).add_xml_filter(_drawing)
 
 
-def _figure(name: str, svg: Any, series: Sequence[Series]) -> SafeString:
-    """Text is escaped when the tree is written out; pygal only ever sets it as a node's text."""
-    from pygal.etree import etree
+def _drawing(svg: Any) -> Any:
+    """Without pygal's script, style and tooltips, which no option turns off and the pages' policy forbids."""
+    for node in svg.findall(".//g"):
+        node[:] = [each for each in node if each.tag not in ("desc", "title") and "style" not in each.attrib]
+    return svg.find("g")
 
-    graph = svg.find("g")
-    size = graph.find("rect").attrib
-    colours = ["guide" if each.guide else f"colour-{index % COLOURS}" for index, each in enumerate(series)]
-    for node in list(graph.iter()):
-        for child in list(node):
-            if child.tag in ("desc", "title") or child.get("class") == "plot tooltip-overlay":
-                node.remove(child)
-        if node.get("class", "").startswith("series "):
-            node.set("class", f"series {colours[int(node.get('class').rpartition('-')[2])]}")
-    legend = [(colour, each.name) for colour, each in zip(colours, series, strict=True) if each.name]
+
+def _figure(name: str, chart: Any, series: Sequence[Series]) -> SafeString:
+    places = count(1)
+    legend = [(0 if each.guide else next(places), each.name) for each in series]
     return format_html(
         '<figure class="chart"><svg role="img" aria-label="{}" viewBox="0 0 {} {}">{}</svg>'
         '<figcaption class="legend">{}</figcaption></figure>',
         name,
-        size["width"],
-        size["height"],
-        mark_safe(etree.tostring(graph, encoding="unicode")),
-        format_html_join("", '<span class="{}">{}</span>', legend),
+        chart.config.width,
+        chart.config.height,
+        mark_safe(chart.render(disable_xml_declaration=True)),  # which escapes every text
+        format_html_join("", '<span class="color-{}">{}</span>', (each for each in legend if each[1])),
     )

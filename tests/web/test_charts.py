@@ -41,9 +41,9 @@ def test_marks_that_would_touch_take_rows_of_their_own_and_in_a_crowd_the_last_k
     marks = [(0.9, "far away"), *((n / 100, f"policy {n}") for n in range(6))]
     figure = ElementTree.fromstring(line_chart("", [Series("", [(0, 0.5)])], x=Axis(), y=Axis(), marks=marks))
 
-    heights = {text.text: text.get("y") for text in figure.findall(".//g[@class='mark']/text")}
-    assert len(figure.findall(".//g[@class='mark']/path")) == 7
-    assert list(heights) == ["far away", "policy 2", "policy 3", "policy 4", "policy 5"]
+    heights = {text.text: text.get("y") for text in figure.findall(".//text[@class='label']")}
+    assert len(figure.findall(".//g[@class='series serie-0 color-0']/path")) == 7
+    assert sorted(heights) == ["far away", "policy 2", "policy 3", "policy 4", "policy 5"]
     assert len({y for text, y in heights.items() if text != "far away"}) == 4
 
 
@@ -59,6 +59,31 @@ def test_a_time_axis_has_round_ticks_that_suit_its_span(span, labels):
     first = datetime(2027, 1, 4, 9, 10, tzinfo=UTC)
     axis = time_axis(first, first + span)
     assert list(map(axis.label, axis.ticks)) == labels
+
+
+@pytest.mark.parametrize("most", [0, 1, 2, 3, 4, 7, 31, 1234])
+def test_counts_get_ticks_at_whole_numbers(most):
+    figure = ElementTree.fromstring(
+        bar_chart("", [""], [Series("", [most])], axis=Axis(label=str, high=None, whole=True))
+    )
+
+    ticks = [float(text.text) for text in figure.iter("text") if text.text]
+    assert len(ticks) >= 3
+    assert all(tick.is_integer() for tick in ticks)
+
+
+def test_a_line_has_the_colour_of_its_name_in_the_legend():
+    series = [
+        Series("guess", [(0, 0), (1, 1)], guide=True),
+        Series("none", []),
+        Series("model", [(0, 0), (0.5, 1), (1, 1)]),
+    ]
+    figure = ElementTree.fromstring(line_chart("", series, x=Axis(), y=Axis()))
+
+    legend = {span.get("class"): span.text for span in figure.iter("span")}
+    lines = [each for each in figure.iterfind(".//g[path]") if each.get("class").startswith("series")]
+    numbers = {legend[each.get("class").split()[-1]]: len(each[0].get("d").split()) for each in lines}
+    assert numbers == {"guess": 4, "model": 6}
 
 
 def test_steps_hold_each_value_until_the_next():
