@@ -7,7 +7,7 @@ from typing import Any
 
 import orjson
 from django.http import HttpRequest, HttpResponse
-from ninja import NinjaAPI
+from ninja import NinjaAPI, Swagger
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 from ninja.parser import Parser
 from ninja.renderers import BaseRenderer
@@ -35,8 +35,16 @@ class JsonParser(Parser):
 api = NinjaAPI(
     title="Prigovor",
     version="1",
+    description=(
+        "## Using it\n\nMake a token under **your name → API tokens**, and give it to **Authorize**. "
+        "What you try here is real, and goes into the audit trail.\n\n"
+        "A POST may carry `seen_entry` and an `Idempotency-Key` header. A refusal has a `message`: "
+        "401 without a token, 403 for the wrong role or person, 404 outside your corpora, "
+        "409 when out of date, 422 for bad input."
+    ),
     urls_namespace="api",
-    docs_url=None,
+    docs=Swagger({"deepLinking": False}),  # its links lie inside buttons, which screen readers cannot reach
+    docs_url=None,  # in urls.py, with its policy
     renderer=JsonRenderer(),
     parser=JsonParser(),
 )

@@ -2,7 +2,7 @@
 
 from django.http import HttpRequest
 from django.middleware.locale import LocaleMiddleware
-from django.urls import path, reverse
+from django.urls import path
 from django.utils import translation
 from django.views.i18n import set_language
 
@@ -12,7 +12,7 @@ from annotations.web.base import WRITE, page
 
 class LanguageMiddleware(LocaleMiddleware):
     def process_request(self, request: HttpRequest) -> None:
-        if request.path.startswith("/api/") and request.path != reverse("api_reference"):
+        if request.path.startswith("/api/"):
             translation.activate("en")  # scripts read the answers, so they are the same for everyone
         else:
             super().process_request(request)

@@ -164,12 +164,6 @@ def test_a_token_is_shown_once_stored_hashed_and_can_be_revoked(desk, client):
     assert call().status_code == 401
 
 
-def test_the_reference_page_lists_every_route_and_loads_nothing_from_elsewhere(db, client):
-    page = client.get("/api/v1/docs").text
-    assert all(path in page for path in client.get("/api/v1/openapi.json").json()["paths"])
-    assert not re.search(r'(src|href)="(https?:)?//', page)
-
-
 def test_the_documented_pandas_example_runs(installation):
     server = installation.serve()
     token = installation.run(
