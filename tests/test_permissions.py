@@ -54,7 +54,9 @@ ACTIONS = {
     "coder": "code_sentence undo_label code_spot_sentence undo_spot_label",
     "reviewer": "confirm_sentence undo_confirmation",
     "reviewer notice": "file_objection withdraw_objection appeal_decision",
-    "adjudicator": "decide_objection reconcile_sentence undo_reconciliation reconcile_spot_sentence",
+    "adjudicator": """
+        decide_objection reconcile_sentence undo_reconciliation reconcile_spot_sentence
+        undo_spot_reconciliation""",
     "reviewer adjudicator admin": "add_comment",
     "admin": """
         invite_member add_member set_member issue_password_link issue_joining_link

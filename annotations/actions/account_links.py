@@ -30,10 +30,10 @@ from annotations.refusals import Conflict, NotAllowed, NotFound
 class LinkTokens(PasswordResetTokenGenerator):
     """Django's tokens, which work once and for PASSWORD_RESET_TIMEOUT, tied to the account's live link."""
 
-    def _make_hash_value(self, user: User, timestamp: int) -> str:  # type: ignore[override]
+    def _make_hash_value(self, user: User, timestamp: int) -> str:
         return super()._make_hash_value(user, timestamp) + PasswordLink.objects.get(user=user).salt
 
-    def check_token(self, user: User | None, token: str | None) -> bool:  # type: ignore[override]
+    def check_token(self, user: User | None, token: str | None) -> bool:
         link = PasswordLink.objects.filter(user=user).first()
         if link is None or why_not_issue_password_link(link.entry and link.entry.user, link.user):
             return False

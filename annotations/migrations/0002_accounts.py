@@ -1,4 +1,5 @@
 import json
+from typing import Any
 
 import django.db.models.deletion
 from django.conf import settings
@@ -7,10 +8,11 @@ from django.db import migrations, models
 from annotations.models.account import folded
 
 
-def read_origins_from_the_trails(apps, schema_editor):
+def read_origins_from_the_trails(apps: Any, schema_editor: Any) -> None:
     """An account's maker first gave it roles. The first admin to get its link may still have a way in."""
     Account, Entry = apps.get_model('annotations', 'Account'), apps.get_model('annotations', 'Entry')
-    makers, links = {}, {}
+    makers: dict[str, str] = {}
+    links: dict[str, Any] = {}
     entries = Entry.objects.filter(action__in=['member_changed', 'password_link_issued'])
     for entry in entries.select_related('user').order_by('id'):
         name = json.loads(entry.details)['member']

@@ -113,7 +113,7 @@ def members(request: HttpRequest, actor: Actor) -> HttpResponse:
             if not shown:
                 return go(actor, "members")
     people = Membership.objects.filter(corpus=actor.corpus).select_related("user__account__password_from")
-    context = {
+    context: Shown = {
         "members": people.order_by("-active", "user__username"),
         "roles": list(Role),
         "link_days": settings.PASSWORD_RESET_TIMEOUT // 86400,

@@ -12,6 +12,7 @@ from django.test import Client
 from annotations.actions.members import set_member
 from annotations.actions.tokens import issue_token
 from annotations.models import Account, Mailbox
+from annotations.refusals import Conflict
 from tests.desk import Desk, command, record
 
 FIRST, SECOND = "a throwaway passphrase", "another throwaway phrase"
@@ -230,3 +231,12 @@ def test_an_existing_account_with_an_imported_coders_name_is_asked_about_too(a):
     command("add_user", "a")
     assert a.post("add", "a").status_code == 422
     assert a.post("add", "a", same_person="on").status_code == 302
+
+
+def test_a_superuser_codes_under_an_imported_coders_name_only_after_saying_so(a):
+    command("add_user", "a", "--superuser")
+    with pytest.raises(Conflict, match="add your account under Members"):
+        a.code("x", "Positive", by="a")
+    a.admin = "a"
+    a.post("add", "a", ["coder"], same_person="on")
+    assert a.code("x", "Positive", by="a").old_value == "Negative"

@@ -42,7 +42,7 @@ class Command(base.Command):
             raise CommandError("--corpus and --role go together.")
         actor = actor_in(corpus, None) if corpus else None
         if person := find_account(name):
-            self._prepare(lock_account(person), actor and actor.corpus, options)
+            self._prepare(lock_account(person), actor.corpus if actor else None, options)
         elif options["existing"]:
             raise CommandError(f"There is no account called {name}.")
         if actor:
