@@ -46,6 +46,7 @@ def page(context: Context, name: str, *args: object) -> str:
 @register.simple_tag(takes_context=True)
 def write_fields(context: Context) -> str:
     """For a form that writes: the CSRF token, the entry on show, its author and a key against repeats."""
+    actor = context.get("actor")  # a notice's page has none
     return format_html(
         '<input type="hidden" name="csrfmiddlewaretoken" value="{}">'
         '<input type="hidden" name="seen_entry" value="{}">'
@@ -53,7 +54,7 @@ def write_fields(context: Context) -> str:
         '<input type="hidden" name="request_key" value="{}">',
         context["csrf_token"],
         context["corpus"].head,
-        context["actor"].user.pk if context["actor"].user else "",
+        actor.user.pk if actor and actor.user else "",
         secrets.token_urlsafe(16),
     )
 
