@@ -13,10 +13,15 @@ from annotations.actions.members import grant_roles
 from annotations.actions.staging import Progress, no_progress, staged_batch, turn
 from annotations.formats.codebook import Codebook
 from annotations.formats.dataset import Dataset
-from annotations.formats.problems import Problem
+from annotations.formats.problems import Problem, gettext_noop
+from annotations.formats.splits import Leakage
 from annotations.models import Action, Corpus, Entry, Policy, Role, Rule
 from annotations.permissions import Actor, require_may_create_corpus, roles_in
-from annotations.queries.additions import RECORDS_PER_STEP, Additions, content_digest, imported_before
+from annotations.queries.additions import RECORDS_PER_STEP, Additions, changes_anything
+from annotations.queries.file_labels import content_digest, rule_at_first_import
+from annotations.queries.leakage import leakage_of, leakage_with
+from annotations.queries.reading import reading_of
+from annotations.queries.table_moves import cell_changes, cells_of, describe_moves
 from annotations.refusals import Invalid, NotAllowed
 
 
@@ -31,6 +36,9 @@ class Founding:
     min_coders: int = 2
     threshold: float = 0.5
 
+    def rule(self) -> Rule:
+        return Rule(version=1, content=self.codebook.as_json())
+
 
 @dataclass(frozen=True)
 class Imported:
@@ -38,30 +46,61 @@ class Imported:
     notes: list[Problem]  # on the files
     entry: Entry | None = None  # None when nothing was stored
     counts: Counter[str] = field(default_factory=Counter)
+    table_moves: list[str] = field(default_factory=list)
+    leakage: Leakage | None = None  # of the whole corpus afterwards, where the import bears on it
 
-    def describe(self) -> list[str]:
+    def _changes(self, kind: str, given: int) -> str:
+        replaced, removed = self.counts[f"{kind}_replaced"], self.counts[f"{kind}_removed"]
+        replaced += self.counts[f"{kind}_recoded"]
+        if not (replaced or removed):
+            return str(given)
+        values = {"added": given - replaced, "replaced": replaced, "removed": removed}
+        return _("%(added)s added, %(replaced)s replaced, %(removed)s removed") % values
+
+    def result(self) -> list[str]:
         """In words that fit a preview as well as a finished import."""
         counts = self.counts
-        lines = [_("Nothing to add: the corpus already has all of this.")]
-        if counts["sentences"] or counts["coder_labels"] or counts["references"]:
-            lines = [
-                _("New sentences: %(sentences)s. Coder labels: %(coder_labels)s. References: %(references)s.")
-                % counts
-            ]
-        notes = {
-            "labels_replaced": _("Coder labels that supersede an earlier imported one: %(count)s."),
-            "references_replaced": _("References that supersede an earlier imported one: %(count)s."),
-            "labels_kept": _(
+        if not changes_anything(counts):
+            if counts["labels_kept"] or counts["references_kept"] or counts["descriptions_kept"]:
+                return [_("Nothing changes.")]
+            return [_("Nothing to add: the corpus already has all of this.")]
+        values = {
+            "sentences": counts["sentences"],
+            "coder_labels": self._changes("labels", counts["coder_labels"]),
+            "references": self._changes("references", counts["references"]),
+        }
+        summary = _(
+            "New sentences: %(sentences)s. Coder labels: %(coder_labels)s. References: %(references)s."
+        )
+        lines = [summary % values, *self.table_moves]
+        if self.leakage and self.leakage.found:
+            leaks = _(
+                "The corpus’s splits overlap. Documents in more than one split: %(documents)s. "
+                "Identical texts in more than one split: %(texts)s."
+            )
+            lines.append(leaks % self.leakage._asdict())
+        return lines
+
+    def remarks(self) -> list[Problem]:
+        """On the counts, then on the files."""
+        remarks = {
+            "labels_recoded": gettext_noop("Coder labels confirmed under their changed meaning: %(count)s."),
+            "references_recoded": gettext_noop(
+                "References confirmed under their changed meaning: %(count)s."
+            ),
+            "labels_kept": gettext_noop(
                 "Coder labels passed over because that coder has labelled the sentence here: %(count)s."
             ),
-            "references_kept": _("References passed over because the sentence’s was set here: %(count)s."),
-            "descriptions_kept": _(
+            "references_kept": gettext_noop(
+                "References passed over because the sentence’s was set here: %(count)s."
+            ),
+            "descriptions_kept": gettext_noop(
                 "Known sentences that keep their first split, document and attributes, though the file gives "
                 "others: %(count)s. To use those, import into a new corpus."
             ),
         }
-        lines += [note % {"count": counts[name]} for name, note in notes.items() if counts[name]]
-        return lines + [note.describe(_) for note in self.notes]
+        counted = {remark: self.counts[name] for name, remark in remarks.items() if self.counts[name]}
+        return [Problem(remark, {"count": count}) for remark, count in counted.items()] + self.notes
 
 
 def corpus_to_import_into(user: User | None, slug: str) -> Corpus:
@@ -77,12 +116,17 @@ def corpus_to_import_into(user: User | None, slug: str) -> Corpus:
     return corpus
 
 
-def _additions(corpus: Corpus, dataset: Dataset, founding: Founding | None) -> Additions:
+def _additions(
+    corpus: Corpus, dataset: Dataset, founding: Founding | None, coded_under: int | None = None
+) -> Additions:
+    if coded_under and corpus.head:
+        return Additions(corpus, dataset, corpus.rule, Rule.objects.get(corpus=corpus, version=coded_under))
     if corpus.head:
-        return Additions(corpus, dataset, corpus.rule.codebook, corpus.rule.version)
+        return Additions(corpus, dataset, corpus.rule, rule_at_first_import(corpus, dataset))
     if founding is None:
         raise Invalid(_("A new corpus needs a coding rule."))
-    return Additions(corpus, dataset, founding.codebook, 1)
+    rule = founding.rule()
+    return Additions(corpus, dataset, rule, rule)
 
 
 def preview_batch(
@@ -90,19 +134,23 @@ def preview_batch(
 ) -> Imported:
     """What `import_batch` would store. Stores nothing."""
     corpus = corpus_to_import_into(user, slug)
-    if corpus.head and imported_before(corpus, content_digest(dataset)):
-        return Imported(corpus, dataset.notes)
     additions = _additions(corpus, dataset, founding)
-    for _addition in additions:
-        pass
-    return Imported(corpus, dataset.notes, None, additions.counts)
+    reading = reading_of(corpus) if corpus.head else None
+    before = cells_of(reading) if reading else Counter()
+    after = before.copy()
+    for addition in additions:
+        if reading:
+            after.update(cell_changes(reading, addition))
+    moves = describe_moves(before, after) if reading else []
+    leakage = leakage_with(corpus, additions.new_records)
+    return Imported(corpus, dataset.notes, None, additions.counts, moves, leakage)
 
 
 def _found(actor: Actor, founding: Founding) -> None:
     corpus, codebook = actor.corpus, founding.codebook
     corpus.title = founding.title or corpus.slug
     corpus.save(update_fields=["title"])
-    corpus.rule = Rule(version=1, content=codebook.as_json())
+    corpus.rule = founding.rule()
     corpus.policy = Policy(
         version=1,
         votes=list(founding.votes or codebook.target),
@@ -125,22 +173,21 @@ def import_batch(
     dataset: Dataset,
     founding: Founding | None = None,
     *,
+    coded_under: int | None = None,
     progress: Progress = no_progress,
 ) -> Imported:
-    """`user` is None on the command line."""
+    """`user` is None on the command line. `coded_under` is a rule version, for labels whose age is known."""
     corpus = corpus_to_import_into(user, slug)
-    _additions(corpus, dataset, founding)  # refuses unknown labels before anything is written
+    _additions(corpus, dataset, founding, coded_under)  # refuses unknown labels before anything is written
     digest, documents = content_digest(dataset), _documents_per_split(dataset)
     actor = Actor(Corpus.objects.get_or_create(slug=corpus.slug)[0], user)
     with staged_batch(actor, progress) as batch:
-        if imported_before(actor.corpus, digest):
-            return Imported(actor.corpus, dataset.notes)
-        additions = _additions(actor.corpus, dataset, founding)
+        additions = _additions(actor.corpus, dataset, founding, coded_under)
         rows, total = BatchRows(actor, batch), len(dataset.records)
         for step, addition in enumerate(additions, 1):
             rows.stage(addition)
             progress(_("Storing sentences"), min(step * RECORDS_PER_STEP, total), total)
-        if not additions.anything:
+        if not changes_anything(additions.counts):
             return Imported(actor.corpus, dataset.notes, None, additions.counts)
 
         batch.files = [asdict(file) for file in dataset.files]
@@ -155,7 +202,8 @@ def import_batch(
         }
         batch.last_sentence, batch.heartbeat = rows.last_sentence, None
         with turn(actor, batch):
-            if founding and not actor.corpus.head:
+            is_new = not actor.corpus.head
+            if founding and is_new:
                 _found(actor, founding)
             actor.corpus.last_sentence = rows.last_sentence
             details = {"files": batch.files, **+additions.counts}
@@ -168,4 +216,7 @@ def import_batch(
                 seal=rows.seal,
             )
             rows.publish(entry)
-    return Imported(actor.corpus, dataset.notes, entry, additions.counts)
+    before, after = (reading_of(actor.corpus, number) for number in (entry.number - 1, entry.number))
+    moves = [] if is_new else describe_moves(cells_of(before), cells_of(after))
+    leakage = leakage_of(after) if any(record.split for record in additions.new_records) else None
+    return Imported(actor.corpus, dataset.notes, entry, additions.counts, moves, leakage)

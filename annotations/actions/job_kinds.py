@@ -5,53 +5,83 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
+from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
+from annotations.actions.imports import corpus_to_import_into
 from annotations.actions.label_imports import import_labels
 from annotations.actions.parlasent import import_parlasent
 from annotations.actions.predictions import import_predictions
 from annotations.actions.staging import Progress
 from annotations.actions.upload_preview import UploadPreview, for_a_page, preview_upload
 from annotations.formats.first_rule import RuleChoices
+from annotations.formats.kept_columns import Chosen
 from annotations.formats.labels import read_labels
 from annotations.formats.mapping import ColumnMapping
 from annotations.formats.predictions import read_predictions
-from annotations.models import Job
+from annotations.models import Entry, Job
 from annotations.permissions import actor_in
+from annotations.queries.spellings import label_names, predicted_names
 
 # The kind of job that stores nothing, and then waits with its file for the admin's word.
 PREVIEW = "labels_preview"
 
 
-def _parlasent(job: Job, files: list[Path], progress: Progress) -> list[str]:
-    return import_parlasent(
-        job.user, files, slug=job.corpus_slug, progress=progress, **job.options
-    ).describe()
+class Done(NamedTuple):
+    lines: list[str]  # what was stored
+    entry: Entry | None = None
 
 
-def _predictions(job: Job, files: list[Path], progress: Progress) -> list[str]:
-    predictions = read_predictions(files[0], name=files[0].name, **job.options)
-    return import_predictions(actor_in(job.corpus_slug, job.user), predictions, progress=progress).describe()
+def _parlasent(job: Job, files: list[Path], progress: Progress) -> Done:
+    imported = import_parlasent(job.user, files, slug=job.corpus_slug, progress=progress, **job.options)
+    return Done([*imported.result(), *for_a_page(imported.remarks(), "")], imported.entry)
 
 
-def _labels_preview(job: Job, files: list[Path], progress: Progress) -> list[str]:
-    shown = preview_upload(job.user, job.corpus_slug, files[0], ColumnMapping(**job.options["mapping"]))
+def _predictions(job: Job, files: list[Path], progress: Progress) -> Done:
+    actor, file = actor_in(job.corpus_slug, job.user), files[0]
+    predictions = read_predictions(
+        file, name=file.name, named_labels=predicted_names(actor.corpus), **job.options
+    )
+    imported = import_predictions(actor, predictions, progress=progress)
+    return Done([*imported.describe(), *for_a_page(predictions.notes, file.name)], imported.entry)
+
+
+def _named_labels(job: Job) -> list[str]:
+    corpus = corpus_to_import_into(job.user, job.corpus_slug)
+    return label_names(corpus) or job.options.get("rule", {}).get("labels", [])
+
+
+def _labels_preview(job: Job, files: list[Path], progress: Progress) -> Done:
+    options = job.options
+    chosen = options.get("chosen")
+    shown = preview_upload(
+        job.user,
+        job.corpus_slug,
+        files[0],
+        ColumnMapping(**options["mapping"]),
+        named_labels=_named_labels(job),
+        chosen=chosen and Chosen(ColumnMapping(**chosen["mapping"]), chosen["shown"]),
+        same_person=options.get("same_person", {}),
+    )
     # Beside the file and not in the database, since it quotes columns that are not to be stored.
     _preview_file(job).write_text(json.dumps(asdict(shown)))
-    return []
+    return Done([])
 
 
-def _labels(job: Job, files: list[Path], progress: Progress) -> list[str]:
+def _labels(job: Job, files: list[Path], progress: Progress) -> Done:
     progress(_("Reading the files"), 0, 0)
-    dataset = read_labels(files[0], name=files[0].name, mapping=ColumnMapping(**job.options["mapping"]))
-    choices = RuleChoices(**job.options.get("rule", {}))
-    outcome = import_labels(job.user, job.corpus_slug, dataset, choices, progress=progress)
-    return [outcome.summary, *for_a_page(outcome.notes, files[0].name)]
+    mapping = ColumnMapping(**job.options["mapping"])
+    dataset = read_labels(files[0], name=files[0].name, mapping=mapping, named_labels=_named_labels(job))
+    choices, same_person = RuleChoices(**job.options.get("rule", {})), job.options.get("same_person")
+    outcome = import_labels(
+        job.user, job.corpus_slug, dataset, choices, same_person=same_person, progress=progress
+    )
+    return Done([*outcome.result, *for_a_page(outcome.notes, files[0].name)], outcome.entry)
 
 
-# By kind: takes the job, its files and a progress callback, and returns lines that say what was stored.
-RUNNERS: dict[str, Callable[[Job, list[Path], Progress], list[str]]] = {
+# By kind: takes the job, its files and a progress callback.
+RUNNERS: dict[str, Callable[[Job, list[Path], Progress], Done]] = {
     "parlasent": _parlasent,
     "predictions": _predictions,
     PREVIEW: _labels_preview,

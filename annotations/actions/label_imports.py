@@ -1,6 +1,7 @@
 """Importing a user's own file of labels: a table, another tool's export or one of ours."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from django.contrib.auth.models import User
 from django.utils.translation import gettext as _
@@ -12,10 +13,11 @@ from annotations.actions.staging import Progress, no_progress
 from annotations.formats.codebook import Codebook
 from annotations.formats.dataset import Dataset, Predictions
 from annotations.formats.first_rule import RuleChoices, first_rule, proposed_rule
-from annotations.formats.problems import BadFile
-from annotations.models import Corpus
+from annotations.formats.problems import BadFile, Problem, gettext_noop
+from annotations.models import Corpus, Entry
 from annotations.permissions import Actor, actor_in
-from annotations.queries.spellings import respell
+from annotations.queries.namesakes import Namesake, namesakes
+from annotations.queries.spellings import rename_coders, respell
 from annotations.refusals import Refusal
 
 
@@ -24,8 +26,10 @@ class Outcome:
     """The rule that the labels are read under, what was or would be added, and notes on it."""
 
     codebook: Codebook
-    summary: str
-    notes: list[str]
+    result: list[str]
+    notes: list[Problem]
+    entry: Entry | None = None
+    namesakes: list[Namesake] = field(default_factory=list)
 
 
 def _founding(dataset: Dataset, codebook: Codebook) -> Founding:
@@ -47,33 +51,66 @@ def _models(corpus: Corpus, dataset: Dataset) -> list[Predictions]:
     return [] if corpus.head and dataset.settings else dataset.predictions
 
 
-def _preview(user: User | None, corpus: Corpus, dataset: Dataset, codebook: Codebook) -> Outcome:
+def _match_names(
+    user: User | None, corpus: Corpus, dataset: Dataset, codebook: Codebook, same_person: Mapping[str, bool]
+) -> list[Namesake]:
+    """Gives labels, coders and attributes the names that they are stored under."""
     respell(dataset, corpus, codebook)
-    summary, *notes = preview_batch(user, corpus.slug, dataset, _founding(dataset, codebook)).describe()
+    found = namesakes(corpus, dataset, user, same_person)
+    if found:
+        rename_coders(dataset, {each.coder: each.stored_as for each in found})
+        dataset.options["same_person"] = [each.account for each in found if each.same_person]
+    message = gettext_noop(
+        "The coder “%(coder)s” is not the account of that name, and is stored as “%(name)s”."
+    )
+    dataset.notes += [
+        Problem(message, {"coder": each.coder, "name": each.stored_as})
+        for each in found
+        if each.same_person is False
+    ]
+    return found
+
+
+def _refuse_unanswered(found: list[Namesake]) -> None:
+    message = gettext_noop(
+        "The coder “%(coder)s” is named like the account “%(account)s”. Say whether they are the same person."
+    )
+    if problems := [
+        Problem(
+            message, {"coder": coder, "account": account}, flag="--same-person NAME or --other-person NAME"
+        )
+        for coder, account, same_person in found
+        if same_person is None
+    ]:
+        raise BadFile(problems)
+
+
+def _preview(user: User | None, corpus: Corpus, dataset: Dataset, codebook: Codebook) -> Outcome:
+    previewed = preview_batch(user, corpus.slug, dataset, _founding(dataset, codebook))
+    result = previewed.result()
     for model in _models(corpus, dataset):
         values = {"model": model.model, "count": len(model.rows)}
-        notes.append(_("Predictions of the model %(model)s: %(count)s.") % values)
-    return Outcome(codebook, summary, notes)
+        result.append(_("Predictions of the model %(model)s: %(count)s.") % values)
+    return Outcome(codebook, result, previewed.remarks())
 
 
 def _store(
     user: User | None, corpus: Corpus, dataset: Dataset, codebook: Codebook, progress: Progress
 ) -> Outcome:
-    respell(dataset, corpus, codebook)
     imported = import_batch(user, corpus.slug, dataset, _founding(dataset, codebook), progress=progress)
-    summary, *notes = imported.describe()
+    result = imported.result()
     for predictions in _models(corpus, dataset):
         actor = actor_in(corpus.slug, user)
         # The labels are in by now, so a fault here must not read as if nothing was stored.
         try:
-            notes += import_predictions(actor, predictions, progress=progress).describe()
+            result += import_predictions(actor, predictions, progress=progress).describe()
             if dataset.settings:
                 _route_by_model(actor, predictions.model)
         except (BadFile, Refusal) as error:
             cause = error.describe(_) if isinstance(error, BadFile) else str(error)
             values = {"model": predictions.model, "cause": cause}
-            notes.append(_("The predictions of the model %(model)s were left out. %(cause)s") % values)
-    return Outcome(codebook, summary, notes)
+            result.append(_("The predictions of the model %(model)s were left out. %(cause)s") % values)
+    return Outcome(codebook, result, imported.remarks(), imported.entry)
 
 
 def _route_by_model(actor: Actor, model: str) -> None:
@@ -90,22 +127,26 @@ def _route_by_model(actor: Actor, model: str) -> None:
     )
 
 
-def _why_no_table(corpus: Corpus, dataset: Dataset) -> list[str]:
+def _why_no_table(corpus: Corpus, dataset: Dataset) -> list[Problem]:
     if corpus.head or dataset.settings or any(len(record.labels) > 1 for record in dataset.records):
         return []
-    return [
-        _(
-            "No sentence has labels from two coders, so the confusion table starts empty. "
-            "It fills as sentences are coded here, or from a model’s predictions."
-        )
-    ]
+    message = gettext_noop(
+        "No sentence has labels from two coders, so the confusion table starts empty. "
+        "It fills as sentences are coded here, or from a model’s predictions."
+    )
+    return [Problem(message)]
 
 
-def preview_labels(user: User | None, slug: str, dataset: Dataset) -> Outcome:
-    """What the file would add, before anyone has settled a new corpus's rule."""
+def preview_labels(
+    user: User | None, slug: str, dataset: Dataset, same_person: Mapping[str, bool]
+) -> Outcome:
+    """What the file would do, before anyone has settled a new corpus's rule or who its coders are."""
     corpus = corpus_to_import_into(user, slug)
-    outcome = _preview(user, corpus, dataset, corpus.rule.codebook if corpus.head else proposed_rule(dataset))
+    codebook = corpus.rule.codebook if corpus.head else proposed_rule(dataset)
+    found = _match_names(user, corpus, dataset, codebook, same_person)
+    outcome = _preview(user, corpus, dataset, codebook)
     outcome.notes.extend(_why_no_table(corpus, dataset))
+    outcome.namesakes.extend(found)
     return outcome
 
 
@@ -116,19 +157,23 @@ def import_labels(
     choices: RuleChoices,
     *,
     rule: Codebook | None = None,
+    same_person: Mapping[str, bool] | None = None,
     dry_run: bool = False,
     progress: Progress = no_progress,
 ) -> Outcome:
-    """`rule` and `choices` make a new corpus's first rule. An existing corpus keeps its own."""
+    """`rule` and `choices` make a new corpus's first rule. An existing corpus keeps its own.
+
+    `same_person` says, for coders who are named like an account, whether they are its owner.
+    """
     corpus = corpus_to_import_into(user, slug)
     codebook = corpus.rule.codebook if corpus.head else first_rule(rule or proposed_rule(dataset), choices)
+    _refuse_unanswered(_match_names(user, corpus, dataset, codebook, same_person or {}))
     if dry_run:
         outcome = _preview(user, corpus, dataset, codebook)
     else:
         outcome = _store(user, corpus, dataset, codebook, progress)
     outcome.notes.extend(_why_no_table(corpus, dataset))
     if corpus.head and (rule or choices != RuleChoices()):
-        outcome.notes.append(
-            _("The corpus keeps its own labels and target. A new rule version changes them.")
-        )
+        message = gettext_noop("The corpus keeps its own labels and target. A new rule version changes them.")
+        outcome.notes.append(Problem(message))
     return outcome

@@ -11,12 +11,19 @@ from annotations.actions.imports import Founding, Imported, corpus_to_import_int
 from annotations.actions.staging import Progress, no_progress
 from annotations.formats.codebook import read_rule_file
 from annotations.formats.parlasent import download_parlasent, read_parlasent
-from annotations.formats.problems import gettext_noop
+from annotations.formats.problems import Problem, gettext_noop
 from annotations.formats.shipped import FIXTURES_DIR
+from annotations.queries.leakage import documents_in_test
+from annotations.queries.namesakes import namesakes
+from annotations.queries.spellings import rename_coders
 
 RULE_FILE = FIXTURES_DIR / "parlasent.json"
 PURPOSE = gettext_noop(
     "Send sentences with a negative tone to a person for review before a debate is summarised."
+)
+SEPARATE_FILES = gettext_noop(
+    "Training sentences that the corpus already has cannot be dropped. For splits that share no document, "
+    "import both files together into a new corpus."
 )
 
 
@@ -35,15 +42,20 @@ def import_parlasent(
 ) -> Imported:
     """Without paths, it downloads the files from the publisher."""
     name = slug or default_slug(country)
-    corpus_to_import_into(user, name)
+    corpus = corpus_to_import_into(user, name)
     if not paths:
         folder = settings.HOME / "downloads"
         paths = download_parlasent(
             country, folder, lambda file: progress(_("Downloading %(file)s") % {"file": file}, 0, 0)
         )
     progress(_("Reading the files"), 0, 0)
-    dataset = read_parlasent(paths, country=country, keep=keep)
+    dataset = read_parlasent(paths, country=country, keep=keep, test_documents=documents_in_test(corpus))
+    # Nobody here is one of ParlaSent's coders. Labels that the corpus has under such a name stay under it.
+    if found := namesakes(corpus, dataset, user, {}):
+        rename_coders(dataset, {each.coder: each.stored_as for each in found})
     title = f"ParlaSent {dataset.options['country']}" if name == default_slug(country) else name
-    return import_batch(
-        user, name, dataset, Founding(read_rule_file(RULE_FILE), title, PURPOSE), progress=progress
-    )
+    founding = Founding(read_rule_file(RULE_FILE), title, PURPOSE)
+    imported = import_batch(user, name, dataset, founding, coded_under=1, progress=progress)
+    if imported.leakage and imported.leakage.documents:
+        imported.notes.append(Problem(SEPARATE_FILES))
+    return imported

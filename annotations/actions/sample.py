@@ -10,7 +10,6 @@ from annotations.actions.imports import Founding, import_batch
 from annotations.actions.members import set_member
 from annotations.actions.objections import file_objection
 from annotations.actions.parlasent import PURPOSE, RULE_FILE
-from annotations.formats import splits
 from annotations.formats.codebook import read_rule_file
 from annotations.formats.dataset import Dataset, Record
 from annotations.formats.problems import gettext_noop
@@ -53,11 +52,7 @@ def _dataset(label_names: list[str]) -> Dataset:
             for row in csv.DictReader(file)
         ]
     passport = {**PASSPORT, "rows_read": len(records)}
-    dataset = Dataset(
-        records, [source_file(path, path.name)], label_names, ["bench"], True, passport=passport
-    )
-    splits.check_leakage(dataset)
-    return dataset
+    return Dataset(records, [source_file(path, path.name)], label_names, ["bench"], True, passport=passport)
 
 
 @transaction.atomic

@@ -1,7 +1,7 @@
 """What an uploaded file holds and would add. A job works it out, so the server never reads the file."""
 
-import re
 from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -9,12 +9,15 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.utils.translation import gettext as _
 
+from annotations.actions.imports import corpus_to_import_into
 from annotations.actions.label_imports import preview_labels
 from annotations.formats.dataset import Dataset
+from annotations.formats.kept_columns import Chosen, carried_over
 from annotations.formats.label_names import label_key
-from annotations.formats.labels import preview, read_labels, tool_of
+from annotations.formats.labels import Preview, preview, read_labels, tool_of
 from annotations.formats.mapping import ColumnMapping
-from annotations.formats.problems import BadFile
+from annotations.formats.problems import BadFile, Problem
+from annotations.queries.earlier_columns import earlier_columns
 
 SHOWN_ROWS = 3
 SHOWN_LENGTH = 160
@@ -35,16 +38,15 @@ class UploadPreview:
     problems: list[str] = field(default_factory=list)
     labels: list[tuple[str, str, int]] = field(default_factory=list)  # (name, group, uses in the file)
     target: list[str] = field(default_factory=list)
-    summary: str = ""
+    is_scale: bool = False
+    namesakes: list[tuple[str, str, bool | None]] = field(default_factory=list)  # as Namesake
+    result: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
 
-def for_a_page(lines: list[str], file: str) -> list[str]:
-    """The page names the file once, and has controls in place of the command's flags."""
-    return [
-        re.sub(r" \(--[a-z -]+\)", "", line.removeprefix(f"{file}: ").removeprefix(f"{file}, "))
-        for line in lines
-    ]
+def for_a_page(problems: Iterable[Problem], file: str) -> list[str]:
+    """The page names the file once."""
+    return [(replace(each, file="") if each.file == file else each).describe(_) for each in problems]
 
 
 def _uses(dataset: Dataset) -> Counter[str]:
@@ -53,10 +55,32 @@ def _uses(dataset: Dataset) -> Counter[str]:
     return Counter({label_key(name): count for name, count in uses.items()})
 
 
-def preview_upload(user: User, slug: str, path: Path, given: ColumnMapping) -> UploadPreview:
+def _start_from(earlier: list[Chosen], path: Path, given: ColumnMapping) -> Preview:
+    """With the earlier choice of columns that knows most of this file's, if any knows some."""
+    start = preview(path, name=path.name, mapping=given)
+    chosen = max(earlier, key=lambda each: len(each.known_among(start.header)), default=None)
+    if chosen is None or start.source == "prigovor" or not (known := chosen.known_among(start.header)):
+        return start
+    mapping = carried_over(chosen, start.mapping, start.header)
+    guesses = not mapping.text or not known.issuperset(mapping.columns())
+    return replace(start, mapping=mapping, doubts=start.doubts if guesses else [])
+
+
+def preview_upload(
+    user: User,
+    slug: str,
+    path: Path,
+    given: ColumnMapping,
+    *,
+    named_labels: list[str],
+    chosen: Chosen | None,
+    same_person: Mapping[str, bool],
+) -> UploadPreview:
+    """Where `given` names no columns, they follow what was `chosen` on the page, or for the corpus before."""
     shown = UploadPreview(path.name, given.to_json(), tool_of(path) or "table")
+    earlier = [*filter(None, [chosen]), *earlier_columns(corpus_to_import_into(user, slug))]
     try:
-        start = preview(path, name=path.name, mapping=given)
+        start = _start_from(earlier if given.text is None else [], path, given)
         shown = replace(
             shown,
             mapping=start.mapping.to_json(),
@@ -66,16 +90,18 @@ def preview_upload(user: User, slug: str, path: Path, given: ColumnMapping) -> U
             header=start.header,
             rows=[[cell[:SHOWN_LENGTH] for cell in row] for row in start.rows[:SHOWN_ROWS]],
         )
-        dataset = read_labels(path, name=path.name, mapping=start.mapping)
-        shown.doubts = for_a_page([doubt.describe(_) for doubt in start.doubts], path.name)
-        outcome = preview_labels(user, slug, dataset)
+        dataset = read_labels(path, name=path.name, mapping=start.mapping, named_labels=named_labels)
+        shown.doubts = for_a_page(start.doubts, path.name)
+        outcome = preview_labels(user, slug, dataset, same_person)
     except BadFile as error:
-        return replace(shown, problems=for_a_page([each.describe(_) for each in error.problems], path.name))
+        return replace(shown, problems=for_a_page(error.problems, path.name))
     uses, codebook = _uses(dataset), outcome.codebook
     return replace(
         shown,
         labels=[(label.name, label.group, uses[label_key(label.name)]) for label in codebook.labels],
         target=list(map(codebook.name_of, codebook.target)),
-        summary=outcome.summary,
+        is_scale=codebook.is_scale,
+        namesakes=list(outcome.namesakes),
+        result=outcome.result,
         notes=for_a_page(outcome.notes, path.name),
     )

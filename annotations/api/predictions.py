@@ -12,6 +12,7 @@ from annotations.api.base import Bearer, Slug, actor_of
 from annotations.formats.predictions import read_predictions
 from annotations.models import ModelVersion, Role
 from annotations.permissions import READERS
+from annotations.queries.spellings import predicted_names
 from annotations.refusals import Invalid
 
 router = Router(tags=["Predictions"])
@@ -67,6 +68,8 @@ def add_predictions(request: HttpRequest, corpus: Slug, model: str) -> Any:
         path = Path(folder) / f"predictions{SUFFIXES[request.content_type]}"
         with path.open("wb") as file:
             copyfileobj(request, file)
-        predictions = read_predictions(path, name=path.name, model=model)
+        predictions = read_predictions(
+            path, name=path.name, model=model, named_labels=predicted_names(actor_of(request).corpus)
+        )
     imported = import_predictions(actor_of(request), predictions)
     return Status(201 if imported.entry else 200, _described(imported.model))

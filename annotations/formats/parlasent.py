@@ -3,7 +3,7 @@
 import json
 import os
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -64,7 +64,14 @@ class _Part:
     records: list[Record] = field(default_factory=list)
 
 
-def read_parlasent(paths: Sequence[Path], *, country: str = "HR", keep: Sequence[str] = ()) -> Dataset:
+def read_parlasent(
+    paths: Sequence[Path],
+    *,
+    country: str = "HR",
+    keep: Sequence[str] = (),
+    test_documents: Collection[str] = (),
+) -> Dataset:
+    """`test_documents` are those that the corpus already has in its test split."""
     country = _known_country(country)
     keep = list(dict.fromkeys(map(column_key, keep)))
     if unknown := [name for name in keep if name not in ATTRIBUTES]:
@@ -74,7 +81,7 @@ def read_parlasent(paths: Sequence[Path], *, country: str = "HR", keep: Sequence
     records = [record for part in parts.values() for record in part.records]
     rows_read = sum(part.rows_read for part in parts.values())
     dropped = Counter({OTHER_COUNTRY: rows_read - len(records)})
-    test_documents = {record.document for record in records if record.split == "test"}
+    test_documents = {*test_documents, *(record.document for record in records if record.split == "test")}
     kept = [record for record in records if record.split == "test" or record.document not in test_documents]
     dropped[DOCUMENT_IN_TEST_FILE] = len(records) - len(kept)
     used = {label for record in kept for _, label in record.labels} | {record.reference for record in kept}
@@ -105,7 +112,7 @@ def read_parlasent(paths: Sequence[Path], *, country: str = "HR", keep: Sequence
             message = gettext_noop("Its checksum is not the published one, so it was changed or saved again.")
             dataset.notes.append(Problem(message, file=part.file.name))
     country_files = MANIFEST["countries"][country]
-    if set(parts) == {"train"} and "test" in country_files:
+    if set(parts) == {"train"} and "test" in country_files and not test_documents:
         message = gettext_noop(
             "%(file)s was not given. There is no test split, and training sentences from its documents "
             "were kept, so the figures will differ from those of a full import."
@@ -114,7 +121,6 @@ def read_parlasent(paths: Sequence[Path], *, country: str = "HR", keep: Sequence
     if set(parts) == {"test"}:
         message = gettext_noop("The training file was not given, so no sentence has two coders.")
         dataset.notes.append(Problem(message))
-    splits.check_leakage(dataset)
     return dataset
 
 
@@ -265,4 +271,6 @@ def _record(table: Table, part: _Part, line: int, country: str, cells: list[tupl
     else:
         labels, reference, path = (("annotator1", label(3)), ("annotator2", label(4))), label(5), "two_coders"
     # One document id occurs in several countries.
-    return Record(record_id, text, f"{country}-{document}", split, attributes, labels, reference, path, line)
+    return Record(
+        record_id, text, f"{country}-{document}", split, attributes, labels, reference, path, line=line
+    )

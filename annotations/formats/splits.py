@@ -1,11 +1,11 @@
 """The document-grouped split, and the check that nothing sits on both sides of a split."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from annotations.formats.dataset import SPLITS, Dataset, Record
-from annotations.formats.problems import Problem, gettext_noop
+from annotations.formats.dataset import SPLITS
+from annotations.formats.problems import gettext_noop
 
 # The textbook's salt, so that ParlaSent splits here as it does there.
 SALT = "statistika-p3-text-parlasent-only-v1|"
@@ -55,35 +55,3 @@ def count_leaks(sentences: Iterable[Placed]) -> Leakage:
         return len((train & validation | train & test | validation & test) - {""})
 
     return Leakage(shared(*documents.values()), shared(*texts.values()))
-
-
-def check_leakage(dataset: Dataset) -> None:
-    """Counts in the passport, and notes, the documents and texts that are in more than one split."""
-    records = dataset.records
-    for key, field, message in (
-        (
-            "documents_in_several_splits",
-            "document",
-            gettext_noop("Documents with sentences in more than one split: %(count)s."),
-        ),
-        (
-            "texts_in_several_splits",
-            "text",
-            gettext_noop("Identical texts in more than one split: %(count)s."),
-        ),
-    ):
-        dataset.passport[key] = count = len(_in_several_splits(records, Record._fields.index(field)))
-        if count:
-            dataset.notes.append(Problem(message, {"count": count}))
-
-
-def _in_several_splits(records: Sequence[Record], field: int) -> set[object]:
-    def values(split: str) -> Iterable[object]:
-        return (record[field] for record in records if record.split == split)
-
-    # Train is the largest by far, so it is compared without being held in a set.
-    validation, test = set(values("validation")), set(values("test"))
-    shared = validation & test
-    for held_out in filter(None, (validation, test)):
-        shared |= held_out.intersection(values("train"))
-    return shared - {""}

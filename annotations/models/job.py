@@ -23,7 +23,7 @@ class Job(models.Model):
     user = link(settings.AUTH_USER_MODEL)
     kind = models.CharField(max_length=30)
     corpus_slug = models.CharField(max_length=60)
-    options = models.JSONField(default=dict)
+    options = models.JSONField(default=dict)  # afterwards also "entry": the number of the one that it made
     language = models.CharField(max_length=10)
     status = models.CharField(max_length=20, default=Status.RUNNING)
     message = models.TextField(default="")

@@ -1,22 +1,22 @@
-"""What a dataset would add to a corpus. An import stores exactly this, and a preview counts it."""
+"""What a dataset would change in a corpus. An import stores exactly this, and a preview counts it."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
-from hashlib import sha256
 
 import orjson
 
-from annotations.formats.codebook import Codebook
 from annotations.formats.dataset import Dataset, Pairs, Record
-from annotations.formats.problems import MOST_PROBLEMS_LISTED, BadFile, Problem
+from annotations.formats.problems import BadFile, Problem
 from annotations.formats.problems import gettext_noop as _
-from annotations.models import Batch, Corpus, ReferencePath, Sentence, State
+from annotations.models import Corpus, ReferencePath, Rule, Sentence, State
 from annotations.models.database import among
 from annotations.models.reference import NewReference
 from annotations.models.summary import Coding, pack_coded
 from annotations.queries.agreed import reference_by_agreement
+from annotations.queries.file_labels import Meaning, meanings_of
+from annotations.queries.known_sentences import adopt_known_ids
 from annotations.queries.recount import Recounted, recount
 
 RECORDS_PER_STEP = 4000
@@ -35,7 +35,8 @@ class Labelling:
 class Change:
     """What a record brings to a known sentence. Those that stand alike and get alike share one."""
 
-    codings: list[Coding] = field(default_factory=list)
+    state: State  # afterwards
+    codings: list[Coding] = field(default_factory=list)  # an empty key removes the coder's label
     reference: NewReference | None = None
     counted: list[str] = field(default_factory=list)  # the counts that it raises by one
 
@@ -46,110 +47,113 @@ class Addition:
     # For sentences that the corpus already has, by id.
     labels: list[tuple[int, Coding]] = field(default_factory=list)
     references: list[tuple[int, NewReference]] = field(default_factory=list)
-
-
-def content_digest(dataset: Dataset) -> str:
-    """The same for a file however it was saved."""
-    digest = sha256()
-    for start in range(0, len(dataset.records), RECORDS_PER_STEP):
-        digest.update(
-            orjson.dumps([record[:-1] for record in dataset.records[start : start + RECORDS_PER_STEP]])
-        )
-    return digest.hexdigest()
-
-
-def imported_before(corpus: Corpus, digest: str) -> bool:
-    return Batch.objects.filter(corpus=corpus, entry__isnull=False, options__content=digest).exists()
+    states: dict[int, tuple[State, State]] = field(default_factory=dict)  # before and after
 
 
 class Additions:
-    """Iterate once. Afterwards `counts` says what was added, and what was left as it was."""
+    """Iterate once. Afterwards `counts` says what was changed, and what was left as it was.
 
-    def __init__(self, corpus: Corpus, dataset: Dataset, codebook: Codebook, rule_version: int) -> None:
-        self.corpus, self.dataset, self.codebook, self.rule_version = corpus, dataset, codebook, rule_version
+    Its "coder_labels" and "references" include those that replace or recode another, but no removals.
+    """
+
+    def __init__(self, corpus: Corpus, dataset: Dataset, rule: Rule, coded_under: Rule) -> None:
+        self.corpus, self.dataset = corpus, dataset
+        self.codebook, self.rule_version = rule.codebook, rule.version
         self.counts: Counter[str] = Counter(sentences=0, coder_labels=0, references=0)
-        self.coders: dict[str, None] = {}
+        self.coders: dict[str, None] = {}  # those who get a label
+        self.new_records: list[Record] = []
         self._file = dataset.files[0].name if len(dataset.files) == 1 else ""
-        self._keys = self._label_keys()
+        self._meanings = meanings_of(dataset, rule, coded_under)
+        self._coder_columns = set(dataset.coder_columns)
         self._labelling = cache(self._label)
         self._change = lru_cache(maxsize=20_000)(self._compare)
         self._problems: list[Problem] = []
 
-    def _label_keys(self) -> dict[str, str]:
-        # A file may be older than the rule, and use a name that has since been changed or merged away.
-        known = {key.casefold(): key for key in (*self.codebook.retired, *self.codebook.by_key)}
-        known |= {retired.name.casefold(): key for key, retired in self.codebook.retired.items()}
-        known |= {self.codebook.name_now(key).casefold(): key for key in self.codebook.retired}
-        known |= {label.name.casefold(): label.key for label in self.codebook.labels}
-        problems = []
-        for name in self.dataset.label_names:
-            if name.casefold() not in known:
-                values = {"label": name, "labels": ", ".join(label.name for label in self.codebook.labels)}
-                message = _("“%(label)s” is not a label of the coding rule, which has: %(labels)s.")
-                problems.append(Problem(message, values, self._file, self.dataset.first_line_with(name)))
-                if len(problems) > MOST_PROBLEMS_LISTED:
-                    break
-        if problems:
-            raise BadFile(problems)
-        return {name: known[name.casefold()] for name in self.dataset.label_names}
+    def _coding(self, coder: str, name: str) -> Coding:
+        self.coders[coder] = None
+        return Coding(coder, *self._meanings[name][:2])
 
-    def _codings(self, labels: Pairs) -> tuple[Coding, ...]:
-        self.coders.update((coder, None) for coder, _name in labels)
-        return tuple(Coding(coder, self._keys[name], self.rule_version) for coder, name in labels)
+    def _given_reference(self, name: str, path: str) -> NewReference:
+        return NewReference(*self._meanings[name][:2], path if path in ReferencePath.values else "imported")
 
-    def _reference(
-        self, name: str, path: str, state: State, codings: tuple[Coding, ...]
-    ) -> NewReference | None:
-        if name:
-            return NewReference(
-                self._keys[name], self.rule_version, path if path in ReferencePath.values else "imported"
-            )
-        if self.dataset.has_references:
-            return None
+    def _agreed(self, state: State, codings: Collection[Coding]) -> NewReference | None:
         needed = self.corpus.coders_per_sentence
         return reference_by_agreement(self.codebook, self.rule_version, state, codings, coders_needed=needed)
 
     def _label(self, split: str, labels: Pairs, reference: str, path: str) -> Labelling:
-        codings = self._codings(labels)
+        codings = tuple(self._coding(*pair) for pair in labels)
         state = State(0, split).with_codings(codings)
-        new = self._reference(reference, path, state, codings)
-        return Labelling(state.with_reference(*new) if new else state, codings, pack_coded(codings))
+        if reference:
+            state = state.with_reference(*self._given_reference(reference, path))
+        elif not self.dataset.has_references and (agreed := self._agreed(state, codings)):
+            state = state.with_reference(*agreed)
+        return Labelling(state, codings, pack_coded(codings))
 
-    def _compare(self, stored: Recounted, labels: Pairs, reference: str, path: str) -> Change:
-        def same(one: str, other: str) -> bool:
-            return self.codebook.name_now(one) == self.codebook.name_now(other)
+    def _effect(self, key: str, rule_version: int, new: Meaning) -> str:
+        """What `new` does to a stored label or reference. Empty where they agree."""
+        if not (key and new.key):
+            return "removed" if key else "added" if new.key else ""
+        if self.codebook.name_now(key) != self.codebook.name_now(new.key):
+            return "replaced"
+        is_stale = self.codebook.needs_recoding
+        recodes = new.recodes and is_stale(key, rule_version) and not is_stale(new.key, new.rule_version)
+        return "recoded" if recodes else ""
 
-        change, codings = Change(), stored.codings.copy()
-        for coding in self._codings(labels):
-            earlier = codings.get(coding.coder)
-            if earlier and same(earlier.key, coding.key):
-                continue
-            if coding.coder in stored.coders_here:
+    def _compare_labels(
+        self, change: Change, stored: Recounted, labels: Pairs, unlabelled: tuple[str, ...]
+    ) -> Collection[Coding]:
+        """Returns the sentence's labels afterwards."""
+        codings, given = stored.codings.copy(), dict(labels)
+        for coder, name in labels:
+            _coder, key, version = codings.get(coder) or Coding(coder, "", 0)
+            effect = self._effect(key, version, self._meanings[name])
+            if effect and coder in stored.coders_here:
                 change.counted.append("labels_kept")
-                continue
-            if earlier:
-                change.counted.append("labels_replaced")
-            codings[coding.coder] = coding
-            change.codings.append(coding)
-        new = self._reference(reference, path, stored.state, tuple(codings.values()))
-        if new is None or same(new.key, stored.state.reference):
+            elif effect:
+                codings[coder] = self._coding(coder, name)
+                change.codings.append(codings[coder])
+                change.counted += ["coder_labels", f"labels_{effect}"]
+        for coder in sorted(stored.codings.keys() - given.keys() - stored.coders_here):
+            if coder in self._coder_columns or coder in unlabelled:
+                del codings[coder]
+                change.codings.append(Coding(coder, "", self.rule_version))
+                change.counted.append("labels_removed")
+        return codings.values()
+
+    def _without_reference(self, state: State, codings: Collection[Coding]) -> NewReference | None:
+        """For a record that gives none. A reference that the coders' agreement made follows their labels."""
+        if not self.dataset.has_references or state.path == ReferencePath.AGREED:
+            return self._agreed(state, codings)
+        return NewReference("", self.rule_version, "") if self.dataset.fills_references else None
+
+    def _compare(
+        self, stored: Recounted, labels: Pairs, unlabelled: tuple[str, ...], reference: str, path: str
+    ) -> Change:
+        state, change = stored.state, Change(stored.state)
+        codings = self._compare_labels(change, stored, labels, unlabelled)
+        change.state = state.with_codings(codings)
+        new = self._given_reference(reference, path) if reference else self._without_reference(state, codings)
+        if new is None:
             return change
-        if stored.reference_here:
-            change.counted.append("references_kept")
-            return change
-        if stored.state.reference:
-            change.counted.append("references_replaced")
-        change.reference = new
+        meaning = self._meanings[reference] if reference else Meaning(new.key, new.rule_version)
+        effect = self._effect(state.reference, state.reference_rule, meaning)
+        if effect and stored.reference_here:
+            change.counted += ["references_kept"] if new.key else []
+        elif effect:
+            change.reference, change.state = new, change.state.with_reference(*new)
+            change.counted += [f"references_{effect}", *(["references"] if new.key else [])]
         return change
 
     def _add_to_known(self, addition: Addition, pk: int, record: Record, stored: Recounted) -> None:
-        change = self._change(stored, record.labels, record.reference, record.path)
+        change = self._change(stored, record.labels, record.unlabelled, record.reference, record.path)
         for name in change.counted:
             self.counts[name] += 1
         for coding in change.codings:
             addition.labels.append((pk, coding))
         if change.reference:
             addition.references.append((pk, change.reference))
+        if change.codings or change.reference:
+            addition.states[pk] = stored.state, change.state
 
     def _plan(self, records: list[Record]) -> Addition:
         known = {}
@@ -185,6 +189,7 @@ class Additions:
         return addition
 
     def __iter__(self) -> Iterator[Addition]:
+        adopt_known_ids(self.dataset, self.corpus)
         records = self.dataset.records
         for start in range(0, len(records), RECORDS_PER_STEP):
             addition = self._plan(records[start : start + RECORDS_PER_STEP])
@@ -192,14 +197,12 @@ class Additions:
                 raise BadFile(self._problems)
             labellings = [labelling for _record, labelling in addition.sentences]
             self.counts["sentences"] += len(labellings)
-            self.counts["coder_labels"] += len(addition.labels) + sum(
-                [len(each.codings) for each in labellings]
-            )
-            self.counts["references"] += len(addition.references) + sum(
-                [bool(each.state.reference) for each in labellings]
-            )
+            self.counts["coder_labels"] += sum([len(each.codings) for each in labellings])
+            self.counts["references"] += sum([bool(each.state.reference) for each in labellings])
+            self.new_records += [record for record, _labelling in addition.sentences]
             yield addition
 
-    @property
-    def anything(self) -> bool:
-        return any(self.counts[name] for name in ("sentences", "coder_labels", "references"))
+
+def changes_anything(counts: Counter[str]) -> bool:
+    changes = ("sentences", "coder_labels", "references", "labels_removed", "references_removed")
+    return any(counts[name] for name in changes)

@@ -1,5 +1,6 @@
 """Where a corpus's sentences came from, batch by batch."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 
@@ -31,7 +32,11 @@ class BatchPassport:
 
     @property
     def notes(self) -> list[str]:
-        return [Problem(**note).describe(gettext) for note in self.batch.passport["notes"]]
+        # A passport is sealed, and the notes in older ones have a command's flag in their words.
+        return [
+            Problem(**note | {"message": re.sub(r" \(--[a-z-]+\)", "", note["message"])}).describe(gettext)
+            for note in self.batch.passport["notes"]
+        ]
 
 
 def label_batches(reading: Reading) -> QuerySet[Batch]:

@@ -1,14 +1,26 @@
 """A file's names for things, as the corpus already spells them."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 from functools import cache
 
 from annotations.formats.codebook import Codebook
 from annotations.formats.columns import column_key
-from annotations.formats.dataset import Dataset, Pairs
+from annotations.formats.dataset import Dataset
 from annotations.formats.label_names import unify_labels
 from annotations.formats.problems import Problem, gettext_noop
 from annotations.models import Batch, Corpus
+
+
+def label_names(corpus: Corpus) -> list[str]:
+    """Also those of retired labels. Empty for a corpus that is yet to be made."""
+    if not corpus.head:
+        return []
+    codebook = corpus.rule.codebook
+    return [codebook.name_of(key) for key in (*codebook.by_key, *codebook.retired)]
+
+
+def predicted_names(corpus: Corpus) -> list[str]:
+    return [*label_names(corpus), *corpus.rule.codebook.groups]
 
 
 def imported_coders(corpus: Corpus) -> set[str]:
@@ -16,16 +28,29 @@ def imported_coders(corpus: Corpus) -> set[str]:
     return {name for each in counts for name in each.get("coders", [])}
 
 
-def _renamer(
-    used: Collection[str], known: set[str], aliases: Mapping[str, str]
-) -> Callable[[Pairs], Pairs] | None:
-    """None when no name changes. Two names that the file itself tells apart stay apart."""
+def coders_in(dataset: Dataset) -> set[str]:
+    kinds = {(record.labels, record.unlabelled) for record in dataset.records}
+    return {*dataset.coder_columns, *(name for labels, others in kinds for name in (*dict(labels), *others))}
+
+
+def rename_coders(dataset: Dataset, new: Mapping[str, str]) -> None:
+    labels = cache(lambda pairs: tuple(sorted((new.get(name, name), label) for name, label in pairs)))
+    names = cache(lambda old: tuple(new.get(name, name) for name in old))
+    dataset.coder_columns = list(names(tuple(dataset.coder_columns)))
+    dataset.records[:] = [
+        record._replace(labels=labels(record.labels), unlabelled=names(record.unlabelled))
+        for record in dataset.records
+    ]
+
+
+def _known_spellings(used: Collection[str], known: set[str], aliases: Mapping[str, str]) -> dict[str, str]:
+    """Only the names that change. Two names that the file itself tells apart stay apart."""
     free = {column_key(name): name for name in sorted(known.difference(used))}
     new = {}
     for name in sorted(set(used) - known):
         if same := free.pop(column_key(name), "") or free.pop(column_key(aliases.get(name, name)), ""):
             new[name] = same
-    return cache(lambda pairs: tuple((new.get(name, name), value) for name, value in pairs)) if new else None
+    return new
 
 
 def respell(dataset: Dataset, corpus: Corpus, codebook: Codebook) -> None:
@@ -42,18 +67,12 @@ def respell(dataset: Dataset, corpus: Corpus, codebook: Codebook) -> None:
         for one, other in options.get("same_coders", {}).items():
             aliases |= {one: other, other: one}
 
-    def known(part: str) -> set[str]:
-        return {name for batch in batches for name in batch.counts.get(part, [])}
-
-    coders = {coder for labels in {record.labels for record in records} for coder, _label in labels}
-    if rename := _renamer(coders, known("coders"), aliases):
-        pairs = rename(tuple((coder, coder) for coder in sorted(coders)))
-        renamed = ", ".join(f"{old} = {new}" for new, old in pairs if old != new)
+    if coders := _known_spellings(coders_in(dataset), imported_coders(corpus), aliases):
         message = gettext_noop("These are taken to be coders that the corpus already has: %(coders)s.")
-        dataset.notes.append(Problem(message, {"coders": renamed}))
-        records[:] = [record._replace(labels=tuple(sorted(rename(record.labels)))) for record in records]
-    if rename := _renamer(dataset.attribute_names, known("attributes"), {}):
+        dataset.notes.append(Problem(message, {"coders": ", ".join(map(" = ".join, coders.items()))}))
+        rename_coders(dataset, coders)
+    known = {name for batch in batches for name in batch.counts.get("attributes", [])}
+    if new := _known_spellings(dataset.attribute_names, known, {}):
+        rename = cache(lambda pairs: tuple((new.get(name, name), value) for name, value in pairs))
         records[:] = [record._replace(attributes=rename(record.attributes)) for record in records]
-        dataset.attribute_names = [
-            name for name, _ in rename(tuple((name, "") for name in dataset.attribute_names))
-        ]
+        dataset.attribute_names = [new.get(name, name) for name in dataset.attribute_names]

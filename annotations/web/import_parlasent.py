@@ -1,9 +1,13 @@
+from typing import Any
+
 from django import forms
+from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import path
 from django.utils.translation import gettext_lazy as _
 
+from annotations.actions.imports import corpus_to_import_into
 from annotations.actions.jobs import start_job
 from annotations.actions.parlasent import default_slug
 from annotations.formats.parlasent import ATTRIBUTES, COUNTRIES
@@ -45,21 +49,40 @@ class ParlaSentForm(forms.Form):
         widget=forms.CheckboxSelectMultiple(attrs={"class": "choices"}),
         required=False,
     )
+    add_to = forms.CharField(required=False)  # the name of the existing corpus, once that is confirmed
+
+    def __init__(self, user: User, *args: Any) -> None:
+        super().__init__(*args)
+        self.user = user
+        self.existing = ""
+
+    def clean(self) -> None:
+        values = self.cleaned_data
+        if self.errors:
+            return
+        corpus = corpus_to_import_into(self.user, values["corpus"] or default_slug(values["country"]))
+        values["corpus"] = corpus.slug
+        if corpus.head and values["add_to"] != corpus.slug:
+            self.existing = corpus.slug
+            message = _(
+                "A corpus is already named “%(name)s”. Choose another name, or tick the box to add to it. "
+                "If you chose files, choose them again."
+            )
+            self.add_error("corpus", message % {"name": corpus.slug})
 
 
 @page(SIGNED_IN, READ_WRITE)
 def import_parlasent(request: HttpRequest) -> HttpResponse:
     require_may_create_corpus(user_of(request))
-    form = ParlaSentForm(request.POST or None)
+    form = ParlaSentForm(user_of(request), request.POST or None)
     with Attempt() as attempt:
         if form.is_valid():
-            options = dict(form.cleaned_data)
-            slug = options.pop("corpus") or default_slug(options["country"])
+            values = form.cleaned_data
             job = start_job(
                 user_of(request),
                 kind="parlasent",
-                slug=slug,
-                options=options,
+                slug=values["corpus"],
+                options={"country": values["country"], "keep": values["keep"]},
                 files=request.FILES.getlist("files"),
             )
             return redirect("job", job.pk)

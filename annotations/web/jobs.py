@@ -5,6 +5,7 @@ from django.shortcuts import redirect
 from django.urls import path
 from django.utils.translation import gettext as _
 
+from annotations.actions.imports import corpus_to_import_into
 from annotations.actions.job_kinds import PREVIEW
 from annotations.models import Job
 from annotations.permissions import SIGNED_IN, corpora_of
@@ -18,6 +19,7 @@ def own_job(request: HttpRequest, job_id: int) -> Job:
     found = Job.objects.filter(id=job_id, user=user_of(request)).first()
     if found is None:
         raise NotFound(_("There is no such import of yours."))
+    corpus_to_import_into(found.user, found.corpus_slug)  # they may have lost the role since
     return found
 
 
@@ -30,7 +32,8 @@ def job(request: HttpRequest, job_id: int) -> HttpResponse:
     corpus = corpora_of(user_of(request)).filter(slug=found.corpus_slug).first()
     if corpus and found.status == Job.Status.DONE:
         reading = reading_of(corpus)
-        context |= {"corpus": corpus, "reading": reading, "passport": passports(reading)[-1]}
+        own = (each for each in passports(reading) if each.entry.number == found.options.get("entry"))
+        context |= {"corpus": corpus, "reading": reading, "passport": next(own, None)}
     return show(request, None, "imports/job.html", context)
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import path
+from django.urls import path, reverse
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
@@ -16,13 +16,14 @@ from annotations.actions import jobs
 from annotations.actions.imports import corpus_to_import_into
 from annotations.actions.job_kinds import PREVIEW, preview_of
 from annotations.formats.folding import fold
+from annotations.formats.mapping import ColumnMapping
 from annotations.models import Corpus, Job, Role
 from annotations.permissions import SIGNED_IN, Actor, actor_in, require_may_create_corpus
 from annotations.refusals import Conflict, Invalid, Refusal
 from annotations.web.attempts import Attempt
 from annotations.web.base import READ_WRITE, page, show, user_of, whole_number
 from annotations.web.jobs import own_job
-from annotations.web.upload_forms import ColumnsForm, LabelsForm, require_whole_rule
+from annotations.web.upload_forms import ColumnsForm, LabelsForm, PeopleForm, require_whole_rule
 
 SOURCE_NAMES = {"label_studio": "Label Studio", "doccano": "doccano", "prigovor": "Prigovor"}
 
@@ -63,11 +64,35 @@ def add_data(request: HttpRequest, actor: Actor) -> HttpResponse:
     return _receive(request, actor)
 
 
-def _go_on(request: HttpRequest, job: Job, columns: ColumnsForm, labels: LabelsForm | None) -> None:
+def _reading_options(columns: ColumnsForm) -> dict[str, Any]:
+    mapping, previewed = columns.mapping(), columns.previewed
+    if not columns.shown.header or (mapping.encoding, mapping.sheet) == (previewed.encoding, previewed.sheet):
+        return {"mapping": mapping.to_json()}
+    # The columns may be others now, so the choices hold only for those that are still there.
+    question = None if mapping.coder else mapping.label or None
+    left_open = ColumnMapping(
+        encoding=mapping.encoding, sheet=mapping.sheet, missing=mapping.missing, label=question
+    )
+    return {
+        "mapping": left_open.to_json(),
+        "chosen": {"mapping": mapping.to_json(), "shown": columns.shown.header},
+    }
+
+
+def _go_on(
+    request: HttpRequest, job: Job, columns: ColumnsForm, people: PeopleForm, labels: LabelsForm | None
+) -> None:
     """Imports only what the page has shown. After any change to that, the file is previewed again."""
-    mapping, slug = columns.mapping(), job.corpus_slug
-    options: dict[str, Any] = {**job.options, "mapping": mapping.to_json(), "round": job.options["round"] + 1}
-    is_as_shown = mapping == columns.previewed and not columns.shown.problems
+    slug, answers = job.corpus_slug, people.answers()
+    options: dict[str, Any] = {
+        **job.options,
+        **_reading_options(columns),
+        "same_person": job.options.get("same_person", {}) | answers,
+        "round": job.options["round"] + 1,
+    }
+    is_as_shown = columns.mapping() == columns.previewed and not columns.shown.problems
+    # In a new corpus, a coder's name changes nothing that the preview counts.
+    is_as_shown &= bool(labels) or answers.items() <= people.previewed.items()
     if labels:
         choices, added = labels.choices()
         options |= {"rule": asdict(choices), "added": added}
@@ -81,8 +106,10 @@ def _go_on(request: HttpRequest, job: Job, columns: ColumnsForm, labels: LabelsF
     importing = "import" in request.POST
     if importing and not is_as_shown:
         messages.info(request, _("Nothing is stored yet. Check what your changes do, then import."))
-    elif importing and labels:
-        require_whole_rule(choices)
+    elif importing:
+        people.require_answers()
+        if labels:
+            require_whole_rule(choices)
     kind = "labels" if importing and is_as_shown else PREVIEW
     jobs.resume_job(job, kind=kind, slug=corpus_to_import_into(job.user, slug).slug, options=options)
 
@@ -99,24 +126,28 @@ def upload_preview(request: HttpRequest, job_id: int) -> HttpResponse:
     actor = None if job.options["founds"] else actor_in(job.corpus_slug, job.user)
     if actor:
         actor.require(Role.ADMIN)
-    context: dict[str, Any] = {"job": job}
+    context: dict[str, Any] = {
+        "job": job,
+        "upload_url": reverse("add_data", args=[job.corpus_slug]) if actor else reverse("upload"),
+    }
     refusal: Refusal | None = None
     if shown := preview_of(job):
         data = request.POST or None
         # Fields go by position, so those of an earlier preview could mean other columns and labels.
         if data and whole_number(data.get("round")) != job.options["round"]:
             data, refusal = None, Conflict(_("This preview was changed in another window. Check it again."))
-        columns = ColumnsForm(shown, data)
+        columns, people = ColumnsForm(shown, data), PeopleForm(shown, data)
         labels = None if actor or shown.problems else LabelsForm(shown, job.options, data)
         context |= {
             "shown": shown,
             "columns": columns,
+            "people": people,
             "labels": labels,
             "tool": SOURCE_NAMES.get(shown.source),
         }
         if data:
             with Attempt() as attempt:
-                _go_on(request, job, columns, labels)
+                _go_on(request, job, columns, people, labels)
                 return redirect("upload_preview", job.pk)
             refusal = attempt.refusal
     return show(request, actor, "imports/preview.html", context, refusal=refusal)

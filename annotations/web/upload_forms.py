@@ -10,11 +10,12 @@ from django.utils.translation import gettext_lazy as _
 
 from annotations.actions.upload_preview import UploadPreview
 from annotations.formats import limits
-from annotations.formats.codebook import Codebook, Label
+from annotations.formats.codebook import ONE, SCALE, Codebook, Label
 from annotations.formats.columns import column_key
 from annotations.formats.first_rule import RuleChoices
 from annotations.formats.label_names import label_key
 from annotations.formats.mapping import ColumnMapping
+from annotations.queries.namesakes import name_apart
 from annotations.refusals import Invalid
 
 ROLES = {
@@ -111,6 +112,7 @@ class ColumnsForm(forms.Form):
         return [self[name] for name in ("label", "missing", "sheet", "encoding") if name in self.fields]
 
     def mapping(self) -> ColumnMapping:
+        """Without a header, the columns are left open."""
         if not self.is_valid():
             raise Invalid(gettext("Some choices do not fit this file. Check them and send again."))
         values, previewed = self.cleaned_data, self.previewed
@@ -121,11 +123,8 @@ class ColumnsForm(forms.Form):
         }
         if self.shown.source == "label_studio":
             common["label"] = values["label"]
-        if not self.shown.header or (common["encoding"], common["sheet"]) != (
-            previewed.encoding,
-            previewed.sheet,
-        ):
-            return ColumnMapping(**common)  # the columns may be others now, so they are proposed afresh
+        if not self.shown.header:
+            return ColumnMapping(**common)
         mapping = replace(previewed, **common, **{role: self._chosen(role) for role in self.roles if role})
         return replace(
             mapping, make_split=bool(values.get("make_split") and mapping.document and not mapping.split)
@@ -144,9 +143,43 @@ class ColumnsForm(forms.Form):
         return names[0] if names else ""
 
 
+class PeopleForm(forms.Form):
+    """Who the coders are that are named like an account."""
+
+    def __init__(self, shown: UploadPreview, data: QueryDict | None = None) -> None:
+        super().__init__(data, use_required_attribute=False)
+        self.previewed = {coder: bool(same) for coder, _account, same in shown.namesakes}
+        for position, (coder, account, same) in enumerate(shown.namesakes):
+            names = {"coder": coder, "account": account, "apart": name_apart(account)}
+            self.fields[f"person-{position}"] = forms.ChoiceField(
+                label=gettext("Is the file’s coder “%(coder)s” the person with the account “%(account)s”?")
+                % names,
+                choices=[
+                    ("same", gettext("Yes, the same person")),
+                    ("other", gettext("No, store the labels under “%(apart)s”") % names),
+                ],
+                initial={True: "same", False: "other", None: None}[same],
+                required=False,
+                widget=forms.RadioSelect(attrs={"class": "choices"}),
+            )
+
+    def answers(self) -> dict[str, bool]:
+        self.is_valid()
+        given = zip(self.previewed, map(self.cleaned_data.get, self.fields), strict=True)
+        return {coder: answer == "same" for coder, answer in given if answer}
+
+    def require_answers(self) -> None:
+        for name in self.fields:
+            if not self.cleaned_data.get(name):
+                self.add_error(name, gettext("Choose one."))
+        if self.errors:
+            raise Invalid(gettext("Say who the coders are that are named like an account."))
+
+
 class LabelsForm(forms.Form):
     """A new corpus's labels. `earlier` is what was chosen before the file was last read."""
 
+    is_scale = forms.BooleanField(label=_("The labels are a scale, in this order"), required=False)
     more = forms.CharField(
         label=_("More labels, one on each line"), required=False, widget=forms.Textarea(attrs={"rows": 2})
     )
@@ -167,6 +200,7 @@ class LabelsForm(forms.Form):
             self.fields[f"group-{position}"] = forms.CharField(
                 required=False, max_length=limits.MOST_NAME_LENGTH, initial="" if group == name else group
             )
+        self.initial["is_scale"] = choices.kind == SCALE if choices.kind else shown.is_scale
         self.initial["more"] = "\n".join(self.added)
 
     def rows(self) -> list[tuple[Any, ...]]:
@@ -196,7 +230,8 @@ class LabelsForm(forms.Form):
         kept.sort(key=lambda name: chosen("place", name))
         groups = {name: chosen("group", name) or name for name in kept}
         target = [name for name in kept if chosen("target", name)]
-        return RuleChoices([*kept, *_not_among(added, kept)], groups, target), added
+        kind = SCALE if self.cleaned_data["is_scale"] else ONE
+        return RuleChoices([*kept, *_not_among(added, kept)], groups, target, kind=kind), added
 
 
 def _not_among(names: list[str], known: list[str]) -> list[str]:

@@ -78,10 +78,10 @@ def test_the_same_file_again_changes_nothing_and_undoes_no_correction(desk):
     assert (desk.corpus.head, desk.cells(), Batch.objects.count()) == (head, (3, 1, 1, 1), 1)
 
 
-def test_an_older_file_again_does_not_undo_a_newer_one(desk):
+def test_an_older_file_again_supersedes_a_newer_one(desk):
     assert desk.add([record("tn", "Negative M_Positive", "Negative")]).counts["labels_replaced"] == 1
     desk.add(SMALL)
-    assert desk.see("tn").standing.cell == "tp"
+    assert desk.see("tn").standing.cell == "tn"
 
 
 def test_a_known_id_with_another_text_refuses_the_whole_import(desk):
@@ -114,6 +114,13 @@ def test_what_a_killed_import_left_is_swept(desk, monkeypatch):
     assert (Sentence.objects.count(), desk.faults()) == (11, [])
     desk.add(NEW)
     assert (Sentence.objects.count(), desk.cells(), desk.faults()) == (14, (7, 2, 1, 1), [])
+
+
+def test_a_killed_import_is_not_waited_for_after_the_clock_goes_back(desk, monkeypatch):
+    Batch.objects.create(corpus=desk.corpus, heartbeat=timezone.now() + timedelta(hours=1))
+    monkeypatch.setattr(staging.time, "sleep", lambda seconds: pytest.fail("It waited."))
+    assert desk.add(NEW).counts["sentences"] == 5
+    assert not Batch.objects.filter(entry=None).exists()
 
 
 def test_an_admin_runs_the_corpus_that_they_create_and_no_other(desk):

@@ -52,12 +52,18 @@ def test_a_faulty_line_refuses_the_whole_file(desk, values, message):
 
 def test_the_same_predictions_change_nothing_and_changed_ones_make_a_version(desk):
     predict(desk)
-    assert predict(desk, SCORES | {"fn": 0.95}).model.version == 2
     head = desk.corpus.head
     again = predict(desk, dict(reversed(SCORES.items())))
     assert (again.entry, again.model.version, desk.corpus.head) == (None, 1, head)
+    assert predict(desk, SCORES | {"fn": 0.95}).model.version == 2
     assert desk.cells(model="tone") == (3, 1, 0, 2)
     assert desk.cells(model="tone@1") == (2, 1, 1, 2)
+
+
+def test_earlier_predictions_again_take_the_place_of_wrong_ones(desk):
+    for scores in (SCORES, SCORES | {"fn": 0.95}, SCORES):
+        version = predict(desk, scores).model.version
+    assert (version, desk.cells(model="tone")) == (3, (2, 1, 1, 2))
 
 
 def test_only_an_admin_imports_predictions(desk):

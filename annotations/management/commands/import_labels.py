@@ -5,14 +5,17 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
+from django.core.management import CommandError
+
 from annotations.actions.imports import corpus_to_import_into
 from annotations.actions.label_imports import import_labels
-from annotations.formats.codebook import read_rule_file
+from annotations.formats.codebook import KINDS, read_rule_file
 from annotations.formats.dataset import Dataset
 from annotations.formats.first_rule import RuleChoices
 from annotations.formats.labels import read_labels
 from annotations.formats.mapping import ColumnMapping
 from annotations.management import base
+from annotations.queries.spellings import label_names
 
 SHOWN_ROWS = 5
 COLUMNS = {
@@ -69,22 +72,39 @@ class Command(base.Command):
         parser.add_argument("--rule", type=Path, metavar="FILE", help="a new corpus's coding rule, as JSON")
         add_list("--labels", "LABEL", "a new corpus's labels, in order; default: the file's", default=[])
         add_list("--target", "LABEL", "the labels that should be sent to review", default=[])
+        parser.add_argument("--kind", choices=KINDS, default="", help="scale: the labels are in order")
+        add_list("--same-person", "NAME", "coders who own the account of their name", default=[])
+        add_list("--other-person", "NAME", "coders who only share an account's name", default=[])
         add_list("--missing", "VALUE", "values that mean “no label”", default=[])
         parser.add_argument("--encoding", metavar="E", help="such as windows-1250; default: detected")
         parser.add_argument("--sheet", default="", help="a workbook's; default: the first with a text column")
-        parser.add_argument("--dry-run", action="store_true", help="say what would be added; store nothing")
+        parser.add_argument("--dry-run", action="store_true", help="say what would change; store nothing")
 
     def handle(self, *args: Any, file: Path, corpus: str, dry_run: bool, **options: Any) -> None:
-        slug = corpus_to_import_into(None, corpus).slug
+        into = corpus_to_import_into(None, corpus)
+        slug = into.slug
         rule = options["rule"] and read_rule_file(options["rule"])
         given = {part.name: options[part.name] for part in fields(ColumnMapping) if part.name in options}
-        dataset = read_labels(file, name=file.name, mapping=ColumnMapping(**given))
-        choices = RuleChoices(labels=options["labels"], target=options["target"])
+        named = label_names(into) or [*options["labels"], *options["target"], *(rule.by_key if rule else ())]
+        dataset = read_labels(file, name=file.name, mapping=ColumnMapping(**given), named_labels=named)
+        choices = RuleChoices(labels=options["labels"], target=options["target"], kind=options["kind"])
+        same_person = dict.fromkeys(options["same_person"], True) | dict.fromkeys(
+            options["other_person"], False
+        )
+        if both := set(options["same_person"]) & set(options["other_person"]):
+            raise CommandError(f"Give {min(both)} to either --same-person or --other-person.")
         outcome = import_labels(
-            None, slug, dataset, choices, rule=rule, dry_run=dry_run, progress=self.progress
+            None,
+            slug,
+            dataset,
+            choices,
+            rule=rule,
+            same_person=same_person,
+            dry_run=dry_run,
+            progress=self.progress,
         )
         for note in outcome.notes:
-            self.note(note)
+            self.note(str(note))
         codebook = outcome.codebook
         lines = (
             ["Dry run: nothing was stored. The first sentences:", *_first_rows(dataset)] if dry_run else []
@@ -94,6 +114,6 @@ class Command(base.Command):
         lines += [
             f"Labels: {', '.join(label.name for label in codebook.labels)}",
             f"Target: {', '.join(map(codebook.name_of, codebook.target))}",
-            f"{slug}: {outcome.summary}",
+            f"{slug}: " + "\n".join(outcome.result),
         ]
         self.stdout.write("\n".join(lines))

@@ -27,12 +27,11 @@ class Command(base.Command):
         imported = import_parlasent(
             None, paths, country=country, slug=corpus, keep=keep, progress=self.progress
         )
-        result, *notes = imported.describe()
-        for note in notes:
-            self.note(note)
+        for note in imported.remarks():
+            self.note(str(note))
         counted = tallies(reading_of(imported.corpus))
         sizes = (
             f"{split} {sum(tally.sentences for tally in in_split(counted, split)):,}"
             for split in splits_in(counted)
         )
-        self.stdout.write(f"{result}\n{imported.corpus.slug}: {', '.join(sizes)}")
+        self.stdout.write("\n".join([*imported.result(), f"{imported.corpus.slug}: {', '.join(sizes)}"]))

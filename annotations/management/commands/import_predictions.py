@@ -6,6 +6,7 @@ from annotations.actions.predictions import import_predictions
 from annotations.formats.predictions import read_predictions
 from annotations.management import base
 from annotations.permissions import actor_in
+from annotations.queries.spellings import predicted_names
 
 
 class Command(base.Command):
@@ -23,8 +24,10 @@ class Command(base.Command):
         self, *args: Any, file: Path, corpus: str, model: str, encoding: str | None, **options: Any
     ) -> None:
         actor = actor_in(corpus, None)
-        predictions = read_predictions(file, name=file.name, model=model, encoding=encoding)
+        predictions = read_predictions(
+            file, name=file.name, model=model, encoding=encoding, named_labels=predicted_names(actor.corpus)
+        )
         result, *notes = import_predictions(actor, predictions, progress=self.progress).describe()
-        for note in notes:
-            self.note(note)
+        for note in (*notes, *predictions.notes):
+            self.note(str(note))
         self.stdout.write(result)
