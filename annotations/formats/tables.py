@@ -13,12 +13,15 @@ from annotations.formats.columns import TEXT_NAMES, column_key, find_column, has
 from annotations.formats.delimited import delimited_rows
 from annotations.formats.problems import BadFile, Problem, Problems, gettext_noop, refusal
 from annotations.formats.text import SAMPLE_BYTES, checked_lines, detect_encoding, open_text
-from annotations.formats.workbooks import read_sheet
+from annotations.formats.workbooks import open_sheet
 
 Row = tuple[int, list[str]]
 
 HEADER_SEARCH_ROWS = 30
 NO_ROWS = gettext_noop("The file has no rows to import.")
+UNCALCULATED = gettext_noop(
+    "This formula has never been calculated. Open the workbook in a spreadsheet, recalculate it and save it."
+)
 
 _ZIP = b"PK\x03\x04"
 _OLD_OR_LOCKED_WORKBOOK = b"\xd0\xcf\x11\xe0"
@@ -37,6 +40,7 @@ class Table:
     encoding: str = ""
     sheet: str = ""
     sheets: list[str] = field(default_factory=list)
+    uncalculated: dict[int, int] = field(default_factory=dict)  # see workbooks.Sheet
     notes: list[Problem] = field(default_factory=list)
     # Faults in rows, the reader's own and its caller's. They are raised together when the table closes.
     problems: Problems = field(init=False)
@@ -45,7 +49,11 @@ class Table:
         self.problems = Problems(self.name)
 
     def column(self, wanted: str) -> int:
-        return find_column(self.header, wanted, self.name)
+        """The position of a column that is to be read. What is in the others does no harm."""
+        position = find_column(self.header, wanted, self.name)
+        if line := self.uncalculated.get(position):
+            raise refusal(UNCALCULATED, self.name, line, self.header[position])
+        return position
 
     def has(self, *wanted: str) -> bool:
         return set(map(column_key, wanted)) <= set(map(column_key, self.header))
@@ -74,7 +82,7 @@ def open_table(path: Path, *, name: str, encoding: str | None = None, sheet: str
                 )
                 raise refusal(message, name)
             if signature == _ZIP:
-                _open_workbook(table, path, sheet)
+                _open_workbook(table, path, sheet, stack)
             else:
                 _open_text_table(table, path, encoding, stack)
             yield table
@@ -89,12 +97,17 @@ def open_table(path: Path, *, name: str, encoding: str | None = None, sheet: str
         raise error.by_position(name) from None
 
 
-def _open_workbook(table: Table, path: Path, sheet: str) -> None:
-    table.format = "xlsx"
-    table.sheet, table.sheets, rows = read_sheet(path, table.name, sheet)
+def _open_workbook(table: Table, path: Path, wanted: str, stack: ExitStack) -> None:
+    sheet = stack.enter_context(open_sheet(path, table.name, wanted))
+    table.format, table.sheet, table.sheets = "xlsx", sheet.name, sheet.all_names
+    table.uncalculated = sheet.uncalculated
     if len(table.sheets) > 1:
         table.note(gettext_noop("Only the sheet “%(sheet)s” was read."), flag="--sheet", sheet=table.sheet)
-    _take_header(table, rows)
+    _take_header(table, sheet.rows)
+    if sheet.uncalculated and not has_known_column(table.header):  # the header may be among the formulas
+        line = min(sheet.uncalculated.values())
+        if all(line < below for below, _cells in table.peek(1)):
+            raise refusal(UNCALCULATED, table.name, line)
 
 
 def _open_text_table(table: Table, path: Path, encoding: str | None, stack: ExitStack) -> None:
@@ -111,7 +124,7 @@ def _open_text_table(table: Table, path: Path, encoding: str | None, stack: Exit
     # Broken JSON is not read as CSV, which would fail with some other cause.
     claims_json = name.lower().endswith((".json", ".jsonl")) and start.strip()
     if not (claims_json or _JSON.match(start)):
-        _take_header(table, delimited_rows(file, name, start))
+        _take_header(table, delimited_rows(file, name, start, table.note))
         return
     objects: Iterator[tuple[int, dict[str, str]]]
     if _JSON_LINES.match(start):
@@ -133,7 +146,7 @@ def _take_header(table: Table, rows: Iterator[Row]) -> None:
     """Passes over a title: the rows at the top that are narrower than the table."""
     first = list(islice((row for row in rows if "".join(row[1]).strip()), HEADER_SEARCH_ROWS))
     if not first:
-        raise refusal(NO_ROWS, table.name)
+        raise refusal(UNCALCULATED if table.uncalculated else NO_ROWS, table.name)
     filled = [sum(1 for cell in cells if cell.strip()) for _, cells in first]
     usual_extent = median_high(_extent(cells) for _, cells in first)
 
@@ -147,6 +160,13 @@ def _take_header(table: Table, rows: Iterator[Row]) -> None:
     position = next(filter(is_header, range(len(first))), 0)
     if has_known_column(first[fullest][1]) and not has_known_column(first[position][1]):
         position = fullest
+    # In a header of two rows, “text” is merged down both, and the lower one names the other columns.
+    while table.format == "xlsx" and any(
+        above == below and has_known_column([above])
+        for _, lower in first[position + 1 : position + 2]
+        for above, below in zip(first[position][1], lower, strict=True)
+    ):
+        position += 1
     line, header = first[position]
     if position:
         table.note(

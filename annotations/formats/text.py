@@ -4,7 +4,6 @@ import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
-from itertools import islice
 from pathlib import Path
 from typing import TextIO
 
@@ -13,7 +12,6 @@ from annotations.formats.dataset import SourceFile
 from annotations.formats.problems import gettext_noop, refusal
 
 SAMPLE_BYTES = 200_000
-SAMPLE_LINES = 500
 
 NOT_TEXT = gettext_noop("This is not a table. Save it as CSV, TSV, XLSX, JSON or JSON Lines.")
 WRONG_ENCODING = gettext_noop(
@@ -32,17 +30,12 @@ def source_file(path: Path, name: str) -> SourceFile:
 def detect_encoding(path: Path, name: str) -> str:
     import chardet
 
-    with path.open("rb") as file:
-        sample = file.read(SAMPLE_BYTES)
-        if b"\0" not in sample:  # UTF-16 cannot be taken apart by lines of bytes
-            # Lines of plain ASCII say nothing about the encoding, and would outweigh those that do.
-            file.seek(0)
-            lines = iter(partial(file.readline, SAMPLE_BYTES), b"")
-            sample = b"".join(islice((line for line in lines if not line.isascii()), SAMPLE_LINES))
-    encoding = chardet.detect(sample, max_bytes=SAMPLE_BYTES, prefer_superset=True)["encoding"]
+    content = path.read_bytes()
+    # UTF-7 is for mail, and plain text with a plus sign can look like it.
+    encoding = chardet.detect(content, max_bytes=len(content) + 1, exclude_encodings=["utf-7"])["encoding"]
     if encoding is None:
         raise refusal(NOT_TEXT, name)
-    return encoding
+    return "utf-8" if encoding == "ascii" else encoding
 
 
 @contextmanager

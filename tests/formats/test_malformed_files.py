@@ -109,7 +109,7 @@ def test_arbitrary_bytes_or_json_never_give_a_traceback(check, data):
     check(data)
 
 
-@seeded
+@settings(seeded, max_examples=40)  # each starts three processes
 @given(st.sampled_from(["xl/worksheets/sheet1.xml", "xl/workbook.xml", "xl/styles.xml", None]), damage)
 def test_a_damaged_workbook_never_gives_a_traceback(check, part, edits):
     result = io.BytesIO()

@@ -61,9 +61,18 @@ def test_windows_1252_is_recognised(tmp_path):
     assert read(tmp_path, f"id;text\n1;{text}\n".encode("cp1252"))[1] == ["1", text]
 
 
-def test_accents_that_first_appear_deep_in_the_file_are_decoded(tmp_path):
-    content = "id;text\n" + "1;plain words\n" * 30_000 + f'2;"{ROWS[0][1]}"\n'
-    assert read(tmp_path, content.encode("cp1250"))[-1] == ["2", ROWS[0][1]]
+@pytest.mark.parametrize(("encoding", "text"), [("utf-8", ROWS[0][1]), ("cp1252", "They don’t answer.")])
+@pytest.mark.parametrize("rows_before", [60, 30_000])
+def test_accents_that_first_appear_deep_in_the_file_are_decoded(tmp_path, encoding, text, rows_before):
+    content = "id;text\n" + "1;The bridge is late again.\n" * rows_before + f'2;"{text}"\n'
+    assert read(tmp_path, content.encode(encoding))[-1] == ["2", text]
+
+
+def test_a_guessed_code_page_is_named_and_can_be_corrected(tmp_path):
+    content = ("id;text\n" + "1;plain words\n" * 30_000 + f'2;"{ROWS[0][1]}"\n').encode("cp1250")
+    assert read(tmp_path, content, encoding="windows-1250")[-1] == ["2", ROWS[0][1]]
+    with open_table(tmp_path / "upload", name="upload") as table:
+        assert "If accented letters look wrong, choose its encoding" in table.notes[0].describe()
 
 
 def test_a_json_key_that_first_appears_late_is_a_column(tmp_path):
