@@ -78,7 +78,7 @@ def test_a_file_as_people_save_it_gives_the_clean_files_corpus(run, saved):
 def test_long_ids_and_numbers_as_labels_and_text_stay_as_written(run):
     run("id,text,coder1,coder2\n1234567890123456789,12,-1,NA\n007,3.50,None,1\n", "--target=-1")
     assert stored() == {
-        "1234567890123456789": ("12", {"coder1": "-1", "coder2": "NA"}),
+        "1234567890123456789": ("12", {"coder1": "-1"}),
         "007": ("3.50", {"coder1": "None", "coder2": "1"}),
     }
 

@@ -35,7 +35,7 @@ class Upload:
     def send(self, button, changes=None):
         """Submits the form as it stands on the page, with these changes."""
         context = self.page.context
-        forms = filter(None, (context["columns"], context["labels"]))
+        forms = filter(None, (context["columns"], context["people"], context["labels"]))
         data = {field.name: field.value() for form in forms for field in form}
         job = context["job"]
         data |= {"corpus": job.corpus_slug, "round": job.options["round"], button: "yes", **(changes or {})}
@@ -154,3 +154,90 @@ def test_a_discarded_or_abandoned_file_is_deleted_and_a_fresh_one_kept(desk, tmp
     assert len(uploaded(tmp_path)) == 1
     assert "no longer here" in abandoned.page.text
     assert "What will be added" in fresh.page.text
+
+
+ODD = "key,utterance,Ana,Ivo,label,desk\n1,Loše je.,bad,bad,x,a\n2,Dobro je.,good,?,x,b\n"
+ODD_ROLES = {"column-0": "id", "column-1": "text", "column-2": "coders", "column-3": "coders"}
+
+
+def with_odd_columns(desk):
+    upload = Upload(desk, ODD.encode("cp1250"))
+    upload.send("update", ODD_ROLES | {"column-4": "", "column-5": "keep", "missing": "?"})
+    return upload
+
+
+def roles(upload):
+    return [role.value() for _name, role, _cells in upload.page.context["columns"].columns()]
+
+
+def test_choosing_an_encoding_keeps_the_columns(desk):
+    upload = with_odd_columns(desk)
+    upload.send("update", {"encoding": "windows-1250"})
+    assert roles(upload) == ["id", "text", "coders", "coders", "", "keep"]
+
+
+def test_add_data_starts_from_the_corpuss_columns_and_proposes_new_ones(desk):
+    with_odd_columns(desk).send("import", {"target-0": True, "is_scale": True})
+    assert team.reading().codebook.is_scale
+    more = "utterance,key,Ivo,coder3,label,desk\nTreća.,3,?,bad,x,a\n"
+    upload = Upload(desk, more, team.url("add_data"))
+    assert roles(upload) == ["text", "id", "coders", "coders", "", "keep"]
+    assert "New sentences: 1. Coder labels: 1." in upload.page.text
+
+
+def test_each_result_page_shows_its_own_import(desk):
+    pages = [
+        Upload(desk, f"id,text,split\n{split},New.,{split}\n", desk.url("add_data")).send("import")
+        for split in ("train", "test", "test")
+    ]
+    shown = [desk.client("admin").get(page.request["PATH_INFO"]).context["passport"] for page in pages]
+    assert [passport and passport.splits[0].split for passport in shown] == ["train", "test", None]
+
+
+def test_the_preview_says_how_the_table_moves(desk):
+    page = Upload(desk, "id,text,final\nfn,Text of fn.,Positive\n", desk.url("add_data")).page.text
+    assert "References: 0 added, 1 replaced, 0 removed." in page
+    assert "missed 1 → 0, rightly not sent 1 → 2." in page
+
+
+def test_a_refusal_offers_another_upload_and_no_page_shows_a_flag(desk):
+    again = f'href="{desk.url("add_data")}">Upload the file again'
+    assert again in Upload(desk, "id,words\n1,One.\n", desk.url("add_data")).page.text
+    overtaken = Upload(desk, "id,text\nnew,One.\n", desk.url("add_data"))
+    pages = [Upload(desk, "text,document\nOne.,d\n", desk.url("add_data")).send("import")]
+    Upload(desk, "id,text\nnew,Another.\n", desk.url("add_data")).send("import")
+    assert again in overtaken.send("import").text
+    pages.append(desk.client("admin").get(desk.url("passport")))
+    assert [("Without an id column" in page.text, "(--" in page.text) for page in pages] == [
+        (True, False)
+    ] * 2
+
+
+@pytest.mark.parametrize(("answer", "name"), [("same", "coder2"), ("other", "coder2 (imported)")])
+def test_a_coder_named_like_a_member_is_asked_about(desk, answer, name):
+    upload = Upload(desk, "id,text,coder2\nnew,New.,Negative\n", desk.url("add_data"))
+    assert upload.send("import").status_code == 422
+    upload.send("update", {"person-0": answer})
+    upload.send("import")
+    assert [coding.coder for coding in desk.see("new").codings] == [name]
+
+
+def test_parlasent_goes_into_an_existing_corpus_only_once_that_is_confirmed(desk, monkeypatch):
+    monkeypatch.setattr(jobs, "launch", lambda job: None)
+    client, form = desk.client("admin"), {"country": "HR", "corpus": "Desk"}
+    for unconfirmed in ({}, {"add_to": "another"}):
+        assert (
+            "Add to the existing corpus desk"
+            in client.post(reverse("import_parlasent"), form | unconfirmed).text
+        )
+    assert not Job.objects.exists()
+    client.post(reverse("import_parlasent"), form | {"add_to": "desk"})
+    assert Job.objects.get().corpus_slug == "desk"
+
+
+def test_a_killed_job_is_not_waited_for_after_the_clock_goes_back(desk, tmp_path):
+    upload = Upload(desk)
+    Job.objects.update(status=Job.Status.RUNNING, heartbeat=timezone.now() + 2 * jobs.ABANDONED_AFTER)
+    assert "no longer here" in upload.page.text
+    jobs.sweep_uploads()
+    assert uploaded(tmp_path) == []
