@@ -5,7 +5,7 @@ The corpus must be locked for each change; skipping and forgetting skips take th
 
 from collections import Counter
 from collections.abc import Collection, Iterable
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.db.models import QuerySet
@@ -105,6 +105,19 @@ def skip_sentence(actor: Actor, queue: str, *, sentence_id: int) -> None:
     with locked(actor, Role.CODER):
         if was_offered(actor, queue, sentence_id):
             hold(actor, queue, [sentence_id], skipped=True)
+
+
+def unskip_sentence(actor: Actor, queue: str, *, sentence_id: int) -> None:
+    with locked(actor, Role.CODER):
+        if was_offered(actor, queue, sentence_id):
+            hold(actor, queue, [sentence_id])
+
+
+def last_skipped(actor: Actor, queue: str, *, after: datetime | None) -> int | None:
+    skips = _live(actor, queue).filter(user=actor.user, skipped=True)
+    if after:
+        skips = skips.filter(expires__gt=after + SKIPPED_FOR)
+    return skips.order_by("id").values_list("sentence", flat=True).last()
 
 
 def forget_skips(actor: Actor, queue: str) -> None:

@@ -22,6 +22,7 @@ from annotations.permissions import Actor
 from annotations.queries.entries import entries_of
 from annotations.queries.reading import reading_of
 from annotations.queries.spot_checks import Item, Stage, open_items, to_code, to_reconcile
+from annotations.queries.spot_undo import reconciled_by
 from annotations.refusals import Conflict, Invalid, NotAllowed
 
 CODING, RECONCILING = "spot coding", "spot reconciliation"
@@ -55,8 +56,8 @@ def _record(
     reason: str = "",
     **marks: bool,
 ) -> Entry:
-    rule, reconciles = actor.corpus.rule, step == Action.SPOT_RECONCILED
-    earlier = None if reconciles else items[0].labels.get(actor.name)
+    rule, reconciles = actor.corpus.rule, step in (Action.SPOT_RECONCILED, Action.SPOT_RECONCILIATION_UNDONE)
+    earlier = items[0].settled_as if reconciles else items[0].labels.get(actor.name)
     details: dict[str, Any] = {mark: True for mark, applies in marks.items() if applies}
     return trail.append(
         actor,
@@ -144,3 +145,13 @@ def reconcile_spot_sentence(actor: Actor, *, sentence_id: int, label: str, reaso
     claims.release(actor, RECONCILING, sentence)
     free_finished_sentences(actor)
     return entry
+
+
+@action(Role.ADJUDICATOR)
+def undo_spot_reconciliation(actor: Actor, *, sentence_id: int) -> Entry:
+    sentence = sentence_in(actor, sentence_id)
+    items = reconciled_by(actor, sentence)
+    if not items:
+        raise Conflict(_("You have no reconciliation of this sentence that can still be undone."))
+    claims.hold(actor, RECONCILING, [sentence_id])
+    return _record(actor, Action.SPOT_RECONCILIATION_UNDONE, sentence, items, "")

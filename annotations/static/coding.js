@@ -9,28 +9,34 @@
   const RETRY_MS = 2_000;
   const part = (id) => document.getElementById(id);
   const form = part("coding");
-  const undoForm = part("undo");
+  const undoButton = part("undo").elements.step;
   const fields = form.elements;
-  const storageKey = `coding ${form.dataset.coder} ${form.action}`;
+  const storageKey = `coding ${form.action}`;
 
-  const outbox = JSON.parse(sessionStorage.getItem(storageKey)) ?? [];
+  const { outbox = [], notes = {}, onScreen } = JSON.parse(sessionStorage.getItem(storageKey)) ?? {};
+  const served = JSON.parse(part("served").textContent);
+  const open = new Set(); // steps that wait in the outbox, because their key may yet turn out to begin a word
   const done = []; // labels and skips that can be undone, the latest last
   const unsent = (card) => outbox.some((step) => step.card.id === card.id);
-  let deck = JSON.parse(part("cards").textContent).filter((card) => !unsent(card)); // the first is on screen
+  let deck = served.cards.filter((card) => !unsent(card)); // the first is on screen
   let left = Number(part("left").dataset.count);
   let sending = false;
   let refused = false;
 
+  const remember = () => sessionStorage.setItem(storageKey, JSON.stringify({ outbox, notes, onScreen: deck[0]?.id }));
+
   function render() {
     const card = refused ? undefined : deck[0];
-    if (card && (fields.sentence.value !== String(card.id) || form.hidden)) {
-      fields.sentence.value = card.id;
-      fields.text.value = card.note ?? "";
-      part("sentence").textContent = card.text;
-      part("sentence").scrollTop = 0;
+    if (card) {
+      if (fields.sentence.value !== String(card.id) || form.hidden) {
+        fields.sentence.value = card.id;
+        part("sentence").textContent = card.text;
+        part("sentence").scrollTop = 0;
+      }
+      if (fields.text.value !== (notes[card.id] ?? "")) fields.text.value = notes[card.id] ?? "";
     }
     form.hidden = part("skip").disabled = !card;
-    undoForm.elements.step.disabled = refused || !(done.length || undoForm.elements.sentence.value);
+    undoButton.disabled = refused || !done.length;
     part("waiting").hidden = Boolean(card) || refused || !outbox.length;
     part("start").hidden = Boolean(card) || refused || outbox.length > 0;
     part("refused").hidden = !refused;
@@ -39,11 +45,15 @@
     part("unsaved").textContent = outbox.length;
     part("left").textContent = Math.max(left, 0).toLocaleString(document.documentElement.lang);
     const last = done.at(-1);
-    part("last").textContent = last?.sent.label ? `${last.sent.label}: ${last.card.text}` : "";
+    part("last").hidden = !last;
+    part("last-label").textContent = last?.label || part("last").dataset.skipped;
+    part("last-text").textContent = last?.card.text;
+    remember();
   }
 
   async function post(step) {
     const body = new URLSearchParams({ ...step.sent, csrfmiddlewaretoken: fields.csrfmiddlewaretoken.value });
+    if (!done.length) body.set("want", "previous");
     const headers = { Accept: "application/json" };
     for (;;) {
       try {
@@ -60,10 +70,11 @@
 
   function showRefusal({ card, sent }, why) {
     const item = document.createElement("li");
-    for (const [tag, textContent] of [["blockquote", card.text], ["strong", sent.label], ["p", sent.text], ["p", why]]) {
+    for (const [tag, textContent] of [["blockquote", card.text], ["strong", sent.label], ["blockquote", sent.text], ["p", why]]) {
       if (textContent) item.append(Object.assign(document.createElement(tag), { textContent }));
     }
     part("refused").querySelector("ol").append(item);
+    if (sent.text) notes[card.id] = sent.text;
     refused = true;
   }
 
@@ -74,58 +85,95 @@
     deck.push(...hand.filter((card) => !unsent(card) && !deck.some((each) => each.id === card.id)));
   }
 
-  const remember = () => sessionStorage.setItem(storageKey, JSON.stringify(outbox));
+  // The server knows the steps from before this page was loaded, once it has all of this page's.
+  function recall(previous) {
+    if (previous && !done.length && !outbox.length) done.push(previous);
+  }
 
   async function send() {
     if (sending) return;
     sending = true;
-    while (outbox.length) {
+    while (outbox.length && !open.has(outbox[0])) {
       const answer = await post(outbox[0]);
       const step = outbox.shift();
-      remember();
       part("retrying").hidden = true;
       if (answer.refusal) showRefusal(step, answer.refusal);
       else restock(answer.cards);
+      recall(answer.previous);
       render();
     }
     sending = false;
   }
 
-  function enqueue(card, values) {
-    const key = crypto.getRandomValues(new Uint32Array(4)).join("-");
-    const step = { card, sent: { ...values, sentence: card.id, seen_entry: fields.seen_entry.value, request_key: key } };
-    outbox.push(step);
-    remember();
-    send();
+  function putAway(step) {
+    done.push(step);
+    deck = deck.filter((card) => card.id !== step.card.id);
+    if (step.label) {
+      delete notes[step.card.id];
+      left -= 1;
+    }
+  }
+
+  function bringBack() {
+    const step = done.pop();
+    deck = [step.card, ...deck.filter((card) => card.id !== step.card.id)];
+    if (step.label) {
+      notes[step.card.id] = step.note;
+      left += 1;
+    }
     return step;
   }
 
-  form.addEventListener("submit", (event) => {
-    event.preventDefault();
-    if (form.hidden) return;
-    const { name, value } = event.submitter;
-    const card = { ...deck.shift(), note: fields.text.value };
-    done.push(enqueue(card, { [name]: value, text: card.note }));
-    if (name === "label") left -= 1;
-    undoForm.elements.sentence.value = "";
+  // Shows the button's effect, and returns the two ways to go on from there.
+  function take(button) {
+    const undoing = button === undoButton;
+    if (button.disabled || (form.hidden && !undoing)) return { keep: null };
+    const step = undoing ? bringBack() : { card: deck[0], label: button.name === "label" ? button.value : "", note: fields.text.value };
+    if (!undoing) putAway(step);
+    const values = undoing ? { step: step.label ? "undo" : "unskip" } : { [button.name]: button.value, text: step.note };
+    const key = crypto.getRandomValues(new Uint32Array(4)).join("-");
+    const queued = { card: step.card, sent: { ...values, sentence: step.card.id, seen_entry: fields.seen_entry.value, request_key: key } };
+    outbox.push(queued);
+    open.add(queued);
     render();
+    // On the button, Space or Enter would press it again for the next sentence.
+    document.activeElement.blur();
+    part("sentence").focus({ preventScroll: true });
+    return {
+      keep() {
+        open.delete(queued);
+        send();
+      },
+      takeBack() {
+        open.delete(outbox.pop());
+        if (undoing) putAway(step);
+        else bringBack();
+        render();
+      },
+    };
+  }
+
+  for (const each of [form, part("undo")]) {
+    each.addEventListener("submit", (event) => {
+      event.preventDefault();
+      take(event.submitter).keep?.();
+    });
+  }
+
+  document.addEventListener("keypressed", (event) => {
+    event.preventDefault();
+    Object.assign(event.detail, take(event.target));
   });
 
-  undoForm.addEventListener("submit", (event) => {
-    // A label from before this page was loaded is undone by the form itself.
-    if (!done.length) return;
-    event.preventDefault();
-    const { card, sent } = done.pop();
-    if (sent.label) {
-      enqueue(card, { step: "undo" });
-      left += 1;
-    }
-    if (deck.length) deck[0].note = fields.text.value;
-    deck = [card, ...deck.filter((each) => each.id !== card.id)];
-    render();
+  fields.text.addEventListener("input", () => {
+    notes[fields.sentence.value] = fields.text.value;
+    remember();
   });
 
   addEventListener("beforeunload", (event) => outbox.length && event.preventDefault());
+  if (fields.text.value) notes[fields.sentence.value] = fields.text.value;
+  deck.sort((one, other) => (other.id === onScreen) - (one.id === onScreen));
+  recall(served.previous);
   render();
   send();
 })();

@@ -68,10 +68,16 @@ def page(access: str | tuple[str, ...], methods: list[str] = READ) -> Callable[[
     return decorate
 
 
+def asks_for_json(request: HttpRequest) -> bool:
+    return request.headers.get("Accept") == "application/json"
+
+
 def _to_sign_in(request: HttpRequest) -> HttpResponse:
     if request.headers.get("HX-Request"):
         return HttpResponseClientRefresh()
-    keep_form(request)
+    # A script keeps what it sends, and sends it again by itself.
+    if not asks_for_json(request):
+        keep_form(request)
     return redirect_to_login(request.get_full_path())
 
 
@@ -93,8 +99,8 @@ def show(
 ) -> HttpResponse:
     """Renders a page. With a refusal, it is shown on top, and forms keep what was typed (`typed`)."""
     shared: dict[str, Any] = {"refusal": refusal, "typed": request.POST if refusal else {}}
-    if actor and not request.headers.get("HX-Request") and (unsent := take_form(request)):
-        shared["unsent"] = shared["typed"] = unsent
+    if actor and request.method == "GET" and not request.headers.get("HX-Request"):
+        shared |= take_form(request)
     if actor:
         shared |= {"actor": actor, "corpus": actor.corpus, "navigation": lambda: navigation(request, actor)}
     return render(request, template, shared | (context or {}), status=refusal.status if refusal else 200)

@@ -8,13 +8,14 @@ from django.utils.translation import gettext_lazy
 
 from annotations.actions import coding
 from annotations.actions.settings import MOST_CODERS, set_coders_per_sentence, set_codes_referenced
-from annotations.models import Role
+from annotations.models import Action, Role
 from annotations.permissions import READERS, Actor
 from annotations.queries.coding import awaiting_recoding, labels_missing
 from annotations.queries.inbox import holders_of
 from annotations.queries.pool import Pool
 from annotations.queries.reading import reading_of
 from annotations.queries.sentences import Selection
+from annotations.queries.undo import last_own_step
 from annotations.web.attempts import Attempt
 from annotations.web.base import READ_WRITE, go, page, show, whole_number
 from annotations.web.coding_page import Queue, coding_page
@@ -26,6 +27,7 @@ POOL = Queue(
     take=coding.take_sentences,
     label=coding.code_offered_sentence,
     undo=coding.undo_label,
+    last_label=lambda actor: last_own_step(actor, Action.SENTENCE_CODED),
     left=lambda actor: len(Pool(actor.corpus, actor.name)),
 )
 

@@ -6,8 +6,12 @@ from django.urls import path
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from annotations.actions.reconciliation import reconcile_sentence, take_next_reconciliation
-from annotations.models import Role
+from annotations.actions.reconciliation import (
+    reconcile_sentence,
+    take_next_reconciliation,
+    undo_reconciliation,
+)
+from annotations.models import Action, Role
 from annotations.models.database import snapshot
 from annotations.permissions import READERS, Actor
 from annotations.queries.coding import (
@@ -19,6 +23,7 @@ from annotations.queries.coding import (
 )
 from annotations.queries.reading import reading_of
 from annotations.queries.sentences import see_sentence
+from annotations.queries.undo import undoable_reconciliation
 from annotations.web.attempts import Attempt
 from annotations.web.base import READ_WRITE, page, show
 from annotations.web.lines import Line
@@ -28,6 +33,10 @@ from annotations.web.sentence_list import PER_PAGE, sentence_table
 TO_RECONCILE = Line(
     take=take_next_reconciliation,
     waiting=lambda actor: awaiting_reconciliation(reading_of(actor.corpus)),
+    step=Action.SENTENCE_RECONCILED,
+    undoable=undoable_reconciliation,
+    undo=undo_reconciliation,
+    role=Role.ADJUDICATOR,
     sentence_page="reconcile",
     page_when_done="reconciliation",
     all_taken=gettext_lazy("What is left is with other adjudicators, or you skipped it."),
@@ -39,7 +48,11 @@ def reconciliation(request: HttpRequest, actor: Actor) -> HttpResponse:
     if request.method == "POST":
         return TO_RECONCILE.start_or_skip(request, actor)
     reading = reading_of(actor.corpus)
-    context = {"reading": reading, "page": page_of(request, awaiting_reconciliation(reading), PER_PAGE)}
+    context = {
+        "reading": reading,
+        "page": page_of(request, awaiting_reconciliation(reading), PER_PAGE),
+        "undo": TO_RECONCILE.undo_offer(actor),
+    }
     return show(request, actor, "coding/reconciliation.html", context)
 
 
@@ -47,6 +60,8 @@ def reconciliation(request: HttpRequest, actor: Actor) -> HttpResponse:
 def reconcile(request: HttpRequest, actor: Actor, sentence_id: int) -> HttpResponse:
     form = request.POST
     with Attempt() as attempt:
+        if form.get("step") == "undo":
+            return TO_RECONCILE.take_back(request, actor, sentence_id)
         if request.method == "POST":
             entry = reconcile_sentence(
                 actor, sentence_id=sentence_id, label=form.get("label", ""), reason=form.get("text", "")
@@ -68,6 +83,7 @@ def reconcile(request: HttpRequest, actor: Actor, sentence_id: int) -> HttpRespo
             "stale_reference": reference_is_stale(reading.codebook, seen.standing.state),
             "why_not": why_not_reconcile(actor, sentence_id, seen.standing.state),
             "left": len(awaiting_reconciliation(reading)),
+            "undo": TO_RECONCILE.undo_offer(actor),
         }
         return show(request, actor, "coding/reconcile.html", context, refusal=attempt.refusal)
 

@@ -7,26 +7,33 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from annotations.actions.objections import file_objection
-from annotations.actions.reviews import confirm_sentence, take_next_review
-from annotations.models import Objection, Role
+from annotations.actions.reviews import confirm_sentence, take_next_review, undo_confirmation
+from annotations.models import Action, Objection, Role
 from annotations.models.database import snapshot
 from annotations.permissions import READERS, Actor
 from annotations.queries.reading import reading_of
 from annotations.queries.review_queue import awaiting_review, review_progress
 from annotations.queries.sentences import see_sentence
 from annotations.queries.timeline import timeline
+from annotations.queries.undo import undoable_confirmation, undoable_reconciliation
 from annotations.web.attempts import Attempt
 from annotations.web.base import READ_WRITE, go, page, show
 from annotations.web.lines import Line
+from annotations.web.reconciliation import TO_RECONCILE
 from annotations.web.sentence_list import sentence_table
 
 TO_REVIEW = Line(
     take=take_next_review,
     waiting=lambda actor: awaiting_review(reading_of(actor.corpus)),
+    step=Action.REVIEW_CONFIRMED,
+    undoable=undoable_confirmation,
+    undo=undo_confirmation,
+    role=Role.REVIEWER,
     sentence_page="review",
     page_when_done="review_queue",
     all_taken=gettext_lazy("What is left is with other reviewers, or you skipped it."),
 )
+UNDOING_STEPS = {"undo": TO_REVIEW, "undo_reconciliation": TO_RECONCILE}
 
 
 @page(READERS, READ_WRITE)
@@ -35,12 +42,13 @@ def review_queue(request: HttpRequest, actor: Actor) -> HttpResponse:
         return TO_REVIEW.start_or_skip(request, actor)
     reading = reading_of(actor.corpus)
     table = sentence_table(request, awaiting_review(reading), orderable=False)
-    return show(
-        request,
-        actor,
-        "review/queue.html",
-        {"reading": reading, "progress": review_progress(reading), "table": table},
-    )
+    context = {
+        "reading": reading,
+        "progress": review_progress(reading),
+        "table": table,
+        "undo": TO_REVIEW.undo_offer(actor),
+    }
+    return show(request, actor, "review/queue.html", context)
 
 
 def _act(request: HttpRequest, actor: Actor, sentence_id: int) -> None:
@@ -58,6 +66,8 @@ def _act(request: HttpRequest, actor: Actor, sentence_id: int) -> None:
 
 def _sentence_page(request: HttpRequest, actor: Actor, sentence_id: int, *, in_queue: bool) -> HttpResponse:
     with Attempt() as attempt:
+        if line := UNDOING_STEPS.get(request.POST.get("step", "")):
+            return line.take_back(request, actor, sentence_id)
         if request.method == "POST":
             _act(request, actor, sentence_id)
             if in_queue:
@@ -74,6 +84,9 @@ def _sentence_page(request: HttpRequest, actor: Actor, sentence_id: int, *, in_q
             if seen.standing.state.dispute
             else [],
             "progress": review_progress(reading) if in_queue else None,
+            "undo": TO_REVIEW.undo_offer(actor) if in_queue else None,
+            "confirmed": actor.holds(Role.REVIEWER) and undoable_confirmation(actor, seen),
+            "reconciled": actor.holds(Role.ADJUDICATOR) and undoable_reconciliation(actor, seen),
         }
         return show(request, actor, "review/sentence.html", context, refusal=attempt.refusal)
 

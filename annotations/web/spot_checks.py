@@ -24,6 +24,7 @@ from annotations.refusals import Invalid
 from annotations.web.attempts import Attempt
 from annotations.web.base import READ_WRITE, download, go, page, show, whole_number
 from annotations.web.paging import page_of
+from annotations.web.spot_coding import DISPUTED
 
 SHOWN: dict[str, Callable[[Item], bool]] = {
     "missed": lambda item: item.missed,
@@ -44,8 +45,12 @@ def _design(request: HttpRequest) -> spot_frames.Design:
     return spot_frames.Design(size=size, seed=seed, coders=coders, **chosen)
 
 
-def _work_for(actor: Actor) -> dict[str, bool]:
-    return {"to_code": bool(to_code(actor)), "to_reconcile": bool(to_reconcile(actor))}
+def _work_for(actor: Actor) -> dict[str, object]:
+    return {
+        "to_code": bool(to_code(actor)),
+        "to_reconcile": bool(to_reconcile(actor)),
+        "undo": DISPUTED.undo_offer(actor),
+    }
 
 
 @page(READERS, READ_WRITE)

@@ -7,12 +7,13 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from annotations.actions import spot_coding
-from annotations.models import Role
+from annotations.models import Action, Role
 from annotations.models.database import snapshot
 from annotations.permissions import Actor
 from annotations.queries.reading import reading_of
 from annotations.queries.sentences import see_sentence
 from annotations.queries.spot_checks import labels_on, sentences_of, to_code, to_reconcile
+from annotations.queries.spot_undo import last_spot_label, undoable_spot_reconciliation
 from annotations.web.attempts import Attempt
 from annotations.web.base import READ_WRITE, WRITE, page, show
 from annotations.web.coding_page import Queue, coding_page
@@ -25,11 +26,16 @@ SAMPLE = Queue(
     take=spot_coding.take_spot_sentences,
     label=spot_coding.code_spot_sentence,
     undo=spot_coding.undo_spot_label,
+    last_label=last_spot_label,
     left=lambda actor: sentences_of(to_code(actor)),
 )
 DISPUTED = Line(
     take=spot_coding.take_next_spot_dispute,
     waiting=to_reconcile,
+    step=Action.SPOT_RECONCILED,
+    undoable=undoable_spot_reconciliation,
+    undo=spot_coding.undo_spot_reconciliation,
+    role=Role.ADJUDICATOR,
     sentence_page="spot_reconcile",
     page_when_done="spot_checks",
     all_taken=gettext_lazy("What is left is with other adjudicators, or you skipped it."),
@@ -50,6 +56,8 @@ def spot_reconciliation(request: HttpRequest, actor: Actor) -> HttpResponse:
 def spot_reconcile(request: HttpRequest, actor: Actor, sentence_id: int) -> HttpResponse:
     form = request.POST
     with Attempt() as attempt:
+        if form.get("step") == "undo":
+            return DISPUTED.take_back(request, actor, sentence_id)
         if request.method == "POST":
             entry = spot_coding.reconcile_spot_sentence(
                 actor, sentence_id=sentence_id, label=form.get("label", ""), reason=form.get("text", "")
@@ -71,6 +79,7 @@ def spot_reconcile(request: HttpRequest, actor: Actor, sentence_id: int) -> Http
             ],
             "why_not": not items and _("No open spot check has this sentence waiting for reconciliation."),
             "left": sentences_of(waiting),
+            "undo": DISPUTED.undo_offer(actor),
         }
         return show(request, actor, "spot_checks/reconcile.html", context, refusal=attempt.refusal)
 

@@ -32,7 +32,7 @@ def test_without_a_script_a_coder_labels_undoes_and_skips(raw):
     assert "Start coding" in client.get(url).text
     assert on_screen(send(step="start")) == "Text of a."
     labelled = send(sentence=raw.id("a"), label="Negative", text="Harsh.")
-    assert (on_screen(labelled), labelled.context["previous"]) == ("Text of b.", raw.id("a"))
+    assert (on_screen(labelled), labelled.context["previous"]["card"]["id"]) == ("Text of b.", raw.id("a"))
     assert on_screen(send(sentence=raw.id("a"), step="undo")) == "Text of a."
     assert raw.see("a").codings == ()
     for record_id in "abc":

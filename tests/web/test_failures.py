@@ -67,7 +67,9 @@ def test_a_fault_of_ours_keeps_the_text_and_shows_no_traceback(desk, monkeypatch
 
 
 def test_a_session_that_ends_mid_justification_loses_no_text(desk, reviewer, client):
-    sign_in_page = client.post(desk.url("sentence", desk.id("fn")), OBJECTION).url
+    sign_in_page = client.post(
+        desk.url("sentence", desk.id("fn")), OBJECTION | {"author": desk.actor("reviewer").user.pk}
+    ).url
     back = client.post(sign_in_page, {"username": "reviewer", "password": PASSWORD}, follow=True)
     assert f'maxlength="10000">{KEPT}' in back.text
     assert not Objection.objects.exists()

@@ -1,0 +1,45 @@
+// What a person types in a form stays in this tab until it is saved: over Back, a reload and other forms.
+//
+// A form counts as saved when the answer to it is a redirect. A button that saves only some of the form's
+// fields names them in data-saves.
+"use strict";
+
+(() => {
+  const person = document.body.dataset.person;
+  const read = (key) => JSON.parse(sessionStorage.getItem(key));
+  const write = (key, value) => sessionStorage.setItem(key, JSON.stringify(value));
+
+  const sent = read("sent drafts") ?? [];
+  sessionStorage.removeItem("sent drafts");
+  if (!person) return;
+
+  // Nothing that any script keeps in the tab is for the next person.
+  if (read("person") !== person) sessionStorage.clear();
+  write("person", person);
+  document.querySelector("form[action$='/sign-out/']")?.addEventListener("submit", () => sessionStorage.clear());
+
+  if (performance.getEntriesByType("navigation")[0].redirectCount) sent.forEach((key) => sessionStorage.removeItem(key));
+
+  for (const form of document.querySelectorAll("form[method=post]:not([autocomplete=off]):has(textarea)")) {
+    const place = [location.pathname, form.closest("[id]").getAttribute("id"), form.querySelector("button")?.value, form.elements.objection?.value];
+    const keyOf = (field) => JSON.stringify(["draft", ...place, field.name]);
+    const fields = [...form.elements].filter((each) => each.name && (["textarea", "text"].includes(each.type) || each.matches("[type=radio][data-key]")));
+
+    for (const field of fields) {
+      // Or the browser would keep a copy too, and give it to whoever presses Back.
+      field.autocomplete = "off";
+      field.addEventListener("input", () => write(keyOf(field), field.value));
+      const draft = read(keyOf(field));
+      if (draft === null) continue;
+      if (field.type === "radio") field.checked = field.value === draft && !field.disabled;
+      else field.value = draft;
+      field.closest("details")?.setAttribute("open", "");
+    }
+
+    form.addEventListener("submit", ({ submitter }) => {
+      const names = submitter?.dataset.saves?.split(" ");
+      write("sent drafts", fields.filter((field) => names?.includes(field.name) ?? true).map(keyOf));
+    });
+    form.querySelector("a[data-discards]")?.addEventListener("click", () => fields.forEach((field) => sessionStorage.removeItem(keyOf(field))));
+  }
+})();

@@ -1,0 +1,157 @@
+// A key presses the control that names it in data-key, unless it turns out to be the start of a word.
+//
+// A press stays open until the typing pauses. If prose follows it, it is taken back, and its character goes
+// into the page's text field with the rest. A page can act at once, by handling "keypressed" on the control
+// and replacing the press's `keep` and `takeBack`.
+"use strict";
+
+(() => {
+  const PAUSE_MS = 500;
+  const PROSE_PAUSE_MS = 1_500;
+  const MOST_OPEN = 4; // so that a run of label keys is saved as it goes
+  const TEXT_FIELDS = "textarea, select, input:not([type=radio], [type=checkbox]), [contenteditable]";
+  const WORD_START = /^(\d+\s|\D+\p{Ll})$/u;
+
+  let open = []; // presses: {text, control, keep, takeBack}
+  let inProse = false;
+  let timer;
+
+  function keepAll() {
+    inProse = false;
+    for (const press of open.splice(0)) press.keep?.();
+  }
+
+  function awaitPause() {
+    clearTimeout(timer);
+    timer = setTimeout(keepAll, inProse ? PROSE_PAUSE_MS : PAUSE_MS);
+  }
+
+  // Digits go by their place on any layout, and so do the letters of a layout that has no Latin ones.
+  function nameOf({ key, code, shiftKey }) {
+    if (/^\d$/.test(key)) return key;
+    if (shiftKey) return /\p{L}/u.test(key) ? "" : key;
+    const byPlace = code.startsWith("Digit") || (code.startsWith("Key") && !/[\p{ASCII}\p{sc=Latin}]/u.test(key));
+    return (byPlace ? code.at(-1) : key).toLowerCase();
+  }
+
+  function textFieldNear(element) {
+    const fields = [...document.querySelectorAll("textarea:not([readonly])")].filter((each) => each.checkVisibility());
+    return fields.find((each) => each.form === element.form) ?? fields[0];
+  }
+
+  // The browser then types the key itself into whatever has the focus.
+  function typeInstead(event) {
+    const presses = open.splice(0);
+    for (const press of presses.toReversed()) press.takeBack?.();
+    const field = textFieldNear(event.target);
+    inProse = !field;
+    if (!field) return event.preventDefault();
+    field.focus();
+    field.setRangeText(presses.map((press) => press.text).join(""), field.value.length, field.value.length, "end");
+    field.dispatchEvent(new Event("input"));
+  }
+
+  function choose(radio, text) {
+    const earlier = radio.form.querySelector(`[name="${radio.name}"]:checked`);
+    if (earlier) open.push({ text, control: radio, takeBack: () => earlier.click() });
+    radio.click();
+    radio.focus();
+  }
+
+  function pressButton(control, text) {
+    const press = { text, control, keep: () => control.click() };
+    const actedAtOnce = !control.dispatchEvent(new CustomEvent("keypressed", { detail: press, bubbles: true, cancelable: true }));
+    // A button that leads to another page is pressed once, because nothing of that page is in view yet.
+    if (!actedAtOnce) for (const earlier of open) earlier.keep = null;
+    open.push(Object.assign(press, { actedAtOnce }));
+  }
+
+  function continuesAWord(control, { key, target }) {
+    const last = open.at(-1);
+    if (control.type === "radio") return Boolean(last) && last.control.type !== "radio";
+    if (target.matches("[data-key]:checked")) return true;
+    if (!last) return false;
+    if (control.matches(TEXT_FIELDS)) return !/\d/.test(last.text);
+    return !last.actedAtOnce && last.text !== key;
+  }
+
+  function onCharacter(event) {
+    const name = nameOf(event);
+    const control = document.querySelector(`[data-key="${CSS.escape(name)}"]`);
+    if (inProse || !control || continuesAWord(control, event)) {
+      const typed = open.map((press) => press.text).join("") + event.key;
+      if (open[0]?.control.type === "radio" && !WORD_START.test(typed)) keepAll();
+      return typeInstead(event);
+    }
+    event.preventDefault();
+    if (control.matches(TEXT_FIELDS)) control.focus();
+    else if (control.type === "radio") control.disabled || choose(control, event.key);
+    else if (control.href && !textFieldNear(control)) control.click();
+    else pressButton(control, event.key);
+    if (/\d/.test(name)) for (const press of open.splice(0, open.length - MOST_OPEN)) press.keep?.();
+  }
+
+  function send(target) {
+    const inForm = target.matches(TEXT_FIELDS) ? target : target.form?.querySelector("textarea");
+    const written = [...document.querySelectorAll("textarea:not([readonly])")].find((each) => each.value !== each.defaultValue);
+    const field = inForm ?? written ?? textFieldNear(target);
+    if (!field?.form) return;
+    const own = [...field.closest(".card, form").querySelectorAll("button")];
+    // Between two outcomes, or a row of labels, the choice is left to the person.
+    if (own.length > 1 && own[0].dataset.key) own[0].focus();
+    else (own.length === 1 ? own[0] : field.form.querySelector("button"))?.click();
+  }
+
+  function listKeys() {
+    const dialog = document.getElementById("keys");
+    const list = dialog.querySelector("dl");
+    list.querySelectorAll(".of-page").forEach((item) => item.remove());
+    for (const control of document.querySelectorAll("[data-key]:not(:disabled)")) {
+      const name = (control.labels?.[0] ?? control).cloneNode(true);
+      name.querySelectorAll("kbd, textarea").forEach((part) => part.remove());
+      const term = Object.assign(document.createElement("dt"), { className: "of-page" });
+      term.append(Object.assign(document.createElement("kbd"), { textContent: control.dataset.key }));
+      list.append(term, Object.assign(document.createElement("dd"), { className: "of-page", textContent: name.textContent }));
+    }
+    dialog.showModal();
+  }
+
+  document.addEventListener("keydown", (event) => {
+    const { key = "", target } = event;
+    const typing = open.length > 0 || inProse;
+    if (document.querySelector("dialog[open]") || ["Shift", "AltGraph", "CapsLock"].includes(key)) return;
+    if (key === "Enter" && (event.ctrlKey || event.metaKey)) {
+      event.preventDefault();
+      if (!event.repeat) send(target);
+    } else if (key === "Escape") {
+      if (target.matches(`${TEXT_FIELDS}, input`)) target.blur();
+      keepAll();
+    } else if (target.matches(TEXT_FIELDS)) {
+      // Ordinary typing.
+    } else if (event.ctrlKey || event.metaKey || event.altKey || !/^(.|Dead|Process)$/u.test(key)) {
+      if (key === "Enter" && (event.repeat || inProse)) event.preventDefault();
+    } else if (key === " " && !typing && !target.matches("[data-key]:checked")) {
+      if (event.repeat && target.matches("button")) event.preventDefault();
+    } else if (event.repeat) {
+      event.preventDefault();
+    } else if (key === "?" && !typing) {
+      listKeys();
+    } else {
+      onCharacter(event);
+      awaitPause();
+    }
+  });
+
+  // A click comes after the keys before it, and replaces one that has not acted yet.
+  document.addEventListener("pointerdown", () => {
+    open = open.filter((press) => press.actedAtOnce);
+    keepAll();
+  });
+
+  document.addEventListener("click", ({ target, pointerType }) => {
+    if (pointerType === "mouse" && target.matches("[type=radio][data-key]")) textFieldNear(target)?.focus();
+  });
+
+  const keysButton = document.getElementById("show-keys");
+  if (keysButton) Object.assign(keysButton, { hidden: false, onclick: listKeys });
+})();
