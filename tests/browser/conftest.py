@@ -5,6 +5,7 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
+from tests.browser.bench import Bench
 from tests.installation import ROOT
 
 OFFLINE = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--disable-quic"]
@@ -47,3 +48,8 @@ def new_window(browser, request):
             page.screenshot(path=ROOT / "test-results" / f"{name}-{number}.png", full_page=True)
         page.context.close()
     assert errors == []
+
+
+@pytest.fixture
+def bench(installation, new_window, tmp_path):
+    return Bench(installation, new_window, tmp_path)
