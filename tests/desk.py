@@ -1,6 +1,6 @@
 """One fixed cast of accounts, and a small corpus with known figures."""
 
-from dataclasses import astuple
+from hashlib import sha256
 from io import StringIO
 
 from django.contrib.auth.models import User
@@ -56,7 +56,7 @@ def dataset(records, *, has_references=True, name="labels.csv"):
     attributes = sorted({name for each in records for name, _value in each.attributes})
     return Dataset(
         list(records),
-        [SourceFile(name, "0" * 64, 1)],
+        [SourceFile(name, sha256(repr(records).encode()).hexdigest(), 1)],
         list(dict.fromkeys(filter(None, used))),
         attributes,
         has_references,
@@ -141,7 +141,7 @@ class Desk:
 
     def cells(self, split=None, **variations):
         """(TP, FP, FN, TN)"""
-        return astuple(confusion(self.reading(**variations), split).table)
+        return confusion(self.reading(**variations), split).table.cells
 
     def faults(self):
         return [str(fault) for fault in faults_in(self.corpus)]

@@ -1,23 +1,23 @@
 """Any sequence of actions leaves figures, now and at every earlier entry, equal to a naive recount."""
 
 from collections import Counter
-from dataclasses import astuple
 from itertools import count
+from operator import itemgetter
 
 from django.db import transaction
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
+from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
 from annotations.actions import coding, notices, objections, spot_checks, spot_coding
 from annotations.actions.locks import lock_evaluation
 from annotations.actions.members import set_member
 from annotations.actions.policies import publish_policy
 from annotations.actions.predictions import import_predictions
-from annotations.actions.reconciliation import reconcile_sentence
+from annotations.actions.reconciliation import reconcile_sentence, undo_reconciliation
 from annotations.actions.redactions import redact_text
 from annotations.actions.report_answers import answer_question
-from annotations.actions.reviews import confirm_sentence
+from annotations.actions.reviews import confirm_sentence, undo_confirmation
 from annotations.actions.rules import publish_rule
 from annotations.actions.settings import set_coders_per_sentence, set_self_decision
 from annotations.formats.dataset import Predictions
@@ -49,23 +49,31 @@ coder = st.sampled_from(["coder", "coder2"])
 done = Counter()
 
 
-def naive_cells(entry, heirs):
-    """Each sentence's cell, straight from the rows. `heirs` is the test's own record of dropped labels."""
+def naive_cells(entry, heirs, redefined):
+    """Each sentence's cell, straight from the rows. The test keeps its own record of changed labels."""
 
     def as_of(model):
         rows = model.objects.select_related("batch").order_by("id")
         rows = [row for row in rows if (row.entry or row.batch.entry) <= entry]
         return sorted(rows, key=lambda row: row.entry or row.batch.entry)
 
-    def read(key):
-        for since, dropped, heir in heirs:
+    def read(key, given_under=None):
+        changes = [
+            *heirs,
+            *(
+                (since, changed, None)
+                for since, changed, version in redefined
+                if version > (given_under or version)
+            ),
+        ]
+        for since, dropped, heir in sorted(changes, key=itemgetter(0)):
             key = heir if since <= entry and key == dropped else key
         return key
 
     target = Rule.objects.filter(entry__lte=entry).latest("version").content["target"]
     policy = Policy.objects.filter(entry__lte=entry).latest("version")
-    labels = {(row.sentence_id, row.coder): read(row.label) for row in as_of(CoderLabel)}
-    references = {row.sentence_id: read(row.label) for row in as_of(Reference)}
+    labels = {(row.sentence_id, row.coder): read(row.label, row.rule_version) for row in as_of(CoderLabel)}
+    references = {row.sentence_id: read(row.label, row.rule_version) for row in as_of(Reference)}
     cells = {}
     for each in as_of(Sentence):
         if policy.model:
@@ -86,12 +94,41 @@ def naive_cells(entry, heirs):
     return cells
 
 
+def wrongly_corrected():
+    """Sentences whose reference is not what the standing decisions give. It reads no stored correction."""
+    for each in Sentence.objects.filter(objections__isnull=False).distinct():
+        cases = {case.pk: case for case in each.objections.all()}
+        steps = Entry.objects.filter(objection__in=cases).order_by("number")
+        corrections = [
+            (step.number, cases[step.objection].label)
+            for step in steps
+            if step.action in (Action.OBJECTION_UPHELD, Action.UPHELD_ON_APPEAL)
+            and cases[step.objection].status != "rejected_on_appeal"
+            and not steps.filter(
+                objection=step.objection, action=Action.OBJECTION_UPHELD, number__lt=step.number
+            )
+        ]
+        others = each.references.exclude(entry__in=steps.values("number"))
+        given = sorted([*corrections, *((row.entry or row.batch.entry, row.label) for row in others)])
+        codebook, state = each.corpus.rule.codebook, each.profile.state
+        expected = codebook.read(given[-1][1] if given else "")
+        if codebook.read(state.reference) != expected and not all_coders_gave(codebook, state):
+            yield each.record_id
+
+
+def all_coders_gave(codebook, state):
+    return {codebook.read_given(*label) for label in state.labels} - {None} == {
+        codebook.read(state.reference)
+    }
+
+
 class Project(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
         self.savepoint = transaction.savepoint()
         self.desk = Desk.with_small_corpus([*SMALL, record("raw-1"), record("raw-2", split="")])
         self.start, self.heirs, self.serial = self.desk.corpus.head, [], count()
+        self.redefined = []
 
     def attempt(self, act, who, **arguments):
         """A refusal is fine, as long as it leaves no trace."""
@@ -127,14 +164,33 @@ class Project(RuleBasedStateMachine):
         if undo:
             self.attempt(coding.undo_label, min(coders), sentence_id=pk)
 
-    @rule(record_id=st.sampled_from(["unreferenced", "raw-1", "fn"]), label=pick)
-    def reconcile(self, record_id, label):
+    @rule(record_id=st.sampled_from(["unreferenced", "raw-1", "fn"]), label=pick, undo=st.booleans())
+    def reconcile(self, record_id, label, undo):
         pk = self.desk.id(record_id)
         self.attempt(reconcile_sentence, "adjudicator", sentence_id=pk, label=self.label(label), reason="r")
+        if undo:
+            self.attempt(undo_reconciliation, "adjudicator", sentence_id=pk)
 
-    @rule(record_id=sentence)
-    def confirm(self, record_id):
-        self.attempt(confirm_sentence, "reviewer", sentence_id=self.desk.id(record_id))
+    @rule(record_id=sentence, undo=st.booleans())
+    def confirm(self, record_id, undo):
+        for step in (confirm_sentence, undo_confirmation)[: 1 + undo]:
+            self.attempt(step, "reviewer", sentence_id=self.desk.id(record_id))
+
+    @rule(record_id=sentence, labels=st.lists(pick, min_size=2, max_size=3), backwards=st.booleans())
+    def uphold_several_and_reverse_them(self, record_id, labels, backwards):
+        pk, cases = self.desk.id(record_id), []
+        for label in map(self.label, labels):
+            if filed := self.attempt(
+                objections.file_objection, "reviewer", sentence_id=pk, label=label, justification="j"
+            ):
+                cases.append(self.desk.decide(filed.objection).objection)
+        for case in cases[:: -1 if backwards else 1]:
+            objections.appeal_decision(self.desk.actor("reviewer2"), objection_id=case, justification="j")
+            self.desk.decide(case, "rejected", by="adjudicator2")
+
+    @invariant()
+    def references_are_what_the_standing_steps_give(self):
+        assert list(wrongly_corrected()) == []
 
     @rule(
         record_id=sentence, label=pick, by_notice=st.booleans(), steps=st.integers(0, 3), upheld=st.booleans()
@@ -195,6 +251,8 @@ class Project(RuleBasedStateMachine):
         ]
         entry = self.attempt(publish_rule, "admin", draft=draft, reason="r")
         entry = entry or self.attempt(publish_rule, "admin", draft=draft, reason="r", votes=draft["target"])
+        if entry and change == "redefine":
+            self.redefined.append((entry.number, chosen["key"], entry.rule_version))
         if entry and "dropped" in draft:
             self.heirs.append((entry.number, chosen["key"], heir["key"] if change == "merge" else None))
 
@@ -247,9 +305,9 @@ class Project(RuleBasedStateMachine):
     def teardown(self):
         try:
             for entry in range(self.start, self.desk.corpus.head + 1):
-                expected, reading = naive_cells(entry, self.heirs), self.desk.reading(entry)
+                expected, reading = naive_cells(entry, self.heirs, self.redefined), self.desk.reading(entry)
                 result, counts = confusion(reading, "all"), Counter(expected.values())
-                assert (*astuple(result.table), result.excluded) == tuple(
+                assert (*result.table.cells, result.excluded) == tuple(
                     counts[cell] for cell in (*CELLS, None)
                 )
                 cell = CELLS[entry % 4]

@@ -18,6 +18,7 @@ from annotations.queries.agreed import reference_by_agreement
 from annotations.queries.coding import coding_steps
 from annotations.queries.pool import Pool
 from annotations.queries.reading import reading_of
+from annotations.queries.standing_reference import reference_before_recoding
 from annotations.refusals import Conflict, NotAllowed
 
 QUEUE = "coding"
@@ -54,10 +55,12 @@ def _record_label(actor: Actor, step: str, sentence: Sentence, new: Coding | Non
     details: dict[str, Any] = {"could_see_labels": True} if actor.sees_labels else {}
     needed = corpus.coders_per_sentence
     if reference := reference_by_agreement(codebook, version, state, codings, coders_needed=needed):
+        if not reference.key:
+            reference = reference_before_recoding(codebook, sentence) or reference
         rows.append(change_reference(sentence, reference))
         details["reference"] = {
-            "old": codebook.name_now(state.reference),
-            "new": codebook.name_now(reference.key),
+            "old": codebook.name_given(state.reference, state.reference_rule),
+            "new": "" if codebook.needs_recoding(*reference[:2]) else codebook.name_now(reference.key),
         }
         state = state.with_reference(*reference)
     entry = trail.append(

@@ -33,6 +33,8 @@ def _record_link(actor: Actor, notice: Notice, *, token: str, days: int) -> Entr
     notice.token_digest, notice.revoked = token_digest(token), False
     notice.expires = timezone.now() + timedelta(days=days)
     notice.save()
+    if actor.user:
+        notice.issuers.add(actor.user)
     details = {"notice": notice.pk, "expires": notice.expires.isoformat(timespec="seconds")}
     return trail.append(actor, Action.NOTICE_ISSUED, sentence=notice.sentence, details=details, rows=rows)
 

@@ -14,7 +14,14 @@ from annotations.actions.reviews import review_of
 from annotations.actions.summaries import summarise_afresh
 from annotations.models import Action, Entry, Notice, Objection, Recorded, Role, Sentence
 from annotations.permissions import DISCUSSANTS, Actor, filed_it, is_party, why_not_decide
-from annotations.queries.cases import REJECTED, UPHELD, case_entries, objection_in, reference_after
+from annotations.queries.cases import (
+    REJECTED,
+    UPHELD,
+    case_entries,
+    objection_in,
+    reference_after,
+    why_not_appeal,
+)
 from annotations.queries.notices import steps_in_the_last_day
 from annotations.queries.reading import reading_of
 from annotations.refusals import Conflict, Invalid, NotAllowed, TooOften
@@ -58,7 +65,7 @@ def file_objection(actor: Actor, *, sentence_id: int, label: str, justification:
     reading = reading_of(actor.corpus)
     proposed, state = reading.label_named(label), sentence.profile.state
     justification = clean_text(justification, if_missing=_("An objection needs a justification."))
-    if reading.codebook.read(state.reference) == proposed:
+    if reading.codebook.read_given(state.reference, state.reference_rule) == proposed:
         raise Invalid(
             _("%(label)s is already the reference. Propose another label.") % {"label": proposed.name}
         )
@@ -121,7 +128,6 @@ def decide_objection(
     after, rows = before, []
     if new := reference_after(actor.corpus, objection, outcome):
         after, rows = before.with_reference(*new), [change_reference(sentence, new)]
-        details["earlier_reference"] = {"label": before.reference, "rule_version": before.reference_rule}
     step = DECISIONS[objection.status, outcome]
     if objection.status == Objection.Status.OPEN:
         objection.decided_by = actor.user
@@ -142,6 +148,8 @@ def decide_objection(
 @action(Role.REVIEWER, notice=True)
 def appeal_decision(actor: Actor, *, objection_id: int, justification: str) -> Entry:
     objection, sentence = _open_case(actor, objection_id, statuses=Objection.APPEALABLE)
+    if why_not := why_not_appeal(actor, objection):
+        raise NotAllowed(why_not)
     refuse_if_out_of_date(actor, sentence)
     justification = clean_text(justification, if_missing=_("An appeal needs a justification."))
     objection.appealed_by = actor.user

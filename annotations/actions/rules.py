@@ -5,10 +5,11 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from annotations import trail
+from annotations.actions.agreements import append_with_agreements
 from annotations.actions.base import action, clean_text, refuse_if_out_of_date
 from annotations.models import Action, Entry, Recorded, Role
 from annotations.permissions import Actor
+from annotations.queries.agreed import CodingTerms
 from annotations.queries.proposals import propose_rule
 
 
@@ -32,5 +33,8 @@ def publish_rule(
         # One entry makes both, so that at no entry is the new rule read with the old votes.
         old, new = f"{old}, policy {corpus.policy.version}", f"{new}, policy {after.policy.version}"
         rows.append(after.policy)
+    before = CodingTerms(corpus.rule, corpus.coders_per_sentence)
     corpus.rule, corpus.policy = after.rule, after.policy
-    return trail.append(actor, Action.RULE_PUBLISHED, old=old, new=new, reason=reason, rows=rows)
+    return append_with_agreements(
+        actor, Action.RULE_PUBLISHED, before, old=old, new=new, reason=reason, rows=rows
+    )

@@ -5,7 +5,7 @@ from ninja import Router
 from pydantic import BaseModel
 
 from annotations.actions.coding import code_offered_sentence, take_sentences, undo_label
-from annotations.actions.reconciliation import reconcile_sentence
+from annotations.actions.reconciliation import reconcile_sentence, undo_reconciliation
 from annotations.api.base import Bearer, Slug, Write, Written, actor_of, created
 from annotations.models import Role, Sentence
 from annotations.queries.sentences import sentence_id_of
@@ -59,3 +59,12 @@ def reconcile(request: HttpRequest, corpus: Slug, record_id: str, body: Reconcil
     actor = actor_of(request, body)
     sentence_id = sentence_id_of(actor.corpus, record_id)
     return created(reconcile_sentence(actor, sentence_id=sentence_id, label=body.label, reason=body.reason))
+
+
+@router.post(
+    "sentences/{path:record_id}/undo-reconciliation", auth=Bearer(Role.ADJUDICATOR), response={201: Written}
+)
+def undo_reconciled(request: HttpRequest, corpus: Slug, record_id: str, body: Write) -> Any:
+    """Take your reconciliation back, unless it has been contested or replaced."""
+    actor = actor_of(request, body)
+    return created(undo_reconciliation(actor, sentence_id=sentence_id_of(actor.corpus, record_id)))

@@ -122,7 +122,7 @@ def decide(request: HttpRequest, corpus: Slug, objection_id: int, body: Decision
 
 @router.post("objections/{int:objection_id}/appeal", response=ObjectionOut)
 def appeal(request: HttpRequest, corpus: Slug, objection_id: int, body: AppealIn) -> Any:
-    """Appeal a decision. A third person then decides."""
+    """Appeal a decision, for a third person to decide. Only a notice’s holder appeals their rejection."""
     actor = actor_of(request, body)
     return _after(actor, appeal_decision(actor, objection_id=objection_id, justification=body.justification))
 

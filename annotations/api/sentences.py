@@ -4,7 +4,7 @@ from django.http import HttpRequest
 from ninja import Query, Router
 from pydantic import BaseModel, Field
 
-from annotations.actions.reviews import confirm_sentence
+from annotations.actions.reviews import confirm_sentence, undo_confirmation
 from annotations.api.base import Bearer, Slug, Write, Written, actor_of, created
 from annotations.api.figures import ReadingIn
 from annotations.models import Role
@@ -75,17 +75,19 @@ class SentencePage(BaseModel):
 
 
 def _described(seen: Seen) -> dict[str, Any]:
-    standing, state, name_now = seen.standing, seen.standing.state, seen.reading.codebook.name_now
+    standing, state, codebook = seen.standing, seen.standing.state, seen.reading.codebook
     return {
         "record_id": seen.record_id,
         "text": seen.text,
         "document": seen.document or None,
         "split": state.split or None,
         "attributes": seen.attributes,
-        "labels": {coding.coder: name_now(coding.key) for coding in seen.codings},
-        "reference": name_now(state.reference) or None,
+        "labels": {coder: codebook.name_given(key, version) for coder, key, version in seen.codings},
+        "reference": codebook.name_given(state.reference, state.reference_rule) or None,
         "path": state.path or None,
-        "prediction": name_now(seen.predicted) if isinstance(seen.predicted, str) else seen.predicted,
+        "prediction": codebook.name_now(seen.predicted)
+        if isinstance(seen.predicted, str)
+        else seen.predicted,
         "score": standing.score,
         "sent": standing.sent,
         "cell": standing.cell or None,
@@ -120,6 +122,13 @@ def confirm(request: HttpRequest, corpus: Slug, record_id: str, body: Write) -> 
     """Confirm a sentence in review."""
     actor = actor_of(request, body)
     return created(confirm_sentence(actor, sentence_id=sentence_id_of(actor.corpus, record_id)))
+
+
+@router.post("sentences/{path:record_id}/undo-review", auth=Bearer(Role.REVIEWER), response={201: Written})
+def undo_review(request: HttpRequest, corpus: Slug, record_id: str, body: Write) -> Any:
+    """Take your confirmation back."""
+    actor = actor_of(request, body)
+    return created(undo_confirmation(actor, sentence_id=sentence_id_of(actor.corpus, record_id)))
 
 
 @router.get("sentences/{path:record_id}", response=SentenceAt)

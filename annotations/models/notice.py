@@ -1,3 +1,4 @@
+from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
@@ -17,6 +18,8 @@ class Notice(Recorded):
     revoked = models.BooleanField(default=False)
     # Recorded by hand, kept out of the trail and exports, and erasable.
     contact = models.TextField(default="")
+    # Whoever has seen one of its links could act as its holder.
+    issuers = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="+")
 
     @property
     def is_live(self) -> bool:

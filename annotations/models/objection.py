@@ -71,4 +71,5 @@ class Objection(Recorded):
     @property
     def parties(self) -> set[int]:
         """The accounts that have had a hand in the case, and so do not decide its next step."""
-        return {pk for pk in (self.filed_by_id, self.decided_by_id, self.appealed_by_id) if pk}
+        issuers = self.notice.issuers.values_list("id", flat=True) if self.notice_id else ()
+        return {pk for pk in (self.filed_by_id, self.decided_by_id, self.appealed_by_id, *issuers) if pk}

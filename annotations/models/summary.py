@@ -46,7 +46,7 @@ class State(NamedTuple):
     @property
     def bare(self) -> "State":
         """Only what decides a sentence's cell, so that more sentences count as one."""
-        return State(0, self.split, self.labels, self.reference)
+        return State(0, self.split, self.labels, self.reference, self.reference_rule, self.path)
 
     def with_codings(self, codings: Iterable[Coding]) -> "State":
         return self._replace(labels=tuple(sorted((coding.key, coding.rule_version) for coding in codings)))
@@ -80,6 +80,9 @@ class Profile(models.Model):
     @property
     def state(self) -> State:
         return unpack_state(self.packed)
+
+
+MOVE_COLUMNS = ("sentence_id", "before_id", "after_id", "coded_before", "coded_after")
 
 
 class Move(models.Model):

@@ -1,37 +1,51 @@
 """When coders' agreement makes, or unmakes, a reference."""
 
 from collections.abc import Collection
+from typing import NamedTuple
 
 from annotations.formats.codebook import Codebook
-from annotations.models import ReferencePath, State
-from annotations.models.reference import NewReference
+from annotations.models import ReferencePath, Rule, State
+from annotations.models.reference import TAKEN_BACK, NewReference
 from annotations.models.summary import Coding
 
 
 def reference_by_agreement(
     codebook: Codebook, rule_version: int, state: State, codings: Collection[Coding], *, coders_needed: int
 ) -> NewReference | None:
-    """Unanimous coders set the reference if there is none, and it goes when they no longer agree.
+    """Unanimous coders set the reference if none counts, and it goes when they no longer agree.
 
-    None leaves the reference as it is.
+    None leaves the reference as it is. Labels and references that await recoding do not count.
     """
-    current = codebook.read(state.reference)
-    if current and state.path != ReferencePath.AGREED:
-        return None
-    sound = current and not codebook.needs_recoding(state.reference, state.reference_rule)
+    current = codebook.read_given(state.reference, state.reference_rule)
     # One that has outlasted an objection changes only by another, or a coder could overturn the decision.
-    if sound and state.dispute == "closed":
+    if current and (state.path != ReferencePath.AGREED or state.dispute == "closed"):
         return None
-    fresh = [coding.key for coding in codings if not codebook.needs_recoding(coding.key, coding.rule_version)]
-    keys = codebook.read_keys(fresh)
-    if len(fresh) >= coders_needed and len(keys) == 1:
-        [key] = keys
-        unchanged = sound and current == codebook.by_key[key]
-        return None if unchanged else NewReference(key, rule_version, ReferencePath.AGREED)
-    # While some labels await recoding, the earlier agreement stands until it is contradicted.
-    counted = codebook.read_keys(coding.key for coding in codings)
+    given = [label for each in codings if (label := codebook.read_given(each.key, each.rule_version))]
+    labels = set(given)
+    if len(given) >= coders_needed and len(labels) == 1:
+        return None if current in labels else NewReference(given[0].key, rule_version, ReferencePath.AGREED)
     # Asking for more coders does not unmake an agreement; losing one of its labels does.
-    too_few = len(codings) < min(coders_needed, len(state.labels))
-    if current and (counted != {current.key} or too_few):
-        return NewReference("", rule_version, "")
+    given_before = sum(not codebook.needs_recoding(*label) for label in state.labels)
+    if current and (labels != {current} or len(given) < min(coders_needed, given_before)):
+        return NewReference("", rule_version, TAKEN_BACK)
     return None
+
+
+class CodingTerms(NamedTuple):
+    """All that decides whether a sentence's coders agree."""
+
+    rule: Rule
+    coders_needed: int
+
+    def agreement_in(self, state: State) -> NewReference | None:
+        codings = [Coding("", *label) for label in state.labels]
+        agreed = reference_by_agreement(
+            self.rule.codebook, self.rule.version, state, codings, coders_needed=self.coders_needed
+        )
+        return agreed if agreed and agreed.key else None
+
+
+def newly_agreed(state: State, before: CodingTerms, after: CodingTerms) -> NewReference | None:
+    """The reference that a sentence gets because a merge, or asking for fewer coders, made them unanimous."""
+    agreed = after.agreement_in(state)
+    return None if not agreed or before.agreement_in(state) else agreed

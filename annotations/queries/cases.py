@@ -1,15 +1,19 @@
 """Objections, and what deciding them would do."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from annotations.models import Action, Corpus, Entry, Notice, Objection, Reference, ReferencePath
+from annotations.models import Action, Corpus, Entry, Notice, Objection, ReferencePath, State
 from annotations.models.reference import NewReference
+from annotations.permissions import Actor
 from annotations.queries.entries import entries_of
 from annotations.queries.reading import Reading, Standing, reading_of
 from annotations.queries.sentences import Seen
+from annotations.queries.standing_reference import reference_without
 from annotations.refusals import NotFound
 
 UPHELD, REJECTED = "upheld", "rejected"
@@ -36,15 +40,21 @@ def case_entries(corpus: Corpus, objection: Objection) -> QuerySet[Entry]:
     return entries_of(corpus).filter(record_id=objection.sentence.record_id, objection=objection.pk)
 
 
+def why_not_appeal(actor: Actor, objection: Objection) -> str:
+    """A case has one appeal, so nobody spends that of the side that lost. Empty when this person may."""
+    holder_lost = objection.notice_id and objection.status == Objection.Status.REJECTED
+    if holder_lost and not actor.notice:
+        return _("This objection came from outside the team, and only its author can appeal its rejection.")
+    if actor.notice and not holder_lost:
+        return _("Your objection was upheld, so there is nothing to appeal.")
+    return ""
+
+
 def _contested_upholding(corpus: Corpus, objection: Objection) -> Entry | None:
     """The first decision, where it upheld the objection and is now under appeal."""
     if objection.status != Objection.Status.APPEALED:
         return None
     return case_entries(corpus, objection).filter(action=Action.OBJECTION_UPHELD).first()
-
-
-def _reference_set_since(objection: Objection, entry: Entry) -> bool:
-    return Reference.objects.filter(sentence=objection.sentence_id, entry__gt=entry.number).exists()
 
 
 def reference_after(corpus: Corpus, objection: Objection, outcome: str) -> NewReference | None:
@@ -55,10 +65,19 @@ def reference_after(corpus: Corpus, objection: Objection, outcome: str) -> NewRe
         on_appeal = objection.status == Objection.Status.APPEALED
         path = ReferencePath.APPEAL if on_appeal else ReferencePath.OBJECTION
         return NewReference(label.key, corpus.rule.version, path) if label else None
-    if outcome == REJECTED and upholding and not _reference_set_since(objection, upholding):
-        earlier = upholding.facts["earlier_reference"]
-        return NewReference(earlier["label"], earlier["rule_version"], ReferencePath.APPEAL)
+    if outcome == REJECTED and upholding:
+        restored = reference_without(corpus, objection.sentence, upholding.number)
+        return restored._replace(path=ReferencePath.APPEAL) if restored and restored.key else restored
     return None
+
+
+class Outcome(NamedTuple):
+    """One way of deciding a waiting case."""
+
+    value: str
+    button: str
+    key: str
+    standing: Standing
 
 
 @dataclass
@@ -81,25 +100,46 @@ class Case:
     def reading_at_filing(self) -> Reading:
         return reading_of(self.seen.reading.corpus, self.objection.entry)
 
+    @cached_property
+    def _upholding(self) -> Entry | None:
+        return _contested_upholding(self.seen.reading.corpus, self.objection)
+
+    @cached_property
+    def _references(self) -> dict[str, NewReference | None]:
+        corpus = self.seen.reading.corpus
+        return {outcome: reference_after(corpus, self.objection, outcome) for outcome in (UPHELD, REJECTED)}
+
     @property
     def reference_moved_on(self) -> bool:
-        """Whether an appeal comes too late to undo the correction that it contests."""
-        upholding = _contested_upholding(self.seen.reading.corpus, self.objection)
-        return upholding is not None and _reference_set_since(self.objection, upholding)
+        """Whether an appeal comes too late to change the reference."""
+        return bool(self._upholding) and not self._references[REJECTED]
 
     def _standing_after(self, outcome: str) -> Standing:
-        reading, standing = self.seen.reading, self.seen.standing
-        reference = reference_after(reading.corpus, self.objection, outcome)
-        return (
-            reading.standing(standing.state.with_reference(*reference), self.seen.predicted)
-            if reference
-            else standing
-        )
+        seen, reference = self.seen, self._references[outcome]
+        state = seen.standing.state
+        return seen.reading.standing(state.with_reference(*reference) if reference else state, seen.predicted)
+
+    def _appeal_buttons(self, reversed_to: State) -> tuple[str, str]:
+        """Named by their result, since "uphold" could mean the objection, the decision or the appeal."""
+        name_now = self.seen.reading.codebook.name_now
+        now, then = name_now(self.seen.standing.state.reference), name_now(reversed_to.reference)
+        if now == then:
+            return _("Keep the decision"), _("Reverse the decision")
+        keep = _("Keep %(label)s") % {"label": now} if now else _("Keep it without a reference")
+        if not then:
+            return keep, _("Remove the reference")
+        return keep, (_("Restore %(label)s") if self._upholding else _("Change to %(label)s")) % {
+            "label": then
+        }
 
     @property
-    def if_upheld(self) -> Standing:
-        return self._standing_after(UPHELD)
-
-    @property
-    def if_rejected(self) -> Standing:
-        return self._standing_after(REJECTED)
+    def outcomes(self) -> list[Outcome]:
+        after = self._standing_after
+        if self.objection.status == Objection.Status.OPEN:
+            return [
+                Outcome(UPHELD, _("Uphold"), "u", after(UPHELD)),
+                Outcome(REJECTED, _("Reject"), "x", after(REJECTED)),
+            ]
+        kept, changed = (UPHELD, REJECTED) if self._upholding else (REJECTED, UPHELD)
+        keep, reverse = self._appeal_buttons(after(changed).state)
+        return [Outcome(kept, keep, "k", after(kept)), Outcome(changed, reverse, "v", after(changed))]

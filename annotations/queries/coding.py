@@ -44,10 +44,10 @@ def awaits_reconciliation(corpus: Corpus, state: State) -> bool:
     return not settled and state.dispute != "open" and not labels_missing(corpus, state)
 
 
-def _gap(codebook: Codebook, labels: Collection[Label]) -> tuple[int, int]:
-    """Steps between the outermost labels in the rule's order, then the number of groups that they touch."""
-    positions = [codebook.positions[label.key] for label in labels] or [0]
-    return max(positions) - min(positions), len({label.group for label in labels})
+def _gap(codebook: Codebook, labels: Collection[Label]) -> tuple[int, ...]:
+    """On a scale, the steps between the outermost labels. Then how many groups and labels were chosen."""
+    positions = [codebook.positions[label.key] for label in labels if codebook.is_scale] or [0]
+    return max(positions) - min(positions), len({label.group for label in labels}), len(set(labels))
 
 
 def awaiting_reconciliation(reading: Reading) -> Selection:
@@ -92,8 +92,9 @@ def coding_steps(corpus: Corpus, sentence: Sentence | Seen) -> dict[str, Entry]:
 
 
 def has_contested(actor: Actor, sentence_id: int) -> bool:
-    cases = Objection.objects.filter(sentence=sentence_id).values_list("filed_by", "appealed_by")
-    return actor.user is not None and any(actor.user.pk in parties for parties in cases)
+    cases = Objection.objects.filter(sentence=sentence_id).exclude(status=Objection.Status.WITHDRAWN)
+    contestants = cases.values_list("filed_by", "appealed_by", "notice__issuers")
+    return actor.user is not None and any(actor.user.pk in parties for parties in contestants)
 
 
 def why_not_reconcile(actor: Actor, sentence_id: int, state: State) -> Refusal | None:

@@ -16,6 +16,7 @@ from annotations.queries.confusion import ALL, NOT_RECORDED
 from annotations.queries.reading import Reading, Standing
 from annotations.queries.search import Search
 from annotations.queries.sentences import Selection, any_standing
+from annotations.queries.tallies import tallies
 from annotations.refusals import Invalid
 
 NONE = "-"  # asks for the sentences without a split, a reference or a score
@@ -52,7 +53,7 @@ class Filters:
     attribute: str = ""
     value: str = ""
     predicted: str = ""  # a model's label or group
-    score: float | None = None  # of votes, to two digits
+    score: float | None = None  # of votes, exact or to two digits
     score_from: float | None = None  # of a model
     score_below: float | None = None
     sort: str = ""
@@ -68,9 +69,15 @@ class Filters:
     def _coders(self, reading: Reading) -> Q:
         if self.coder and not reading.is_current:
             raise Invalid(_("Sentences can be listed by coder only as they are now."))
-        awaiting = [key for key in reading.codebook.retired if not reading.codebook.read(key)]
+        if not self.coder:
+            return Q()
+        given = {label for tally in tallies(reading.by_votes) for label in tally.standing.state.labels}
+        awaiting = [label for label in given if reading.codebook.needs_recoding(*label)]
         coders = self.coder[:MOST_CODERS]
-        return Q(*map(_coded, coders), *(~_coded(coder, key) for coder in coders for key in awaiting))
+        stale = (
+            holds("coded", orjson.dumps([coder, *label]).decode()) for coder in coders for label in awaiting
+        )
+        return Q(*map(_coded, coders), *(~each for each in stale))
 
     def _agreeing(self, reading: Reading) -> Q:
         if not (self.agreeing and self.coder):
@@ -117,7 +124,7 @@ class Filters:
                 and (not coder_label or coder_label in standing.labels)
                 and self.shared in (None, len(standing.labels) > 1)
                 and self.is_target in (None, standing.target)
-                and self.score in (None, standing.score and float(f"{standing.score:.2g}"))
+                and self.score in (None, standing.score, standing.score and float(f"{standing.score:.2g}"))
                 and (self.disagree is None or self.disagree == standing.coders_disagree)
                 and self.sent in ("", {True: "yes", False: "no", None: NONE}[standing.sent])
                 and self.reviewed in (None, state.reviewed)

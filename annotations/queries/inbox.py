@@ -5,12 +5,12 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.db.models import Q, QuerySet
 
-from annotations.models import Corpus, Membership, Objection, Role
+from annotations.models import Corpus, Membership, Notice, Objection, Role
 from annotations.models.statements import compiled
 from annotations.permissions import Actor
 from annotations.queries.cases import objections_of
 
-# Whoever objected, decided and appealed. With more adjudicators than that, one is always free.
+# Whoever objected, decided and appealed. Of more adjudicators who gave no notice, one is always free.
 MOST_PARTIES = 3
 # The count in the navigation stops here, so that it costs every page the same.
 MOST_COUNTED = 999
@@ -39,7 +39,9 @@ def pending(corpus: Corpus) -> QuerySet[Objection]:
 
 
 def _has_party(user_id: int) -> Q:
-    return Q(filed_by=user_id) | Q(decided_by=user_id) | Q(appealed_by=user_id)
+    """`Objection.parties` as a condition."""
+    issued = Notice.objects.filter(issuers=user_id)
+    return Q(filed_by=user_id) | Q(decided_by=user_id) | Q(appealed_by=user_id) | Q(notice__in=issued)
 
 
 def waiting_for(actor: Actor) -> QuerySet[Objection]:
@@ -67,7 +69,10 @@ def deciders_of(corpus: Corpus, objection: Objection) -> set[int]:
 def undecidable(corpus: Corpus) -> QuerySet[Objection]:
     """The waiting cases that nobody may decide, oldest first."""
     cases, adjudicators = pending(corpus), holders_of(corpus, Role.ADJUDICATOR)
-    if len(adjudicators) > (0 if corpus.allows_self_decision else MOST_PARTIES):
+    if corpus.allows_self_decision:
+        return cases.none() if adjudicators else cases
+    issuers = Notice.objects.filter(corpus=corpus).values_list("issuers", flat=True).distinct()
+    if len(adjudicators.difference(issuers)) > MOST_PARTIES:
         return cases.none()
     return cases.filter(*map(_has_party, adjudicators))
 

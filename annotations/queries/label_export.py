@@ -34,7 +34,13 @@ def _settings(reading: Reading, batches: list[Batch]) -> ExportSettings:
     what_if = {} if is_own_target else {"target": names(reading.target), "target_name": ""}
     return ExportSettings(
         labels=[label.name for label in codebook.labels],
-        to_recode=[codebook.name_now(key) for key in codebook.retired if not codebook.read(key)],
+        to_recode=sorted(
+            {
+                codebook.name_given(key, 0)
+                for key in (*codebook.by_key, *codebook.retired)
+                if codebook.needs_recoding(key, 0)
+            }
+        ),
         target=names(reading.target),
         votes=names(reading.votes),
         threshold=reading.threshold,
@@ -54,11 +60,11 @@ def _coders(reading: Reading, batches: list[Batch]) -> list[str]:
 
 
 def _rows(selection: Selection) -> Iterator[ExportRow]:
-    name_now = lru_cache(None)(selection.reading.codebook.name_now)
+    name_given = lru_cache(None)(selection.reading.codebook.name_given)
 
     @lru_cache(MOST_COMBINATIONS_KEPT)
     def labels(codings: tuple[Coding, ...]) -> Pairs:
-        return tuple((coding.coder, name_now(coding.key)) for coding in codings)
+        return tuple((coder, name_given(key, version)) for coder, key, version in codings)
 
     @lru_cache(MOST_COMBINATIONS_KEPT)
     def attributes(packed: str) -> Pairs:
@@ -74,7 +80,7 @@ def _rows(selection: Selection) -> Iterator[ExportRow]:
                 state.split,
                 attributes(seen.packed_attributes),
                 labels(seen.codings),
-                name_now(state.reference),
+                name_given(state.reference, state.reference_rule),
                 state.path,
                 state.reference_rule or None,
                 seen.standing.score,

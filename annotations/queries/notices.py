@@ -9,7 +9,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from annotations.models import Corpus, Entry, Notice, Objection
+from annotations.models import Action, Corpus, Entry, Notice, Objection
 from annotations.permissions import Actor, require_live
 from annotations.queries.cases import case_entries
 from annotations.queries.sentences import Seen
@@ -70,6 +70,9 @@ def own_cases(holder: Actor, seen: Seen) -> list[tuple[Objection, list[Step]]]:
 
     def step(entry: Entry) -> Step:
         own, text = entry.actor == holder.name, entry.remark.text if entry.reason_digest else ""
+        if not own and entry.action == Action.APPEAL_FILED:
+            # A reviewer writes an appeal for the team. Only a decision's reason is written for the holder.
+            return Step(entry.title, entry.time, own, "", redacted=False)
         shown = text if own else names.sub("[…]", text)
         return Step(entry.title, entry.time, own, shown, redacted=bool(entry.reason_digest) and not text)
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
+from annotations.queries.agreed import CodingTerms, newly_agreed
 from annotations.queries.confusion import Confusion, choose_split, confusion_from, splits_in
 from annotations.queries.reading import Reading, Standing
 from annotations.queries.review_queue import awaits_review
@@ -45,9 +46,11 @@ def _effects(before: Reading, after: Reading, was: Standing, becomes: Standing) 
             effects.add("merged")
         if old and (new is None or after.codebook.redefined.get(key) == after.rule.version):
             effects.add("recode")
+    if becomes.state != state:
+        effects.add("agreed")
     if was.sent != becomes.sent:
         effects.add("rerouted")
-    if becomes.reference and was.target != becomes.target:
+    if was.reference and becomes.reference and was.target != becomes.target:
         effects.add("retargeted")
     return effects | {"any"} if effects else effects
 
@@ -55,7 +58,15 @@ def _effects(before: Reading, after: Reading, was: Standing, becomes: Standing) 
 def preview_rule(before: Reading, after: Reading, split: str | None) -> Preview:
     counted = tallies(before)
     # A rule leaves the model and threshold alone, so the same tallies can be read again, pair by pair.
-    reread = [each._replace(standing=after.standing(each.standing.state, each.predicted)) for each in counted]
+    terms = [CodingTerms(each.rule, before.corpus.coders_per_sentence) for each in (before, after)]
+
+    def read_again(tally: Tally) -> Tally:
+        state = tally.standing.state
+        if reference := newly_agreed(state, *terms):
+            state = state.with_reference(*reference)
+        return tally._replace(standing=after.standing(state, tally.predicted))
+
+    reread = list(map(read_again, counted))
     moved: Counter[str] = Counter()
     for was, becomes in zip(counted, reread, strict=True):
         moved.update(dict.fromkeys(_effects(before, after, was.standing, becomes.standing), was.sentences))

@@ -106,9 +106,9 @@ class Reading:
     def predicted_labels(self, name: str) -> list[Label | None]:
         """The current labels that a model's label or group stands for; None for one that awaits recoding."""
         assert self.model
-        if self.model.kind == ModelVersion.Kind.GROUP:
-            return [self.codebook.read(label.key) for label in self._model_groups[name]]
-        return [self.codebook.read(name)]
+        of_group = self.model.kind == ModelVersion.Kind.GROUP
+        keys = [label.key for label in self._model_groups[name]] if of_group else [name]
+        return [self.codebook.read_given(key, self.model.rule_version) for key in keys]
 
     def class_of(self, label: Label) -> str:
         """What the model should have said for this label: its name, or its group."""
@@ -139,8 +139,8 @@ class Reading:
         return None, Cause.SPLIT_GROUP if votes else Cause.RECODE
 
     def standing(self, state: State, predicted: Predicted = None) -> Standing:
-        read = self.codebook.read
-        labels = tuple([label for key, _version in state.labels if (label := read(key))])
+        read = self.codebook.read_given
+        labels = tuple([label for given in state.labels if (label := read(*given))])
         votes = sum([label.key in self.votes for label in labels])
         score: float | None
         if self.model:
@@ -153,7 +153,7 @@ class Reading:
                 Cause.RECODE if len(state.labels) >= self.min_coders else Cause.TOO_FEW_CODERS,
             )
         sent = None if score is None else score >= self.threshold
-        reference = read(state.reference)
+        reference = read(state.reference, state.reference_rule)
         target = None if reference is None else reference.key in self.target
         if sent is not None and target is not None:
             return Standing(

@@ -53,18 +53,18 @@ def spot_check_in(corpus: Corpus, number: int) -> SpotCheck:
 def _items(corpus: Corpus, **lookup: Any) -> list[Item]:
     codebook = corpus.rule.codebook
     items = SpotItem.objects.filter(spot_check__in=SpotCheck.objects.filter(corpus=corpus), **lookup)
-    given: dict[int, dict[str, str]] = defaultdict(dict)
-    verdicts: dict[int, str] = {}
+    given: dict[int, dict[str, Label | None]] = defaultdict(dict)
+    verdicts: dict[int, Label | None] = {}
     rows = SpotLabel.objects.filter(item__in=items).order_by("id")
-    for item, coder, key, reconciles in rows.values_list("item", "coder", "label", "reconciles"):
+    for item, coder, key, version, reconciles in rows.values_list(*SpotLabel.SEALED):
         if reconciles:
-            verdicts[item] = key
+            verdicts[item] = codebook.read_given(key, version)
         else:
-            given[item][coder] = key
+            given[item][coder] = codebook.read_given(key, version)
 
     def item_of(pk: int, number: int, sentence_id: int, stratum: int, coders_needed: int) -> Item:
-        labels = {coder: label for coder, key in given[pk].items() if (label := codebook.read(key))}
-        settled_as = codebook.read(verdicts.get(pk, ""))
+        labels = {coder: label for coder, label in given[pk].items() if label}
+        settled_as = verdicts.get(pk)
         missing = max(coders_needed - len(labels), 0)
         if settled_as:
             stage = Stage.RECONCILED

@@ -5,8 +5,8 @@ from django.db.models.functions import Coalesce
 from annotations.formats.codebook import Codebook
 from annotations.models import Action, Corpus, Move, Reference, ReferencePath, Sentence
 from annotations.models.reference import TAKEN_BACK, NewReference
-from annotations.models.summary import unpack_coded, unpack_state
-from annotations.queries.agreed import reference_by_agreement
+from annotations.models.summary import unpack_state
+from annotations.queries.agreed import CodingTerms
 from annotations.queries.entries import entries_of
 
 
@@ -30,16 +30,12 @@ def reference_without(corpus: Corpus, sentence: Sentence, entry: int) -> NewRefe
     latest = standing.order_by("number", "id").last()
     if latest and latest.number > entry:
         return None
-    rule = corpus.rule
-    restored = NewReference("", rule.version, TAKEN_BACK)
+    restored = NewReference("", corpus.rule.version, TAKEN_BACK)
     if latest and latest.label:
         restored = NewReference(latest.label, latest.rule_version, latest.path)
     # Coders may have come to agree while the step stood in the way.
-    state, codings = sentence.profile.state.with_reference(*restored), unpack_coded(sentence.coded)
-    agreed = reference_by_agreement(
-        rule.codebook, rule.version, state, codings, coders_needed=corpus.coders_per_sentence
-    )
-    return agreed if agreed and agreed.key else restored
+    terms = CodingTerms(corpus.rule, corpus.coders_per_sentence)
+    return terms.agreement_in(sentence.profile.state.with_reference(*restored)) or restored
 
 
 def reference_before_recoding(codebook: Codebook, sentence: Sentence) -> NewReference | None:

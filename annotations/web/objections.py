@@ -13,7 +13,7 @@ from annotations.actions.objections import (
 from annotations.models import Entry, Objection
 from annotations.models.database import snapshot
 from annotations.permissions import DISCUSSANTS, READERS, Actor, filed_it, why_not_decide
-from annotations.queries.cases import Case, case_entries, listed, objection_in, objections_of
+from annotations.queries.cases import Case, case_entries, listed, objection_in, objections_of, why_not_appeal
 from annotations.queries.inbox import deciders_of, next_waiting, pending
 from annotations.queries.reading import reading_of
 from annotations.queries.sentences import see_sentence
@@ -63,6 +63,7 @@ def objection(request: HttpRequest, actor: Actor, objection_id: int) -> HttpResp
             "objection": found,
             "case": Case(found, seen, list(case_entries(actor.corpus, found))),
             "why_not_decide": why_not_decide(actor, found),
+            "why_not_appeal": why_not_appeal(actor, found),
             "mine": filed_it(actor, found),
             "may_comment": actor.holds(*DISCUSSANTS),
             "undecidable": found.pending and not deciders_of(actor.corpus, found),

@@ -5,8 +5,13 @@ from annotations.actions.reconciliation import reconcile_sentence
 from annotations.actions.rules import publish_rule
 from annotations.formats.revision import draft_of
 from annotations.queries.coding import awaiting_recoding, awaiting_reconciliation
+from annotations.queries.confusion import confusion
 from annotations.queries.pool import Pool
+from annotations.queries.previews import preview_rule
+from annotations.queries.proposals import propose_rule
+from annotations.queries.timeline import timeline
 from annotations.refusals import Conflict
+from tests.builders.versions import draft_with, revise
 from tests.desk import Desk, record
 
 
@@ -74,3 +79,42 @@ def test_the_adjudicator_is_told_that_the_reference_s_meaning_has_changed(db):
     redefine(desk, "N_Neutral")
     page = desk.client("adjudicator").get(desk.url("reconcile", desk.id("a")))
     assert page.text.count("its meaning has changed since") == 1
+
+
+def test_a_label_whose_meaning_changed_stops_counting_like_a_retired_one(desk):
+    before = desk.corpus.head
+    redefine(desk, "N_Neutral")
+    left_out = confusion(desk.reading()).excluded_by
+    assert (desk.cells(), left_out) == ((1, 1, 0, 1), {"recode": 3, "no_reference": 1})
+    assert desk.cells(as_of=before) == (2, 2, 1, 1)
+    assert desk.api("auditor", "sentences/fp-both").json()["reference"] == "N_Neutral (to recode)"
+
+
+@pytest.mark.parametrize("undoers", [("coder", "coder2"), ("coder2", "coder")])
+def test_undoing_a_recoding_brings_back_the_reference(desk, undoers):
+    desk.add([record("x", "N_Neutral N_Neutral", "N_Neutral")])
+    redefine(desk, "N_Neutral")
+    before = desk.see("x").standing.state
+    for coder in ("coder", "coder2"):
+        desk.code("x", "P_Neutral", by=coder)
+    assert desk.see("x").standing.reference.name == "P_Neutral"
+    for coder in undoers:
+        undo_label(desk.actor(coder), sentence_id=desk.id("x"))
+    assert desk.see("x").standing.state == before
+    assert desk.faults() == []
+
+
+def test_coders_whom_a_merge_makes_unanimous_set_the_reference(db):
+    rows = [record(name, "Negative M_Negative") for name in "ab"] + [record("c", "Negative Positive")]
+    desk = Desk.with_small_corpus(rows, has_references=False)
+    proposal = propose_rule(desk.corpus, draft_with(desk, drop={"M_Negative": "Negative"}))
+    foreseen = preview_rule(proposal.before, proposal.after, None)
+    entry = revise(desk, drop={"M_Negative": "Negative"})
+    assert listed(awaiting_reconciliation(desk.reading())) == ["c"]
+    assert desk.cells() == foreseen.after.confusion.table.cells == (2, 0, 0, 0)
+    assert entry.facts["references_agreed"] == foreseen.moved["agreed"] == 2
+    assert desk.cells(as_of=entry.number - 1) == (0, 0, 0, 0)
+    assert timeline(desk.see("a"))[-1].reference == "Negative"
+    desk.add([record("a", "Negative M_Negative Positive")], has_references=False)
+    assert desk.see("a").standing.reference is None, "a third coder's file unmakes it like any agreement"
+    assert desk.faults() == []
