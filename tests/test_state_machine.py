@@ -5,7 +5,7 @@ from itertools import count
 from operator import itemgetter
 
 from django.db import transaction
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
@@ -320,6 +320,11 @@ class Project(RuleBasedStateMachine):
 
 
 def test_figures_equal_a_naive_recount_at_every_entry_and_the_trail_verifies(db):
-    quick = settings(max_examples=15, stateful_step_count=20, suppress_health_check=list(HealthCheck))
+    quick = settings(
+        max_examples=15,
+        phases=[Phase.generate],
+        stateful_step_count=20,
+        suppress_health_check=list(HealthCheck),
+    )
     run_state_machine_as_test(Project, settings=quick)
     assert len(done) > 0.8 * len(Action), "most attempts were refused, so little was checked"

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from annotations import trail
 from annotations.actions import claims
 from annotations.actions.base import action, clean_text, locked, refuse_if_rule_changed, sentence_in
+from annotations.actions.members import refuse_unconfirmed_namesake
 from annotations.actions.references import change_reference
 from annotations.actions.summaries import update_summary
 from annotations.models import Action, CoderLabel, Entry, Move, Recorded, Role, Sentence
@@ -27,6 +28,7 @@ QUEUE = "coding"
 def take_sentences(actor: Actor, *, most: int = claims.HAND) -> list[int]:
     """The ids of the sentences that are now held for this coder, in the order in which to code them."""
     with locked(actor, Role.CODER):
+        refuse_unconfirmed_namesake(actor)
         hand = claims.renew_hand(actor, QUEUE)
         if len(hand) < most:
             offered = Pool(actor.corpus, actor.name).offer(
@@ -49,7 +51,7 @@ def _record_label(actor: Actor, step: str, sentence: Sentence, new: Coding | Non
     corpus, state = actor.corpus, sentence.profile.state
     codebook, version = corpus.rule.codebook, corpus.rule.version
     old = _own(actor, sentence.coded)
-    codings = [coding for coding in (*unpack_coded(sentence.coded), new) if coding and coding is not old]
+    codings = [coding for coding in unpack_coded(sentence.coded) if coding != old] + ([new] if new else [])
     coder, key, given_under = new or Coding(actor.name, "", version)
     rows: list[Recorded] = [CoderLabel(sentence=sentence, coder=coder, label=key, rule_version=given_under)]
     details: dict[str, Any] = {"could_see_labels": True} if actor.sees_labels else {}
@@ -80,6 +82,7 @@ def _record_label(actor: Actor, step: str, sentence: Sentence, new: Coding | Non
 @action(Role.CODER)
 def code_sentence(actor: Actor, *, sentence_id: int, label: str, note: str = "") -> Entry:
     """The entry's details can name the reference, so they are not for the coder's eyes."""
+    refuse_unconfirmed_namesake(actor)
     sentence = sentence_in(actor, sentence_id)
     refuse_if_rule_changed(actor)
     coding = Coding(actor.name, reading_of(actor.corpus).label_named(label).key, actor.corpus.rule.version)

@@ -38,11 +38,13 @@ class CodingTerms(NamedTuple):
     coders_needed: int
 
     def agreement_in(self, state: State) -> NewReference | None:
+        """For a sentence without a reference. One that awaits recoding is not replaced by old labels."""
+        if state.reference:
+            return None
         codings = [Coding("", *label) for label in state.labels]
-        agreed = reference_by_agreement(
+        return reference_by_agreement(
             self.rule.codebook, self.rule.version, state, codings, coders_needed=self.coders_needed
         )
-        return agreed if agreed and agreed.key else None
 
 
 def newly_agreed(state: State, before: CodingTerms, after: CodingTerms) -> NewReference | None:

@@ -90,3 +90,10 @@ def test_undoing_goes_back_through_one_s_own_steps(desk):
         assert last_own_step(desk.actor("coder"), Action.SENTENCE_CODED).record_id == name
         do(desk, undo_label, "coder", name)
     assert last_own_step(desk.actor("coder"), Action.SENTENCE_CODED) is None
+
+
+def test_undoing_a_label_that_was_given_twice_leaves_the_first(desk):
+    for _time in range(2):
+        desk.code("tn", "Negative")
+    do(desk, undo_label, "coder", "tn")
+    assert ("coder", "Negative", 1) in desk.see("tn").codings

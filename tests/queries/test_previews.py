@@ -12,7 +12,7 @@ from tests.builders.versions import draft_with, revise
         ({"edit": {"Negative": {"name": "Hostile"}}}, None, {}),
         ({"drop": {"M_Negative": "Negative"}}, None, {"any": 4, "merged": 4}),
         ({"drop": {"P_Neutral": None}}, None, {"any": 2, "recode": 2, "rerouted": 2}),
-        ({"edit": {"Positive": {"meaning_changed": True}}}, None, {"any": 2, "recode": 2}),
+        ({"edit": {"Positive": {"meaning_changed": True}}}, None, {"any": 2, "recode": 2, "rerouted": 2}),
         ({"target": ["Negative"]}, None, {"any": 2, "retargeted": 2}),
         (
             {"drop": {"N_Neutral": "Negative"}},

@@ -54,6 +54,6 @@ def summarise_again(apps, schema_editor):
 
 
 class Migration(migrations.Migration):
-    dependencies = [("annotations", "0002_notice_issuers")]
+    dependencies = [("annotations", "0003_notice_issuers")]
 
     operations = [migrations.RunPython(summarise_again)]
