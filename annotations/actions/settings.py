@@ -4,10 +4,11 @@ from collections.abc import Callable
 
 from django.utils.translation import gettext as _
 
-from annotations import trail
+from annotations.actions.agreements import append_with_agreements
 from annotations.actions.base import action, refuse_if_missed
 from annotations.models import Action, Entry, Role
 from annotations.permissions import Actor
+from annotations.queries.agreed import CodingTerms
 from annotations.queries.entries import entries_of
 from annotations.refusals import Conflict, Invalid
 
@@ -18,15 +19,18 @@ def _change_setting(actor: Actor, name: str, value: int, in_words: Callable[[int
     if actor.seen_entry is not None:
         later = entries_of(actor.corpus).filter(number__gt=actor.seen_entry, action=Action.SETTING_CHANGED)
         refuse_if_missed([entry for entry in later if entry.facts["setting"] == name])
+    before = CodingTerms(actor.corpus.rule, actor.corpus.coders_per_sentence)
     old, new = in_words(getattr(actor.corpus, name)), in_words(value)
     setattr(actor.corpus, name, value)
     actor.corpus.save(update_fields=[name])
-    return trail.append(actor, Action.SETTING_CHANGED, old=old, new=new, details={"setting": name})
+    return append_with_agreements(
+        actor, Action.SETTING_CHANGED, before, old=old, new=new, details={"setting": name}
+    )
 
 
 @action(Role.ADMIN)
 def set_coders_per_sentence(actor: Actor, *, coders: int) -> Entry:
-    """Changes no label and no reference."""
+    """With fewer, the sentences whose labels then suffice and agree get their reference."""
     if not 1 <= coders <= MOST_CODERS:
         raise Invalid(_("A sentence goes to between 1 and %(most)s coders.") % {"most": MOST_CODERS})
     return _change_setting(actor, "coders_per_sentence", coders, lambda n: f"coders per sentence {n}")

@@ -19,7 +19,7 @@ RECENT_ENTRIES, RECENT_STEPS = 5000, 100
 def last_own_step(actor: Actor, action: str) -> Entry | None:
     """The person's latest recent step of this kind, on a sentence where they have undone none since."""
     steps = entries_of(actor.corpus).filter(
-        number__gt=actor.corpus.head - RECENT_ENTRIES,
+        number__gt=max(actor.corpus.head - RECENT_ENTRIES, 0),
         actor=actor.name,
         action__in=(action, UNDONE_BY[action]),
     )

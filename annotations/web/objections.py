@@ -20,6 +20,7 @@ from annotations.queries.sentences import see_sentence
 from annotations.web.attempts import Attempt
 from annotations.web.base import READ_WRITE, go, page, show
 from annotations.web.paging import page_of
+from annotations.web.unsent import carry_over
 
 
 @page(READERS)
@@ -38,7 +39,7 @@ def objections(request: HttpRequest, actor: Actor) -> HttpResponse:
 def _act(request: HttpRequest, actor: Actor, objection_id: int) -> Entry:
     step, text = request.POST.get("step", ""), request.POST.get("text", "")
     if step == "comment":
-        return add_comment(actor, objection_id=objection_id, text=text)
+        return add_comment(actor, objection_id=objection_id, text=request.POST.get("comment", ""))
     if step == "withdraw":
         return withdraw_objection(actor, objection_id=objection_id)
     if step == "appeal":
@@ -53,6 +54,8 @@ def objection(request: HttpRequest, actor: Actor, objection_id: int) -> HttpResp
     with Attempt() as attempt:
         if request.method == "POST":
             messages.success(request, f"{_act(request, actor, objection_id).title}.")
+            commented = request.POST.get("step") == "comment"
+            carry_over(request, *(("text", "rule_gap", "objection") if commented else ("comment",)))
             return go(actor, "objection", objection_id)
     with snapshot():
         found, reading = objection_in(actor.corpus, objection_id), reading_of(actor.corpus)

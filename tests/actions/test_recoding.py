@@ -3,6 +3,7 @@ import pytest
 from annotations.actions.coding import code_sentence, take_sentences, undo_label
 from annotations.actions.reconciliation import reconcile_sentence
 from annotations.actions.rules import publish_rule
+from annotations.actions.settings import set_coders_per_sentence
 from annotations.formats.revision import draft_of
 from annotations.queries.coding import awaiting_recoding, awaiting_reconciliation
 from annotations.queries.confusion import confusion
@@ -117,4 +118,15 @@ def test_coders_whom_a_merge_makes_unanimous_set_the_reference(db):
     assert timeline(desk.see("a"))[-1].reference == "Negative"
     desk.add([record("a", "Negative M_Negative Positive")], has_references=False)
     assert desk.see("a").standing.reference is None, "a third coder's file unmakes it like any agreement"
+    assert desk.faults() == []
+
+
+def test_asking_for_fewer_coders_gives_a_reference_to_those_who_agree(db):
+    desk = Desk.with_small_corpus([record("a"), record("b", "Negative Positive")], has_references=False)
+    set_coders_per_sentence(desk.actor("admin"), coders=3)
+    for coder in ("coder", "coder2"):
+        desk.code("a", "Negative", by=coder)
+    set_coders_per_sentence(desk.actor("admin"), coders=2)
+    assert listed(awaiting_reconciliation(desk.reading())) == ["b"]
+    assert desk.see("a").standing.reference.name == "Negative"
     assert desk.faults() == []

@@ -85,3 +85,11 @@ def test_a_case_shows_the_rule_under_which_it_was_filed_beside_the_current_one(d
     revise(desk, edit={"Positive": {"definition": "Sincere praise only."}})
     at_filing, current = client.get(url).text.split('id="rule-at-filing"')[1].split("</details>")
     assert "Praise of any kind." in at_filing and "Sincere praise only." in current
+
+
+def test_adding_a_comment_keeps_the_reason_that_is_being_written(desk):
+    url = desk.url("objection", desk.object("fp-both", "Negative"))
+    form = {"step": "comment", "comment": "Any views?", "text": "Half a reason", "rule_gap": "on"}
+    page = desk.client("adjudicator").post(url, form, follow=True).text
+    assert ">Half a reason</textarea>" in page and 'name="rule_gap" checked' in page
+    assert "Any views?</blockquote>" in page and "Any views?</textarea>" not in page
