@@ -23,7 +23,7 @@ def test_after_a_decision_the_case_shows_it_and_leads_to_the_next_one(desk):
 
 def test_comments_stay_text_and_an_auditor_reads_but_does_not_join(desk):
     url = desk.url("objection", desk.object("fn", "Positive"))
-    desk.client("reviewer2").post(url, {"step": "comment", "text": "<b>Irony?</b>"})
+    desk.client("reviewer2").post(url, {"step": "comment", "comment": "<b>Irony?</b>"})
     page = desk.client("auditor").get(url)
     assert "&lt;b&gt;Irony?&lt;/b&gt;" in page.text and text_areas(page) == []
 
