@@ -4,7 +4,8 @@ from dataclasses import asdict
 from typing import Any
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect
 from django.urls import path
 from django.utils.translation import gettext as _
 
@@ -12,14 +13,14 @@ from annotations.actions.base import refuse_if_out_of_date
 from annotations.actions.rules import publish_rule
 from annotations.formats.rule_diff import rule_diff
 from annotations.models import Role
-from annotations.models.database import snapshot
 from annotations.permissions import Actor
 from annotations.queries.previews import preview_rule
 from annotations.queries.proposals import propose_rule
 from annotations.queries.reading import reading_of
 from annotations.queries.versions import rule_gaps, with_flagging_entries
+from annotations.refusals import Refusal
 from annotations.web.attempts import Attempt
-from annotations.web.base import READ_WRITE, go, page, show
+from annotations.web.base import READ_WRITE, go, page, show, whole_number
 from annotations.web.previewing import confirms, fingerprint
 from annotations.web.rule_form import RuleForm
 from annotations.web.unsent import kept_form
@@ -27,7 +28,7 @@ from annotations.web.unsent import kept_form
 MOST_GAPS_LISTED = 100
 
 
-def _preview(request: HttpRequest, actor: Actor, form: RuleForm, votes: list[str]) -> dict[str, Any]:
+def _preview(sent: QueryDict, actor: Actor, form: RuleForm, votes: list[str]) -> dict[str, Any]:
     proposal = propose_rule(actor.corpus, form.draft(), votes or None)
     before, codebook = proposal.before, proposal.carried.codebook
     context = {
@@ -36,40 +37,56 @@ def _preview(request: HttpRequest, actor: Actor, form: RuleForm, votes: list[str
         "votes": votes,
     }
     if votes or not proposal.why_choose_votes:
-        context["preview"] = preview_rule(before, proposal.after, request.POST.get("split"))
+        context["preview"] = preview_rule(before, proposal.after, sent.get("split"))
         context["previewed"] = fingerprint(asdict(form), votes)
     return context
 
 
-def _chosen_votes(request: HttpRequest, form: RuleForm) -> list[str]:
-    return [card.name for card in form.kept if str(card.number) in request.POST.getlist("votes")]
+def _chosen_votes(sent: QueryDict, form: RuleForm) -> list[str]:
+    return [card.name for card in form.kept if str(card.number) in sent.getlist("votes")]
 
 
-@page((Role.ADMIN,), READ_WRITE)
-def new_rule(request: HttpRequest, actor: Actor) -> HttpResponse:
-    sent = request.POST or kept_form(request, having="card")
-    step, reason = request.POST.get("step", ""), sent.get("text", "")
-    codebook = actor.corpus.rule.codebook
+def _editor(request: HttpRequest, actor: Actor, sent: QueryDict, refusal: Refusal | None) -> HttpResponse:
+    codebook, step = actor.corpus.rule.codebook, sent.get("step", "")
     form = RuleForm.posted(sent) if sent else RuleForm.starting_from(codebook)
-    context: dict[str, Any] = {"form": form, "focus": form.press(step), "step": step, "reason": reason}
-    votes = _chosen_votes(request, form)
+    context: dict[str, Any] = {"form": form, "focus": form.press(step), "step": step}
+    actor.seen_entry = whole_number(sent.get("seen_entry"))
     with Attempt() as attempt:
-        if confirms(request, fingerprint(asdict(form), votes)):
-            entry = publish_rule(actor, draft=form.draft(), reason=reason, votes=votes or None)
-            messages.success(request, _("The new version is in force."))
-            return go(actor, "rule", entry.rule_version)
         refuse_if_out_of_date(actor)
-        if step in ("preview", "publish"):
-            with snapshot():
-                context |= _preview(request, actor, form, votes)
-    form.follow(actor.corpus.rule.codebook)
+        if sent and "preview" in request.GET and not refusal:
+            context |= _preview(sent, actor, form, _chosen_votes(sent, form))
+    form.follow(codebook)
     gaps = rule_gaps(actor.corpus)
     context |= {
+        "reason": sent.get("text", ""),
         "reading": reading_of(actor.corpus),
         "gaps": with_flagging_entries(actor.corpus, gaps[:MOST_GAPS_LISTED]),
         "gap_count": gaps.count(),
     }
-    return show(request, actor, "rules/editor.html", context, refusal=attempt.refusal)
+    return show(request, actor, "rules/editor.html", context, refusal=refusal or attempt.refusal)
+
+
+@page((Role.ADMIN,), READ_WRITE)
+def new_rule(request: HttpRequest, actor: Actor) -> HttpResponse:
+    """The session keeps the form as last sent and every step redirects, so Back and reload find the draft."""
+    draft = f"rule draft {actor.corpus.uid}"
+    if sent := request.POST or kept_form(request, having="card"):
+        request.session[draft] = sent.urlencode()
+    if request.method != "POST":
+        return _editor(request, actor, QueryDict(request.session.get(draft)), None)
+    step, form = sent.get("step"), RuleForm.posted(sent)
+    if step == "discard":
+        del request.session[draft]
+        return go(actor, "rules")
+    votes = _chosen_votes(sent, form)
+    if not confirms(request, fingerprint(asdict(form), votes)):
+        return redirect(request.path + ("?preview" if step in ("preview", "publish") else ""))
+    with Attempt() as attempt:
+        entry = publish_rule(actor, draft=form.draft(), reason=sent.get("text", ""), votes=votes or None)
+        del request.session[draft]
+        messages.success(request, _("The new version is in force."))
+        return go(actor, "rule", entry.rule_version)
+    return _editor(request, actor, sent, attempt.refusal)
 
 
 corpus_routes = [path("rules/new/", new_rule, name="new_rule")]

@@ -1,4 +1,4 @@
-"""The rule editor's state. All of it travels in the form, so nothing is stored before publishing."""
+"""The rule editor's state. All of it travels in the form, so each tab sends its own draft whole."""
 
 from dataclasses import dataclass
 from typing import Any

@@ -14,6 +14,10 @@ def test_two_labels_are_merged_without_javascript(installation, new_window):
     expect(page.get_by_label("Merge N_Neutral into")).to_be_focused()
     page.get_by_label("Merge N_Neutral into").select_option(label="Leaning negative")
     page.get_by_role("button", name="Preview").click()
+    expect(page.locator(".diff")).to_be_visible()
+    page.go_back()
+    expect(page.get_by_label("Merge N_Neutral into").locator(":checked")).to_have_text("Leaning negative")
+    page.get_by_role("button", name="Preview").click()
 
     expect(page.locator(".diff")).to_contain_text("merged into Leaning negative")
     expect(page.locator("#votes")).to_contain_text("N_Neutral does not count as a vote")

@@ -39,7 +39,9 @@ class Form(HTMLParser):
 
     def press(self, step, **typed):
         sent = self.values | {name.replace("__", "-"): value for name, value in typed.items()}
-        return Form(self.response.client.post(self.response.request["PATH_INFO"], sent | {"step": step}))
+        return Form(
+            self.response.client.post(self.response.request["PATH_INFO"], sent | {"step": step}, follow=True)
+        )
 
 
 @pytest.fixture
@@ -60,7 +62,39 @@ def test_a_draft_outlives_the_session_in_which_it_was_written(desk, page, field)
     client.force_login(User.objects.get(username="admin"), "django.contrib.auth.backends.ModelBackend")
     back = Form(client.get(desk.url(page)))
     assert back.values[field] == ["An hour’s work."] and "Your session had ended" in back.html
-    assert "An hour’s work." not in client.get(desk.url(page)).text
+    assert "Your session had ended" not in client.get(desk.url(page)).text
+
+
+def test_a_draft_is_there_after_going_back_for_its_author_until_it_is_discarded(desk, editor):
+    preview = editor.press("add").press("retire-4", name__7="Ironic", scale=[]).press("preview")
+    client = preview.response.client
+    assert preview.response.request["REQUEST_METHOD"] == "GET"
+    back = Form(client.get(desk.url("new_rule")))
+    assert (back.values["name-7"], back.values["fate-4"]) == (["Ironic"], ["retire"])
+    assert "scale" not in back.values
+    assert "Ironic" not in desk.client("admin").get(desk.url("new_rule")).text
+    back.press("discard")
+    assert "Ironic" not in client.get(desk.url("new_rule")).text
+
+
+def test_reloading_the_editor_repeats_no_step(desk, editor):
+    client = editor.press("add").response.client
+    assert [len(Form(client.get(desk.url("new_rule"))).values["card"]) for _ in range(2)] == [7, 7]
+
+
+def test_a_kept_draft_warns_of_a_version_published_since(desk, editor):
+    client = editor.press("preview", instructions="Mine.").response.client
+    revise(desk, add=["Ironic"])
+    back = Form(client.get(desk.url("new_rule")))
+    assert (back.response.status_code, back.values["instructions"]) == (409, ["Mine."])
+
+
+def test_a_version_can_change_only_whether_the_labels_are_a_scale(desk, editor):
+    preview = editor.press("preview", scale=[])
+    assert "<ins>Choose one; the labels have no order</ins>" in preview.html
+    client = preview.press("publish", text="They are topics.").response.client
+    assert not desk.corpus.rule.codebook.is_scale
+    assert client.get(desk.url("new_rule")).status_code == 200
 
 
 def test_labels_are_added_renamed_moved_and_retired_in_one_version(desk, editor):
@@ -68,7 +102,7 @@ def test_labels_are_added_renamed_moved_and_retired_in_one_version(desk, editor)
     preview = editor.press("retire-4").press("preview").press("edit").press("preview")
     assert "2 sentences would be read differently" in preview.html
     assert desk.corpus.rule.version == 1
-    assert preview.press("publish", text="Clearer.").response.url == desk.url("rule", 2)
+    assert preview.press("publish", text="Clearer.").response.redirect_chain == [(desk.url("rule", 2), 302)]
     assert names(desk) == ["Hostile", "Ironic", "M_Negative", "N_Neutral", "M_Positive", "Positive"]
 
 
@@ -90,7 +124,8 @@ def test_an_edit_after_the_preview_is_previewed_before_it_is_published(desk, edi
 
 def test_a_double_submit_publishes_once(desk, editor):
     preview = editor.press("merge-2").press("preview", heir__2="1")
-    assert [preview.press("publish", text="Alike.").response.status_code for _ in range(2)] == [302, 302]
+    for _ in range(2):
+        assert preview.press("publish", text="Alike.").response.redirect_chain == [(desk.url("rule", 2), 302)]
     assert desk.corpus.rule.version == 2
 
 
