@@ -2,8 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import combinations, compress
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from itertools import combinations, compress, cycle, islice, permutations
+from math import ceil, floor
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -18,10 +20,11 @@ Label = TypeVar("Label", bound=Hashable)
 Group = TypeVar("Group", bound=Hashable)
 # Who gave which label, each coder at most once → the number of sentences labelled just so.
 Patterns = Mapping[tuple[tuple[Coder, Label], ...], int]
+Row = tuple[int, ...]  # one sentence's labels, as positions
 
 RESAMPLES = 1000
 MOST_RESAMPLED_PATTERNS = 4000
-RESAMPLES_AT_ONCE = 100  # bounds memory
+MOST_WEIGHTS_AT_ONCE = 400_000  # bounds memory
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,15 @@ class Agreement:
     kappa: Figure
     alpha: Figure
     ordinal_alpha: Figure
+
+
+@dataclass(frozen=True)
+class LabelAgreement:
+    """Of the sentences with two or more labels, some coder gave `n` this label, and all gave `unanimous`."""
+
+    n: int
+    unanimous: int
+    alpha: Figure
 
 
 @dataclass(frozen=True)
@@ -64,16 +76,37 @@ def agreement(
         return Agreement(0, 0, *[Figure(cause=Cause.NO_SHARED_SENTENCES)] * 4)
     coders = len({coder for pattern in shared for coder, _ in pattern})
     rows, counts = _distinct_rows(shared, labels, keep_coders=coders == 2)
-    tally = _Tally(rows, len(labels))
-    values = tally.coefficients(counts[:, None])[:, 0]
-    if intervals:
-        resampled = _bootstrap(rows, counts, len(labels), values, seed)
-    else:
-        resampled = np.empty((len(values), 0))
-    percent, kappa, alpha, ordinal_alpha = map(_figure, values, resampled)
+    percent, kappa, alpha, ordinal_alpha = _coefficients(
+        rows, counts, len(labels), intervals=intervals, seed=seed
+    )
     if coders != 2:
         kappa = Figure(cause=Cause.NOT_TWO_CODERS)
     return Agreement(int(counts.sum()), coders, percent, kappa, alpha, ordinal_alpha)
+
+
+def alpha_by_label(patterns: Patterns[Coder, Label], labels: Sequence[Label]) -> dict[Label, LabelAgreement]:
+    """α of each label against all the others as one, with its interval."""
+    sizes: Counter[int] = Counter()
+    given: dict[Label, Counter[tuple[int, int]]] = {label: Counter() for label in labels}
+    for pattern, count in patterns.items():
+        if len(pattern) > 1 and count:
+            sizes[len(pattern)] += count
+            for label, uses in Counter(label for _, label in pattern).items():
+                given[label][len(pattern), uses] += count
+    return {label: _against_the_rest(given[label], sizes) for label in labels}
+
+
+def _against_the_rest(given: Counter[tuple[int, int]], sizes: Counter[int]) -> LabelAgreement:
+    """`given` counts sentences by (their coders, those who gave the label); `sizes` all, by their coders."""
+    if not given:
+        return LabelAgreement(0, 0, Figure(cause=Cause.NO_SENTENCES if sizes else Cause.NO_SHARED_SENTENCES))
+    table = given + Counter({(size, 0): count for size, count in sizes.items()})
+    for (size, _), count in given.items():
+        table[size, 0] -= count
+    cells = sorted(+table)
+    rows = [(0,) * uses + (1,) * (size - uses) for size, uses in cells]
+    _, _, alpha, _ = _coefficients(rows, np.array([table[cell] for cell in cells]), 2, intervals=True, seed=0)
+    return LabelAgreement(given.total(), sum(n for (size, uses), n in given.items() if uses == size), alpha)
 
 
 def relabel(patterns: Patterns[Coder, Label], new_labels: Mapping[Label, Group]) -> Patterns[Coder, Group]:
@@ -91,6 +124,29 @@ def coder_matrix(patterns: Patterns[Coder, Label]) -> CoderMatrix[Coder]:
         for (first, first_label), (second, second_label) in combinations(sorted(pattern), 2):
             tables[first, second][first_label, second_label] += count
     return CoderMatrix({pair: _pair_agreement(table) for pair, table in tables.items()})
+
+
+def against_others(patterns: Patterns[Coder, Label]) -> dict[Coder, PairAgreement]:
+    """Each coder's label against every other coder's label of the same sentence."""
+    tables: dict[Coder, Counter[tuple[Label, Label]]] = defaultdict(Counter)
+    others: dict[Coder, Counter[int]] = defaultdict(Counter)  # sentences by their number of other coders
+    for pattern, count in patterns.items():
+        if len(pattern) > 1 and count:
+            uses = Counter(label for _, label in pattern)
+            for coder, own in pattern:
+                others[coder][len(pattern) - 1] += count
+                for label, times in uses.items():
+                    tables[coder][own, label] += count * (times - (label == own))
+    return {coder: _pooled(tables[coder], others[coder]) for coder in sorted(tables)}
+
+
+def _pooled(table: Mapping[tuple[Label, Label], int], others: Counter[int]) -> PairAgreement:
+    """The comparisons of one sentence are not independent, so the interval rests on Kish's effective size."""
+    pairs = _pair_agreement(table)
+    size = round(pairs.n**2 / sum(count * each**2 for each, count in others.items()))
+    same = Fraction(pairs.percent.numerator * size, pairs.n)
+    percent = replace(pairs.percent, low=rate(floor(same), size).low, high=rate(ceil(same), size).high)
+    return PairAgreement(others.total(), percent, pairs.kappa)
 
 
 def against_reference(counts: Mapping[tuple[Coder, Label, Label], int]) -> dict[Coder, PairAgreement]:
@@ -121,10 +177,10 @@ def _pair_agreement(table: Mapping[tuple[Label, Label], int]) -> PairAgreement:
 
 def _distinct_rows(
     patterns: Patterns[Coder, Label], labels: Sequence[Label], *, keep_coders: bool
-) -> tuple[list[tuple[int, ...]], NDArray]:
+) -> tuple[list[Row], NDArray]:
     """Patterns as label positions. Only κ cares who gave a label; forgetting it merges most patterns."""
     position = {label: index for index, label in enumerate(labels)}
-    merged: Counter[tuple[int, ...]] = Counter()
+    merged: Counter[Row] = Counter()
     for pattern, count in patterns.items():
         row = [position[label] for _, label in sorted(pattern)]
         merged[tuple(row if keep_coders else sorted(row))] += count
@@ -136,7 +192,7 @@ def _distinct_rows(
 class _Tally:
     """Sparse row × label counts, from which the coefficients follow for any weighting of the rows."""
 
-    def __init__(self, rows: Sequence[tuple[int, ...]], label_count: int) -> None:
+    def __init__(self, rows: Sequence[Row], label_count: int) -> None:
         def count_labels(part: slice) -> csr_array:
             cells = np.array([(index, label) for index, row in enumerate(rows) for label in row[part]])
             return csr_array((np.ones(len(cells)), cells.T), shape=(len(rows), label_count))
@@ -171,33 +227,53 @@ class _Tally:
         return np.array([percent, kappa, alpha, ordinal_alpha])
 
 
-def _bootstrap(
-    rows: Sequence[tuple[int, ...]], counts: NDArray, label_count: int, values: NDArray, seed: int
-) -> NDArray:
-    """The coefficients of RESAMPLES resamples of the sentences."""
+def _coefficients(
+    rows: Sequence[Row], counts: NDArray, label_count: int, *, intervals: bool, seed: int
+) -> list[Figure]:
+    """Percent, κ, α and ordinal α."""
+    values = _Tally(rows, label_count).coefficients(counts[:, None])[:, 0]
+    limits = _limits(rows, counts, label_count, values, seed).tolist() if intervals else [[]] * len(values)
+    return [
+        Figure(cause=Cause.ONE_LABEL_ONLY) if np.isnan(value) else Figure(value, *ends)
+        for value, ends in zip(values.tolist(), limits, strict=True)
+    ]
+
+
+def _imagined(rows: Sequence[Row], counts: NDArray, label_count: int) -> tuple[list[Row], list[Row]]:
+    """What one more sentence could be: a split between the outermost labels, or agreement on any label."""
+    size = round(np.average([len(row) for row in rows], weights=counts))
+    used = sorted({label for row in rows for label in row})
+    # Where one label is all there is, the split is with a label beyond the rule's.
+    ends = used[0], used[-1] if len(used) > 1 else label_count
+    split = [tuple(islice(cycle(order), size)) for order in permutations(ends)]
+    return split, [(label,) * size for label in used]
+
+
+def _limits(rows: Sequence[Row], counts: NDArray, label_count: int, values: NDArray, seed: int) -> NDArray:
+    """Each coefficient's low and high end, by a Bayesian bootstrap with one imagined sentence.
+
+    Resampling alone cannot bring up what a small sample lacks, such as agreement on a rare label. So the low
+    end allows for one more sentence of disagreement and the high end for one of agreement, as Clopper and
+    Pearson's interval does for a share.
+    """
     generator = np.random.default_rng(seed)
     sentences = counts.sum()
+    imagined = _imagined(rows, counts, label_count)
+    shift = np.zeros(len(values))
     if len(rows) > MOST_RESAMPLED_PATTERNS:
-        # A subsample shows the spread well enough. Resamples keep the full size, and are
-        # moved back to the full data's values below.
-        counts = generator.multivariate_hypergeometric(counts, MOST_RESAMPLED_PATTERNS)
-        rows, counts = list(compress(rows, counts)), counts[counts > 0]
-    tally = _Tally(rows, label_count)
-    shares = counts / counts.sum()
-    resampled = [
-        tally.coefficients(generator.multinomial(sentences, shares, RESAMPLES_AT_ONCE).T)
-        for _ in range(RESAMPLES // RESAMPLES_AT_ONCE)
-    ]
-    offset = values[:, None] - tally.coefficients(shares[:, None] * sentences)
-    return np.minimum(np.hstack(resampled) + offset, 1)
-
-
-def _figure(value: float, resampled: NDArray) -> Figure:
-    if np.isnan(value):
-        return Figure(cause=Cause.ONE_LABEL_ONLY)
-    defined = resampled[np.isfinite(resampled)]
-    if len(defined) < RESAMPLES * (1 - 2 * TAIL):
-        return Figure(float(value))
-    low, high = np.quantile(defined, [TAIL, 1 - TAIL]).tolist()
-    # Resamples that are all alike, as under perfect agreement, would claim certainty.
-    return Figure(float(value)) if high - low < 1e-12 else Figure(float(value), low, high)
+        # A subsample shows the spread well enough. It is scaled to the full size, and its
+        # limits are moved back to the full data's values.
+        drawn = generator.multivariate_hypergeometric(counts, MOST_RESAMPLED_PATTERNS)
+        rows, counts = list(compress(rows, drawn)), drawn[drawn > 0] * sentences / drawn.sum()
+        shift = values - _Tally(rows, label_count).coefficients(counts[:, None])[:, 0]
+    tallies = [_Tally([*rows, *more], label_count + 1) for more in imagined]
+    at_once = min(RESAMPLES, MOST_WEIGHTS_AT_ONCE // len(rows))
+    resampled: tuple[list[NDArray], ...] = ([], [])
+    for _ in range(RESAMPLES // at_once):
+        seen = generator.gamma(counts[:, None], size=(len(rows), at_once))
+        for more, tally, results in zip(imagined, tallies, resampled, strict=True):
+            weights = np.vstack([seen, generator.gamma(1 / len(more), size=(len(more), at_once))])
+            results.append(tally.coefficients(weights * (sentences / weights.sum(axis=0))))
+    low = np.quantile(np.hstack(resampled[0]), TAIL, axis=1) + shift
+    high = np.quantile(np.hstack(resampled[1]), 1 - TAIL, axis=1) + shift
+    return np.column_stack([np.clip(low, -1, values), np.clip(high, values, 1)])

@@ -1,4 +1,4 @@
-"""How far coders agree: all together, in pairs, and each with the reference."""
+"""How far coders agree: all together, by label, in pairs, and each with the others."""
 
 from collections import Counter
 from dataclasses import astuple
@@ -9,7 +9,7 @@ from django.urls import path
 from django.utils.translation import gettext as _
 
 from annotations.permissions import READERS, Actor
-from annotations.queries.agreement import LEVELS, Codings, codings_in
+from annotations.queries.agreement import Codings, codings_in
 from annotations.queries.reading import reading_of
 from annotations.queries.wording import COEFFICIENT_NAMES
 from annotations.web.base import page, show
@@ -31,14 +31,16 @@ def _pair_cells(pair: "PairAgreement") -> list[object]:
 
 def coefficients_of(codings: Codings) -> dict[str, Any]:
     """For figures/coefficients.html."""
-    results = [codings.agreement(each) for each in LEVELS]
+    results = [codings.agreement(each) for each in codings.levels]
+    titles = {"labels": _("On labels"), "groups": _("On groups")}
     return {
         "overall": results[0],
         "figures": [
             (name, title, [getattr(result, name) for result in results])
             for name, title in COEFFICIENT_NAMES.items()
+            if name != "ordinal_alpha" or codings.is_scale("labels")
         ],
-        "levels": [("labels", _("On labels")), ("groups", _("On groups"))],
+        "levels": [(each, titles[each]) for each in codings.levels],
     }
 
 
@@ -64,12 +66,25 @@ def _csv(request: HttpRequest, actor: Actor, codings: Codings, level: str) -> Ht
         rows = [[level, *coders, *_pair_cells(pair)] for coders, pair in pairs]
         return csv_table(actor, "coder-pairs", ["level", "coder", "other_coder", *PAIR_COLUMNS], rows)
     if asks_for_csv(request, "coders"):
+        compared = {
+            "other_coders": codings.against_others(level),
+            "reference": codings.against_reference(level),
+        }
         rows = [
-            [level, coder, *_pair_cells(pair)] for coder, pair in codings.against_reference(level).items()
+            [level, coder, against, *_pair_cells(pair)]
+            for against, pairs_by_coder in compared.items()
+            for coder, pair in pairs_by_coder.items()
         ]
-        return csv_table(actor, "coders", ["level", "coder", *PAIR_COLUMNS], rows)
+        return csv_table(actor, "coders", ["level", "coder", "against", *PAIR_COLUMNS], rows)
+    if asks_for_csv(request, "labels"):
+        rows = [
+            [label.name, each.n, each.unanimous, *astuple(each.alpha)]
+            for label, each in codings.by_label().items()
+        ]
+        header = ["label", "n", "unanimous", "alpha", "low", "high", "undefined_because"]
+        return csv_table(actor, "labels", header, rows)
     if asks_for_csv(request, "agreement"):
-        results = {each: codings.agreement(each) for each in LEVELS}
+        results = {each: codings.agreement(each) for each in codings.levels}
         rows = [
             [each, name, result.n, *astuple(getattr(result, name))]
             for each, result in results.items()
@@ -85,14 +100,18 @@ def agreement(request: HttpRequest, actor: Actor) -> HttpResponseBase:
     reading = reading_of(actor.corpus)
     context = figure_context(request, reading)
     codings = codings_in(reading, context["split"])
-    level = "groups" if request.GET.get("level") == "groups" else "labels"
+    level = request.GET["level"] if request.GET.get("level") in codings.levels else "labels"
     if table := _csv(request, actor, codings, level):
         return table
+    others, reference = codings.against_others(level), codings.against_reference(level)
+    coders = [(coder, others.get(coder), reference.get(coder)) for coder in sorted({*others, *reference})]
     context |= {
         "codings": codings,
         **coefficients_of(codings),
         "level": level,
-        "page": page_of(request, list(codings.against_reference(level).items()), MOST_MAPPED_CODERS),
+        "page": page_of(request, coders, MOST_MAPPED_CODERS),
+        "with_reference": bool(reference),
+        "by_label": {label: each for label, each in codings.by_label().items() if each.n},
         **_heat_map(codings, level),
     }
     return show(request, actor, "figures/agreement.html", context)

@@ -4,11 +4,20 @@ from itertools import combinations
 import krippendorff
 import numpy as np
 import pytest
+from scipy.stats import binomtest
 from sklearn.metrics import cohen_kappa_score
 
 from annotations.stats import agreement as module
-from annotations.stats.agreement import against_reference, agreement, coder_matrix, relabel
+from annotations.stats.agreement import (
+    against_others,
+    against_reference,
+    agreement,
+    alpha_by_label,
+    coder_matrix,
+    relabel,
+)
 from annotations.stats.figure import Cause, Figure
+from tests.stats.coverage import EVEN, RARE, Study, coverage
 
 
 def ratings(seed, *, coders, sentences=80, labels=5, gaps=0.0):
@@ -64,18 +73,38 @@ def test_nothing_is_defined_when_coders_share_no_sentence(patterns):
 def test_only_percent_is_defined_when_everyone_uses_one_label():
     patterns = {(("a", 1), ("b", 1)): 7}
     undefined = Figure(cause=Cause.ONE_LABEL_ONLY)
-    assert four_figures(agreement(patterns, [0, 1, 2], intervals=True)) == [Figure(1), *[undefined] * 3]
+    percent, *others = four_figures(agreement(patterns, [0, 1, 2], intervals=True))
+    assert (percent, others) == (Figure(1, pytest.approx(0.025 ** (1 / 7), abs=0.03), 1), [undefined] * 3)
     assert coder_matrix(patterns).between("a", "b").kappa == undefined
 
 
-def test_perfect_agreement_claims_no_interval():
+def test_perfect_agreement_claims_no_certainty():
     patterns = {(("a", 0), ("b", 0)): 20, (("a", 1), ("b", 1)): 20}
-    assert four_figures(agreement(patterns, [0, 1], intervals=True)) == [Figure(pytest.approx(1))] * 4
+    kappa = agreement(patterns, [0, 1], intervals=True).kappa
+    assert kappa == Figure(1, pytest.approx(2 * 0.025 ** (1 / 40) - 1, abs=0.03), pytest.approx(1))
 
 
-def test_there_is_no_interval_when_many_resamples_hold_one_label():
-    alpha = agreement({(("a", 0), ("b", 0)): 20, (("a", 0), ("b", 1)): 1}, [0, 1], intervals=True).alpha
-    assert alpha == Figure(pytest.approx(0))
+def test_never_agreeing_on_a_rare_label_does_not_show_agreement_below_chance():
+    patterns = {(("a", 0), ("b", 0)): 94, (("a", 0), ("b", 1)): 3, (("a", 1), ("b", 0)): 3}
+    percent, *others = four_figures(agreement(patterns, [0, 1], intervals=True))
+    assert all(-0.1 < figure.low < figure.value < 0 and 0.4 < figure.high < 0.6 for figure in others)
+    assert (percent.low, percent.high) == pytest.approx(binomtest(94, 100).proportion_ci(), abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("study", "widest"),
+    [
+        (Study(20, RARE, 0.6), 1.05),
+        (Study(30, RARE, 0.9), 0.9),
+        (Study(50, RARE, 0.3), 0.9),
+        (Study(30, RARE, 0.6, coders=3), 0.85),
+        (Study(20, EVEN, 0.6), 0.8),
+    ],
+    ids=str,
+)
+def test_intervals_cover_the_true_value(study, widest):
+    for name, (covered, width) in coverage(study, runs=400).items():
+        assert covered >= 0.93 and width < widest, name
 
 
 def test_intervals_depend_on_the_seed_and_not_on_the_order_of_patterns():
@@ -85,10 +114,10 @@ def test_intervals_depend_on_the_seed_and_not_on_the_order_of_patterns():
     assert first != agreement(patterns, range(5), intervals=True, seed=2)
 
 
-def test_intervals_match_resampling_the_sentences_one_by_one():
-    table = ratings(3, coders=2, sentences=300)
+def test_intervals_of_a_large_sample_match_resampling_its_sentences():
+    table = ratings(3, coders=2, sentences=1000)
     random = np.random.default_rng(0)
-    resamples = [table[:, random.integers(300, size=300)] for _ in range(1000)]
+    resamples = [table[:, random.integers(1000, size=1000)] for _ in range(1000)]
     result = agreement(patterns_of(table), range(5), intervals=True)
     for figure, level in ((result.alpha, "nominal"), (result.ordinal_alpha, "ordinal")):
         values = [krippendorff.alpha(each, level_of_measurement=level) for each in resamples]
@@ -132,3 +161,32 @@ def test_each_coder_is_compared_with_the_reference():
     )
     kappas = [pair.kappa.value for pair in against_reference(counts).values()]
     assert kappas == pytest.approx([cohen_kappa_score(given, reference) for given in coders])
+
+
+@pytest.mark.parametrize(("coders", "gaps"), [(2, 0), (3, 0.3), (7, 0.5)])
+def test_alpha_of_each_label_matches_krippendorff(coders, gaps):
+    table = ratings(7, coders=coders, gaps=gaps)
+    found = alpha_by_label(patterns_of(table), range(6))
+    for label in range(5):
+        given, alpha = np.where(np.isnan(table), np.nan, table == label), found[label].alpha
+        assert alpha.value == pytest.approx(krippendorff.alpha(given, level_of_measurement="nominal"))
+        assert alpha.low < alpha.value < alpha.high
+    assert found[5].alpha == Figure(cause=Cause.NO_SENTENCES)
+
+
+def test_each_coder_is_compared_with_every_other_label_of_their_sentences():
+    table = ratings(8, coders=4, gaps=0.3)
+    for coder, found in against_others(patterns_of(table)).items():
+        both = np.hstack([table[[coder, other]] for other in range(4) if other != coder])
+        both = both[:, ~np.isnan(both).any(axis=0)]
+        assert (found.percent.numerator, found.percent.denominator) == (sum(both[0] == both[1]), len(both.T))
+        assert found.kappa.value == pytest.approx(cohen_kappa_score(*both))
+
+
+def test_more_coders_of_the_same_sentences_do_not_narrow_a_coders_interval():
+    def first_of(coders):
+        others = [(coder, 0) for coder in range(1, coders)]
+        return against_others({((0, 0), *others): 15, ((0, 1), *others): 5})[0].percent
+
+    wilson = binomtest(15, 20).proportion_ci(method="wilson")
+    assert [(each.low, each.high) for each in map(first_of, (2, 9))] == [pytest.approx(wilson)] * 2

@@ -4,7 +4,7 @@ from typing import Any
 from annotations.management import base
 from annotations.models.database import snapshot
 from annotations.permissions import actor_in
-from annotations.queries.agreement import LEVELS, agreement_json, codings_in
+from annotations.queries.agreement import agreement_json, codings_in
 from annotations.queries.reading import reading_of
 from annotations.queries.wording import COEFFICIENT_NAMES, UNDEFINED_BECAUSE
 from annotations.stats.figure import Figure
@@ -34,7 +34,7 @@ class Command(base.Command):
                 return
             codings = codings_in(reading, split)
         lines = [f"{corpus} at entry {reading.entry}, split {codings.split}"]
-        for level in LEVELS:
+        for level in codings.levels:
             result = codings.agreement(level)
             lines += ["", f"On {level}: {result.n} sentences, {result.coders} coders"]
             for name, title in COEFFICIENT_NAMES.items():
@@ -43,6 +43,9 @@ class Command(base.Command):
                 lines.append(
                     f"{spelled}: {_in_words(getattr(result, name), '.1%' if name == 'percent' else '.4f')}"
                 )
+        if used := {label: each for label, each in codings.by_label().items() if each.n}:
+            lines += ["", "Alpha of each label against the rest"]
+            lines += [f"{label.name}: {_in_words(each.alpha, '.4f')}" for label, each in used.items()]
         if codings.too_few_labels:
             lines += ["", f"Left out: {codings.too_few_labels} sentences with fewer than two coder labels"]
         if codings.awaiting_recoding:

@@ -1,0 +1,64 @@
+"""When a rule's labels are a scale."""
+
+import json
+import sqlite3
+from contextlib import closing
+from dataclasses import replace
+
+import pytest
+
+from annotations.actions.parlasent import RULE_FILE
+from annotations.formats.codebook import Codebook, codebook_from_draft, read_rule_file
+from annotations.formats.first_rule import RuleChoices, first_rule, proposed_rule
+from annotations.formats.problems import BadFile
+from annotations.formats.revision import draft_of, revised
+from tests.desk import dataset, record
+from tests.installation import ROOT
+
+PARLASENT = read_rule_file(RULE_FILE)
+
+
+def without_kind(content):
+    return {name: value for name, value in content.items() if name != "kind"}
+
+
+def rule_for(given, **choices):
+    proposed = proposed_rule(dataset([record("1", given)]))
+    return first_rule(proposed, RuleChoices(target=given.split()[:1], **choices))
+
+
+def test_a_released_corpus_with_parlasents_rule_is_a_scale():
+    file = ROOT / "tests/releases/0.1.0/prigovor.sqlite3"
+    with closing(sqlite3.connect(f"{file.as_uri()}?immutable=1", uri=True)) as database:
+        rules = [
+            json.loads(content) for [content] in database.execute("SELECT content FROM annotations_rule")
+        ]
+    assert rules and all("kind" not in rule and Codebook.from_json(rule).is_scale for rule in rules)
+
+
+def test_parlasents_labels_in_the_alphabets_order_are_no_scale():
+    by_alphabet = replace(PARLASENT, labels=tuple(sorted(PARLASENT.labels, key=lambda label: label.name)))
+    assert not Codebook.from_json(without_kind(by_alphabet.as_json())).is_scale
+
+
+def test_a_scale_takes_an_order_that_was_given_or_numbers():
+    given = rule_for("low high mid", kind="scale", labels=["low", "mid", "high"])
+    numbers = rule_for("10 -1 2.5", kind="scale")
+    assert (given.is_scale, list(given.by_key)) == (True, ["low", "mid", "high"])
+    assert (numbers.is_scale, list(numbers.by_key)) == (True, ["-1", "2.5", "10"])
+    with pytest.raises(BadFile, match="A scale needs an order"):
+        rule_for("low high mid", kind="scale")
+
+
+def test_an_order_or_numbers_alone_make_no_scale():
+    assert not rule_for("1 2 3").is_scale
+    assert not rule_for("low high mid", labels=["low", "mid", "high"]).is_scale
+
+
+def test_a_rule_file_carries_the_kind_and_a_revision_without_one_keeps_it():
+    draft = draft_of(PARLASENT)
+    assert first_rule(codebook_from_draft(draft), RuleChoices()).is_scale
+    assert revised(PARLASENT, without_kind(draft), version=2).is_scale
+    assert not codebook_from_draft(without_kind(draft)).is_scale
+    with pytest.raises(BadFile, match="one, scale"):
+        codebook_from_draft(draft | {"kind": "ordinal"})
