@@ -11,19 +11,19 @@ from annotations.formats.revision import draft_of
 
 TOO_FEW_LABELS = gettext_noop(
     "A new corpus needs at least two labels, and the file has %(count)s. Name the labels to code with and "
-    "the target among them, such as --labels Negative,Neutral,Positive --target Negative, or give a rule "
-    "file (--rule). If the file does hold labels, name their columns (--coders or --reference)."
+    "the target among them. If the file does hold labels, name their columns."
 )
-NO_TARGET = gettext_noop(
-    "Say which labels should be sent to review, such as --target=%(example)s. The labels are: %(labels)s."
+LABEL_FLAGS = (
+    "such as --labels Negative,Neutral,Positive --target Negative, or --rule; --coders or --reference"
 )
+NO_TARGET = gettext_noop("The labels are: %(labels)s. Say which of them should be sent to review.")
 UNKNOWN_TARGET = gettext_noop(
     "The target “%(name)s” is not one of the labels, which are: %(labels)s. "
-    "Correct --target, or list all the labels (--labels)."
+    "Correct the target, or list all the labels."
 )
 NO_ORDER = gettext_noop(
     "A scale needs an order, and these labels have only the alphabet’s: %(labels)s. "
-    "List them from one end of the scale to the other (--labels)."
+    "List them from one end of the scale to the other."
 )
 
 
@@ -64,18 +64,18 @@ def first_rule(proposed: Codebook, choices: RuleChoices) -> Codebook:
     known = {label_key(label.name): label for label in proposed.labels}
     names = choices.labels or [label.name for label in proposed.labels]
     if len(names) < 2:
-        raise refusal(TOO_FEW_LABELS, "", count=len(names))
+        raise refusal(TOO_FEW_LABELS, "", flag=LABEL_FLAGS, count=len(names))
     spelling, listed = {label_key(name): name for name in names}, ", ".join(names)
     if choices.kind == SCALE and not (choices.labels or proposed.is_scale) and _ordered_by_alphabet(names):
-        raise refusal(NO_ORDER, "", labels=listed)
+        raise refusal(NO_ORDER, "", flag="--labels", labels=listed)
     target = choices.target or [name for name in proposed.target if label_key(name) in spelling]
     target = target or propose_target(names)
     if not target:
         example = f'"{names[0]}"' if " " in names[0] else names[0]
-        raise refusal(NO_TARGET, "", example=example, labels=listed)
+        raise refusal(NO_TARGET, "", flag=f"such as --target={example}", labels=listed)
     for name in target:
         if label_key(name) not in spelling:
-            raise refusal(UNKNOWN_TARGET, "", name=name, labels=listed)
+            raise refusal(UNKNOWN_TARGET, "", flag="--target, --labels", name=name, labels=listed)
     target = [spelling[label_key(name)] for name in target]
 
     def described(name: str) -> Label:

@@ -1,20 +1,26 @@
 from argparse import ArgumentParser
+from collections.abc import Callable
 from typing import Any
 
 from annotations.management import base
 from annotations.models.database import snapshot
 from annotations.permissions import actor_in
 from annotations.queries.agreement import agreement_json, codings_in
+from annotations.queries.numbers import fixed, percent
 from annotations.queries.reading import reading_of
 from annotations.queries.wording import COEFFICIENT_NAMES, UNDEFINED_BECAUSE
 from annotations.stats.figure import Figure
 
 
-def _in_words(figure: Figure, form: str) -> str:
+def _coefficient(value: float) -> str:
+    return fixed(value, 4, ends=(1,))
+
+
+def _in_words(figure: Figure, form: Callable[[float], str]) -> str:
     if figure.cause:
         return f"undefined, {UNDEFINED_BECAUSE[figure.cause]}"
-    interval = "" if figure.low is None else f" (95%: {figure.low:{form}} to {figure.high:{form}})"
-    return f"{figure.value:{form}}{interval}"
+    value, *ends = (form(each) for each in (figure.value, figure.low, figure.high) if each is not None)
+    return f"{value} (95%: {' to '.join(ends)})"
 
 
 class Command(base.Command):
@@ -41,11 +47,11 @@ class Command(base.Command):
                 # Spelled out, because Windows cannot write Greek letters to a pipe.
                 spelled = str(title).replace("κ", "kappa").replace("α", "alpha")
                 lines.append(
-                    f"{spelled}: {_in_words(getattr(result, name), '.1%' if name == 'percent' else '.4f')}"
+                    f"{spelled}: {_in_words(getattr(result, name), percent if name == 'percent' else _coefficient)}"
                 )
         if used := {label: each for label, each in codings.by_label().items() if each.n}:
             lines += ["", "Alpha of each label against the rest"]
-            lines += [f"{label.name}: {_in_words(each.alpha, '.4f')}" for label, each in used.items()]
+            lines += [f"{label.name}: {_in_words(each.alpha, _coefficient)}" for label, each in used.items()]
         if codings.too_few_labels:
             lines += ["", f"Left out: {codings.too_few_labels} sentences with fewer than two coder labels"]
         if codings.awaiting_recoding:
