@@ -39,7 +39,6 @@ UNDEFINED_BECAUSE = {
     figure.Cause.NO_SHARED_SENTENCES: _("no sentence has labels from two coders"),
     figure.Cause.ONE_LABEL_ONLY: _("only one label or group was used"),
     figure.Cause.NOT_TWO_CODERS: _("it needs the same two coders throughout"),
-    figure.Cause.NOT_A_SCALE: _("the rule does not order these as a scale"),
     figure.Cause.NO_REFERENCES: _("no scored sentence has a reference"),
     figure.Cause.NO_TARGETS: _("no reference is a target"),
     figure.Cause.ONLY_TARGETS: _("every reference is a target"),

@@ -46,9 +46,8 @@ class Command(base.Command):
             for name, title in COEFFICIENT_NAMES.items():
                 # Spelled out, because Windows cannot write Greek letters to a pipe.
                 spelled = str(title).replace("κ", "kappa").replace("α", "alpha")
-                lines.append(
-                    f"{spelled}: {_in_words(getattr(result, name), percent if name == 'percent' else _coefficient)}"
-                )
+                form = percent if name == "percent" else _coefficient
+                lines.append(f"{spelled}: {_in_words(getattr(result, name), form)}")
         if used := {label: each for label, each in codings.by_label().items() if each.n}:
             lines += ["", "Alpha of each label against the rest"]
             lines += [f"{label.name}: {_in_words(each.alpha, _coefficient)}" for label, each in used.items()]
