@@ -54,6 +54,8 @@ class Codebook:
     retired: Mapping[str, Retired] = field(default_factory=dict, hash=False)
     # By stored key, current or retired: the version that last changed the meaning that it is read with.
     redefined: Mapping[str, int] = field(default_factory=dict, hash=False)
+    # True where the stored content does not say, so that sealed figures and spot checks stay as they were.
+    counts_redefined: bool = False
 
     @property
     def is_scale(self) -> bool:
@@ -96,7 +98,7 @@ class Codebook:
 
     def read_given(self, key: str, rule_version: int) -> Label | None:
         """As `read`, but None also when the label's meaning has changed since that version."""
-        return None if self.redefined.get(key, 0) > rule_version else self.read(key)
+        return self.read(key) if self.counts_redefined or not self.needs_recoding(key, rule_version) else None
 
     def read_keys(self, keys: Iterable[str]) -> frozenset[str]:
         return frozenset(label.key for key in keys if (label := self.read(key)))
@@ -116,11 +118,11 @@ class Codebook:
 
     def name_given(self, key: str, rule_version: int) -> str:
         """As `name_now`, but marked when the label's meaning has changed since that version."""
-        changed = self.read(key) and self.needs_recoding(key, rule_version)
+        changed = self.read(key) and not self.read_given(key, rule_version)
         return f"{self.name_now(key)} (to recode)" if changed else self.name_now(key)
 
     def needs_recoding(self, key: str, given_under: int) -> bool:
-        return self.read_given(key, given_under) is None
+        return self.read(key) is None or self.redefined.get(key, 0) > given_under
 
     def as_json(self) -> dict[str, Any]:
         return orjson.loads(orjson.dumps(asdict(self)))
@@ -138,6 +140,7 @@ class Codebook:
             kind=content.get("kind") or _implied_kind(content),
             retired={key: Retired(**value) for key, value in content["retired"].items()},
             redefined=content["redefined"],
+            counts_redefined=content.get("counts_redefined", True),
         )
 
     def problems(self) -> list[Problem]:

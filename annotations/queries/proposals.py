@@ -101,7 +101,8 @@ def propose_rule(corpus: Corpus, draft: Any, votes: Iterable[str] | None = None)
         codebook = revised(now.codebook, draft, version=version)
     except BadFile as bad:
         raise Invalid(bad.describe(_)) from None
-    if set(codebook.target) == now.target and replace(codebook, target=now.codebook.target) == now.codebook:
+    as_now = replace(codebook, target=now.codebook.target, counts_redefined=now.codebook.counts_redefined)
+    if set(codebook.target) == now.target and as_now == now.codebook:
         raise Invalid(_("Nothing differs from version %(version)s.") % {"version": now.rule.version})
     rule = Rule(version=version, content=codebook.as_json())
     return RuleProposal(now, _under(now, rule, now.policy), None if votes is None else list(votes))
