@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from typing import Any
 
 from django.utils.translation import gettext as _
 
@@ -31,7 +32,7 @@ def cell_changes(reading: Reading, addition: Addition) -> Cells:
     """What storing the addition would add to each cell, or take from it."""
     predicted = {}
     if reading.model:
-        moved = visible_sentences(reading).filter(id__in=among(addition.states))
+        moved: Any = visible_sentences(reading).filter(id__in=among(addition.states))
         predicted = dict(moved.values_list("id", "predicted"))
     changes = Counter((labelling.state, None) for _record, labelling in addition.sentences)
     for pk, (before, after) in addition.states.items():

@@ -1,13 +1,15 @@
 import pytest
 
 from annotations.actions import predictions
+from annotations.actions.imports import preview_batch
+from annotations.actions.policies import publish_policy
 from annotations.formats.problems import BadFile
 from annotations.models import Batch, ModelVersion, Prediction
 from annotations.queries.confusion import confusion, confusion_by
 from annotations.queries.passport import passports
 from annotations.refusals import Invalid, NotAllowed
 from tests.builders.predictions import SCORES, predict
-from tests.desk import record
+from tests.desk import dataset, record
 
 
 def test_scores_give_a_table_and_a_sentence_without_one_is_not_scored(desk):
@@ -64,6 +66,23 @@ def test_earlier_predictions_again_take_the_place_of_wrong_ones(desk):
     for scores in (SCORES, SCORES | {"fn": 0.95}, SCORES):
         version = predict(desk, scores).model.version
     assert (version, desk.cells(model="tone")) == (3, (2, 1, 1, 2))
+
+
+def test_a_preview_moves_the_table_of_the_model_that_routes_as_the_import_does(desk):
+    predict(desk)
+    publish_policy(
+        desk.actor(),
+        votes=["Negative"],
+        min_coders=2,
+        threshold=0.5,
+        model="tone",
+        purpose="Tone.",
+        reason="New.",
+    )
+    records = [record("fn", reference="Positive"), record("new", "Negative Negative", "Negative")]
+    previewed = preview_batch(None, desk.slug, dataset(records)).table_moves
+    assert previewed == desk.add(records).table_moves
+    assert "missed 1 → 0, rightly not sent 2 → 3" in previewed[0]
 
 
 def test_only_an_admin_imports_predictions(desk):
