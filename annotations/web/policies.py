@@ -4,6 +4,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect
 from django.urls import path
 from django.utils.translation import gettext as _
 
@@ -22,6 +23,8 @@ from annotations.web.paging import page_of
 from annotations.web.previewing import confirms, fingerprint
 from annotations.web.reading_params import reading_from, required_threshold
 from annotations.web.unsent import kept_form
+
+DRAFT = "policy draft"
 
 
 @page(READERS)
@@ -56,10 +59,22 @@ def _settings(values: QueryDict) -> dict[str, Any]:
     }
 
 
+def _kept_draft(request: HttpRequest) -> QueryDict:
+    """The last preview's form, at the address that it was begun at, so that Back and reload find it."""
+    return QueryDict(request.session.get(DRAFT, {}).get(request.get_full_path()))
+
+
+def _keep_draft(request: HttpRequest) -> None:
+    request.session[DRAFT] = {request.get_full_path(): request.POST.urlencode()}
+
+
 @page((Role.ADMIN,), READ_WRITE)
 def new_policy(request: HttpRequest, actor: Actor) -> HttpResponse:
-    now = reading_of(actor.corpus)
-    sent = request.POST or kept_form(request, having="purpose")
+    if request.POST.get("step") == "discard":
+        request.session.pop(DRAFT, None)
+        return redirect(request.get_full_path())
+    now, draft = reading_of(actor.corpus), _kept_draft(request)
+    sent = request.POST or kept_form(request, having="purpose") or draft
     values = sent or _starting_values(reading_from(actor.corpus, request.GET))
     context: dict[str, Any] = {
         "reading": now,
@@ -68,6 +83,7 @@ def new_policy(request: HttpRequest, actor: Actor) -> HttpResponse:
         "models": models_of(now),
         "most_coders": MOST_CODERS_ASKED,
         "step": request.POST.get("step"),
+        "has_draft": bool(draft),
     }
     with Attempt() as attempt:
         settings = _settings(values)
@@ -75,12 +91,17 @@ def new_policy(request: HttpRequest, actor: Actor) -> HttpResponse:
             publish_policy(
                 actor, **settings, purpose=values.get("purpose", ""), reason=values.get("text", "")
             )
+            request.session.pop(DRAFT, None)
             messages.success(request, _("The new version is in force."))
             return go(actor, "policies")
         refuse_if_out_of_date(actor)
+        if request.method == "POST":
+            _keep_draft(request)
+        if request.POST.get("step") == "preview":
+            return redirect(request.get_full_path())
         with snapshot():
             after = propose_policy(actor.corpus, **settings)
-            context["preview"] = preview_policy(now, after, values.get("split"))
+            context["preview"] = preview_policy(now, after, values.get("split") or request.GET.get("split"))
         context["previewed"] = fingerprint(settings)
     return show(request, actor, "policies/new.html", context, refusal=attempt.refusal)
 

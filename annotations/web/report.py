@@ -1,30 +1,34 @@
 """The report: a page for its six questions, and the file."""
 
 import re
+from copy import copy
 from pathlib import Path
 from typing import Any
 
+from django import forms
 from django.contrib import messages
 from django.contrib.staticfiles import finders
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, QueryDict
 from django.shortcuts import redirect
 from django.template.loader import render_to_string
 from django.urls import path
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from annotations.actions.base import LONGEST_TEXT, locked
 from annotations.actions.report_answers import answer_question
-from annotations.models import Role
+from annotations.models import Entry, Role
 from annotations.models.database import snapshot
 from annotations.permissions import EXPORTERS, Actor
 from annotations.queries.locks import lock_caveats
 from annotations.queries.reading import reading_of
-from annotations.queries.report import Report
+from annotations.queries.report import Question, Report
 from annotations.queries.report_claims import Claims
 from annotations.web.agreement import coefficients_of
 from annotations.web.attempts import Attempt
 from annotations.web.base import READ_WRITE, download, page, show
 from annotations.web.subgroups import subgroups_shown
+from annotations.web.unsent import kept_form
 
 # Users' text cannot match, because templates escape its "<".
 LINK_INTO_THE_SITE = re.compile(r'(<a\b[^>]*?) href="[/?][^"]*"')
@@ -43,17 +47,49 @@ def _context(request: HttpRequest, actor: Actor) -> dict[str, Any]:
     }
 
 
+class AnswersForm(forms.Form):
+    """All six in one form, so that saving one cannot lose another."""
+
+    def __init__(self, data: QueryDict | None, questions: list[tuple[Question, Entry | None]]) -> None:
+        super().__init__(data, prefix="answer")
+        for question, entry in questions:
+            self.fields[question.value] = forms.CharField(
+                label=question.label,
+                required=False,
+                initial=entry.remark.text if entry else "",
+                # Changed means changed from what the page showed, not from what someone has saved since.
+                show_hidden_initial=True,
+                widget=forms.Textarea({"rows": 3, "maxlength": LONGEST_TEXT}),
+            )
+
+
+def _save(actor: Actor, form: AnswersForm) -> None:
+    """All the changed answers, or none."""
+    with locked(writer := copy(actor), Role.ADMIN):
+        for question in form.changed_data:
+            writer.request_key = actor.request_key and f"{actor.request_key} {question}"
+            answer_question(writer, question=question, answer=form[question].data or "")
+
+
 @page(EXPORTERS, READ_WRITE)
 def report(request: HttpRequest, actor: Actor) -> HttpResponse:
+    sent = request.POST or kept_form(request, having="answer-unit")
+    form = AnswersForm(sent or None, Report(reading_of(actor.corpus)).questions)
     with Attempt() as attempt:
         if request.method == "POST":
-            entry = answer_question(
-                actor, question=request.POST.get("question", ""), answer=request.POST.get("text", "")
-            )
-            messages.success(request, _("Your answer is saved."))
-            return redirect(f"{request.get_full_path()}#{entry.facts['question']}")
+            _save(actor, form)
+            if not form.changed_data:
+                return redirect(request.get_full_path())
+            messages.success(request, _("Your answers are saved."))
+            return redirect(f"{request.get_full_path()}#{form.changed_data[0]}")
     with snapshot():
-        context = _context(request, actor) | {"may_answer": actor.holds(Role.ADMIN)}
+        context = _context(request, actor)
+        context["may_answer"] = actor.holds(Role.ADMIN)
+        changed = form.changed_data if sent else []
+        context["questions"] = [
+            (question, entry, form[question.value], question in changed)
+            for question, entry in context["report"].questions
+        ]
         return show(request, actor, "report/page.html", context, refusal=attempt.refusal)
 
 
