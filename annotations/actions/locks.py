@@ -1,6 +1,6 @@
 """Locking a model's evaluation, which opens its figures on the test split."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
@@ -13,6 +13,7 @@ from annotations.queries.evaluation import evaluate
 from annotations.queries.locks import locks_of
 from annotations.queries.reading import reading_of
 from annotations.refusals import Conflict, Invalid
+from annotations.stats.confusion import CELLS
 
 
 @action(Role.ADMIN)
@@ -44,7 +45,7 @@ def lock_evaluation(actor: Actor, *, model: str, threshold: float, reason: str) 
         threshold=abs(float(threshold)),  # -0.0 would not come back from SQLite as it was sealed
         rule_version=reading.rule.version,
         result={
-            "table": asdict(evaluation.confusion.table),
+            "table": dict(zip(CELLS, evaluation.confusion.table.cells, strict=True)),
             "excluded": evaluation.confusion.excluded,
             "measures": evaluation.measures,
             "target": sorted(reading.target),

@@ -1,20 +1,22 @@
 """Which sentences a reference change has moved, for pages that follow the table live."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from annotations.models import Action, Corpus, Entry, Move, Reference
 from annotations.models.statements import compiled
 from annotations.queries.confusion import ALL
 from annotations.queries.entries import entries_of
-from annotations.queries.reading import Reading, Standing
+from annotations.queries.reading import Predicted, Reading, Standing, reading_of
 from annotations.queries.sentences import Seen, see_sentences
+from annotations.queries.visible import visible_sentences
 
 LATEST_SHOWN = 3
 LEAVES_FIGURES_ALONE = {
     Action.REVIEW_CONFIRMED,
+    Action.CONFIRMATION_UNDONE,
     Action.OBJECTION_FILED,
     Action.OBJECTION_WITHDRAWN,
     Action.OBJECTION_REJECTED,
@@ -24,6 +26,7 @@ LEAVES_FIGURES_ALONE = {
     Action.SPOT_CODED,
     Action.SPOT_LABEL_UNDONE,
     Action.SPOT_RECONCILED,
+    Action.SPOT_RECONCILIATION_UNDONE,
 }
 
 
@@ -31,7 +34,8 @@ LEAVES_FIGURES_ALONE = {
 class Correction:
     entry: Entry
     seen: Seen
-    # (threshold, before, after) for each of the readings asked about
+    reading: Reading  # with the rule and policy that it was made under
+    # (threshold, before, after) for each threshold that it is told at
     moves: list[tuple[float, Standing, Standing]]
 
 
@@ -56,10 +60,17 @@ def figures_moved_since(corpus: Corpus, entry: int) -> list[str]:
     return first and [found for (found,) in (*first, *_last_moving(corpus.pk, entry))]
 
 
+def redacted_since(corpus: Corpus, entry: int) -> bool:
+    return Entry.objects.filter(corpus=corpus, number__gt=entry, action=Action.TEXT_REDACTED).exists()
+
+
 def latest_corrections(readings: list[Reading], split: str) -> list[Correction]:
     """The latest changes of a reference in the split, newest first."""
     corpus = readings[0].corpus
     references = Reference.objects.filter(corpus=corpus, entry__isnull=False, entry__lte=readings[0].entry)
+    # An entry without a record id sets many references at once, and corrects none.
+    of_one = Entry.objects.filter(corpus=corpus, number=OuterRef("entry")).exclude(record_id="")
+    references = references.filter(Exists(of_one))
     if split != ALL:
         references = references.filter(sentence__split=split)
     return corrections_at(
@@ -67,9 +78,28 @@ def latest_corrections(readings: list[Reading], split: str) -> list[Correction]:
     )
 
 
+def _readings_then(readings: list[Reading], numbers: list[int]) -> dict[int, list[Reading]]:
+    """For each entry the given readings if it was made under their rule and policy, and else its own."""
+    found = {}
+    for number in sorted(numbers, reverse=True):
+        latest = readings[0]
+        if number < max(latest.rule.entry or 0, latest.policy.entry or 0):
+            readings = [reading_of(latest.corpus, number)]
+        found[number] = [replace(reading, entry=number) for reading in readings]
+    return found
+
+
+def _output(reading: Reading, seen: Seen) -> Predicted:
+    """What the reading's model said of the sentence."""
+    if reading.model is None or reading.model == seen.reading.model:
+        return seen.predicted if reading.model else None
+    sentences: Any = visible_sentences(reading).filter(pk=seen.id)
+    return sentences.values_list("predicted", flat=True).first()
+
+
 def corrections_at(readings: list[Reading], numbers: list[int]) -> list[Correction]:
-    """What these entries did to their sentences, newest first."""
-    corpus = readings[0].corpus
+    """What these entries did to their sentences at the time, newest first."""
+    corpus, readings_at = readings[0].corpus, _readings_then(readings, numbers)
     moves = Move.objects.filter(corpus=corpus, entry__in=numbers)
     latest = list(moves.select_related("before", "after").order_by("-entry"))
     seen = {
@@ -79,14 +109,15 @@ def corrections_at(readings: list[Reading], numbers: list[int]) -> list[Correcti
     entries = {found.number: found for found in entries_of(corpus).filter(number__in=numbers)}
     corrections = []
     for move in latest:
-        sentence = seen[move.sentence_id]
+        sentence, then = seen[move.sentence_id], readings_at[move.entry or 0]
+        output = _output(then[0], sentence)
         standings = [
             (
                 reading.threshold,
-                reading.standing(move.before.state, sentence.predicted),
-                reading.standing(move.after.state, sentence.predicted),
+                reading.standing(move.before.state, output),
+                reading.standing(move.after.state, output),
             )
-            for reading in readings
+            for reading in then
         ]
-        corrections.append(Correction(entries[move.entry or 0], sentence, standings))
+        corrections.append(Correction(entries[move.entry or 0], sentence, then[0], standings))
     return corrections

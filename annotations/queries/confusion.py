@@ -8,14 +8,16 @@ from typing import Any
 import orjson
 from django.db.models import F, Q
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from annotations.formats.dataset import SPLITS
 from annotations.models import Batch, ReferencePath
 from annotations.queries.locks import lock_caveats
-from annotations.queries.reading import Cause, Reading
+from annotations.queries.numbers import percent
+from annotations.queries.reading import Cause, Reading, Standing
 from annotations.queries.tallies import Tally, tallies
 from annotations.refusals import Invalid
-from annotations.stats.confusion import Rate, Table, rate
+from annotations.stats.confusion import CELLS, Rate, Table, rate
 
 ALL = "all"
 NOT_RECORDED = "not recorded"
@@ -25,6 +27,7 @@ PATHS_FROM_VOTES = {
     ReferencePath.AGREED,
     ReferencePath.RECONCILED,
 }
+PATHS_OF_VOTES_ALONE = {ReferencePath.AGREED, ReferencePath.ONE_CODER}
 COVERAGE_GAP_WORTH_SAYING = 0.02
 
 
@@ -49,7 +52,15 @@ class Confusion:
     @property
     def caveats(self) -> list[str]:
         found = []
-        if self.reading.model is None and PATHS_FROM_VOTES & set(self.paths):
+        if self.table.by_construction:
+            found.append(
+                _(
+                    "No rate is given: every reference here was set by the unanimous votes that the table "
+                    "scores, so it only compares them with themselves. It takes references that someone "
+                    "decided: reconcile the sentences on which coders differ, or import references."
+                )
+            )
+        elif self.reading.model is None and PATHS_FROM_VOTES & set(self.paths):
             found.append(
                 _(
                     "These references came from the very votes that the table scores, so it flatters the "
@@ -60,14 +71,22 @@ class Confusion:
             found.append(
                 _("If the imported references came from these coders’ votes, the table flatters the policy.")
             )
+        if self.table.total and (unsettled := self.table.unsettled):
+            message = ngettext(
+                "A range covers every way in which %(count)s sentence could still be reconciled.",
+                "A range covers every way in which %(count)s sentences could still be reconciled.",
+                unsettled,
+            )
+            found.append(message % {"count": unsettled})
         sent, unsent = self.sent_coverage.value, self.unsent_coverage.value
-        if sent is not None and unsent is not None and abs(sent - unsent) > COVERAGE_GAP_WORTH_SAYING:
+        uneven = sent is not None and unsent is not None and abs(sent - unsent) > COVERAGE_GAP_WORTH_SAYING
+        if uneven and not self.table.by_construction:
             found.append(
                 _(
                     "References cover %(sent)s of sent sentences but %(unsent)s of the others, "
                     "so these rates may not hold for all of them."
                 )
-                % {"sent": f"{sent:.0%}", "unsent": f"{unsent:.0%}"}
+                % {"sent": percent(sent, 0), "unsent": percent(unsent, 0)}
             )
         if self.reading.model and self.split in ("test", ALL):
             found += lock_caveats(self.reading)
@@ -76,7 +95,7 @@ class Confusion:
     def as_json(self) -> dict[str, Any]:
         reading = self.reading
         return {
-            **asdict(self.table),
+            **dict(zip(CELLS, self.table.cells, strict=True)),
             "excluded": self.excluded,
             "excluded_by": {str(cause): count for cause, count in self.exclusions},
             "rates": {name: asdict(value) for name, value in self.table.rates.items()},
@@ -118,20 +137,45 @@ def split_tallies(reading: Reading, split: str) -> list[Tally]:
     return tallies(reading, where=of_split(split)) if reading.model else in_split(tallies(reading), split)
 
 
+def is_unsettled(standing: Standing) -> bool:
+    """Scored and coded more than once, and still without a reference."""
+    return standing.cause == Cause.NO_REFERENCE and len(standing.labels) > 1
+
+
+def counts_in(reading: Reading, standing: Standing) -> tuple[str, ...]:
+    """The fields of `Table` that count this sentence."""
+    if not standing.cell:
+        side = "unsettled_sent" if standing.sent else "unsettled_not_sent"
+        return (side,) if is_unsettled(standing) else ()
+    echoed = (
+        reading.model is None
+        and standing.state.path in PATHS_OF_VOTES_ALONE
+        and all(label == standing.reference for label in standing.labels)
+    )
+    return (standing.cell, "echoed") if echoed else (standing.cell,)
+
+
+def table_of(reading: Reading, counted: Iterable[tuple[Standing, int]]) -> Table:
+    counts: Counter[str] = Counter()
+    for standing, sentences in counted:
+        for name in counts_in(reading, standing):
+            counts[name] += sentences
+    return Table(**counts)
+
+
 def confusion_from(reading: Reading, counted: Iterable[Tally], split: str) -> Confusion:
-    cells: Counter[str] = Counter()
+    counted = in_split(counted, split)
     causes: Counter[str] = Counter()
     paths: Counter[str] = Counter()
     routed: Counter[bool | None] = Counter()
-    for tally in in_split(counted, split):
+    for tally in counted:
         standing = tally.standing
         routed[standing.sent] += tally.sentences
         if standing.cell:
-            cells[standing.cell] += tally.sentences
             paths[standing.state.path] += tally.sentences
         else:
             causes[standing.cause] += tally.sentences
-    table = Table(**cells)
+    table = table_of(reading, ((tally.standing, tally.sentences) for tally in counted))
     coverage = rate(table.sent, routed[True]), rate(table.not_sent, routed[False])
     return Confusion(reading, split, table, dict(causes), paths, *coverage)
 

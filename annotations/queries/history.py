@@ -1,6 +1,6 @@
 """The table at every entry that moved it, from one pass over the moves."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
@@ -12,24 +12,23 @@ from django.db.models import Case, Count, F, FloatField, OuterRef, Subquery, Val
 
 from annotations.models import Batch, Corpus, EvaluationLock, Move, Policy, Profile, Rule, State
 from annotations.models.summary import unpack_state
-from annotations.queries.confusion import ALL, split_tallies
+from annotations.queries.confusion import ALL, counts_in, split_tallies
 from annotations.queries.reading import Predicted, Reading, reading_of
 from annotations.queries.visible import visible_sentences
-from annotations.stats.confusion import CELLS, Table
+from annotations.stats.confusion import Table
 
 # Sentences that every rule and policy treats alike: the number of their bare state, and a model's output.
 Kind = tuple[int, Predicted]
-_four_cells = itemgetter(*CELLS)
 
 
 class Point(NamedTuple):
     entry: int
-    cells: tuple[int, ...]
+    table: Table
     versions: tuple[int, int]  # of the rule and the policy
 
     @property
-    def table(self) -> Table:
-        return Table(*self.cells)
+    def cells(self) -> tuple[int, ...]:
+        return self.table.cells
 
 
 def turning_points(corpus: Corpus) -> list[Reading]:
@@ -100,22 +99,26 @@ class _Flows:
     def points(self, reading: Reading, end: int) -> list[Point]:
         """From the reading's entry to just before `end`. Calls must go forward in time."""
         changes, counts, versions = self.changes, self.counts, (reading.rule.version, reading.policy.version)
-        cell_of: Callable[[Kind], str] = cache(
-            lambda kind: reading.standing(self.states[kind[0]], kind[1]).cell
+        counted_in: Callable[[Kind], tuple[str, ...]] = cache(
+            lambda kind: counts_in(reading, reading.standing(self.states[kind[0]], kind[1]))
         )
         while changes and changes[-1][0] <= reading.entry:
             _entry, kind, count = changes.pop()
             counts[kind] += count
-        cells: Counter[str] = Counter()
+        fields: dict[str, int] = defaultdict(int)
         for kind, count in counts.items():
-            cells[cell_of(kind)] += count
-        found = [Point(reading.entry, _four_cells(cells), versions)]
+            for name in counted_in(kind):
+                fields[name] += count
+        found = [Point(reading.entry, Table(**fields), versions)]
         while changes and changes[-1][0] < end:
             entry, kind, count = changes.pop()
             counts[kind] += count
-            cells[cell_of(kind)] += count
-            if not (changes and changes[-1][0] == entry) and _four_cells(cells) != found[-1].cells:
-                found.append(Point(entry, _four_cells(cells), versions))
+            for name in counted_in(kind):
+                fields[name] += count
+            if not (changes and changes[-1][0] == entry):
+                table, last = Table(**fields), found[-1].table
+                if table != last or table.by_construction != last.by_construction:
+                    found.append(Point(entry, table, versions))
         return found
 
 

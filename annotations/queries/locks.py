@@ -1,11 +1,11 @@
 """What a reader of test-split figures must be told about that split."""
 
 from django.db.models import QuerySet
-from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from annotations.models import EvaluationLock, ReferencePath
+from annotations.queries.numbers import number
 from annotations.queries.reading import Reading
 from annotations.queries.tallies import tallies
 
@@ -64,5 +64,5 @@ def lock_caveats(reading: Reading) -> list[str]:
             "The test was locked at threshold %(threshold)s under rule %(rule)s. A table with another "
             "threshold or other labels is not the locked result: they were chosen after it was open."
         )
-        found.append(message % {"threshold": number_format(lock.threshold), "rule": lock.rule_version})
+        found.append(message % {"threshold": number(lock.threshold), "rule": lock.rule_version})
     return [caveat for caveat in found if caveat]

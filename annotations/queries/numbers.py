@@ -1,15 +1,27 @@
 """Numbers in the reader's locale, never rounded into saying something false."""
 
 from collections.abc import Iterable
+from decimal import Decimal
 from math import isclose
 
 from django.utils.formats import number_format
 from django.utils.translation import gettext
 
+MOST_PLACES = 17
+
 
 def number(value: float) -> str:
-    """As short as it can be, in the reader's locale."""
-    return number_format(f"{value:.6f}".rstrip("0").rstrip("."))
+    """With every digit that it has, and no more."""
+    return number_format(f"{Decimal(repr(float(value))).normalize():zf}")
+
+
+def score_beside(score: float, threshold: float, places: int = 2) -> str:
+    """With more places where fewer would make it 0 or 1, or put it on the threshold's other side."""
+
+    def faithful(shown: float) -> bool:
+        return (shown >= threshold) == (score >= threshold) and (shown in (0, 1)) == (score in (0, 1))
+
+    return number(next(filter(faithful, (round(score, each) for each in range(places, MOST_PLACES))), score))
 
 
 def roughly(value: float) -> str:

@@ -8,6 +8,7 @@ from typing import Any
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from annotations.formats.splits import Leakage
 from annotations.models import Action, Entry, Objection, Reference, ReferencePath
 from annotations.queries.agreement import Codings, codings_in
 from annotations.queries.cases import objections_of
@@ -24,6 +25,7 @@ from annotations.queries.confusion import (
 )
 from annotations.queries.entries import entries_of
 from annotations.queries.evaluation import LockedTest, locked_test
+from annotations.queries.leakage import leakage_of
 from annotations.queries.locks import locks_of
 from annotations.queries.passport import BatchPassport, passports
 from annotations.queries.reading import Reading
@@ -136,9 +138,13 @@ class Report:
     def rows_dropped(self) -> list[tuple[str, int]]:
         return list(sum(map(Counter, self.from_passports("dropped")), Counter()).items())
 
+    @cached_property
+    def leakage(self) -> Leakage | None:
+        return leakage_of(self.reading)
+
     @property
     def splits_overlap(self) -> bool:
-        return any(map(self.from_passports, ("documents_in_several_splits", "texts_in_several_splits")))
+        return bool(self.leakage and self.leakage.found)
 
     @cached_property
     def attributes(self) -> list[str]:

@@ -41,6 +41,7 @@ class Claims:
 
     @property
     def routing_tracks_reference(self) -> bool:
+        """Never by construction, where the rate among the sent has no interval."""
         low, high = self.targets_among_sent.low, self.targets_among_unsent.high
         return low is not None and high is not None and low > high
 
@@ -55,6 +56,11 @@ class Claims:
         return (reading.model, reading.threshold) in locked
 
     @property
+    def errors_were_counted(self) -> bool:
+        table = self.report.confusion.table
+        return bool(table.sent) and not table.by_construction
+
+    @property
     def misses_were_looked_for(self) -> bool:
         """By a spot check, or by references on unsent sentences that owe nothing to the scores."""
         independent = self.report.confusion.table.not_sent and not self.circular
@@ -67,7 +73,11 @@ class Claims:
         whole = not report.confusion.excluded
         one_clean_test = len(report.locked_tests) == 1 and not report.splits_overlap
         return [
-            ("description", _("Description"), _support(table.total, fully=whole)),
+            (
+                "description",
+                _("Description"),
+                _support(table.total, fully=whole and not table.by_construction),
+            ),
             (
                 "association",
                 _("Association"),
@@ -76,7 +86,7 @@ class Claims:
             ("generalisation", _("Generalisation"), _support(report.telling_spot_checks)),
             ("prediction", _("Prediction"), _support(report.locked_tests, fully=one_clean_test)),
             ("cause", _("Cause"), Support.NO),
-            ("decision", _("Decision"), _support(table.sent and self.misses_were_looked_for)),
+            ("decision", _("Decision"), _support(self.errors_were_counted and self.misses_were_looked_for)),
         ]
 
 

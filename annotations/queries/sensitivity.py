@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from annotations.formats.codebook import Label
 from annotations.models import State
-from annotations.queries.confusion import split_tallies
+from annotations.queries.confusion import split_tallies, table_of
 from annotations.queries.reading import Predicted, Reading
-from annotations.stats.confusion import CELLS, Table
+from annotations.stats.confusion import Table
 
 PARTS = {"votes": ("votes",), "target": ("target",), "both": ("votes", "target")}
 
@@ -32,10 +32,7 @@ def variants(reading: Reading, split: str, part: str) -> list[Variant]:
         alike[tally.standing.state.bare, tally.predicted] += tally.sentences
 
     def table_under(varied: Reading) -> Table:
-        cells: Counter[str] = Counter()
-        for (state, predicted), count in alike.items():
-            cells[varied.standing(state, predicted).cell] += count
-        return Table(*(cells[cell] for cell in CELLS))
+        return table_of(varied, ((varied.standing(*kind), count) for kind, count in alike.items()))
 
     found = [Variant(None, False, reading, table_under(reading))]
     chosen = {name: getattr(reading, name) for name in PARTS[part]}

@@ -14,6 +14,7 @@ from annotations.models import Batch, Corpus, Entry, Move, Profile, Sentence, Sp
 from annotations.models.database import among
 from annotations.models.summary import unpack_coded
 from annotations.queries.entries import entries_of
+from annotations.queries.numbers import number, score_beside
 from annotations.queries.reading import Reading, reading_of
 from annotations.queries.spot_checks import Item, Stage, items_of, spot_checks_of
 from annotations.queries.spot_frames import ATTRIBUTE, BATCH, SCORE, in_scope, score_bands, stratifier_name
@@ -95,10 +96,24 @@ class SpotResult:
             return dict(zip(("score_from", "score_below"), bands[name], strict=True))
         return {"score": name}
 
+    def _title(self, name: str) -> str:
+        """A stratum of scores is stored under two digits, which may put it at or over the threshold."""
+        threshold = self.then.threshold
+        if not name or self.check.stratified_by != SCORE:
+            return name
+        if bands := score_bands(self.then):
+            low, high = bands[name][0], min(bands[name][1], threshold)
+            return name if high == round(high, 2) else f"{low:.2f}–{number(high)}"
+        unsent = {tally.standing.score or 0 for tally in tallies(self.then) if tally.standing.sent is False}
+        return (
+            "; ".join(score_beside(score, threshold) for score in sorted(unsent) if f"{score:.2g}" == name)
+            or name
+        )
+
     def _row(self, name: str, size: int, items: list[Item]) -> StratumRow:
         settled, found = sum(bool(item.settled_as) for item in items), sum(item.missed for item in items)
         filters = {"split": self.check.split, "sent": "no", **self._filters(name)}
-        return StratumRow(name, size, len(items), settled, found, filters)
+        return StratumRow(self._title(name), size, len(items), settled, found, filters)
 
     @cached_property
     def strata(self) -> list[StratumRow]:
@@ -118,7 +133,7 @@ class SpotResult:
         sent: Counter[bool | None] = Counter()
 
         def is_target(state: State) -> bool | None:
-            label = codebook.read(state.reference)
+            label = codebook.read_given(state.reference, state.reference_rule)
             return None if label is None else label.key in codebook.target
 
         for tally in tallies(self.then):

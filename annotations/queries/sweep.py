@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from annotations.queries.confusion import Confusion, confusion_from, of_split, split_tallies
+from annotations.queries.confusion import Confusion, confusion_from, is_unsettled, of_split, split_tallies
 from annotations.queries.reading import Reading
 from annotations.queries.tallies import Tally
 from annotations.queries.visible import later_moves, visible_sentences
@@ -11,31 +11,39 @@ from annotations.queries.visible import later_moves, visible_sentences
 if TYPE_CHECKING:
     from annotations.stats.thresholds import Sweep
 
+Outcomes = dict[int, int | None]  # by profile, as `sweep_scores` takes them
+Scores = Iterator[tuple[float, int | None, int]]
 
-def _model_scores(
-    reading: Reading, split: str, counted: list[Tally]
-) -> Iterator[tuple[float, bool | None, int]]:
+
+def _model_scores(reading: Reading, split: str, outcomes: Outcomes) -> Scores:
     # One plain pass. Most scores are distinct, so having the database group them would only add a sort.
-    is_target = {tally.profile: tally.standing.target for tally in counted}
     profile_then = dict(later_moves(reading).values_list("sentence", "before"))
     scored: Any = visible_sentences(reading).filter(of_split(split))
     for pk, profile, score in scored.values_list("id", "profile", "predicted").iterator():
         if score is not None:
-            yield score, is_target[profile_then.get(pk, profile)], 1
+            yield score, outcomes[profile_then.get(pk, profile)], 1
 
 
-def _tallied_scores(counted: list[Tally]) -> Iterator[tuple[float, bool | None, int]]:
+def _tallied_scores(counted: list[Tally], outcomes: Outcomes) -> Scores:
     for tally in counted:
         if tally.standing.score is not None:
-            yield tally.standing.score, tally.standing.target, tally.sentences
+            yield tally.standing.score, outcomes[tally.profile], tally.sentences
 
 
 def sweep_of(reading: Reading, split: str) -> "tuple[Sweep, Confusion]":
     """Also the table at the reading's own threshold, which says what is left out."""
-    from annotations.stats.thresholds import sweep_scores
+    from annotations.stats.thresholds import UNSETTLED, sweep_scores
 
     counted = split_tallies(reading, split)
+    outcomes = {
+        tally.profile: UNSETTLED if is_unsettled(tally.standing) else tally.standing.target
+        for tally in counted
+        if tally.standing.score is not None
+    }
     scores = (
-        _model_scores(reading, split, counted) if reading.model_gives_scores else _tallied_scores(counted)
+        _model_scores(reading, split, outcomes)
+        if reading.model_gives_scores
+        else _tallied_scores(counted, outcomes)
     )
-    return sweep_scores(scores), confusion_from(reading, counted, split)
+    result = confusion_from(reading, counted, split)
+    return sweep_scores(scores, echoed=result.table.echoed), result

@@ -1,9 +1,9 @@
 """Figures and routing in plain words, the same on pages and in commands."""
 
-from django.utils.formats import number_format
 from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
+from annotations.queries.numbers import number, score_beside
 from annotations.queries.reading import Cause
 from annotations.queries.sentences import Seen
 from annotations.stats import figure
@@ -39,6 +39,7 @@ UNDEFINED_BECAUSE = {
     figure.Cause.NO_SHARED_SENTENCES: _("no sentence has labels from two coders"),
     figure.Cause.ONE_LABEL_ONLY: _("only one label or group was used"),
     figure.Cause.NOT_TWO_CODERS: _("it needs the same two coders throughout"),
+    figure.Cause.NOT_A_SCALE: _("the rule does not order these as a scale"),
     figure.Cause.NO_REFERENCES: _("no scored sentence has a reference"),
     figure.Cause.NO_TARGETS: _("no reference is a target"),
     figure.Cause.ONLY_TARGETS: _("every reference is a target"),
@@ -54,9 +55,9 @@ MEASURE_NAMES = {
 }
 
 
-def number(value: float) -> str:
-    """As short as it can be, in the reader's locale."""
-    return number_format(f"{value:.6f}".rstrip("0").rstrip("."))
+def _score(seen: Seen) -> str:
+    reading = seen.reading
+    return score_beside(seen.standing.score or 0, reading.threshold, places=6 if reading.model else 2)
 
 
 def score_in_words(seen: Seen) -> str:
@@ -64,7 +65,7 @@ def score_in_words(seen: Seen) -> str:
     if standing.score is None:
         return ""
     if seen.reading.model:
-        return number(standing.score)
+        return _score(seen)
     return gettext("%(votes)s of %(coders)s") % {"votes": standing.votes, "coders": len(standing.labels)}
 
 
@@ -74,9 +75,7 @@ def routing_reason(seen: Seen) -> str:
     coders = len(standing.labels)
     facts = {
         "threshold": number(reading.threshold),
-        "score": number(
-            round(standing.score, 2) if standing.score and not reading.model else standing.score or 0
-        ),
+        "score": _score(seen),
         "votes": standing.votes,
         "coders": coders,
         "least": reading.min_coders,

@@ -13,6 +13,8 @@ from annotations.stats.figure import Cause, Figure
 
 PLOT_POINTS = 200
 CALIBRATION_BINS = 10
+# In place of whether the reference is a target, for a sentence that waits for reconciliation.
+UNSETTLED = -1
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,8 @@ class Sweep:
     tp: NDArray
     fp: NDArray
     sent: NDArray
+    unsettled: NDArray
+    echoed: int  # as in `Table`
 
     @property
     def targets(self) -> int:
@@ -53,7 +57,7 @@ class Sweep:
 
 @dataclass(frozen=True)
 class Choice:
-    """The cheapest point and its total cost; or neither, and the cause."""
+    """The cheapest point and its total cost; or neither, and the cause unless errors are by construction."""
 
     point: Point | None = None
     cost: float | None = None
@@ -84,8 +88,8 @@ class Calibration:
     brier: Figure
 
 
-def sweep_scores(counts: Iterable[tuple[float, bool | None, int]]) -> Sweep:
-    """From (score, whether the reference is a target or None without one, count), in any order."""
+def sweep_scores(counts: Iterable[tuple[float, int | None, int]], *, echoed: int = 0) -> Sweep:
+    """From (score, whether the reference is a target, count) in any order. Without one: None or UNSETTLED."""
     # As a float, None becomes NaN, which equals neither 0 nor 1.
     rows = np.fromiter(counts, dtype=[("score", float), ("target", float), ("count", np.int64)])
     rows = rows[rows["count"] > 0]
@@ -101,6 +105,8 @@ def sweep_scores(counts: Iterable[tuple[float, bool | None, int]]) -> Sweep:
         tp=running_total(rows["count"] * (rows["target"] == 1)),
         fp=running_total(rows["count"] * (rows["target"] == 0)),
         sent=running_total(rows["count"]),
+        unsettled=running_total(rows["count"] * (rows["target"] == UNSETTLED)),
+        echoed=echoed,
     )
 
 
@@ -140,6 +146,8 @@ def cheapest(sweep: Sweep, *, fp_cost: float, fn_cost: float) -> Choice:
         raise ValueError("A cost must be a finite number, 0 or more.")
     if not sweep.targets + sweep.others:
         return Choice(cause=Cause.NO_REFERENCES)
+    if _point_at_score(sweep, 0).table.by_construction:
+        return Choice()
     costs = float(fp_cost) * sweep.fp + float(fn_cost) * (sweep.targets - sweep.tp)
     # Rounding must not break a tie: 3 × 0.1 costs the same as 0.3.
     position = int(np.isclose(costs, costs.min(), rtol=1e-12, atol=0).argmax())
@@ -191,9 +199,18 @@ def calibration(sweep: Sweep) -> Calibration:
 
 def _point(sweep: Sweep, position: int, threshold: float | None) -> Point:
     tp, fp, sent = int(sweep.tp[position]), int(sweep.fp[position]), int(sweep.sent[position])
+    unsettled_sent, unsettled = int(sweep.unsettled[position]), int(sweep.unsettled[-1])
     return Point(
         threshold,
-        Table(tp=tp, fp=fp, fn=sweep.targets - tp, tn=sweep.others - fp),
+        Table(
+            tp=tp,
+            fp=fp,
+            fn=sweep.targets - tp,
+            tn=sweep.others - fp,
+            echoed=sweep.echoed,
+            unsettled_sent=unsettled_sent,
+            unsettled_not_sent=unsettled - unsettled_sent,
+        ),
         rate(sent, sweep.scored),
         sweep.targets * sent / sweep.scored if sent else 0.0,
     )

@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 
 from annotations.formats.codebook import Codebook, Label
 from annotations.models import ReferencePath
-from annotations.queries import entry_wording, wording
+from annotations.queries import entry_wording, numbers, wording
 from annotations.queries.reading import Cause, Standing
 from annotations.stats.confusion import Table
 from annotations.stats.figure import Figure
@@ -27,7 +27,10 @@ register.simple_tag(figure_url)
 register.simple_tag(sentences_url)
 register.filter(wording.routing_reason)
 register.filter(wording.score_in_words)
-register.filter(wording.number)
+register.filter(numbers.number)
+register.filter(numbers.roughly)
+register.filter(numbers.fixed)
+register.filter(numbers.percent)
 register.filter(entry_wording.actor_name)
 register.filter(entry_wording.value_in)
 
@@ -60,11 +63,19 @@ def write_fields(context: Context) -> str:
 
 
 @register.simple_tag(takes_context=True)
-def chip(context: Context, label: Label | str | None, codebook: Codebook | None = None) -> str:
-    """A label's name in its group's colour. Takes a label or a key; the rule defaults to `reading`'s."""
+def chip(
+    context: Context, label: Label | str | None, codebook: Codebook | None = None, version: int | None = None
+) -> str:
+    """A label's name in its group's colour. Takes a label or a key; the rule defaults to `reading`'s.
+
+    With the `version` that a key was given under, one whose meaning has changed since is marked too.
+    """
     codebook = codebook or context["reading"].codebook
     if label and isinstance(label, str):
-        retired, label = codebook.name_of(label), codebook.read(label)
+        retired, label = (
+            codebook.name_of(label),
+            codebook.read(label) if version is None else codebook.read_given(label, version),
+        )
         if label is None:
             return format_html(
                 '<span class="chip">{}</span>', _("%(label)s, to be recoded") % {"label": retired}
@@ -85,17 +96,8 @@ def count(value: int | None) -> str:
 
 
 @register.filter
-def percent(share: float | None) -> str:
-    return (
-        _("undefined")
-        if share is None
-        else _("%(number)s%%") % {"number": number_format(f"{share * 100:.1f}")}
-    )
-
-
-@register.filter
 def coefficient(value: float | None) -> str:
-    return _("undefined") if value is None else number_format(f"{value:.3f}")
+    return _("undefined") if value is None else numbers.fixed(value, 3)
 
 
 @register.filter

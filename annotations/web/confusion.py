@@ -1,16 +1,17 @@
 """The confusion page. While it is open, it asks every second whether the figures have moved."""
 
 from hashlib import sha256
+from itertools import zip_longest
 from typing import cast
 
 from django.core.cache import cache
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, QueryDict
 from django.urls import path
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from annotations.permissions import READERS, Actor
-from annotations.queries.changes import figures_moved_since, latest_corrections
+from annotations.queries.changes import figures_moved_since, latest_corrections, redacted_since
 from annotations.queries.confusion import Confusion, confusion_from, split_tallies
 from annotations.queries.reading import Reading
 from annotations.queries.sensitivity import variable_parts
@@ -18,15 +19,31 @@ from annotations.web.base import page, show, whole_number
 from annotations.web.csv_tables import asks_for_csv, csv_table
 from annotations.web.figure_params import figure_context
 from annotations.web.figure_parts import TABLE_COLUMNS, table_cells
-from annotations.web.reading_params import params_of, reading_from, thresholds_in
+from annotations.web.reading_params import params_of, reading_from, threshold_of
 
 KEPT_SECONDS = 5
 
 
 def _default_thresholds(reading: Reading) -> list[float]:
+    in_force = reading.policy.threshold
     if reading.model:
-        return [reading.threshold]
-    return [0.5, 1.0] if reading.threshold == 1 else [reading.threshold, 1.0]
+        return [in_force]
+    return [0.5, 1.0] if in_force == 1 else [in_force, 1.0]
+
+
+def _thresholds(params: QueryDict, defaults: list[float]) -> list[float]:
+    """A field that is left empty follows the policy of whichever entry is shown."""
+    typed = [threshold_of(text) for text in params.getlist("threshold")]
+    chosen = [
+        default if each is None else each for each, default in zip_longest(typed, defaults[: len(typed)])
+    ]
+    return list(dict.fromkeys(each for each in chosen if each is not None)) or defaults
+
+
+def _threshold_fields(params: QueryDict, defaults: list[float]) -> list[tuple[str, float | None]]:
+    """(what was typed, what an empty field stands for), for two fields or more."""
+    typed = [text.replace(",", ".") for text in params.getlist("threshold")]
+    return list(zip_longest(typed + [""] * (2 - len(typed)), defaults))
 
 
 def _csv(actor: Actor, results: list[Confusion]) -> HttpResponseBase:
@@ -47,9 +64,8 @@ def _csv(actor: Actor, results: list[Confusion]) -> HttpResponseBase:
 def _figures(request: HttpRequest, actor: Actor, shown: int | None = None) -> HttpResponseBase:
     """The page, or the update for one that shows that entry."""
     reading = reading_from(actor.corpus, request.GET)
-    readings = [
-        reading.varied(threshold=each) for each in thresholds_in(request.GET) or _default_thresholds(reading)
-    ]
+    defaults = _default_thresholds(reading)
+    readings = [reading.varied(threshold=each) for each in _thresholds(request.GET, defaults)]
     context = figure_context(request, reading)
     split = context["split"]
     results = [confusion_from(each, split_tallies(each, split), split) for each in readings]
@@ -63,10 +79,12 @@ def _figures(request: HttpRequest, actor: Actor, shown: int | None = None) -> Ht
     context |= {
         "label_choices": [choice for choice in choices if choice[0] in variable_parts(reading)],
         "other_labels": params_of(reading).keys() & {"votes", "target"},
+        "threshold_fields": _threshold_fields(request.GET, defaults),
         "results": results,
         "caveats": list(dict.fromkeys(caveat for result in results for caveat in result.caveats)),
         "corrections": corrections,
         "news": [each for each in corrections if shown is not None and each.entry.number > shown],
+        "redacted": shown is not None and redacted_since(actor.corpus, shown),
         "live": not request.GET.get("as_of"),
     }
     return show(request, actor, "confusion/page.html" if shown is None else "confusion/update.html", context)

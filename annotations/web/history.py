@@ -90,6 +90,7 @@ def history_page(request: HttpRequest, actor: Actor) -> HttpResponseBase:
             for point, entry in zip(shown, newest_first, strict=True)
         ],
         "chart": _chart(corpus, points),
+        "by_construction": any(point.table.by_construction for point in points),
         "first": points[0] if points else None,
     }
     return show(request, actor, "figures/history.html", context)

@@ -15,11 +15,15 @@ READING_PARAMS = ("as_of", "threshold", "model", "votes", "target")
 MOST_THRESHOLDS = 10
 
 
-def thresholds_in(params: QueryDict) -> list[float]:
+def threshold_of(text: str) -> float | None:
     try:
-        thresholds = [float(text.replace(",", ".")) for text in params.getlist("threshold") if text.strip()]
+        return float(text.replace(",", ".")) if text.strip() else None
     except ValueError:
         raise Invalid(_("A threshold lies between 0 and 1.")) from None
+
+
+def thresholds_in(params: QueryDict) -> list[float]:
+    thresholds = [each for each in map(threshold_of, params.getlist("threshold")) if each is not None]
     if len(set(thresholds)) > MOST_THRESHOLDS:
         raise Invalid(_("At most %(most)s thresholds can stand side by side.") % {"most": MOST_THRESHOLDS})
     return list(dict.fromkeys(thresholds))

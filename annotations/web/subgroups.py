@@ -35,6 +35,8 @@ def subgroups_shown(attribute: str, groups: dict[str, Confusion]) -> dict[str, A
     return {
         "named": named,
         "chart": error_bars(name, [(title, table) for _value, title, table in named]),
+        "partly_by_construction": {part.table.by_construction for part in groups.values() if part.table.total}
+        == {True, False},
         "small": SMALL_DENOMINATOR,
     }
 

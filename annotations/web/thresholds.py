@@ -9,9 +9,10 @@ from django.utils.translation import gettext as _
 
 from annotations.models import Role
 from annotations.permissions import READERS, Actor
+from annotations.queries.numbers import number
 from annotations.queries.reading import Reading
 from annotations.queries.sweep import sweep_of
-from annotations.queries.wording import RATE_WORDS, number
+from annotations.queries.wording import RATE_WORDS
 from annotations.refusals import Invalid
 from annotations.web.attempts import Attempt
 from annotations.web.base import page, show

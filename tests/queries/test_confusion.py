@@ -47,12 +47,13 @@ def test_each_sentence_that_is_left_out_has_one_cause(desk):
 
 def test_a_rate_over_nothing_is_undefined(desk):
     empty = {"value": None, "numerator": 0, "denominator": 0, "low": None, "high": None}
-    assert figures(desk, "--split", "train")["rates"]["fpr"] == empty
+    assert figures(desk, "--split", "train")["rates"]["fpr"] == empty | {"range": None}
     assert "False positive rate (FPR): undefined" in command("confusion", "desk", "--split", "train")
 
 
 def test_the_table_owns_up_to_its_references(desk):
-    from_votes, unequal = confusion(desk.reading()).caveats
+    from_votes, ranged, unequal = confusion(desk.reading()).caveats
+    assert "1 sentence could still be reconciled" in ranged
     assert "the very votes" in from_votes
     assert "100% of sent sentences but 67% of the others" in unequal
 

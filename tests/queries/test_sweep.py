@@ -1,5 +1,3 @@
-from dataclasses import astuple
-
 from annotations.actions.predictions import import_predictions
 from annotations.formats.dataset import Predictions
 from annotations.queries.sweep import sweep_of
@@ -15,6 +13,6 @@ def test_a_models_sweep_as_of_an_entry_uses_the_references_of_then(desk):
 
     def cells(as_of):
         sweep, _table = sweep_of(desk.reading(as_of, model="m"), "all")
-        return astuple(at_threshold(sweep, 0.7).table)
+        return at_threshold(sweep, 0.7).table.cells
 
     assert (cells(before), cells(None)) == ((1, 1, 1, 1), (2, 0, 1, 1))

@@ -1,7 +1,7 @@
 import pytest
 from statsmodels.stats.proportion import proportion_confint
 
-from annotations.stats.confusion import Rate, Table, cell_of, rate
+from annotations.stats.confusion import Table, TableRate, cell_of, rate
 
 
 @pytest.mark.parametrize("denominator", [1, 2, 7, 150, 1_000_000])
@@ -14,7 +14,7 @@ def test_wilson_intervals_match_statsmodels(denominator):
 
 
 def test_a_rate_over_nothing_is_undefined():
-    assert Table(fp=3, tn=4).rates["fnr"] == Rate(None, 0, 0, None, None)
+    assert Table(fp=3, tn=4).rates["fnr"] == TableRate(None, 0, 0, None, None, None)
 
 
 def test_each_rate_has_its_own_denominator():

@@ -92,24 +92,52 @@ def test_a_corpus_without_labels_claims_nothing(db):
 
 def test_the_admins_answer_is_an_entrys_reason_and_can_be_taken_back(desk):
     admin = desk.client("admin")
-    admin.post(desk.url("report"), {"question": "missing", "text": "Hecklers were not transcribed."})
+    admin.post(desk.url("report"), {"answer-missing": "Hecklers were not transcribed."})
     assert Entry.objects.get(action="report_answered").remark.text == "Hecklers were not transcribed."
     assert "Hecklers" in report_of(desk)
-    admin.post(desk.url("report"), {"question": "missing", "text": ""})
+    admin.post(
+        desk.url("report"), {"answer-missing": "", "initial-answer-missing": "Hecklers were not transcribed."}
+    )
     assert "Hecklers" not in report_of(desk)
 
 
 def test_an_answer_does_not_overwrite_one_that_its_writer_never_saw(desk):
     seen = desk.corpus.head
     answer_question(desk.actor(), question="unit", answer="Theirs.")
-    form = {"question": "unit", "text": "Mine.", "seen_entry": seen}
+    form = {"answer-unit": "Mine.", "seen_entry": seen}
     response = desk.client("admin").post(desk.url("report"), form)
     assert (response.status_code, "Mine." in response.text) == (409, True)
+
+
+def test_every_changed_answer_is_saved_once_and_no_other_is_touched(desk):
+    seen = desk.corpus.head
+    answer_question(desk.actor(), question="claim", answer="Theirs.")
+    form = {"answer-unit": "One.", "answer-missing": "Two.", "seen_entry": seen, "request_key": "once"}
+    for _click in range(2):
+        assert desk.client("admin").post(desk.url("report"), form).status_code == 302
+    answers = Entry.objects.filter(action="report_answered").order_by("number")
+    assert [entry.remark.text for entry in answers] == ["Theirs.", "One.", "Two."]
+
+
+def test_one_refused_answer_saves_none_and_keeps_all(desk):
+    seen = desk.corpus.head
+    answer_question(desk.actor(), question="claim", answer="Theirs.")
+    form = {"answer-unit": "One.", "answer-claim": "Mine.", "seen_entry": seen}
+    page = desk.client("admin").post(desk.url("report"), form).text
+    assert (desk.corpus.head, "One." in page, "Mine." in page) == (seen + 1, True, True)
+
+
+def test_splits_that_leak_across_two_imports_are_reported(db):
+    desk = Desk.with_small_corpus([record("a", "Negative", "Negative", split="train", text="The same.")])
+    desk.add([record("in-test", "Negative", "Negative", split="test", text="The same.")])
+    predict(desk, {"in-test": 0.9})
+    lock(desk)
+    assert support_in(report_of(desk, split="test"))["prediction"] == "partly"
 
 
 @pytest.mark.parametrize(
     ("by", "method", "page"), [("reviewer", "get", "report_file"), ("auditor", "post", "report")]
 )
 def test_only_auditors_and_admins_download_and_only_admins_answer(desk, by, method, page):
-    response = getattr(desk.client(by), method)(desk.url(page), {"question": "unit", "text": "Mine."})
+    response = getattr(desk.client(by), method)(desk.url(page), {"answer-unit": "Mine."})
     assert response.status_code == 403

@@ -8,8 +8,18 @@ from annotations.permissions import actor_in
 from annotations.queries.confusion import Confusion, confusion, confusion_by
 from annotations.queries.confusion_json import confusion_json
 from annotations.queries.evaluation import evaluate, locked_test
+from annotations.queries.numbers import number, percent
 from annotations.queries.reading import reading_of
 from annotations.queries.wording import RATE_WORDS
+from annotations.stats.confusion import TableRate
+
+
+def _rate_line(name: str, rate: TableRate) -> str:
+    title, _meaning, among = RATE_WORDS[name]
+    interval = "" if rate.value is None else f" (95%: {percent(rate.low)} to {percent(rate.high)})"
+    figure = f"{percent(rate.value)}{interval}, {rate.numerator} of {rate.denominator} {among}"
+    line = f"{title}: {'not given' if rate.by_construction else figure}"
+    return f"{line}; range {' to '.join(map(percent, rate.open_range))}" if rate.open_range else line
 
 
 def _lines(result: Confusion) -> list[str]:
@@ -23,14 +33,7 @@ def _lines(result: Confusion) -> list[str]:
             f"{'total':<10}{table.targets:>14}{table.others:>14}{table.total:>10}",
             "",
         ]
-        for name, rate in table.rates.items():
-            title, _meaning, denominator = RATE_WORDS[name]
-            value = (
-                "undefined"
-                if rate.value is None
-                else f"{rate.value:.1%} (95%: {rate.low:.1%} to {rate.high:.1%})"
-            )
-            lines.append(f"{title}: {value}, {rate.numerator} of {rate.denominator} {denominator}")
+        lines += [_rate_line(name, rate) for name, rate in table.rates.items()]
     else:
         lines.append("No table: no sentence has both a score and a reference.")
     return [
@@ -72,8 +75,9 @@ class Command(base.Command):
                 if reading.model
                 else f"votes for {reading.names(reading.votes)}"
             )
+            threshold = number(reading.threshold)
             lines = [
-                f"{corpus} at entry {reading.entry}, split {whole.split}, threshold {reading.threshold:g}",
+                f"{corpus} at entry {reading.entry}, split {whole.split}, threshold {threshold}",
                 f"Score: {source}. Target: {reading.names(reading.target)}.",
                 "",
                 *_lines(whole),

@@ -1,0 +1,35 @@
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from playwright.sync_api import expect
+
+from tests.browser.people import become_first_admin
+
+ZONE = "America/St_Johns"
+
+
+def test_a_typed_time_is_the_readers_own_and_a_policy_draft_survives_back(installation, new_window):
+    server = installation.serve()
+    corpus = f"{server.url}/corpora/sample/"
+    page = become_first_admin(new_window(timezone_id=ZONE), server)
+
+    page.goto(f"{corpus}confusion/")
+    this_minute = f"{datetime.now(ZoneInfo(ZONE)):%Y-%m-%d %H:%M}"
+    page.get_by_label("As of entry or date").fill(this_minute)
+    page.get_by_role("button", name="Show", exact=True).click()
+    page.wait_for_url("**as_of=**")
+    expect(page.locator(".result")).to_have_count(2)
+    expect(page.get_by_label("As of entry or date")).to_have_value(this_minute)
+
+    page.goto(f"{corpus}policies/new/")
+    page.fill("[name=threshold]", "0.75")
+    page.fill("[name=text]", "Too many are sent.")
+    page.uncheck("[name=votes][value=M_Negative]")
+    page.get_by_role("button", name="Preview").click()
+    expect(page.get_by_role("button", name="Discard the draft")).to_be_visible()
+    page.goto(corpus)
+    page.go_back()
+    page.reload()
+    expect(page.locator("[name=threshold]")).to_have_value("0.75")
+    expect(page.locator("[name=text]")).to_have_value("Too many are sent.")
+    expect(page.locator("[name=votes][value=M_Negative]")).not_to_be_checked()
