@@ -4,7 +4,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management import CommandError, call_command
-from django.db import connection, transaction
+from django.db import DatabaseError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
@@ -18,6 +18,11 @@ def is_behind(database: Any) -> bool:
 
 def prepare_schema() -> None:
     with FileLock(settings.HOME / "setup.lock"):
+        try:
+            connection.ensure_connection()
+        except DatabaseError as error:
+            name = connection.settings_dict["NAME"]
+            raise CommandError(f"Prigovor's own database, {name}, cannot be opened: {error}") from None
         if not is_behind(connection):
             return
         if connection.vendor != "sqlite":

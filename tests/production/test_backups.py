@@ -113,6 +113,13 @@ def test_a_file_that_is_no_backup_is_refused(embedded, tmp_path):
     assert "own files" in embedded.run("backup", embedded.home / "prigovor.sqlite3", check=False).stderr
 
 
+def test_a_damaged_database_is_named_and_the_backup_is_not_blamed(embedded, tmp_path):
+    embedded.run("backup", tmp_path / "copy")
+    (embedded.home / "prigovor.sqlite3").write_text("Not a database any more.")
+    [line] = embedded.run("restore", tmp_path / "copy", check=False).stderr.splitlines()
+    assert "prigovor.sqlite3, cannot be opened" in line
+
+
 def test_an_installation_moves_to_postgresql_and_is_backed_up_there(embedded, postgres_url, tmp_path):
     embedded.serve()
     token = embedded.token("a")
