@@ -62,8 +62,14 @@ def _start_from(earlier: list[Chosen], path: Path, given: ColumnMapping) -> Prev
     if chosen is None or start.source == "prigovor" or not (known := chosen.known_among(start.header)):
         return start
     mapping = carried_over(chosen, start.mapping, start.header)
-    guesses = not mapping.text or not known.issuperset(mapping.columns())
-    return replace(start, mapping=mapping, doubts=start.doubts if guesses else [])
+    new = set(start.header) - known
+
+    def is_open(doubt: Problem) -> bool:
+        if doubt.flag == "--text":
+            return not mapping.text
+        return not new.isdisjoint(str(doubt.values["columns"]).split(", "))
+
+    return replace(start, mapping=mapping, doubts=list(filter(is_open, start.doubts)))
 
 
 def preview_upload(

@@ -95,8 +95,8 @@ def test_a_dry_run_says_what_would_be_added_and_stores_nothing(run):
     ("content", "flags", "advice"),
     [
         ("text\nOne.\nTwo.\n", [], "--labels Negative,Neutral,Positive --target Negative"),
-        ("text,label\nOne.,cat\nTwo.,dog\n", [], "such as --target=cat. The labels are: cat, dog."),
-        (TABLE, ["--target", "bad"], "“bad” is not one of the labels, which are: neg, pos. Correct --target"),
+        ("text,label\nOne.,cat\nTwo.,dog\n", [], "The labels are: cat, dog. .*such as --target=cat"),
+        (TABLE, ["--target", "bad"], "“bad” is not one of the labels, which are: neg, pos. .*--target"),
         (TABLE, ["--labels", "neg,other"], "line 3: “pos” is not a label"),
         (TABLE, ["--split-by-document"], "needs a document column"),
     ],

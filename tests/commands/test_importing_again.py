@@ -118,6 +118,8 @@ def test_a_third_coder_who_unmakes_agreements_is_reported_as_such(bring):
     bring(AGREED)
     said = bring("id,text,coder3\n1,One.,good\n3,Three.,bad\n")
     assert "Coder labels: 2. References: 0 added, 0 replaced, 2 removed." in said
+    bring("id,text,coder3\n1,One.,bad\n3,Three.,good\n")
+    assert ([held(each)[1] for each in "123"], team.faults()) == (["bad", "", "good"], [])
 
 
 def test_a_new_file_with_the_same_name_recodes_a_label_whose_meaning_changed(bring):

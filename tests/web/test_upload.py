@@ -185,6 +185,12 @@ def test_add_data_starts_from_the_corpuss_columns_and_proposes_new_ones(desk):
     assert "New sentences: 1. Coder labels: 1." in upload.page.text
 
 
+def test_add_data_still_points_out_a_new_column_that_looks_like_labels(desk):
+    Upload(desk, "id,text,coder1\n1,One.,bad\n2,Two.,good\n").send("import", {"target-0": True})
+    page = Upload(desk, "id,text,coder1,Eva\n1,One.,bad,bad\n", team.url("add_data")).page
+    assert "These columns also seem to hold labels: Eva." in page.text
+
+
 def test_each_result_page_shows_its_own_import(desk):
     pages = [
         Upload(desk, f"id,text,split\n{split},New.,{split}\n", desk.url("add_data")).send("import")
