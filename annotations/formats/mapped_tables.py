@@ -10,13 +10,19 @@ from annotations.formats.dataset import Dataset
 from annotations.formats.label_names import label_key, missing_keys, unify_labels
 from annotations.formats.mapping import ColumnMapping
 from annotations.formats.problems import gettext_noop, refusal
-from annotations.formats.records import ABSENT, REPEATED_ROW, SEVERAL_LABELS, Layout, RecordReader
+from annotations.formats.records import (
+    ABSENT,
+    REPEATED_ROW,
+    SEVERAL_LABELS,
+    Layout,
+    RecordReader,
+    were_saved_as_floats,
+)
 from annotations.formats.tables import Table
 from annotations.formats.text import source_file
 
 OFTEN_MISSING = frozenset({"n/a", "none", "x", "-", "?"})
 _is_grouped_number = re.compile(r"[0-9]{1,3}(?:,[0-9]{3})+").fullmatch
-_is_whole_float = re.compile(r"[0-9]+\.0").fullmatch
 
 
 def read_mapped(
@@ -55,10 +61,8 @@ def _refuse_joined_labels(dataset: Dataset, table: Table) -> None:
 
 
 def restore_whole_ids(dataset: Dataset, table: Table) -> None:
-    """pandas saves ids as 12.0 once their column has had a gap. They must still match the corpus's."""
     records = dataset.records
-    if all(_is_whole_float(record.record_id) for record in records):
-        table.note(gettext_noop("Every id ends in “.0”, so that ending was dropped."))
+    if were_saved_as_floats(table, (record.record_id for record in records)):
         records[:] = [record._replace(record_id=record.record_id.removesuffix(".0")) for record in records]
 
 

@@ -11,7 +11,13 @@ from annotations.formats.columns import column_key
 from annotations.formats.dataset import Predictions
 from annotations.formats.label_names import missing_keys
 from annotations.formats.problems import gettext_noop, refusal
-from annotations.formats.records import ROUNDED_TO_ONE, check_id, is_rounded, note_missing_words
+from annotations.formats.records import (
+    ROUNDED_TO_ONE,
+    check_id,
+    is_rounded,
+    note_missing_words,
+    were_saved_as_floats,
+)
 from annotations.formats.tables import NO_ROWS, Table, open_table
 from annotations.formats.text import source_file
 
@@ -58,7 +64,10 @@ def read_predictions(
             rows.append((record_id, sys.intern(value), line))
     note_missing_words(table, missing_words)
     if not rows:
-        raise refusal(NO_ROWS, name)
+        empty = gettext_noop("The column is empty, so there are no predictions to import.")
+        raise refusal(empty, name, column=table.header[value_column]) if lines else refusal(NO_ROWS, name)
+    if were_saved_as_floats(table, lines):
+        rows = [(record_id.removesuffix(".0"), value, line) for record_id, value, line in rows]
     return Predictions(model, "score" if is_score else "name", rows, [source_file(path, name)], table.notes)
 
 

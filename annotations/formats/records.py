@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from operator import itemgetter
 from typing import Any
@@ -29,6 +29,7 @@ READ_AS_MISSING = gettext_noop(
 )
 
 _has_lost_digits = re.compile(r"[0-9](?:[.,][0-9]+)?[Ee]\+[0-9]+").fullmatch
+_is_whole_float = re.compile(r"[0-9]+\.0").fullmatch
 _is_list = re.compile(r"""\[\s*["'{].*,.*\]|\[[-0-9., ]+,[-0-9., ]+\]""", re.DOTALL).fullmatch
 _is_spreadsheet_error = re.compile(r"#(?:REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|SPILL!)").fullmatch
 
@@ -74,6 +75,13 @@ def check_id(table: Table, value: str, line: int, column: int) -> str:
 def is_rounded(record_id: str) -> bool:
     """A spreadsheet saves a long number as 1.36712E+18."""
     return "+" in record_id and bool(_has_lost_digits(record_id))
+
+
+def were_saved_as_floats(table: Table, ids: Iterable[str]) -> bool:
+    """pandas saves ids as 12.0 once their column has had a gap. They must still match the corpus's."""
+    if found := all(map(_is_whole_float, ids)):
+        table.note(gettext_noop("Every id ends in “.0”, so that ending was dropped."))
+    return found
 
 
 def note_missing_words(table: Table, words: Counter[str], flag: str = "") -> None:

@@ -4,7 +4,7 @@ import datetime
 import json
 import sys
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -64,7 +64,8 @@ def _rows(sheet: CalamineSheet) -> Iterator[list[str]]:
         if 0 <= left - offset < sheet.width:
             starting[top].append((bottom, left - offset, min(right - offset + 1, sheet.width)))
     merged: list[tuple[int, slice, list[str]]] = []
-    for index, values in enumerate(sheet.iter_rows(preserve_errors=True)):
+    rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+    for index, values in enumerate(rows):
         cells = [value if isinstance(value, str) else _as_text(value) for value in values]
         if index in starting:
             # A title that is centred over the table is still one cell, and so is a column's name.

@@ -120,6 +120,11 @@ def _open_text_table(table: Table, path: Path, encoding: str | None, stack: Exit
         table.note(message, flag="--encoding", encoding=table.encoding)
     with open_text(path, name, table.encoding) as file:
         start = file.read(SAMPLE_BYTES)
+    if start.lstrip().startswith("```"):
+        message = gettext_noop(
+            "The table is inside a Markdown code block. Delete the lines that start with ```."
+        )
+        raise refusal(message, name)
     file = stack.enter_context(open_text(path, name, table.encoding))
     # Broken JSON is not read as CSV, which would fail with some other cause.
     claims_json = name.lower().endswith((".json", ".jsonl")) and start.strip()

@@ -58,12 +58,12 @@ def _run_reader(path: Path, name: str, wanted: str, folder: Path) -> None:
     command = [sys.executable, "-m", "annotations.formats.sheet_reader", request]
     deadline = time.monotonic() + limits.MOST_WORKBOOK_SECONDS
     with psutil.Popen(command, cwd=Path(__file__).parents[2], stderr=subprocess.DEVNULL) as reader:
-        # On Windows, a virtual environment's Python only starts the real one.
         processes = [reader]
         try:
             while reader.poll() is None:
                 with suppress(psutil.NoSuchProcess):
-                    processes = [*reader.children(), reader]
+                    if psutil.WINDOWS:  # where a virtual environment's Python only starts the real one
+                        processes = [*reader.children(), reader]
                     limits.check_unpacked_bytes(sum(each.memory_info().rss for each in processes), path, name)
                 if time.monotonic() > deadline:
                     raise limits.past_limit(limits.TOO_SLOW, limits.MOST_WORKBOOK_SECONDS, name)

@@ -34,6 +34,15 @@ def test_bad_scores_and_repeated_ids_are_listed_by_line(tmp_path):
     assert places == [(2, "score"), (3, "score"), (5, "id"), (6, "score")]
 
 
+def test_ids_that_all_became_floats_are_whole_again(tmp_path):
+    assert read(tmp_path, "id,score\n10.0,1\n200.0,0\n").rows == [("10", 1, 2), ("200", 0, 3)]
+
+
+def test_a_column_without_predictions_is_named(tmp_path):
+    with pytest.raises(BadFile, match="column “score”: The column is empty"):
+        read(tmp_path, "id,score\na,\nb,NA\n")
+
+
 def test_a_score_beside_a_label_is_not_guessed_at(tmp_path):
     with pytest.raises(BadFile, match="Keep only one of these columns: label, score"):
         read(tmp_path, "id,label,score\na,Positive,0.99\n")

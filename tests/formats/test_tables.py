@@ -97,6 +97,7 @@ def test_a_workbooks_table_is_found_behind_a_cover_sheet_and_a_title(tmp_path):
     ("content", "options", "cause"),
     [
         (b"", {}, "no rows"),
+        (b"```csv\nid,text\n1,a\n```\n", {}, "inside a Markdown code block"),
         (b'id,text\n1,a\n2,"never closed\n3,b\n', {}, "line 3: A quotation mark"),
         (b"id,text\n1,a\n2,one, two\n", {}, "line 3: The header has 2 cells and this row has 3"),
         (b"id,text,label\n1,broken\nline,x\n", {}, "line 2: The header has 3 cells and this row has 2"),
