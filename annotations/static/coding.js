@@ -23,7 +23,7 @@
   let sending = false;
   let refused = false;
 
-  const remember = () => sessionStorage.setItem(storageKey, JSON.stringify({ outbox, notes, onScreen: deck[0]?.id }));
+  const remember = () => sessionStorage.setItem(storageKey, JSON.stringify({ outbox, notes, onScreen: refused ? null : deck[0]?.id }));
 
   function render() {
     const card = refused ? undefined : deck[0];

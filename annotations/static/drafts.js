@@ -21,8 +21,8 @@
   if (performance.getEntriesByType("navigation")[0].redirectCount) sent.forEach((key) => sessionStorage.removeItem(key));
 
   for (const form of document.querySelectorAll("form[method=post]:not([autocomplete=off]):has(textarea)")) {
-    const place = [location.pathname, form.closest("[id]").getAttribute("id"), form.querySelector("button")?.value, form.elements.objection?.value];
-    const keyOf = (field) => JSON.stringify(["draft", ...place, field.name]);
+    const name = form.getAttribute("id") ?? [form.closest("[id]").id, form.querySelector("button")?.value, form.elements.objection?.value];
+    const keyOf = (field) => JSON.stringify(["draft", location.pathname, name, field.name]);
     const fields = [...form.elements].filter((each) => each.name && (["textarea", "text"].includes(each.type) || each.matches("[type=radio][data-key]")));
 
     for (const field of fields) {
@@ -40,6 +40,5 @@
       const names = submitter?.dataset.saves?.split(" ");
       write("sent drafts", fields.filter((field) => names?.includes(field.name) ?? true).map(keyOf));
     });
-    form.querySelector("a[data-discards]")?.addEventListener("click", () => fields.forEach((field) => sessionStorage.removeItem(keyOf(field))));
   }
 })();

@@ -10,10 +10,12 @@
   const PROSE_PAUSE_MS = 1_500;
   const MOST_OPEN = 4; // so that a run of label keys is saved as it goes
   const TEXT_FIELDS = "textarea, select, input:not([type=radio], [type=checkbox]), [contenteditable]";
+  const SIGNS = { BracketLeft: "[", BracketRight: "]", Slash: "/" };
   const WORD_START = /^(\d+\s|\D+\p{Ll})$/u;
 
   let open = []; // presses: {text, control, keep, takeBack}
-  let inProse = false;
+  let inProse = false; // on a page that has no field for it
+  let writing; // the field or label that was changed last, until Esc: letters are text meanwhile
   let timer;
 
   function keepAll() {
@@ -26,29 +28,30 @@
     timer = setTimeout(keepAll, inProse ? PROSE_PAUSE_MS : PAUSE_MS);
   }
 
-  // Digits go by their place on any layout, and so do the letters of a layout that has no Latin ones.
+  // Digits and signs go by their place on any layout, and so do letters where they are not Latin.
   function nameOf({ key, code, shiftKey }) {
     if (/^\d$/.test(key)) return key;
     if (shiftKey) return /\p{L}/u.test(key) ? "" : key;
     const byPlace = code.startsWith("Digit") || (code.startsWith("Key") && !/[\p{ASCII}\p{sc=Latin}]/u.test(key));
-    return (byPlace ? code.at(-1) : key).toLowerCase();
+    if (byPlace) return code.at(-1).toLowerCase();
+    return (!Object.values(SIGNS).includes(key) && SIGNS[code]) || key.toLowerCase();
   }
 
   function textFieldNear(element) {
     const fields = [...document.querySelectorAll("textarea:not([readonly])")].filter((each) => each.checkVisibility());
-    return fields.find((each) => each.form === element.form) ?? fields[0];
+    return fields.find((each) => each === element) ?? fields.find((each) => each.form === element.form) ?? fields[0];
   }
 
   // The browser then types the key itself into whatever has the focus.
   function typeInstead(event) {
     const presses = open.splice(0);
     for (const press of presses.toReversed()) press.takeBack?.();
-    const field = textFieldNear(event.target);
+    const field = textFieldNear(writing ?? event.target);
     inProse = !field;
-    if (!field) return event.preventDefault();
+    if (!field) return event.key === " " && event.preventDefault();
     field.focus();
     field.setRangeText(presses.map((press) => press.text).join(""), field.value.length, field.value.length, "end");
-    field.dispatchEvent(new Event("input"));
+    field.dispatchEvent(new Event("input", { bubbles: true }));
   }
 
   function choose(radio, text) {
@@ -61,15 +64,16 @@
   function pressButton(control, text) {
     const press = { text, control, keep: () => control.click() };
     const actedAtOnce = !control.dispatchEvent(new CustomEvent("keypressed", { detail: press, bubbles: true, cancelable: true }));
+    writing = null;
     // A button that leads to another page is pressed once, because nothing of that page is in view yet.
     if (!actedAtOnce) for (const earlier of open) earlier.keep = null;
     open.push(Object.assign(press, { actedAtOnce }));
   }
 
-  function continuesAWord(control, { key, target }) {
+  function continuesAWord(control, key) {
     const last = open.at(-1);
     if (control.type === "radio") return Boolean(last) && last.control.type !== "radio";
-    if (target.matches("[data-key]:checked")) return true;
+    if (writing && !/\d/.test(control.dataset.key)) return true;
     if (!last) return false;
     if (control.matches(TEXT_FIELDS)) return !/\d/.test(last.text);
     return !last.actedAtOnce && last.text !== key;
@@ -78,7 +82,7 @@
   function onCharacter(event) {
     const name = nameOf(event);
     const control = document.querySelector(`[data-key="${CSS.escape(name)}"]`);
-    if (inProse || !control || continuesAWord(control, event)) {
+    if (inProse || !control || continuesAWord(control, event.key)) {
       const typed = open.map((press) => press.text).join("") + event.key;
       if (open[0]?.control.type === "radio" && !WORD_START.test(typed)) keepAll();
       return typeInstead(event);
@@ -92,10 +96,10 @@
   }
 
   function send(target) {
-    const inForm = target.matches(TEXT_FIELDS) ? target : target.form?.querySelector("textarea");
-    const written = [...document.querySelectorAll("textarea:not([readonly])")].find((each) => each.value !== each.defaultValue);
-    const field = inForm ?? written ?? textFieldNear(target);
+    const written = [...document.querySelectorAll("textarea")].find((each) => each.value !== each.defaultValue);
+    const field = target.matches(TEXT_FIELDS) ? target : textFieldNear(writing ?? written ?? target);
     if (!field?.form) return;
+    writing = null;
     const own = [...field.closest(".card, form").querySelectorAll("button")];
     // Between two outcomes, or a row of labels, the choice is left to the person.
     if (own.length > 1 && own[0].dataset.key) own[0].focus();
@@ -120,27 +124,33 @@
     const { key = "", target } = event;
     const typing = open.length > 0 || inProse;
     if (document.querySelector("dialog[open]") || ["Shift", "AltGraph", "CapsLock"].includes(key)) return;
-    if (key === "Enter" && (event.ctrlKey || event.metaKey)) {
+    if (key === "Enter" && (event.ctrlKey || event.metaKey) && (writing || !target.href)) {
       event.preventDefault();
       if (!event.repeat) send(target);
     } else if (key === "Escape") {
       if (target.matches(`${TEXT_FIELDS}, input`)) target.blur();
+      writing = null;
       keepAll();
     } else if (target.matches(TEXT_FIELDS)) {
       // Ordinary typing.
     } else if (event.ctrlKey || event.metaKey || event.altKey || !/^(.|Dead|Process)$/u.test(key)) {
       if (key === "Enter" && (event.repeat || inProse)) event.preventDefault();
-    } else if (key === " " && !typing && !target.matches("[data-key]:checked")) {
+    } else if (key === " " && !typing) {
       if (event.repeat && target.matches("button")) event.preventDefault();
     } else if (event.repeat) {
       event.preventDefault();
     } else if (key === "?" && !typing) {
       listKeys();
-    } else {
+    } else if (document.querySelector("[data-key]")) {
       onCharacter(event);
       awaitPause();
     }
   });
+
+  document.addEventListener("input", ({ target }) => {
+    if (target.matches("textarea, [type=radio]")) writing = target;
+  });
+  document.addEventListener("submit", () => (writing = null));
 
   // A click comes after the keys before it, and replaces one that has not acted yet.
   document.addEventListener("pointerdown", () => {

@@ -91,11 +91,10 @@ def test_raw_sentences_go_through_two_coders_reconciliation_an_objection_and_a_r
     decide(adjudicator, "Uphold")
     expect(reference).to_have_text("M_Negative")
     reviewer.click(".timeline a[href*='/objections/']")
-    appeal = reviewer.locator("form:has([value=appeal])")
-    appeal.locator("textarea").fill("On reflection, it is reported speech.")
+    reviewer.get_by_label("Why should a third person").fill("On reflection, it is reported speech.")
     with reviewer.expect_navigation():
-        appeal.locator("button").click()
-    decide(seat("third", "adjudicator"), "Reject")
+        reviewer.keyboard.press("Control+Enter")
+    decide(seat("third", "adjudicator"), "Restore N_Neutral")
     expect(reference).to_have_text("N_Neutral")
     expect(reviewer.locator(".timeline .entry-line strong")).to_have_text(
         [

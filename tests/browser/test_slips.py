@@ -21,13 +21,15 @@ def test_prose_in_review_goes_to_the_justification_wherever_the_focus_is(bench):
     justification = page.get_by_label("Justification")
     for prose in ("clearly a success", "Clearly", "such cases", "it accuses"):
         justification.fill("")
-        page.click(".sentence")
+        page.keyboard.press("Escape")
         page.keyboard.type(prose, delay=40)
         expect(justification).to_have_value(prose)
     justification.fill("")
     page.get_by_label("N_Neutral").check()
     page.keyboard.type("c 2 accounts")
     expect(justification).to_have_value("c 2 accounts")
+    page.click(".sentence")
+    page.keyboard.press("c")
     assert bench.steps() == []
     page.click(".sentence")
     page.keyboard.press("Control+Enter")

@@ -60,3 +60,16 @@ def test_a_draft_goes_back_to_its_author_and_not_to_the_next_person(bench):
     with page.expect_navigation():
         page.get_by_role("button", name="Sign out").click()
     assert "Nor this." not in page.evaluate("JSON.stringify(sessionStorage)")
+
+
+def test_one_form_of_a_page_is_saved_and_the_others_keep_their_text(bench):
+    page = bench.start("review")
+    page.goto(f"{bench.corpus}report/")
+    for question in ("claim", "unit"):
+        page.click(f"#{question} summary")
+        page.fill(f"#{question} textarea", f"About the {question}.")
+    page.keyboard.press("Control+Enter")
+    expect(page.locator("#unit blockquote")).to_have_text("About the unit.")
+    page.reload()
+    expect(page.locator("#claim textarea")).to_have_value("About the claim.")
+    expect(page.locator("#claim textarea")).to_be_visible()
