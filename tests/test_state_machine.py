@@ -321,9 +321,9 @@ class Project(RuleBasedStateMachine):
 
 def test_figures_equal_a_naive_recount_at_every_entry_and_the_trail_verifies(db):
     quick = settings(
-        max_examples=15,
+        max_examples=24,
         phases=[Phase.generate],
-        stateful_step_count=20,
+        stateful_step_count=12,
         suppress_health_check=list(HealthCheck),
     )
     run_state_machine_as_test(Project, settings=quick)

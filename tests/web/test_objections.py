@@ -9,7 +9,7 @@ from tests.builders.versions import revise
 
 
 def text_areas(response):
-    return re.findall(r'<textarea name="text"[^>]*>(.*?)</textarea>', response.text, re.DOTALL)
+    return re.findall(r'<textarea name="(?:text|comment)"[^>]*>(.*?)</textarea>', response.text, re.DOTALL)
 
 
 def test_after_a_decision_the_case_shows_it_and_leads_to_the_next_one(desk):
