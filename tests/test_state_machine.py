@@ -321,10 +321,20 @@ class Project(RuleBasedStateMachine):
 
 def test_figures_equal_a_naive_recount_at_every_entry_and_the_trail_verifies(db):
     quick = settings(
-        max_examples=24,
+        max_examples=12,
         phases=[Phase.generate],
-        stateful_step_count=12,
+        stateful_step_count=16,
         suppress_health_check=list(HealthCheck),
     )
     run_state_machine_as_test(Project, settings=quick)
+    # Chance alone can leave out the steps that need several others first.
+    tour = Project()
+    tour.spot_check(first=0, second=1)
+    tour.end_a_spot_check(number=1)
+    tour.reconcile("unreferenced", 0, undo=True)
+    tour.confirm("fn", undo=True)
+    tour.object("tn", 0, by_notice=False, steps=0, upheld=False)
+    tour.discuss_redact_and_withdraw(0)
+    tour.object("fn", 5, by_notice=False, steps=3, upheld=False)
+    tour.teardown()
     assert len(done) > 0.8 * len(Action), "most attempts were refused, so little was checked"
