@@ -164,7 +164,7 @@ def test_leakage_is_counted_across_files(bring):
     assert counts in bring(test)
     team.seat_the_cast()
     for page in ("passport", "report_file"):
-        assert counts in team.client("auditor").get(team.url(page)).text
+        assert counts in team.client("auditor").get(team.url(page)).getvalue().decode()
     assert leakage_of(team.reading(2)) is None
 
 
