@@ -16,6 +16,7 @@
   let open = []; // presses: {text, control, keep, takeBack}
   let inProse = false; // on a page that has no field for it
   let writing; // the field or label that was changed last, until Esc: letters are text meanwhile
+  let awaitingText; // a field that a label key focused: until it gets text, the label keys still work
   let timer;
 
   function keepAll() {
@@ -58,7 +59,8 @@
     const earlier = radio.form.querySelector(`[name="${radio.name}"]:checked`);
     if (earlier) open.push({ text, control: radio, takeBack: () => earlier.click() });
     radio.click();
-    radio.focus();
+    awaitingText = textFieldNear(radio);
+    awaitingText?.focus();
   }
 
   function pressButton(control, text) {
@@ -131,7 +133,7 @@
       if (target.matches(`${TEXT_FIELDS}, input`)) target.blur();
       writing = null;
       keepAll();
-    } else if (target.matches(TEXT_FIELDS)) {
+    } else if (target.matches(TEXT_FIELDS) && target !== awaitingText) {
       // Ordinary typing.
     } else if (event.ctrlKey || event.metaKey || event.altKey || !/^(.|Dead|Process)$/u.test(key)) {
       if (key === "Enter" && (event.repeat || inProse)) event.preventDefault();
@@ -149,11 +151,13 @@
 
   document.addEventListener("input", ({ target }) => {
     if (target.matches("textarea, [type=radio]")) writing = target;
+    awaitingText = null;
   });
   document.addEventListener("submit", () => (writing = null));
 
   // A click comes after the keys before it, and replaces one that has not acted yet.
   document.addEventListener("pointerdown", () => {
+    awaitingText = null;
     open = open.filter((press) => press.actedAtOnce);
     keepAll();
   });

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.people import invite
+from tests.browser.people import become_first_admin, invite
 
 
 def test_a_justification_outlives_back_and_a_reload_until_it_is_saved(bench):
@@ -62,14 +62,16 @@ def test_a_draft_goes_back_to_its_author_and_not_to_the_next_person(bench):
     assert "Nor this." not in page.evaluate("JSON.stringify(sessionStorage)")
 
 
-def test_one_form_of_a_page_is_saved_and_the_others_keep_their_text(bench):
-    page = bench.start("review")
-    page.goto(f"{bench.corpus}report/")
-    for question in ("claim", "unit"):
-        page.click(f"#{question} summary")
-        page.fill(f"#{question} textarea", f"About the {question}.")
+def test_a_reason_outlives_a_comment_and_a_reload_and_none_of_it_decides_the_case(installation, new_window):
+    server = installation.serve()
+    page = become_first_admin(new_window(), server)
+    page.goto(f"{server.url}/corpora/sample/objections/")
+    with page.expect_navigation():
+        page.click("tbody a")
+    page.keyboard.type("unfair next to x", delay=40)
+    page.get_by_label("Your comment").fill("Any views?")
     page.keyboard.press("Control+Enter")
-    expect(page.locator("#unit blockquote")).to_have_text("About the unit.")
+    expect(page.locator("#discussion blockquote")).to_have_text("Any views?")
     page.reload()
-    expect(page.locator("#claim textarea")).to_have_value("About the claim.")
-    expect(page.locator("#claim textarea")).to_be_visible()
+    expect(page.get_by_label("Reason")).to_have_value("unfair next to x")
+    expect(page.get_by_label("Your comment")).to_have_value("")
