@@ -35,10 +35,9 @@ class Bench:
 
     def steps(self):
         self.page.wait_for_timeout(SETTLED_MS)
-        columns = "action, record_id, new_value"
         return self.installation.sql(
-            f"SELECT {columns} FROM annotations_entry JOIN annotations_corpus ON corpus_id = annotations_corpus.id "
-            "WHERE slug = 'bench' AND record_id != '' ORDER BY number"
+            "SELECT action, record_id, new_value FROM annotations_entry WHERE record_id != '' "
+            "AND corpus_id = (SELECT id FROM annotations_corpus WHERE slug = 'bench') ORDER BY number"
         )
 
     def press(self, key, code):
