@@ -8,9 +8,7 @@ class AnnotationsConfig(AppConfig):
     def ready(self) -> None:
         from annotations.management.backups import back_up_before_migrating
         from annotations.models.guards import install_guards
-        from annotations.models.planner import describe_tables
 
         pre_migrate.connect(back_up_before_migrating, sender=self)
-        # After every migration, because SQLite drops triggers and statistics when it rebuilds a table.
+        # After every migration, because SQLite drops triggers when it rebuilds a table.
         post_migrate.connect(install_guards, sender=self)
-        post_migrate.connect(describe_tables, sender=self)

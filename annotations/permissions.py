@@ -1,14 +1,12 @@
 """Who may do what, and why not."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from annotations.models import Account, Corpus, Entry, Membership, Notice, Objection, Role
-from annotations.models.statements import compiled
+from annotations.models import Account, Corpus, Entry, Membership, Notice, Objection, Role, per_request
 from annotations.refusals import NotAllowed, NotFound
 
 # In place of roles: who may reach what belongs to no corpus.
@@ -56,20 +54,10 @@ class Actor:
             raise NotAllowed(_("This needs one of these roles in this corpus: %(roles)s.") % {"roles": names})
 
 
-@compiled
-def _roles_held(corpus_id: int, user_id: int) -> QuerySet[Membership, Any]:
-    return Membership.objects.filter(corpus=corpus_id, user=user_id, active=True).values_list("roles")
-
-
-@compiled
-def _corpus_named(slug: str) -> QuerySet[Corpus]:
-    return Corpus.objects.select_related("rule", "policy").filter(slug=slug, head__gt=0)
-
-
 def roles_in(corpus: Corpus, user: User | None) -> frozenset[str]:
     if user is None or user.is_superuser or (corpus.head == 0 and may_create_corpus(user)):
         return frozenset(Role.values)
-    return frozenset(role for (roles,) in _roles_held(corpus.pk, user.pk) for role in roles)
+    return frozenset(per_request.roles_held(corpus.pk, user.pk))
 
 
 def corpora_of(user: User) -> QuerySet[Corpus]:
@@ -79,7 +67,7 @@ def corpora_of(user: User) -> QuerySet[Corpus]:
 
 def actor_in(slug: str, user: User | None) -> Actor:
     """Fetches and authorises together. To an outsider, a corpus looks as if it did not exist."""
-    for corpus in _corpus_named(slug):
+    for corpus in Corpus.objects.select_related("rule", "policy").filter(slug=slug, head__gt=0):
         if roles := roles_in(corpus, user):
             return Actor(corpus, user, roles=roles)
     raise NotFound(_("There is no corpus “%(name)s”.") % {"name": slug})

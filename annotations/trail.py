@@ -10,8 +10,8 @@ from typing import Any
 import orjson
 from django.utils import timezone
 
-from annotations.models import Corpus, Entry, Objection, Recorded, Remark, Sentence
-from annotations.models.statements import insert, update
+from annotations.models import Entry, Objection, Recorded, Remark, Sentence
+from annotations.models.per_request import save_head
 from annotations.permissions import Actor
 
 FORMAT = "1"
@@ -94,10 +94,7 @@ def append(
     number = corpus.head + 1
     for row in rows:
         row.corpus, row.entry = corpus, number
-        if row.pk is None:
-            insert(row)
-        else:
-            row.save()
+        row.save()
         seal.add(type(row), [[getattr(row, field) for field in row.SEALED]])
     salt = secrets.token_hex(16)
     # Only a request's first entry carries its key.
@@ -124,17 +121,9 @@ def append(
         request_digest=request_digest,
     )
     entry.hash = hash_of(str(corpus.uid), as_texts([getattr(entry, field) for field in HASHED]))
-    insert(entry)
+    entry.save()
     if reason:
-        insert(Remark(entry=entry, salt=salt, text=reason))
+        Remark.objects.create(entry=entry, salt=salt, text=reason)
     corpus.head, corpus.head_hash = number, entry.hash
-    update(
-        Corpus,
-        corpus.pk,
-        head=number,
-        head_hash=entry.hash,
-        rule=corpus.rule.pk,
-        policy=corpus.policy.pk,
-        last_sentence=corpus.last_sentence,
-    )
+    save_head(corpus)
     return entry

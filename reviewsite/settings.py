@@ -30,7 +30,6 @@ SECURE_HSTS_SECONDS = 365 * 24 * 3600 if BEHIND_TLS_PROXY else 0
 SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 # Cookies ignore ports, so the usual names would collide with other Django apps on the same machine.
 SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = "prigovor_session", "prigovor_csrf"
-SESSION_ENGINE = "annotations.web.sessions"
 CSRF_FAILURE_VIEW = "annotations.web.failures.csrf_failure"
 
 DATABASES: dict[str, Any]
@@ -48,7 +47,7 @@ else:
         "default": {
             "ENGINE": "reviewsite.sqlite",
             "NAME": private_file(HOME / "prigovor.sqlite3"),
-            "CONN_MAX_AGE": None,
+            "CONN_MAX_AGE": 60,  # a connection reads the planner's statistics only when it opens
             "TEST": {"NAME": ":memory:"},  # pytest-django assumes this only of Django's own backend
             "OPTIONS": {
                 "transaction_mode": "IMMEDIATE",

@@ -75,7 +75,10 @@ def sqlite_plan(sql):
         return [row[3] for row in cursor.execute(f"EXPLAIN QUERY PLAN {sql}").fetchall()]
 
 
-def test_reviewing_and_queues_never_walk_the_corpus(desk):
+def test_reviewing_and_queues_never_walk_the_corpus(db):
+    # The planner goes by the sizes of the tables, so there must be enough to make a walk slow.
+    desk = desk_with("desk", 20)
+    desk.add([record(f"plain-{n}", "Positive Positive", "Positive") for n in range(3000)])
     client, url = desk.client("both"), desk.url("review", desk.id("tp-one"))
     seen = desk.corpus.head
     desk.object("tn", "Negative")

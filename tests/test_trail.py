@@ -20,7 +20,6 @@ from annotations.models import (
     Reference,
     Remark,
     Rule,
-    SearchShelf,
     Sentence,
 )
 from tests.desk import command
@@ -120,12 +119,14 @@ TAMPERING = {
     "a rule edited": (lambda: Rule.objects.update(content=Rule.objects.get().content | {"target": []}), "Entry 1: .* rules"),
     "an outcome edited": (lambda: Objection.objects.filter(entry=12).update(status="rejected"), "Entry 13: objection"),
     "a count edited": (lambda: Profile.objects.filter(count=1).update(count=2), "The stored counts"),
-    "a summary edited": (lambda: Sentence.objects.filter(record_id="fn").update(coded="[]"), "Sentence fn: its summary"),
+    "a summary edited": (lambda: Sentence.objects.filter(record_id="fn").update(coded="{}"), "Sentence fn: its summary"),
     "the past edited": (lambda: Move.objects.filter(entry=13).update(entry=12), "Sentence fp-both: its history"),
     "the past removed": (lambda: Move.objects.filter(entry=13).delete(), "Sentence fp-both: its history"),
-    "the search index edited": (lambda: SearchShelf.objects.update(bits=bytes(64)), "The search index"),
-    "the search index removed": (lambda: SearchShelf.objects.all().delete(), "The search index"),
+    "the search index edited": (lambda: remove_from_index(Sentence.objects.filter(record_id="fn")), "The search index"),
+    "the search index removed": (lambda: remove_from_index(Sentence.objects.all()), "The search index"),
 }  # fmt: skip
+if connection.vendor != "sqlite":  # no statement edits an index of PostgreSQL's
+    TAMPERING = {case: steps for case, steps in TAMPERING.items() if "search index" not in case}
 
 
 @pytest.mark.parametrize("case", TAMPERING)

@@ -4,9 +4,10 @@ from collections import Counter
 from typing import Any
 
 from annotations import trail
-from annotations.actions.summaries import add_to_counts, profiles_for
+from annotations.actions.summaries import profiles_for
 from annotations.models import Entry, Move, Objection, Profile, Reference, Sentence
 from annotations.models.database import among, insert_rows
+from annotations.models.per_request import add_to_counts
 from annotations.models.summary import MOVE_COLUMNS
 from annotations.permissions import Actor
 from annotations.queries.agreed import CodingTerms, newly_agreed

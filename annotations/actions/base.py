@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import wraps
 from hashlib import sha256
-from typing import Any, Concatenate, ParamSpec
+from typing import Concatenate, ParamSpec
 
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from annotations.formats.text import is_storable
-from annotations.models import Action, Corpus, Entry, Move, Sentence
-from annotations.models.statements import compiled
+from annotations.models import Action, Entry, Move, Sentence
+from annotations.models.database import refresh_statistics
+from annotations.models.per_request import lock_corpus
 from annotations.permissions import Actor, require_live, roles_in
 from annotations.queries.entries import entries_of
 from annotations.queries.visible import published
@@ -38,22 +38,11 @@ HARMLESS = (
 )
 
 
-@compiled
-def _lock_corpus(corpus_id: int) -> QuerySet[Corpus]:
-    # No joins here: PostgreSQL would pair a row that it waited for with the rule and policy from before.
-    return Corpus.objects.select_for_update(no_key=True).filter(pk=corpus_id)
-
-
-@compiled
-def _made_by_request(corpus_id: int, key: str) -> QuerySet[Entry]:
-    return Entry.objects.filter(corpus=corpus_id, request_key=key)
-
-
 @contextmanager
 def locked(actor: Actor, *roles: str, notice: bool = False) -> Iterator[None]:
     """One transaction under the corpus's lock, with the actor's corpus and roles read afresh."""
     with transaction.atomic():
-        [corpus] = _lock_corpus(actor.corpus.pk)
+        corpus = lock_corpus(actor.corpus.pk)
         for part in ("rule", "policy"):
             known = getattr(actor.corpus, part)
             if known and known.pk == getattr(corpus, f"{part}_id"):
@@ -89,60 +78,44 @@ def action(*roles: str, notice: bool = False) -> Callable[[Write[P]], Write[P]]:
                     # The key salts the request's digest, so that redacted text cannot be guessed from it.
                     key = _digest(actor.name, actor.request_key)
                     request = _digest(actor.request_key, write.__name__, args, sorted(kwargs.items()))
-                    for earlier in _made_by_request(actor.corpus.pk, key):
+                    for earlier in Entry.objects.filter(corpus=actor.corpus, request_key=key):
                         if earlier.request_digest != request:
                             raise Conflict(_("This was already sent once, with other content."), [earlier])
                         return earlier
                     actor.fingerprint = key, request
                 try:
-                    return write(actor, *args, **kwargs)
+                    entry = write(actor, *args, **kwargs)
                 finally:
                     actor.fingerprint = None
+                if entry.pk.bit_count() == 1:  # the trails have doubled
+                    transaction.on_commit(refresh_statistics, robust=True)
+                return entry
 
         return guarded
 
     return decorate
 
 
-@compiled
-def _published_sentence(corpus_id: int, last_sentence: int, sentence_id: int) -> QuerySet[Sentence]:
-    return published(corpus_id, last_sentence).filter(id=sentence_id).select_related("profile")
-
-
 def sentence_in(actor: Actor, sentence_id: int) -> Sentence:
     corpus = actor.corpus
     if actor.notice is None or actor.notice.sentence_id == sentence_id:
-        for sentence in _published_sentence(corpus.pk, corpus.last_sentence, sentence_id):
+        for sentence in published(corpus).filter(id=sentence_id).select_related("profile"):
             return sentence
     raise NotFound(_("There is no such sentence in this corpus."))
-
-
-@compiled
-def _versions_after(corpus: Any, number: int) -> QuerySet[Entry]:
-    versions = (Action.RULE_PUBLISHED, Action.POLICY_PUBLISHED)
-    return entries_of(corpus).filter(number__gt=number, action__in=versions).order_by()
-
-
-@compiled
-def _steps_after(corpus: Any, number: int, record_id: str) -> QuerySet[Entry]:
-    return entries_of(corpus).filter(number__gt=number, record_id=record_id).exclude(action__in=HARMLESS)
-
-
-@compiled
-def _moved_with_others(corpus: Any, number: int, sentence_id: int) -> QuerySet[Entry]:
-    """Such as an import, which names no one sentence."""
-    moved = Move.objects.filter(sentence=sentence_id, entry__gt=number).values("entry")
-    return entries_of(corpus).filter(record_id="", number__in=moved)
 
 
 def refuse_if_out_of_date(actor: Actor, sentence: Sentence | None = None) -> None:
     """Refuses when the rule, the policy or this sentence has changed since the actor's view of them."""
     if actor.seen_entry is None or actor.seen_entry >= actor.corpus.head:
         return
-    since = actor.corpus.pk, actor.seen_entry
-    missed = _versions_after(*since)
+    later = entries_of(actor.corpus).filter(number__gt=actor.seen_entry).order_by()
+    missed = list(later.filter(action__in=(Action.RULE_PUBLISHED, Action.POLICY_PUBLISHED)))
     if sentence:
-        missed += _steps_after(*since, sentence.record_id) + _moved_with_others(*since, sentence.pk)
+        missed += later.filter(record_id=sentence.record_id).exclude(action__in=HARMLESS)
+        # Such as an import, which names no one sentence.
+        missed += later.filter(
+            record_id="", number__in=Move.objects.filter(sentence=sentence).values("entry")
+        )
     refuse_if_missed(missed)
 
 

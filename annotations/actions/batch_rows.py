@@ -10,10 +10,9 @@ from django.db.models import QuerySet
 
 from annotations import trail
 from annotations.actions.staging import turn
-from annotations.actions.summaries import add_to_counts, profiles_for
+from annotations.actions.summaries import profiles_for
 from annotations.formats.dataset import Record
 from annotations.formats.folding import fold_all
-from annotations.formats.trigrams import shelves_of
 from annotations.models import (
     Batch,
     CoderLabel,
@@ -22,17 +21,17 @@ from annotations.models import (
     Move,
     Objection,
     Reference,
-    SearchShelf,
     Sentence,
 )
 from annotations.models.database import among, insert_rows
+from annotations.models.per_request import add_to_counts
+from annotations.models.search_index import add_to_index
+from annotations.models.summary import MOVE_COLUMNS
 from annotations.permissions import Actor
 from annotations.queries.additions import Addition, Labelling
 from annotations.queries.recount import Recounted, recount
 
 SENTENCE_COLUMNS = ("record_id", "text", "document", "split", "attributes", "folded", "coded", "profile_id")
-SHELF_COLUMNS = ("first_sentence", "number", "bits")
-MOVE_COLUMNS = ("sentence_id", "before_id", "after_id", "coded_before", "coded_after")
 
 
 class BatchRows:
@@ -45,9 +44,7 @@ class BatchRows:
         self._count_changes: Counter[int] = Counter()  # of each profile's sentences
         self._packed_attributes = cache(lambda pairs: trail.canonical(dict(pairs)).decode())
 
-    def _insert(
-        self, model: type[Importable | Move | SearchShelf], columns: tuple[str, ...], rows: list[Any]
-    ) -> None:
+    def _insert(self, model: type[Importable | Move], columns: tuple[str, ...], rows: list[Any]) -> None:
         insert_rows(model, columns, rows, corpus_id=self.batch.corpus_id, batch_id=self.batch.pk)
 
     def stage(self, addition: Addition) -> None:
@@ -79,6 +76,7 @@ class BatchRows:
                 Sentence, SENTENCE_COLUMNS, list(zip(*described, folded, coded, profile_ids, strict=True))
             )
             inserted = Sentence.objects.filter(corpus=self.batch.corpus_id, id__gt=self.last_sentence)
+            add_to_index(inserted)
             ids = list(inserted.order_by("id").values_list("id", flat=True))
         self.last_sentence = ids[-1]
         self.seal.add(Sentence, zip(ids, *described, strict=True))
@@ -92,10 +90,8 @@ class BatchRows:
             for pk, each in labelled
             if (state := each.state).reference
         ]
-        shelves = shelves_of(folded, [pk - ids[0] for pk in ids])
         with turn(self.actor, self.batch):
             self._insert_labels(labels, references)
-            self._insert(SearchShelf, SHELF_COLUMNS, [(ids[0], *shelf) for shelf in enumerate(shelves)])
         self._seal_labels(labels, references)
 
     def _insert_labels(self, labels: list[Any], references: list[Any]) -> None:

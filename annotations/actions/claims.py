@@ -6,25 +6,17 @@ The corpus must be locked for each change; skipping and forgetting skips take th
 from collections import Counter
 from collections.abc import Collection, Iterable
 from datetime import datetime, timedelta
-from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from annotations.actions.base import locked, sentence_in
 from annotations.models import Claim, Role, Sentence
-from annotations.models.statements import compiled, delete, insert
 from annotations.permissions import Actor
 
 HELD_FOR = timedelta(minutes=15)
 SKIPPED_FOR = timedelta(hours=8)
 HAND = 8
-
-
-@compiled
-def _claims_in(corpus_id: int, queue: str) -> QuerySet[Claim, Any]:
-    claims = Claim.objects.filter(corpus=corpus_id, queue=queue)
-    return claims.values_list("id", "sentence", "user", "skipped", "expires")
 
 
 def hand_out(
@@ -33,19 +25,15 @@ def hand_out(
     """Holds the first free candidate for the actor, in place of what they held. Skipped ones come last."""
     now = timezone.now()
     mine = {"corpus": actor.corpus, "queue": queue, "user": actor.user}
-    unavailable = set()
     if skipping:
         hold(actor, queue, [sentence_in(actor, skipping).pk], skipped=True)
-    for pk, sentence, user, skipped, expires in _claims_in(actor.corpus.pk, queue):
-        own = actor.user is not None and user == actor.user.pk
-        if expires <= now or (own and not skipped):
-            delete(Claim, id=pk)
-        elif own or not skipped:
-            unavailable.add(sentence)
+    claims = Claim.objects.filter(corpus=actor.corpus, queue=queue)
+    claims.filter(Q(expires__lte=now) | Q(user=actor.user, skipped=False)).delete()
+    unavailable = set(claims.filter(Q(user=actor.user) | Q(skipped=False)).values_list("sentence", flat=True))
     for sentences in candidates:
         for pk in sentences.values_list("id", flat=True)[: len(unavailable) + 1]:
             if pk not in unavailable:
-                insert(Claim(**mine, sentence_id=pk, expires=now + HELD_FOR))
+                Claim.objects.create(**mine, sentence_id=pk, expires=now + HELD_FOR)
                 return pk
     # Nothing else is left, so the skipped ones are offered again from the next request on.
     Claim.objects.filter(**mine).delete()
@@ -53,8 +41,7 @@ def hand_out(
 
 
 def release(actor: Actor, queue: str, sentence: Sentence) -> None:
-    if actor.user:
-        delete(Claim, sentence=sentence.pk, queue=queue, user=actor.user.pk)
+    Claim.objects.filter(sentence=sentence, queue=queue, user=actor.user).delete()
 
 
 # A coder holds a hand of several sentences, so that the next one is on the page before a label is saved.
@@ -84,13 +71,8 @@ def held_by_others(actor: Actor, queue: str) -> Counter[int]:
     return Counter(held.values_list("sentence", flat=True))
 
 
-@compiled
-def _claim_on(sentence_id: int, queue: str, user_id: int) -> QuerySet[Claim]:
-    return Claim.objects.filter(sentence=sentence_id, queue=queue, user=user_id)
-
-
 def was_offered(actor: Actor, queue: str, sentence_id: int) -> bool:
-    return bool(actor.user and _claim_on(sentence_id, queue, actor.user.pk))
+    return Claim.objects.filter(sentence=sentence_id, queue=queue, user=actor.user).exists()
 
 
 def hold(actor: Actor, queue: str, ids: Collection[int], *, skipped: bool = False) -> None:

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from annotations import trail
@@ -12,7 +11,6 @@ from annotations.actions.members import refuse_unconfirmed_namesake
 from annotations.actions.references import change_reference
 from annotations.actions.summaries import update_summary
 from annotations.models import Action, CoderLabel, Entry, Move, Recorded, Role, Sentence
-from annotations.models.statements import compiled
 from annotations.models.summary import Coding, unpack_coded
 from annotations.permissions import Actor
 from annotations.queries.agreed import reference_by_agreement
@@ -90,17 +88,12 @@ def code_sentence(actor: Actor, *, sentence_id: int, label: str, note: str = "")
     return _record_label(actor, Action.SENTENCE_CODED, sentence, coding, clean_text(note))
 
 
-@compiled
-def _a_label_by(coder: str, sentence_id: int) -> QuerySet[CoderLabel]:
-    return CoderLabel.objects.filter(sentence=sentence_id, coder=coder)[:1]
-
-
 def code_offered_sentence(actor: Actor, *, sentence_id: int, label: str, note: str = "") -> Entry:
     """Whoever codes blind does not choose which sentences get their vote. The trail marks the others."""
     if not (
         actor.sees_labels
         or claims.was_offered(actor, QUEUE, sentence_id)
-        or _a_label_by(actor.name, sentence_id)
+        or CoderLabel.objects.filter(sentence=sentence_id, coder=actor.name).exists()
     ):
         raise NotAllowed(_("This sentence was not handed to you."))
     return code_sentence(actor, sentence_id=sentence_id, label=label, note=note)

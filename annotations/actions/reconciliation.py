@@ -4,7 +4,7 @@ from django.utils.translation import gettext as _
 
 from annotations import trail
 from annotations.actions.base import action, clean_text, locked, refuse_if_out_of_date, sentence_in
-from annotations.actions.claims import HAND, hand_out, hold, release
+from annotations.actions.claims import hand_out, hold, release
 from annotations.actions.references import change_reference
 from annotations.actions.summaries import update_summary
 from annotations.models import Action, Entry, ReferencePath, Role
@@ -23,7 +23,7 @@ QUEUE = "reconciliation"
 def take_next_reconciliation(actor: Actor, *, skipping: int | None = None) -> int | None:
     """The id of the sentence with the widest gap that nobody else holds, now held for this adjudicator."""
     with locked(actor, Role.ADJUDICATOR):
-        waiting = awaiting_reconciliation(reading_of(actor.corpus)).querysets(reach=HAND)
+        waiting = awaiting_reconciliation(reading_of(actor.corpus)).querysets()
         return hand_out(actor, QUEUE, (queryset for _size, queryset in waiting), skipping=skipping)
 
 

@@ -4,7 +4,7 @@ from django.utils.translation import gettext as _
 
 from annotations import trail
 from annotations.actions.base import action, locked, refuse_if_out_of_date, sentence_in
-from annotations.actions.claims import HAND, hand_out, hold, release
+from annotations.actions.claims import hand_out, hold, release
 from annotations.actions.summaries import summarise_afresh, update_summary
 from annotations.models import Action, Entry, Review, Role, Sentence
 from annotations.permissions import Actor
@@ -21,7 +21,7 @@ def take_next_review(actor: Actor, *, skipping: int | None = None, after: int = 
     """The id of a sent sentence that nobody has reviewed or is reviewing, now held for this reviewer."""
     with locked(actor, Role.REVIEWER):
         reading = reading_of(actor.corpus)
-        waiting = [sentences for _size, sentences in awaiting_review(reading).querysets(reach=HAND)]
+        waiting = [sentences for _size, sentences in awaiting_review(reading).querysets()]
         if reading.model and after:
             # No index leads to what a model sends, so this spares a walk through all that is done.
             waiting = [*(sentences.filter(id__gt=after) for sentences in waiting), *waiting]

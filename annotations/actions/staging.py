@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.db import DatabaseError, transaction
 from django.db.models import QuerySet
@@ -21,11 +22,10 @@ from annotations.models import (
     Profile,
     Reference,
     Role,
-    SearchShelf,
     Sentence,
 )
-from annotations.models.database import among, pages_of
-from annotations.models.planner import refresh_statistics
+from annotations.models.database import among, pages_of, refresh_statistics
+from annotations.models.search_index import remove_from_index
 from annotations.permissions import Actor
 from annotations.refusals import Conflict
 
@@ -69,11 +69,15 @@ def turn(actor: Actor, batch: Batch) -> Iterator[None]:
 
 
 def _sweep(batch: Batch, after_each_turn: Callable[[], None] = lambda: None) -> None:
-    for model in (SearchShelf, Move, Prediction, Reference, CoderLabel, Sentence):
+    for model in (Move, Prediction, Reference, CoderLabel, Sentence):
         for page in pages_of(
             model.objects.filter(corpus=batch.corpus_id, batch=batch), "id", size=ROWS_PER_TURN
         ):
-            model.objects.filter(id__in=among([pk for (pk,) in page])).delete()
+            rows: Any = model.objects.filter(id__in=among([pk for (pk,) in page]))
+            with transaction.atomic():
+                if model is Sentence:
+                    remove_from_index(rows)
+                rows.delete()
             after_each_turn()
             time.sleep(SWEEP_PAUSE_SECONDS)
     with transaction.atomic():

@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.db.models import QuerySet
 from django.http import HttpRequest
 from ninja import Path, Status
 from ninja.security import HttpBearer
@@ -11,15 +10,9 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from annotations.actions.tokens import token_digest
 from annotations.models import Entry
-from annotations.models.statements import compiled
 from annotations.permissions import SIGNED_IN, Actor, actor_in
 
 Slug = Path[str]  # the corpus, which the mount of each router names
-
-
-@compiled
-def _holder_of(digest: str) -> QuerySet[User]:
-    return User.objects.filter(tokens__digest=digest, tokens__revoked=False, is_active=True)
 
 
 class Bearer(HttpBearer):
@@ -30,7 +23,10 @@ class Bearer(HttpBearer):
         self.access = roles or SIGNED_IN
 
     def authenticate(self, request: HttpRequest, token: str) -> User | Actor | None:
-        for user in _holder_of(token_digest(token)):
+        holders = User.objects.filter(
+            tokens__digest=token_digest(token), tokens__revoked=False, is_active=True
+        )
+        for user in holders:
             if self.access == SIGNED_IN:
                 return user
             assert request.resolver_match

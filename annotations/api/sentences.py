@@ -1,4 +1,4 @@
-from typing import Any, Literal
+from typing import Any
 
 from django.http import HttpRequest
 from ninja import Query, Router
@@ -15,18 +15,6 @@ from annotations.queries.sentences import Seen, see_sentence, sentence_id_of
 from annotations.queries.timeline import label_history
 
 router = Router(tags=["Sentences"], auth=Bearer(*READERS))
-
-
-class FiltersIn(BaseModel):
-    q: str = Field("", description="Words to find, whatever their case and accents; or a record id.")
-    split: Literal["", "train", "validation", "test", "all", "-"] = Field("", description="`-` means none.")
-    reference: str = Field("", description="A label, or `-` for none.")
-    coder_label: str = ""
-    disagree: bool | None = None
-    sent: Literal["", "yes", "no", "-"] = Field("", description="`-` means not scored.")
-    reviewed: bool | None = None
-    disputed: Literal["", "yes", "no", "open", "closed"] = ""
-    cell: list[Literal["tp", "fp", "fn", "tn"]] = []
 
 
 class PageIn(BaseModel):
@@ -100,14 +88,14 @@ def _described(seen: Seen) -> dict[str, Any]:
 def list_sentences(
     request: HttpRequest,
     corpus: Slug,
-    filters: Query[FiltersIn],
+    filters: Query[Filters],
     reading: Query[ReadingIn],
     page: Query[PageIn],
     total: bool = False,
 ) -> Any:
     """Sentences in import order, with the filters of the sentence list."""
     read = reading.of(actor_of(request).corpus)
-    selection = Filters(**filters.model_dump()).select(read)
+    selection = filters.select(read)
     found = selection.following(page.after, page.limit + 1)
     return {
         "entry": read.entry,

@@ -7,8 +7,8 @@ from typing import Any
 
 from django.db import connection, models, transaction
 from django.db.models.expressions import RawSQL
-from django.db.models.functions import StrIndex
-from django.db.models.lookups import GreaterThan
+from django.db.models.functions import Coalesce
+from django.db.models.lookups import Exact, In
 from orjson import dumps
 
 # One statement for many rows is twice as fast as executemany, which starts afresh for each.
@@ -49,9 +49,37 @@ def among(values: Collection[int] | Collection[str]) -> Any:
     return RawSQL(f"SELECT unnest(%s::{kind}[])", [list(values)])
 
 
-def holds(column: str, text: str) -> models.Q:
-    # Not `contains`, which ignores case on SQLite and heeds it on PostgreSQL.
-    return models.Q(GreaterThan(StrIndex(models.F(column), models.Value(text)), 0))
+class JsonMember(models.Func):
+    """The text that a column's JSON object has under a name, or null.
+
+    Not Django's key lookups, which take a name such as "7" for an index, and break on quotes in SQLite.
+    """
+
+    output_field = models.TextField()
+    template, arg_joiner = "(%(expressions)s)", "::jsonb ->> "
+
+    def __init__(self, column: str, name: str) -> None:
+        super().__init__(models.F(column), models.Value(name))
+
+    def as_sqlite(self, compiler: Any, connection: Any, **options: Any) -> Any:
+        options |= {
+            "template": "(SELECT value FROM json_each(%(expressions)s)",
+            "arg_joiner": ") WHERE key = ",
+        }
+        return self.as_sql(compiler, connection, **options)
+
+
+def has_member(column: str, name: str, values: Collection[str] | None = None) -> models.Q:
+    """Whether the column's JSON object has this name, with one of the values if any are given."""
+    member = Coalesce(JsonMember(column, name), models.Value(""), output_field=models.TextField())
+    return ~models.Q(Exact(member, "")) if values is None else models.Q(In(member, among(values)))
+
+
+def refresh_statistics() -> None:
+    """Tells the query planner how large the tables have become."""
+    skipping = "" if connection.vendor == "sqlite" else " (SKIP_LOCKED)"
+    with connection.cursor() as cursor:
+        cursor.execute(f"ANALYZE{skipping}")
 
 
 def pages_of(rows: models.QuerySet[Any], key: str, *columns: str, size: int = 5000) -> Iterator[list[Any]]:

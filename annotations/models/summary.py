@@ -22,13 +22,19 @@ class Coding(NamedTuple):
     rule_version: int
 
 
+def pack_label(key: str, rule_version: int) -> str:
+    return f"{rule_version}:{key}"
+
+
 def pack_coded(codings: Iterable[Coding]) -> str:
-    return orjson.dumps(sorted(map(tuple, codings))).decode()
+    """A JSON object by coder, so that the database can look one up."""
+    return orjson.dumps({coder: pack_label(key, version) for coder, key, version in sorted(codings)}).decode()
 
 
 @lru_cache(maxsize=20_000)
 def unpack_coded(packed: str) -> tuple[Coding, ...]:
-    return tuple(Coding(*coding) for coding in orjson.loads(packed))
+    labels = ((coder, *label.split(":", 1)) for coder, label in orjson.loads(packed).items())
+    return tuple(Coding(coder, key, int(version)) for coder, version, key in labels)
 
 
 class State(NamedTuple):

@@ -14,11 +14,11 @@ from django.utils.translation import gettext_lazy as _
 from annotations.models import Action, Batch, Entry, Move, Sentence, State
 from annotations.models.database import among, snapshot
 from annotations.queries.confusion import ALL, of_split, split_tallies
-from annotations.queries.history import routed_alike, routed_output, states_of, turning_points
+from annotations.queries.history import routed_output, states_of, turning_points
 from annotations.queries.reading import Predicted, Reading
 from annotations.queries.sentences import ROWS_PER_READ, Seen, see_sentences
 from annotations.queries.tallies import tallies
-from annotations.queries.visible import visible_sentences, with_profile
+from annotations.queries.visible import visible_sentences, with_output, with_profile
 
 OUTSIDE = "none"  # in no cell: left out of the table, or not imported yet
 Passage = tuple[str, str]  # a sentence's cell at the earlier entry and at the later one
@@ -68,10 +68,6 @@ class Change(NamedTuple):
 
 def _cell(reading: Reading, state: State, predicted: Predicted) -> str:
     return reading.standing(state, predicted).cell or OUTSIDE
-
-
-def _is(column: str, value: Predicted) -> Q:
-    return Q((f"{column}__isnull", True) if value is None else (column, value))
 
 
 class CellChanges:
@@ -126,7 +122,7 @@ class CellChanges:
         else:
             counted = split_tallies(self.later, split)
         for tally in counted:
-            counts[tally.profile, tally.by, routed_alike(self.later, tally.predicted)] += tally.sentences
+            counts[tally.profile, tally.by, tally.predicted] += tally.sentences
         return counts
 
     def _moved(self) -> Iterator[tuple[int, int, int, Predicted, Predicted]]:
@@ -146,8 +142,8 @@ class CellChanges:
         unmoved = Q(pk__in=[])
         for (old, new), profiles in self._profiles.items():
             condition = with_profile(self.later, profiles, as_of=True)
-            condition &= _is("old", old) if self.earlier.model else Q()
-            unmoved |= condition & (_is("new", new) if self.later.model else Q())
+            condition &= with_output(self.earlier, old, "old")
+            unmoved |= condition & with_output(self.later, new, "new")
         sentences = visible_sentences(self.later.by_votes).alias(**self._outputs("pk"))
         listed = (unmoved & ~Q(id__in=self._moves.values("sentence"))) | Q(id__in=among(self._moved_ids))
         return sentences.filter(listed).order_by("id").values_list("id", flat=True)

@@ -3,10 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef
 
 from annotations.models import Action, Corpus, Entry, Move, Reference
-from annotations.models.statements import compiled
 from annotations.queries.confusion import ALL
 from annotations.queries.entries import entries_of
 from annotations.queries.reading import Predicted, Reading, Standing, reading_of
@@ -39,25 +38,12 @@ class Correction:
     moves: list[tuple[float, Standing, Standing]]
 
 
-def _moving(corpus_id: int, after: int) -> QuerySet[Entry, Any]:
-    later = Entry.objects.filter(corpus=corpus_id, number__gt=after)
-    return later.exclude(action__in=LEAVES_FIGURES_ALONE).values_list("hash")
-
-
-@compiled
-def _first_moving(corpus_id: int, after: int) -> QuerySet[Entry, Any]:
-    return _moving(corpus_id, after).order_by("number")[:1]
-
-
-@compiled
-def _last_moving(corpus_id: int, after: int) -> QuerySet[Entry, Any]:
-    return _moving(corpus_id, after).order_by("-number")[:1]
-
-
 def figures_moved_since(corpus: Corpus, entry: int) -> list[str]:
     """The hashes of the first and the last later entry that moved them. Empty if none has."""
-    first = _first_moving(corpus.pk, entry) if corpus.head > entry else []
-    return first and [found for (found,) in (*first, *_last_moving(corpus.pk, entry))]
+    later = Entry.objects.filter(corpus=corpus, number__gt=entry).exclude(action__in=LEAVES_FIGURES_ALONE)
+    hashes = later.order_by("number").values_list("hash", flat=True)
+    first = list(hashes[:1]) if corpus.head > entry else []
+    return first and [*first, *hashes.reverse()[:1]]
 
 
 def redacted_since(corpus: Corpus, entry: int) -> bool:

@@ -1,172 +1,200 @@
-"""The filters of the sentence list, shared by its page, its exports and the API."""
+"""The filters of the sentence list. A field of `Filters` is all that the page, its exports and the API need."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Container
+from dataclasses import dataclass
 from functools import reduce
 from operator import or_
-from typing import Any
+from typing import Annotated, Any, Literal
 
-import orjson
 from django.db.models import Q
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+from pydantic import BaseModel, Field
 
-from annotations.models import Profile
-from annotations.models.database import among, holds
+from annotations.formats.codebook import Label
+from annotations.models.database import among, has_member
+from annotations.models.summary import pack_label
 from annotations.queries.confusion import ALL, NOT_RECORDED
 from annotations.queries.reading import Reading, Standing
-from annotations.queries.search import Search
+from annotations.queries.search import search
 from annotations.queries.sentences import Selection, any_standing
+from annotations.queries.sorting import sorting
 from annotations.queries.tallies import tallies
+from annotations.queries.wording import CELL_NAMES, SPLIT_NAMES
 from annotations.refusals import Invalid
 
 NONE = "-"  # asks for the sentences without a split, a reference or a score
 MOST_CODERS = 30
-COLUMN_SORTS = {"record_id": "record_id", "text": "folded"}
-
-
-def _coded(*start: str) -> Q:
-    """The sentences coded by this coder, or by this coder with this key."""
-    return holds("coded", orjson.dumps(start).decode()[:-1] + ",")
+YES_NO = [("yes", _("yes")), ("no", _("no"))]
+SENT = {True: "yes", False: "no", None: NONE}
 
 
 @dataclass(frozen=True)
-class Filters:
+class Matches:
+    """Keeps a sentence if the filter's value, as `read` reads it, is among those of its standing."""
+
+    values: Callable[[Standing], Container[Any]]
+    read: Callable[[Reading, Any], Any] = lambda reading, value: value
+
+
+@dataclass(frozen=True)
+class Where:
+    """Keeps the sentences that meet a condition in the database."""
+
+    condition: Callable[["Filters", Reading], Q]
+
+
+@dataclass(frozen=True)
+class Control:
+    """Its menu above the list. Filters without one come from the links behind figures."""
+
+    title: Any
+    choices: Callable[[Reading], list[tuple[str, Any]]] = lambda reading: YES_NO
+
+
+def _labels(reading: Reading) -> list[tuple[str, Any]]:
+    return [(label.name, label.name) for label in reading.codebook.labels]
+
+
+def _label_or_none(reading: Reading, name: str) -> Label | None:
+    return None if name == NONE and not reading.codebook.find(name) else reading.label_named(name)
+
+
+def _model_output(filters: "Filters", reading: Reading) -> Q:
+    bounds = {"predicted__gte": filters.score_from, "predicted__lt": filters.score_below}
+    where = Q(**{lookup: bound for lookup, bound in bounds.items() if bound is not None})
+    gives_scores = reading.model_gives_scores
+    if (where and not gives_scores) or (filters.predicted and (gives_scores or not reading.model)):
+        raise Invalid(gettext("This filter needs a model that gives that kind of output."))
+    return Q(predicted__in=reading.predictions_of_class(filters.predicted)) if filters.predicted else where
+
+
+def _coded_by(filters: "Filters", reading: Reading) -> Q:
+    """Each coder gave a label that counts. With `agreeing`, two gave the same, or one the reference."""
+    if not reading.is_current:
+        raise Invalid(gettext("Sentences can be listed by coder only as they are now."))
+    coders = filters.coder[: 2 if filters.agreeing else MOST_CODERS]
+    labels: dict[str, set[str]] = defaultdict(set)
+    profiles: dict[str, set[int]] = defaultdict(set)
+
+    def kind(label: Label) -> str:
+        return {"": "", "labels": label.key, "groups": label.group}[filters.agreeing]
+
+    for tally in tallies(reading.by_votes):
+        for given in tally.standing.state.labels:
+            if label := reading.codebook.read_given(*given):
+                labels[kind(label)].add(pack_label(*given))
+        if tally.standing.reference:
+            profiles[kind(tally.standing.reference)].add(tally.profile)
+
+    def all_gave(name: str) -> Q:
+        where = Q(*(has_member("coded", coder, labels[name]) for coder in coders))
+        return (
+            where & Q(profile__in=among(profiles[name])) if filters.agreeing and len(coders) == 1 else where
+        )
+
+    return reduce(or_, map(all_gave, labels), Q(pk__in=[]))
+
+
+def _with_attribute(filters: "Filters", reading: Reading) -> Q:
+    values = [filters.value, ""] if filters.value == NOT_RECORDED else [filters.value]
+    return has_member("attributes", filters.attribute, values)
+
+
+class Filters(BaseModel):
     """An empty value or None filters nothing. Labels are given by name."""
 
-    q: str = ""
-    split: str = ""
-    reference: str = ""
-    group: str = ""  # of the reference
-    coder_label: str = ""
-    coder: list[str] = field(default_factory=list)  # each of these gave a label that counts
-    agreeing: str = ""  # on "labels" or "groups": two coders, or one and the reference
-    shared: bool | None = None  # two or more labels count
-    is_target: bool | None = None  # of those that have a reference
-    disagree: bool | None = None
-    sent: str = ""  # "yes", "no" or NONE
-    reviewed: bool | None = None
-    disputed: str = ""  # "yes" (ever), "open", "closed" or "no"
-    cell: list[str] = field(default_factory=list)  # any of these
-    cause: str = ""
-    path: str = ""
-    batch: int | None = None
-    attribute: str = ""
+    q: Annotated[
+        str,
+        Field(description="Words to find, whatever their case and accents; or a record id."),
+        Where(lambda filters, reading: search(reading.corpus, filters.q)),
+    ] = ""
+    split: Annotated[
+        Literal["", "train", "validation", "test", "all", "-"],
+        Field(description="`-` means none."),
+        Matches(lambda s: (ALL, s.state.split or NONE)),
+        Control(_("Split"), lambda reading: [*SPLIT_NAMES.items(), (NONE, _("none"))]),
+    ] = ""
+    reference: Annotated[
+        str,
+        Field(description="A label, or `-` for none."),
+        Matches(lambda s: [s.reference], _label_or_none),
+        Control(_("Reference"), lambda reading: [*_labels(reading), (NONE, _("none"))]),
+    ] = ""
+    coder_label: Annotated[
+        str, Matches(lambda s: s.labels, Reading.label_named), Control(_("Coder label"), _labels)
+    ] = ""
+    disagree: Annotated[
+        bool | None, Matches(lambda s: [s.coders_disagree]), Control(_("Coders disagree"))
+    ] = None
+    sent: Annotated[
+        Literal["", "yes", "no", "-"],
+        Field(description="`-` means not scored."),
+        Matches(lambda s: [SENT[s.sent]]),
+        Control(_("Sent"), lambda reading: [*YES_NO, (NONE, _("not scored"))]),
+    ] = ""
+    reviewed: Annotated[bool | None, Matches(lambda s: [s.state.reviewed]), Control(_("Reviewed"))] = None
+    disputed: Annotated[
+        Literal["", "yes", "no", "open", "closed"],
+        Matches(lambda s: (s.state.dispute, "yes" if s.state.dispute else "no")),
+        Control(_("Disputed"), lambda reading: [*YES_NO, ("open", _("waiting")), ("closed", _("settled"))]),
+    ] = ""
+    cell: Annotated[
+        list[Literal["tp", "fp", "fn", "tn"]],
+        Matches(lambda s: [s.cell]),
+        Control(
+            _("Cell"),
+            lambda reading: [(cell, f"{cell.upper()}: {name}") for cell, name in CELL_NAMES.items()],
+        ),
+    ] = []
+    group: Annotated[
+        str, Field(description="The reference’s."), Matches(lambda s: [s.reference and s.reference.group])
+    ] = ""
+    is_target: Annotated[bool | None, Matches(lambda s: [s.target])] = None
+    path: Annotated[str, Matches(lambda s: [s.state.path])] = ""
+    cause: Annotated[str, Field(description="Why it is in no cell."), Matches(lambda s: [s.cause])] = ""
+    batch: Annotated[int | None, Matches(lambda s: [s.state.batch])] = None
+    shared: Annotated[
+        bool | None, Field(description="Two or more labels count."), Matches(lambda s: [len(s.labels) > 1])
+    ] = None
+    coder: Annotated[list[str], Field(description="Each of these labelled it."), Where(_coded_by)] = []
+    agreeing: Annotated[
+        Literal["", "labels", "groups"], Field(description="Two such coders agree, or one and the reference.")
+    ] = ""
+    attribute: Annotated[
+        str, Field(description="It has this attribute, with `value`."), Where(_with_attribute)
+    ] = ""
     value: str = ""
-    predicted: str = ""  # a model's label or group
-    score: float | None = None  # of votes, exact or to two digits
-    score_from: float | None = None  # of a model
-    score_below: float | None = None
-    sort: str = ""
+    score: Annotated[
+        float | None,
+        Field(description="Of votes, exact or to two digits."),
+        Matches(lambda s: (s.score, s.score and float(f"{s.score:.2g}"))),
+    ] = None
+    predicted: Annotated[str, Field(description="A model’s label or group."), Where(_model_output)] = ""
+    score_from: Annotated[float | None, Field(description="Of a model."), Where(_model_output)] = None
+    score_below: Annotated[float | None, Where(_model_output)] = None
 
-    def _output(self, reading: Reading) -> Q:
-        bounds = {"predicted__gte": self.score_from, "predicted__lt": self.score_below}
-        where = Q(**{lookup: bound for lookup, bound in bounds.items() if bound is not None})
-        gives_scores = reading.model_gives_scores
-        if (where and not gives_scores) or (self.predicted and (gives_scores or not reading.model)):
-            raise Invalid(_("This filter needs a model that gives that kind of output."))
-        return Q(predicted__in=reading.predictions_of_class(self.predicted)) if self.predicted else where
-
-    def _coders(self, reading: Reading) -> Q:
-        if self.coder and not reading.is_current:
-            raise Invalid(_("Sentences can be listed by coder only as they are now."))
-        if not self.coder:
-            return Q()
-        given = {label for tally in tallies(reading.by_votes) for label in tally.standing.state.labels}
-        awaiting = [label for label in given if reading.codebook.needs_recoding(*label)]
-        coders = self.coder[:MOST_CODERS]
-        stale = (
-            holds("coded", orjson.dumps([coder, *label]).decode()) for coder in coders for label in awaiting
-        )
-        return Q(*map(_coded, coders), *(~each for each in stale))
-
-    def _agreeing(self, reading: Reading) -> Q:
-        if not (self.agreeing and self.coder):
-            return Q()
-        codebook, coders = reading.codebook, self.coder[:2]
-        alike: dict[str, list[str]] = defaultdict(list)
-        for key in (*codebook.by_key, *codebook.retired):
-            if label := codebook.read(key):
-                alike[label.group if self.agreeing == "groups" else label.key].append(key)
-        profiles = Profile.objects.filter(corpus=reading.corpus, count__gt=0)
-        references = {each.pk: each.state.reference for each in profiles} if len(coders) == 1 else {}
-
-        def all_gave(keys: list[str]) -> Q:
-            where = Q(*(reduce(or_, (_coded(coder, key) for key in keys)) for coder in coders))
-            if len(coders) == 1:
-                where &= Q(profile__in=among([pk for pk, key in references.items() if key in keys]))
-            return where
-
-        return reduce(or_, map(all_gave, alike.values()))
-
-    def _where(self) -> Q:
-        where = Q()
-        if self.attribute:
-            pair = orjson.dumps({self.attribute: self.value}).decode()[1:-1]
-            name = orjson.dumps(self.attribute).decode() + ":"
-            stored = holds("attributes", "{" + pair) | holds("attributes", "," + pair)
-            absent = ~(holds("attributes", "{" + name) | holds("attributes", "," + name))
-            where &= (stored | absent) if self.value == NOT_RECORDED else stored
-        return where
-
-    def select(self, reading: Reading) -> Selection:
-        def label_named(name: str) -> Any:
-            return None if name == NONE and not reading.codebook.find(name) else reading.label_named(name)
-
-        reference = self.reference and label_named(self.reference)
-        coder_label = self.coder_label and reading.label_named(self.coder_label)
+    def select(self, reading: Reading, sort: str = "") -> Selection:
+        tests, conditions = [], {}
+        for name, value in self.model_dump(exclude_defaults=True).items():
+            for part in Filters.model_fields[name].metadata:
+                if isinstance(part, Matches):
+                    wanted = value if isinstance(value, list) else [value]
+                    tests.append((part.values, [part.read(reading, each) for each in wanted]))
+                elif isinstance(part, Where):
+                    conditions[part] = part.condition(self, reading)
 
         def accepts(standing: Standing) -> bool:
-            state = standing.state
-            return (
-                self.split in ("", ALL, state.split or NONE)
-                and (not self.reference or standing.reference == reference)
-                and self.group in ("", standing.reference and standing.reference.group)
-                and (not coder_label or coder_label in standing.labels)
-                and self.shared in (None, len(standing.labels) > 1)
-                and self.is_target in (None, standing.target)
-                and self.score in (None, standing.score, standing.score and float(f"{standing.score:.2g}"))
-                and (self.disagree is None or self.disagree == standing.coders_disagree)
-                and self.sent in ("", {True: "yes", False: "no", None: NONE}[standing.sent])
-                and self.reviewed in (None, state.reviewed)
-                and self.disputed in ("", state.dispute, "yes" if state.dispute else "no")
-                and (not self.cell or standing.cell in self.cell)
-                and self.cause in ("", standing.cause)
-                and self.path in ("", state.path)
-                and self.batch in (None, state.batch)
-            )
+            return all(any(each in values(standing) for each in wanted) for values, wanted in tests)
 
-        return Selection(
-            reading,
-            any_standing if replace(self, q="", sort="") == Filters() else accepts,
-            where=self._where() & self._output(reading) & self._coders(reading) & self._agreeing(reading),
-            search=Search(self.q),
-            **self._sorting(reading),
-        )
+        where = reduce(Q.__and__, conditions.values(), Q())
+        return Selection(reading, accepts if tests else any_standing, where=where, **sorting(reading, sort))
 
-    def _sorting(self, reading: Reading) -> dict[str, Any]:
-        name = self.sort.removeprefix("-")
-        sign, prefix = (-1, "-") if self.sort.startswith("-") else (1, "")
-        positions = reading.codebook.positions
 
-        def last_if_absent(value: float | None) -> tuple[bool, float]:
-            return value is None, sign * (value or 0)
-
-        if name in COLUMN_SORTS:
-            return {"order": (prefix + COLUMN_SORTS[name], prefix + "id")}
-        if name == "split":
-            order = {"train": 0, "validation": 1, "test": 2}
-            return {"rank": lambda standing: last_if_absent(order.get(standing.state.split))}
-        if name == "reference":
-            return {
-                "rank": lambda standing: last_if_absent(
-                    standing.reference and positions[standing.reference.key]
-                )
-            }
-        if name == "score" and reading.model_gives_scores:
-            return {
-                "rank": lambda standing: last_if_absent(standing.sent),
-                "order": (prefix + "predicted", "id"),
-            }
-        if name == "score":
-            return {"rank": lambda standing: last_if_absent(standing.score)}
-        return {}
+CONTROLS = {
+    name: part
+    for name, field in Filters.model_fields.items()
+    for part in field.metadata
+    if isinstance(part, Control)
+}

@@ -8,7 +8,7 @@ from itertools import dropwhile
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from django.db.models import Case, Count, F, FloatField, OuterRef, Subquery, Value, When
+from django.db.models import Count, F, FloatField, OuterRef, Subquery, Value
 
 from annotations.models import Batch, Corpus, EvaluationLock, Move, Policy, Profile, Rule, State
 from annotations.models.summary import unpack_state
@@ -40,22 +40,11 @@ def turning_points(corpus: Corpus) -> list[Reading]:
     return [reading_of(corpus, entry) for entry in sorted(filter(None, entries))]
 
 
-def routed_alike(reading: Reading, predicted: Predicted) -> Predicted:
-    """One score stands for all those on its side of the threshold."""
-    if isinstance(predicted, float):
-        return reading.threshold if predicted >= reading.threshold else 0.0
-    return predicted
-
-
 def routed_output(reading: Reading, sentence: str) -> Any:
-    """`routed_alike` as an expression, for the sentence whose id is in the column `sentence`."""
+    """The model's output as tallies have it, for the sentence whose id is in the column `sentence`."""
     if reading.model is None:
         return Value(None, FloatField())
-    output: Any = F("predicted")
-    if reading.model_gives_scores:
-        sent = When(predicted__gte=reading.threshold, then=reading.threshold)
-        output = Case(sent, When(predicted__gte=0, then=0.0), output_field=FloatField())
-    return Subquery(visible_sentences(reading).filter(pk=OuterRef(sentence)).values(routed=output))
+    return Subquery(visible_sentences(reading).filter(pk=OuterRef(sentence)).values(as_routed=F("routed")))
 
 
 def states_of(corpus: Corpus) -> dict[int, State]:
@@ -77,7 +66,7 @@ class _Flows:
         # Undoing every move leaves the sentences as their batches brought them.
         imported: dict[tuple[int, Predicted], int] = defaultdict(int)
         for tally in split_tallies(now, split):
-            imported[tally.profile, routed_alike(now, tally.predicted)] += tally.sentences
+            imported[tally.profile, tally.predicted] += tally.sentences
         moves = Move.objects.filter(corpus=corpus, entry__lte=now.entry)
         grouped = moves.values_list("entry", "before", "after", routed_output(now, "sentence"))
         for entry, before, after, output, count in grouped.annotate(moved=Count("id")):

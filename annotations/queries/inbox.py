@@ -1,12 +1,9 @@
 """Which cases wait for whom."""
 
-from typing import Any
-
 from django.contrib.auth.models import User
 from django.db.models import Q, QuerySet
 
 from annotations.models import Corpus, Membership, Notice, Objection, Role
-from annotations.models.statements import compiled
 from annotations.permissions import Actor
 from annotations.queries.cases import objections_of
 
@@ -16,21 +13,11 @@ MOST_PARTIES = 3
 MOST_COUNTED = 999
 
 
-@compiled
-def _members(corpus_id: int) -> QuerySet[Membership, Any]:
-    members = Membership.objects.filter(corpus=corpus_id, active=True, user__is_active=True)
-    return members.values_list("user", "roles")
-
-
-@compiled
-def _superusers() -> QuerySet[User, Any]:
-    return User.objects.filter(is_superuser=True, is_active=True).values_list("id")
-
-
 def holders_of(corpus: Corpus, *roles: str) -> set[int]:
     """The accounts that can sign in and hold one of these roles."""
-    members = {pk for pk, held in _members(corpus.pk) if set(held) & set(roles)}
-    return members | {pk for (pk,) in _superusers()}
+    members = Membership.objects.filter(corpus=corpus, active=True, user__is_active=True)
+    superusers = User.objects.filter(is_superuser=True, is_active=True).values_list("id", flat=True)
+    return {*superusers, *(pk for pk, held in members.values_list("user", "roles") if set(held) & set(roles))}
 
 
 def pending(corpus: Corpus) -> QuerySet[Objection]:
@@ -87,14 +74,9 @@ def brought_by(actor: Actor) -> QuerySet[Objection]:
     return objections_of(actor.corpus).filter(theirs).order_by("-status_since", "-id")
 
 
-@compiled
-def _any_pending(corpus: Any) -> QuerySet[Objection, Any]:
-    return pending(corpus).order_by().values_list("id")[:1]
-
-
 def inbox_count(actor: Actor) -> str:
     """How many cases need something of this person, as the navigation shows it. Empty for none."""
-    if not (actor.holds(Role.ADJUDICATOR, Role.ADMIN) and _any_pending(actor.corpus.pk)):
+    if not (actor.holds(Role.ADJUDICATOR, Role.ADMIN) and pending(actor.corpus).exists()):
         return ""
     queues = (waiting_for(actor), flagged_to(actor))
     total = sum(cases.order_by()[: MOST_COUNTED + 1].count() for cases in queues)

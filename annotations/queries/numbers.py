@@ -9,6 +9,8 @@ from django.utils.translation import gettext
 
 MOST_PLACES = 17
 
+from annotations.stats.confusion import is_sent
+
 
 def number(value: float) -> str:
     """With every digit that it has, and no more."""
@@ -19,7 +21,9 @@ def score_beside(score: float, threshold: float, places: int = 2) -> str:
     """With more places where fewer would make it 0 or 1, or put it on the threshold's other side."""
 
     def faithful(shown: float) -> bool:
-        return (shown >= threshold) == (score >= threshold) and (shown in (0, 1)) == (score in (0, 1))
+        return is_sent(shown, threshold) == is_sent(score, threshold) and (shown in (0, 1)) == (
+            score in (0, 1)
+        )
 
     return number(next(filter(faithful, (round(score, each) for each in range(places, MOST_PLACES))), score))
 

@@ -3,12 +3,11 @@
 from collections import Counter
 from collections.abc import Collection
 
-import orjson
 from django.db.models import Q, QuerySet
 
 from annotations.models import Corpus, Profile, Sentence
-from annotations.models.database import among, holds
-from annotations.models.summary import unpack_state
+from annotations.models.database import among, has_member
+from annotations.models.summary import pack_label, unpack_state
 from annotations.queries.coding import labels_missing, stale_labels
 
 
@@ -32,9 +31,9 @@ class Pool:
             if labels := stale_labels(corpus.rule.codebook, state):
                 stale.update(labels)
                 stale_profiles.append(profile)
-        self._labelled = holds("coded", orjson.dumps([coder]).decode()[:-1] + ",")
-        own_stale = (holds("coded", orjson.dumps([coder, *label]).decode()) for label in stale)
-        self._to_recode = Q(profile__in=among(stale_profiles)) & Q(*own_stale, _connector=Q.OR)
+        self._labelled = has_member("coded", coder)
+        own_stale = has_member("coded", coder, [pack_label(*label) for label in stale])
+        self._to_recode = Q(profile__in=among(stale_profiles)) & own_stale
 
     def __len__(self) -> int:
         # The profiles imply the corpus. Naming it too would make SQLite walk all of its sentences.

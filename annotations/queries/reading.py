@@ -13,8 +13,9 @@ from django.utils.translation import gettext_lazy as _
 
 from annotations.formats.codebook import Codebook, Label
 from annotations.models import Batch, Corpus, Entry, EvaluationLock, ModelVersion, Policy, Rule, State
+from annotations.queries.routing import is_withheld
 from annotations.refusals import Invalid, NotFound
-from annotations.stats.confusion import cell_of
+from annotations.stats.confusion import cell_of, is_sent
 
 # A model's output for one sentence: a number, a label's key or a group's name.
 Predicted = float | str | None
@@ -127,7 +128,7 @@ class Reading:
         return [name for name in stored if self.predicted_class(name) == class_name]
 
     def _model_score(self, state: State, predicted: Predicted) -> tuple[float | None, str]:
-        if state.split == "test" and self.test_withheld:
+        if is_withheld(state.split, test_is_open=not self.test_withheld):
             return None, Cause.WITHHELD
         if predicted is None:
             return None, Cause.NO_PREDICTION
@@ -152,7 +153,7 @@ class Reading:
                 None,
                 Cause.RECODE if len(state.labels) >= self.min_coders else Cause.TOO_FEW_CODERS,
             )
-        sent = None if score is None else score >= self.threshold
+        sent = None if score is None else is_sent(score, self.threshold)
         reference = read(state.reference, state.reference_rule)
         target = None if reference is None else reference.key in self.target
         if sent is not None and target is not None:

@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import or_
 from typing import Any
 
 import orjson
@@ -12,20 +13,14 @@ from django.utils.translation import gettext as _
 
 from annotations.models import Corpus, Move, Sentence
 from annotations.models.database import among, snapshot
-from annotations.models.statements import compiled
 from annotations.models.summary import Coding, unpack_coded, unpack_state
 from annotations.queries.reading import Predicted, Reading, Standing
-from annotations.queries.search import Search
 from annotations.queries.tallies import Tally, tallies
-from annotations.queries.visible import published, visible_sentences, with_profile
+from annotations.queries.visible import published, visible_sentences, with_output, with_profile
 from annotations.refusals import NotFound
 
 COLUMNS = ("id", "record_id", "text", "document", "attributes", "coded", "profile__packed")
 ROWS_PER_READ = 5000
-# How far a search reads on before it turns to the index, which a common word has no need of.
-NEARBY = 1500
-# Beyond this many, walking the corpus beats fetching sentences profile by profile and sorting them.
-MOST_FETCHED_SINGLY = 10_000
 
 
 @dataclass(slots=True)
@@ -49,10 +44,6 @@ class Seen:
 
 def _see(reading: Reading, sentences: QuerySet[Sentence], *, head_may_have_moved: bool = False) -> list[Seen]:
     rows = list(sentences.values_list(*COLUMNS, *(["predicted"] if reading.model else [])))
-    return _seen_from(reading, rows, head_may_have_moved=head_may_have_moved)
-
-
-def _seen_from(reading: Reading, rows: list[Any], *, head_may_have_moved: bool = False) -> list[Seen]:
     then: dict[int, tuple[str, str]] = {}
     if head_may_have_moved or not reading.is_current:
         moves = Move.objects.filter(sentence__in=among([row[0] for row in rows]), entry__gt=reading.entry)
@@ -81,29 +72,15 @@ def see_sentences(reading: Reading, ids: Sequence[int]) -> list[Seen]:
     return [by_id[pk] for pk in ids if pk in by_id]
 
 
-@compiled
-def _row_of(corpus_id: int, last_sentence: int, sentence_id: int) -> QuerySet[Sentence, Any]:
-    return published(corpus_id, last_sentence).filter(id=sentence_id).values_list(*COLUMNS)
-
-
 def see_sentence(reading: Reading, **lookup: Any) -> Seen:
     """By `id` or by `record_id`."""
-    if reading.model is None and "id" in lookup:
-        found = _seen_from(reading, _row_of(reading.corpus.pk, reading.last_sentence, lookup["id"]))
-    else:
-        found = _see(reading, visible_sentences(reading).filter(**lookup))
-    for seen in found:
+    for seen in _see(reading, visible_sentences(reading).filter(**lookup)):
         return seen
     raise NotFound(_("There is no such sentence in this corpus."))
 
 
-@compiled
-def _id_of(corpus_id: int, last_sentence: int, record_id: str) -> QuerySet[Sentence, Any]:
-    return published(corpus_id, last_sentence).filter(record_id=record_id).values_list("id")
-
-
 def sentence_id_of(corpus: Corpus, record_id: str) -> int:
-    for (pk,) in _id_of(corpus.pk, corpus.last_sentence, record_id):
+    for pk in published(corpus).filter(record_id=record_id).values_list("id", flat=True):
         return pk
     raise NotFound(_("There is no such sentence in this corpus."))
 
@@ -128,21 +105,15 @@ class Selection:
         accepts: Callable[[Standing], bool] = any_standing,
         *,
         where: Q | None = None,
-        search: Search | None = None,
         rank: Callable[[Standing], Any] = lambda standing: 0,
         order: Sequence[str] = ("id",),
     ) -> None:
         self.reading, self.accepts, self.rank, self.order = reading, accepts, rank, order
-        self._search = search or Search()
-        self.where = (where or Q()) & self._search.condition
-
-    @cached_property
-    def _candidates(self) -> Q:
-        return self._search.candidates(self.reading)
+        self.where = where or Q()
 
     @cached_property
     def _all_tallies(self) -> list[Tally]:
-        return tallies(self.reading, where=self.where & self._candidates)
+        return tallies(self.reading, where=self.where)
 
     @cached_property
     def tallies(self) -> list[Tally]:
@@ -151,38 +122,19 @@ class Selection:
     def __len__(self) -> int:
         return _size(self.tallies)
 
-    def _with_output(self, predicted: Predicted) -> tuple[str, Any]:
-        """The lookup that finds the sentences for which a tally's prediction stands."""
-        threshold = self.reading.threshold
-        if predicted is None:
-            return "predicted__isnull", True
-        if self.reading.model_gives_scores:
-            return "predicted__gte" if float(predicted) >= threshold else "predicted__lt", threshold
-        return "predicted", predicted
-
-    def _queryset(self, chosen: list[Tally], *, reach: int | None) -> QuerySet[Sentence]:
+    def _queryset(self, chosen: list[Tally]) -> QuerySet[Sentence]:
         reading = self.reading
-        sentences = visible_sentences(reading).filter(self.where & self._candidates)
+        sentences = visible_sentences(reading).filter(self.where)
         if len(chosen) == len(self._all_tallies):
             return sentences
-        # In import order, the database can stop early in each profile, unless a model's output is joined.
-        fetched = reach if reach and self.order == ("id",) and not self.where else _size(chosen)
-        indexed = fetched < MOST_FETCHED_SINGLY and not (reading.model or self._candidates)
-
-        def of(counted: list[Tally], *, indexed: bool = False) -> Q:
-            profiles = {tally.profile for tally in counted}
-            return with_profile(reading, profiles, as_of=not reading.is_current, indexed=indexed)
-
-        if indexed and reading.is_current and _size(chosen) < MOST_FETCHED_SINGLY:
-            # As a subquery, or SQLite would walk the whole corpus in order to find these few.
-            return sentences.filter(id__in=Sentence.objects.filter(of(chosen, indexed=True)).values("id"))
-        sentences = sentences.filter(of(chosen, indexed=indexed))
-        if reading.model is None:
-            return sentences
-        outputs: dict[tuple[str, Any], list[Tally]] = defaultdict(list)
+        by_output: dict[Predicted, set[int]] = defaultdict(set)
         for tally in chosen:
-            outputs[self._with_output(tally.predicted)].append(tally)
-        return sentences.filter(Q(*(of(its) & Q(output) for output, its in outputs.items()), _connector=Q.OR))
+            by_output[tally.predicted].add(tally.profile)
+        kinds = (
+            with_profile(reading, profiles, as_of=not reading.is_current) & with_output(reading, output)
+            for output, profiles in by_output.items()
+        )
+        return sentences.filter(reduce(or_, kinds, Q(pk__in=[])))
 
     def _ranks(self) -> list[list[Tally]]:
         ranks: dict[Any, list[Tally]] = defaultdict(list)
@@ -190,13 +142,10 @@ class Selection:
             ranks[self.rank(tally.standing)].append(tally)
         return [ranks[rank] for rank in sorted(ranks)]
 
-    def querysets(self, *, reach: int | None = None) -> Iterator[tuple[int, QuerySet[Sentence]]]:
-        """For each rank in turn, its number of sentences and their ordered queryset.
-
-        `reach` says about how many of them will be read, if not all. It changes only the speed.
-        """
+    def querysets(self) -> Iterator[tuple[int, QuerySet[Sentence]]]:
+        """For each rank in turn, its number of sentences and their ordered queryset."""
         for chosen in self._ranks():
-            yield _size(chosen), self._queryset(chosen, reach=reach).order_by(*self.order)
+            yield _size(chosen), self._queryset(chosen).order_by(*self.order)
 
     def __getitem__(self, span: slice) -> list[Seen]:
         start, stop, _step = span.indices(len(self))
@@ -205,8 +154,7 @@ class Selection:
             size = _size(chosen)
             first, last = max(start, 0), min(stop, size)
             if first < last:
-                queryset = self._queryset(chosen, reach=min(last, size - first))
-                column = queryset.order_by(*self.order).values_list("id", flat=True)
+                column = self._queryset(chosen).order_by(*self.order).values_list("id", flat=True)
                 if first > size - last:
                     # Nearer the end, so count from there.
                     ids += list(column.reverse()[size - last : size - first])[::-1]
@@ -216,19 +164,14 @@ class Selection:
         return see_sentences(self.reading, ids)
 
     def following(self, after: int, most: int) -> list[Seen]:
-        """The next few in import order, after the sentence with this id. A search stops when it has them."""
-        if self.accepts is any_standing:
-            sentences = visible_sentences(self.reading)
-        else:
-            unsearched = Selection(self.reading, self.accepts)
-            sentences = unsearched._queryset(unsearched.tallies, reach=None if self._search.words else most)
-        sentences = sentences.filter(self.where, id__gt=after).order_by("id")
-        if self._search.words:
-            later = published(self.reading.corpus.pk, self.reading.last_sentence).filter(id__gt=after)
-            nearby = _see(self.reading, sentences.filter(id__in=later.order_by("id")[:NEARBY])[:most])
-            if len(nearby) == most:
-                return nearby
-        return _see(self.reading, sentences.filter(self._candidates)[:most])
+        """The next few in import order, after the sentence with this id. It does not count the rest."""
+        everywhere = Selection(self.reading, self.accepts)
+        sentences = (
+            visible_sentences(self.reading)
+            if self.accepts is any_standing
+            else everywhere._queryset(everywhere.tallies)
+        )
+        return _see(self.reading, sentences.filter(self.where, id__gt=after).order_by("id")[:most])
 
     def stream(self) -> Iterator[list[Seen]]:
         """All of them in import order and flat memory, as of the reading's entry however long it takes.

@@ -10,11 +10,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from django.db.models import Case, Count, F, Q, QuerySet, When
+from django.db.models import Count, F, Q
 
 from annotations.models import Batch, Corpus, Entry, Move, Profile
 from annotations.models.database import among, snapshot
-from annotations.models.statements import compiled
 from annotations.models.summary import unpack_state
 from annotations.queries.reading import Predicted, Reading, Standing
 from annotations.queries.visible import visible_sentences
@@ -44,17 +43,6 @@ class Counted(NamedTuple):
     tallies: dict[Group, Tally]
 
 
-@compiled
-def _hash_at(corpus_id: int, number: int) -> QuerySet[Entry, Any]:
-    return Entry.objects.filter(corpus=corpus_id, number=number).values_list("hash")
-
-
-@compiled
-def _profiles_moved(corpus_id: int, last_sentence: int, after: int, up_to: int) -> QuerySet[Move, Any]:
-    moves = Move.objects.filter(corpus=corpus_id, entry__gt=after, entry__lte=up_to)
-    return moves.filter(sentence__lte=last_sentence).values_list("before", "after").annotate(Count("id"))
-
-
 @dataclass
 class _Counting:
     reading: Reading
@@ -68,11 +56,8 @@ class _Counting:
     def _grouped(self, profile: str, by: Any, **moves: int) -> Counter[Group]:
         reading = self.reading
         keys: dict[str, Any] = {"at": F(profile)} if by is None else {"at": F(profile), "by": by}
-        if reading.model_gives_scores:
-            sent = When(predicted__gte=reading.threshold, then=float(reading.threshold))
-            keys["stands_for"] = Case(sent, When(predicted__gte=0, then=0.0))
-        elif reading.model:
-            keys["stands_for"] = F("predicted")
+        if reading.model:
+            keys["stands_for"] = F("routed")
         rows: Any = visible_sentences(reading).filter(self.where).filter(**moves).values(**keys)
         return Counter(
             {
@@ -98,7 +83,9 @@ class _Counting:
         """What the moves of these entries added to each group."""
         corpus_id, changes = self.reading.corpus.pk, Counter[Group]()
         if not self._needs_sentences:
-            for before, to, moved in _profiles_moved(corpus_id, self.reading.last_sentence, after, up_to):
+            made = Move.objects.filter(corpus=corpus_id, entry__gt=after, entry__lte=up_to)
+            visible = made.filter(sentence__lte=self.reading.last_sentence)
+            for before, to, moved in visible.values_list("before", "after").annotate(Count("id")):
                 changes[before, None, None] -= moved
                 changes[to, None, None] += moved
             return changes
@@ -143,7 +130,8 @@ def _kept(*all_that_the_count_depends_on: object) -> list[Counted]:
 
 
 def _in_trail(corpus: Corpus, counted: Counted) -> bool:
-    return counted.hash == corpus.head_hash or _hash_at(corpus.pk, counted.entry) == [(counted.hash,)]
+    entry = Entry.objects.filter(corpus=corpus, number=counted.entry, hash=counted.hash)
+    return counted.hash == corpus.head_hash or entry.exists()
 
 
 def tallies(reading: Reading, *, where: Q | None = None, by: Any = None) -> list[Tally]:

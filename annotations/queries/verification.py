@@ -12,7 +12,6 @@ from django.db.models import Count
 
 from annotations import trail
 from annotations.formats.folding import fold_all
-from annotations.formats.trigrams import SHELVES, shelves_of
 from annotations.models import (
     Action,
     Batch,
@@ -23,13 +22,14 @@ from annotations.models import (
     Objection,
     Profile,
     Recorded,
-    SearchShelf,
     Sentence,
 )
 from annotations.models.database import among, pages_of
+from annotations.models.search_index import unindexed
 from annotations.queries.recount import recount
 from annotations.queries.spot_checks import spot_checks_of
 from annotations.queries.spot_frames import draws_again
+from annotations.queries.visible import published
 
 FIRST_PREVIOUS_HASH = "0" * 64
 OBJECTIONS_PER_READ = 5000
@@ -182,16 +182,8 @@ def _summary_faults(corpus: Corpus) -> Iterator[Fault]:
 
 def _search_faults(corpus: Corpus) -> Iterator[Fault]:
     """An edited index could keep a sentence out of every search."""
-    shelves = SearchShelf.objects.filter(corpus=corpus, first_sentence__lte=corpus.last_sentence)
-    starts = sorted(shelves.values_list("first_sentence", flat=True).distinct())
-    for start, end in pairwise([0, *starts, corpus.last_sentence + 1]):
-        run = Sentence.objects.filter(corpus=corpus, id__gte=start, id__lt=end).order_by("id")
-        folded = dict(run.values_list("id", "folded"))
-        expected = shelves_of([*folded.values()], [pk - start for pk in folded]) if folded and start else []
-        stored = shelves.filter(first_sentence=start, number__in=range(SHELVES)).order_by("number")
-        if (folded and not start) or expected != [*map(bytes, stored.values_list("bits", flat=True))]:
-            yield Fault(None, "The search index does not match the sentences.")
-            return
+    if unindexed(published(corpus)).exists():
+        yield Fault(None, "The search index does not match the sentences.")
 
 
 def _spot_check_faults(corpus: Corpus) -> Iterator[Fault]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from itertools import product
 from math import sqrt
 from statistics import NormalDist
+from typing import Any
 
 CELLS = ("tp", "fp", "fn", "tn")
 # The cells that each rate counts, and those that it counts them among.
@@ -56,6 +57,11 @@ def rate(numerator: int, denominator: int) -> Rate:
     low = 0.0 if numerator == 0 else (centre - margin) / scale
     high = 1.0 if numerator == denominator else (centre + margin) / scale
     return Rate(share, numerator, denominator, low, high)
+
+
+def is_sent(score: Any, threshold: float) -> Any:
+    """Of one score, or of each in an array."""
+    return score >= threshold
 
 
 def cell_of(*, sent: bool, target: bool) -> str:

@@ -8,7 +8,7 @@ from math import isfinite
 import numpy as np
 from numpy.typing import NDArray
 
-from annotations.stats.confusion import Rate, Table, rate
+from annotations.stats.confusion import Rate, Table, is_sent, rate
 from annotations.stats.figure import Cause, Figure
 
 PLOT_POINTS = 200
@@ -112,7 +112,7 @@ def sweep_scores(counts: Iterable[tuple[float, int | None, int]], *, echoed: int
 
 def at_threshold(sweep: Sweep, threshold: float) -> Point:
     """Any threshold, whether or not a sentence has that score."""
-    return _point(sweep, int(np.count_nonzero(sweep.thresholds[1:] >= threshold)), threshold)
+    return _point(sweep, int(np.count_nonzero(is_sent(sweep.thresholds[1:], threshold))), threshold)
 
 
 def rounded(sweep: Sweep, point: Point) -> Point:

@@ -10,7 +10,7 @@ from annotations.queries.label_export import labels_file
 from annotations.refusals import NotFound
 from annotations.web.base import download, page
 from annotations.web.reading_params import reading_from
-from annotations.web.sentence_list import filters_from
+from annotations.web.sentence_list import selection_from
 
 
 @page(EXPORTERS)
@@ -18,7 +18,7 @@ def export_labels(request: HttpRequest, actor: Actor, format: str) -> StreamingH
     if format not in CONTENT_TYPES:
         raise NotFound(_("Labels can be downloaded as CSV, XLSX or JSON Lines."))
     reading = reading_from(actor.corpus, request.GET)
-    chunks = labels_file(filters_from(request.GET).select(reading), format)
+    chunks = labels_file(selection_from(request.GET, reading), format)
     return download(chunks, f"{actor.corpus.slug}-labels-{reading.entry}.{format}", CONTENT_TYPES[format])
 
 

@@ -1,77 +1,36 @@
 """The sentence list. Its filters, sorting and page are all in the URL."""
 
-from dataclasses import fields
-from typing import Any
-
 import django_tables2 as tables
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.urls import path
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django_tables2.data import TableData
+from pydantic import ValidationError
 
 from annotations.permissions import READERS, Actor
-from annotations.queries.filters import NONE, Filters
+from annotations.queries.filters import CONTROLS, Filters
 from annotations.queries.reading import Reading
 from annotations.queries.sentences import Selection
-from annotations.queries.wording import CELL_NAMES, SPLIT_NAMES
 from annotations.refusals import Invalid
 from annotations.web.base import page, show
 from annotations.web.paging import paginated
 from annotations.web.reading_params import READING_PARAMS, reading_from
 
 PER_PAGE = 30
-YES_NO = [("yes", _("yes")), ("no", _("no"))]
-# Counts on other pages link here with these; the list has no control for them, and says that they apply.
-UNSHOWN = (
-    "group",
-    "cause",
-    "coder",
-    "shared",
-    "agreeing",
-    "is_target",
-    "path",
-    "batch",
-    "attribute",
-    "value",
-    "predicted",
-    "score",
-    "score_from",
-    "score_below",
-    *READING_PARAMS,
-)
 
 
-def _choices(reading: Reading) -> dict[str, tuple[Any, list[tuple[str, Any]]]]:
-    labels = [(label.name, label.name) for label in reading.codebook.labels]
-    return {
-        "split": (_("Split"), [*SPLIT_NAMES.items(), (NONE, _("none"))]),
-        "reference": (_("Reference"), [*labels, (NONE, _("none"))]),
-        "coder_label": (_("Coder label"), labels),
-        "disagree": (_("Coders disagree"), YES_NO),
-        "sent": (_("Sent"), [*YES_NO, (NONE, _("not scored"))]),
-        "reviewed": (_("Reviewed"), YES_NO),
-        "disputed": (_("Disputed"), [*YES_NO, ("open", _("waiting")), ("closed", _("settled"))]),
-        "cell": (_("Cell"), [(cell, f"{cell.upper()}: {name}") for cell, name in CELL_NAMES.items()]),
-    }
-
-
-def filters_from(params: QueryDict) -> Filters:
-    given: dict[str, Any] = {
-        field.name: params[field.name] for field in fields(Filters) if params.get(field.name)
+def selection_from(params: QueryDict, reading: Reading) -> Selection:
+    given = {
+        name: values if isinstance(field.default, list) else values[-1]
+        for name, field in Filters.model_fields.items()
+        if (values := list(filter(None, params.getlist(name))))
     }
     try:
-        for name in given.keys() & {"disagree", "reviewed", "shared", "is_target"}:
-            given[name] = {"yes": True, "no": False}[given[name]]
-        for name in given.keys() & {"score", "score_from", "score_below"}:
-            given[name] = float(given[name])
-        if "batch" in given:
-            given["batch"] = int(given["batch"])
-    except (KeyError, ValueError):
+        filters = Filters.model_validate(given)
+    except ValidationError:
         raise Invalid(gettext("This address has a filter that the list does not know.")) from None
-    for name in ("cell", "coder"):
-        given[name] = [value for value in params.getlist(name) if value]
-    return Filters(**given)
+    return filters.select(reading, params.get("sort", ""))
 
 
 class SelectionData(TableData):
@@ -103,18 +62,19 @@ def sentence_table(request: HttpRequest, selection: Selection, *, orderable: boo
 def sentences(request: HttpRequest, actor: Actor) -> HttpResponse:
     params = request.GET
     reading = reading_from(actor.corpus, params)
-    selection = filters_from(params).select(reading)
-    unshown = [(name, value) for name in UNSHOWN for value in params.getlist(name) if value]
-    several_cells = len(params.getlist("cell")) > 1
-    controls = _choices(reading)
-    if several_cells:
-        del controls["cell"]
-        unshown += [("cell", cell) for cell in params.getlist("cell")]
+    selection = selection_from(params, reading)
+    controls = {name: control for name, control in CONTROLS.items() if len(params.getlist(name)) < 2}
+    # Counts on other pages link here with these, and the list says that they apply.
+    others = [name for name in (*Filters.model_fields, *READING_PARAMS) if name not in (*controls, "q")]
+    unshown = [(name, value) for name in others for value in params.getlist(name) if value]
     context = {
         "reading": reading,
         "table": sentence_table(request, selection),
         "total": len(Selection(reading)),
-        "controls": [(name, *control, params.get(name, "")) for name, control in controls.items()],
+        "controls": [
+            (name, control.title, control.choices(reading), params.get(name, ""))
+            for name, control in controls.items()
+        ],
         "unshown": unshown,
     }
     return show(request, actor, "sentences/list.html", context)

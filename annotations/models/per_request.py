@@ -1,0 +1,51 @@
+"""Plain SQL for the statements that nearly every write makes. The ORM takes longer to build one than to run it."""
+
+from collections.abc import Mapping
+
+import orjson
+from django.db import connection
+
+from annotations.models.corpus import Corpus
+
+
+def roles_held(corpus_id: int, user_id: int) -> list[str]:
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT CAST(roles AS text) FROM annotations_membership "
+            "WHERE corpus_id = %s AND user_id = %s AND active",
+            [corpus_id, user_id],
+        )
+        return [role for (roles,) in cursor.fetchall() for role in orjson.loads(roles)]
+
+
+def lock_corpus(corpus_id: int) -> Corpus:
+    """SQLite's transactions hold the only write lock already."""
+    lock = " FOR NO KEY UPDATE" if connection.features.has_select_for_no_key_update else ""
+    # No joins here: PostgreSQL would pair a row that it waited for with the rule and policy from before.
+    return Corpus.objects.raw(f"SELECT * FROM annotations_corpus WHERE id = %s{lock}", [corpus_id])[0]
+
+
+def save_head(corpus: Corpus) -> None:
+    """With all else that an entry can change."""
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "UPDATE annotations_corpus SET head = %s, head_hash = %s, rule_id = %s, policy_id = %s, "
+            "last_sentence = %s WHERE id = %s",
+            [
+                corpus.head,
+                corpus.head_hash,
+                corpus.rule.pk,
+                corpus.policy.pk,
+                corpus.last_sentence,
+                corpus.pk,
+            ],
+        )
+
+
+def add_to_counts(changes: Mapping[int, int]) -> None:
+    """By profile."""
+    with connection.cursor() as cursor:
+        cursor.executemany(
+            "UPDATE annotations_profile SET count = count + %s WHERE id = %s",
+            [(change, profile) for profile, change in changes.items() if change],
+        )

@@ -1,0 +1,54 @@
+"""The database's own trigram index of folded texts: FTS5 on SQLite, and pg_trgm, which keeps itself, on PostgreSQL.
+
+A migration creates both. FTS5 is told of new and deleted sentences in bulk, since a trigger would make it
+write a segment for each statement.
+"""
+
+from collections.abc import Sequence
+
+from django.db import connection
+from django.db.models import BooleanField, Q, QuerySet
+from django.db.models.expressions import RawSQL
+
+from annotations.models.sentence import Sentence
+
+# Further trigrams cost more to read than they rule out.
+MOST_TRIGRAMS = 12
+
+
+def _tell_fts5(command: str | None, sentences: QuerySet[Sentence]) -> None:
+    if connection.vendor == "sqlite":
+        rows, values = sentences.values_list("id", "folded").query.sql_with_params()
+        with connection.cursor() as cursor:
+            cursor.execute(
+                f"INSERT INTO annotations_search (annotations_search, rowid, folded) SELECT %s, * FROM ({rows})",
+                [command, *values],
+            )
+
+
+def add_to_index(sentences: QuerySet[Sentence]) -> None:
+    _tell_fts5(None, sentences)
+
+
+def remove_from_index(sentences: QuerySet[Sentence]) -> None:
+    """In the transaction that deletes them, and before it does."""
+    _tell_fts5("delete", sentences)
+
+
+def candidates(words: Sequence[str]) -> Q:
+    """Keeps every sentence that has all the words. PostgreSQL finds the index by itself."""
+    trigrams = list(dict.fromkeys(word[at : at + 3] for word in words for at in range(len(word) - 2)))
+    if connection.vendor != "sqlite" or not trigrams:
+        return Q()
+    quoted = " ".join('"' + each.replace('"', '""') + '"' for each in trigrams[:MOST_TRIGRAMS])
+    return Q(id__in=RawSQL("SELECT rowid FROM annotations_search(%s)", [quoted]))
+
+
+def unindexed(sentences: QuerySet[Sentence]) -> QuerySet[Sentence]:
+    """Those that the index does not find by their first three letters."""
+    if connection.vendor != "sqlite":
+        return sentences.none()
+    start = """'"' || replace(substr(annotations_sentence.folded, 1, 3), '"', '""') || '"'"""
+    found = f"SELECT 1 FROM annotations_search({start}) WHERE rowid = annotations_sentence.id"
+    lost = f"length(annotations_sentence.folded) >= 3 AND NOT EXISTS ({found})"
+    return sentences.filter(RawSQL(lost, [], output_field=BooleanField()))

@@ -1,0 +1,29 @@
+"""What is sent and what is withheld: each rule once in Python and, beside it, once in SQL."""
+
+from django.db.models import Case, F, FloatField, Q, Value, When
+from django.db.models.expressions import Combinable
+
+from annotations.stats.confusion import is_sent
+
+WITHHELD_SPLIT = "test"
+
+
+def side_of(score: float, threshold: float) -> float:
+    """The one score that stands for all those on its side of the threshold."""
+    return threshold if is_sent(score, threshold) else 0.0
+
+
+def side_in_sql(column: str, threshold: float) -> Case:
+    sent, scored = Q((f"{column}__gte", threshold)), Q((f"{column}__isnull", False))
+    return Case(When(sent, then=float(threshold)), When(scored, then=0.0), output_field=FloatField())
+
+
+def is_withheld(split: str, *, test_is_open: bool) -> bool:
+    """Whether nobody may see a model's output for a sentence of this split."""
+    return split == WITHHELD_SPLIT and not test_is_open
+
+
+def unless_withheld(column: str, *, test_is_open: bool) -> Combinable:
+    return (
+        F(column) if test_is_open else Case(When(split=WITHHELD_SPLIT, then=Value(None)), default=F(column))
+    )
