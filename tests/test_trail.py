@@ -22,6 +22,7 @@ from annotations.models import (
     Rule,
     Sentence,
 )
+from annotations.models.search_index import remove_from_index
 from tests.desk import command
 from tests.installation import ROOT
 

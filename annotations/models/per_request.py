@@ -1,4 +1,4 @@
-"""Plain SQL for the statements that nearly every write makes. The ORM takes longer to build one than to run it."""
+"""Plain SQL for what nearly every write does. The ORM takes longer to build a statement than to run it."""
 
 from collections.abc import Mapping
 

@@ -1,4 +1,4 @@
-"""The database's own trigram index of folded texts: FTS5 on SQLite, and pg_trgm, which keeps itself, on PostgreSQL.
+"""The database's own trigram index of folded texts: FTS5 on SQLite, and pg_trgm on PostgreSQL.
 
 A migration creates both. FTS5 is told of new and deleted sentences in bulk, since a trigger would make it
 write a segment for each statement.
@@ -21,7 +21,8 @@ def _tell_fts5(command: str | None, sentences: QuerySet[Sentence]) -> None:
         rows, values = sentences.values_list("id", "folded").query.sql_with_params()
         with connection.cursor() as cursor:
             cursor.execute(
-                f"INSERT INTO annotations_search (annotations_search, rowid, folded) SELECT %s, * FROM ({rows})",
+                f"INSERT INTO annotations_search (annotations_search, rowid, folded) "
+                f"SELECT %s, * FROM ({rows})",
                 [command, *values],
             )
 

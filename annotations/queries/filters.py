@@ -1,4 +1,4 @@
-"""The filters of the sentence list. A field of `Filters` is all that the page, its exports and the API need."""
+"""The sentence list's filters. A field of `Filters` is all that the page, its exports and the API need."""
 
 from collections import defaultdict
 from collections.abc import Callable, Container

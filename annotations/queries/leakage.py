@@ -18,7 +18,7 @@ def _splits(reading: Reading) -> set[str]:
 
 
 def _stored(corpus_id: int, last_sentence: int) -> Iterator[Placed]:
-    in_a_split = published(corpus_id, last_sentence).exclude(split="")
+    in_a_split = Sentence.objects.filter(corpus=corpus_id, id__lte=last_sentence).exclude(split="")
     return (row[1:] for page in pages_of(in_a_split, "id", "split", "document", "text") for row in page)
 
 
@@ -49,5 +49,5 @@ def leakage_with(corpus: Corpus, new: Sequence[Record]) -> Leakage | None:
 
 
 def documents_in_test(corpus: Corpus) -> set[str]:
-    in_test = published(corpus.pk, corpus.last_sentence).filter(split="test")
+    in_test = published(corpus).filter(split="test")
     return set(in_test.values_list("document", flat=True).distinct()) if corpus.head else set()

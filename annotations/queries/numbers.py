@@ -7,9 +7,9 @@ from math import isclose
 from django.utils.formats import number_format
 from django.utils.translation import gettext
 
-MOST_PLACES = 17
-
 from annotations.stats.confusion import is_sent
+
+MOST_PLACES = 17
 
 
 def number(value: float) -> str:
