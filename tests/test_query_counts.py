@@ -6,6 +6,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from annotations.actions.reviews import confirm_sentence
+from annotations.queries import tallies
 from tests.desk import SMALL, Desk, record
 
 PAGES = """
@@ -48,6 +49,7 @@ def queries_of(request, *arguments):
 
 
 def counts_on(desk):
+    tallies._kept.cache_clear()  # or it would matter how long ago the import counted
     client, counts = desk.client("both"), {}
     for page in PAGES:
         url = desk.url("overview") + page.format(id=desk.id("tp-both")).lstrip("/")

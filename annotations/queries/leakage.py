@@ -49,5 +49,6 @@ def leakage_with(corpus: Corpus, new: Sequence[Record]) -> Leakage | None:
 
 
 def documents_in_test(corpus: Corpus) -> set[str]:
-    in_test = published(corpus).filter(split="test")
-    return set(in_test.values_list("document", flat=True).distinct()) if corpus.head else set()
+    if not corpus.head:
+        return set()
+    return set(published(corpus).filter(split="test").values_list("document", flat=True).distinct())

@@ -92,7 +92,7 @@ def test_the_trail_translates_prigovors_own_words_but_not_peoples(desk):
     page = desk.client("admin").get(desk.url("trail"), headers=CROATIAN).text
     for words in (
         "naredbeni redak",
-        "okvir 1 → okvir 2",
+        "<bdi>okvir 1</bdi> → <bdi>okvir 2</bdi>",
         "pregledavatelj, arbitar",
         "po rečenici: 3",
         "rule 7",

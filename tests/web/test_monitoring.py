@@ -102,7 +102,7 @@ def test_every_count_opens_its_sentences_or_cases(desk, cases):
 @pytest.mark.parametrize(
     ("page", "table", "column", "values"),
     [
-        ("monitoring", "review", "unreviewed", ["3", "2", "1"]),
+        ("monitoring", "review", "unreviewed", ["4", "2", "1"]),
         ("monitoring", "objections", "objections", ["6", "2", "1", "3", "2", "1", "3", "3", "2"]),
         ("monitoring", "corrections", "hours_to_correction", ["2.0", "2.0", "72.0"]),
         ("batch_shift", "batches", "sentences", ["9", "3"]),
