@@ -37,19 +37,19 @@ class Actor:
             return f"notice {self.notice.pk}"
         return self.user.username if self.user else "command line"
 
-    def holds(self, *roles: str) -> bool:
+    def has_role(self, *roles: str) -> bool:
         return not self.roles.isdisjoint(roles)
 
     @property
     def sees_labels(self) -> bool:
-        return self.holds(*READERS)
+        return self.has_role(*READERS)
 
     @property
     def may_export(self) -> bool:
-        return self.holds(*EXPORTERS)
+        return self.has_role(*EXPORTERS)
 
     def require(self, *roles: str) -> None:
-        if not self.holds(*roles):
+        if not self.has_role(*roles):
             names = ", ".join(str(Role(role).label) for role in roles)
             raise NotAllowed(_("This needs one of these roles in this corpus: %(roles)s.") % {"roles": names})
 
@@ -101,7 +101,7 @@ def is_party(actor: Actor, objection: Objection) -> bool:
 
 def why_not_decide(actor: Actor, objection: Objection) -> str:
     """Empty when this person may decide the case."""
-    if not actor.holds(Role.ADJUDICATOR):
+    if not actor.has_role(Role.ADJUDICATOR):
         return _("Only an adjudicator decides an objection.")
     if actor.corpus.allows_self_decision or not is_party(actor, objection):
         return ""

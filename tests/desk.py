@@ -8,20 +8,20 @@ from django.core.management import call_command
 from django.test import Client
 from django.urls import reverse
 
-from annotations.actions.coding import code_sentence
-from annotations.actions.imports import Founding, import_batch
-from annotations.actions.members import set_member
-from annotations.actions.objections import decide_objection, file_objection
-from annotations.actions.parlasent import RULE_FILE
-from annotations.actions.tokens import issue_token
-from annotations.formats.codebook import read_rule_file
+from annotations.actions.accounts.members import set_member
+from annotations.actions.accounts.tokens import issue_token
+from annotations.actions.coding.labels import code_sentence
+from annotations.actions.disputes.objections import decide_objection, file_objection
+from annotations.actions.importing.imports import NewCorpus, import_batch
+from annotations.actions.importing.parlasent import RULE_FILE
+from annotations.codebook.codebook import read_rule_file
 from annotations.formats.dataset import Dataset, Record, SourceFile
 from annotations.models import Sentence
 from annotations.permissions import actor_in
-from annotations.queries.confusion import confusion
+from annotations.queries.audit.verification import faults_in
+from annotations.queries.corpora.sentences import see_sentence
+from annotations.queries.figures.confusion import confusion
 from annotations.queries.reading import reading_of
-from annotations.queries.sentences import see_sentence
-from annotations.queries.verification import faults_in
 
 CAST = {
     "coder": ["coder"],
@@ -96,7 +96,9 @@ class Desk:
         return desk
 
     def add(self, records, **options):
-        return import_batch(None, self.slug, dataset(records, **options), Founding(read_rule_file(RULE_FILE)))
+        return import_batch(
+            None, self.slug, dataset(records, **options), NewCorpus(read_rule_file(RULE_FILE))
+        )
 
     def seat_the_cast(self):
         for name, roles in CAST.items():

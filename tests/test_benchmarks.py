@@ -1,6 +1,6 @@
 import json
 
-from annotations.formats.labels import read_labels
+from annotations.formats.sources.labels import read_labels
 from benchmarks.cast import ABSENT_WORD, COMMON_WORD, RARE_WORD
 from benchmarks.corpus import write_corpus
 from benchmarks.tables import table

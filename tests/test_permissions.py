@@ -13,9 +13,9 @@ from django.db.models.functions import Replace
 from django.test import Client
 
 from annotations import actions
-from annotations.actions.members import set_member
-from annotations.actions.tokens import issue_token
-from annotations.models import CoderLabel, Notice, Prediction, Profile, Reference, Remark, Role, Sentence
+from annotations.actions.accounts.members import set_member
+from annotations.actions.accounts.tokens import issue_token
+from annotations.models import CoderLabel, Notice, Prediction, Reference, Remark, Role, Sentence, StateGroup
 from annotations.permissions import Actor
 from annotations.refusals import NotAllowed
 from tests.builders.busy_corpus import MARKUP, addresses, busy_corpus
@@ -183,7 +183,7 @@ def test_nothing_that_a_coder_can_reach_depends_on_other_peoples_labels(db):
         client.post(desk.url(queue), {"step": "take"})
     before = all_that_is_shown(client, values)
     for model, field in (
-        (Profile, "packed"),
+        (StateGroup, "packed"),
         (Sentence, "coded"),
         (CoderLabel, "label"),
         (Reference, "label"),

@@ -5,7 +5,7 @@ import re
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from annotations.actions.reviews import confirm_sentence
+from annotations.actions.disputes.reviews import confirm_sentence
 from annotations.queries import tallies
 from tests.desk import SMALL, Desk, record
 

@@ -9,20 +9,22 @@ from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
-from annotations.actions import coding, notices, objections, spot_checks, spot_coding
-from annotations.actions.locks import lock_evaluation
-from annotations.actions.members import set_member
-from annotations.actions.policies import publish_policy
-from annotations.actions.predictions import import_predictions
-from annotations.actions.reconciliation import reconcile_sentence, undo_reconciliation
-from annotations.actions.redactions import redact_text
-from annotations.actions.report_answers import answer_question
-from annotations.actions.reviews import confirm_sentence, undo_confirmation
-from annotations.actions.rules import publish_rule
-from annotations.actions.settings import set_coders_per_sentence, set_self_decision
+from annotations.actions.accounts.members import set_member
+from annotations.actions.audit.redactions import redact_text
+from annotations.actions.classifiers.evaluation_locks import lock_evaluation
+from annotations.actions.classifiers.predictions import import_predictions
+from annotations.actions.coding import labels as coding
+from annotations.actions.coding.reconciliation import reconcile_sentence, undo_reconciliation
+from annotations.actions.corpora.settings import set_coders_per_sentence, set_self_decision
+from annotations.actions.disputes import notices, objections
+from annotations.actions.disputes.reviews import confirm_sentence, undo_confirmation
+from annotations.actions.figures.report_answers import answer_question
+from annotations.actions.rules.policies import publish_policy
+from annotations.actions.rules.rules import publish_rule
+from annotations.actions.spot_checks import coding as spot_coding
+from annotations.actions.spot_checks import drawing as spot_checks
+from annotations.codebook.revision import draft_of
 from annotations.formats.dataset import Predictions
-from annotations.formats.problems import BadFile
-from annotations.formats.revision import draft_of
 from annotations.models import (
     Action,
     CoderLabel,
@@ -36,9 +38,10 @@ from annotations.models import (
     Sentence,
 )
 from annotations.permissions import Actor
-from annotations.queries.confusion import confusion
-from annotations.queries.filters import Filters
-from annotations.queries.spot_frames import Design
+from annotations.problems import BadFile
+from annotations.queries.corpora.filters import Filters
+from annotations.queries.figures.confusion import confusion
+from annotations.queries.spot_checks.frames import Design
 from annotations.refusals import Refusal
 from annotations.stats.confusion import CELLS
 from tests.desk import SMALL, Desk, record
@@ -110,7 +113,7 @@ def wrongly_corrected():
         ]
         others = each.references.exclude(entry__in=steps.values("number"))
         given = sorted([*corrections, *((row.entry or row.batch.entry, row.label) for row in others)])
-        codebook, state = each.corpus.rule.codebook, each.profile.state
+        codebook, state = each.corpus.rule.codebook, each.state_group.state
         expected = codebook.read(given[-1][1] if given else "")
         if codebook.read(state.reference) != expected and not all_coders_gave(codebook, state):
             yield each.record_id

@@ -9,12 +9,12 @@ from typing import Concatenate, ParamSpec
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from annotations.formats.text import is_storable
+from annotations.formats.tables.text import is_storable
 from annotations.models import Action, Entry, Move, Sentence
 from annotations.models.database import refresh_statistics
 from annotations.models.per_request import lock_corpus
 from annotations.permissions import Actor, require_live, roles_in
-from annotations.queries.entries import entries_of
+from annotations.queries.audit.entries import entries_of
 from annotations.queries.visible import published
 from annotations.refusals import Conflict, Invalid, NotAllowed, NotFound
 
@@ -39,7 +39,7 @@ HARMLESS = (
 
 
 @contextmanager
-def locked(actor: Actor, *roles: str, notice: bool = False) -> Iterator[None]:
+def corpus_transaction(actor: Actor, *roles: str, notice: bool = False) -> Iterator[None]:
     """One transaction under the corpus's lock, with the actor's corpus and roles read afresh."""
     with transaction.atomic():
         corpus = lock_corpus(actor.corpus.pk)
@@ -73,7 +73,7 @@ def action(*roles: str, notice: bool = False) -> Callable[[Write[P]], Write[P]]:
     def decorate(write: Write[P]) -> Write[P]:
         @wraps(write)
         def guarded(actor: Actor, /, *args: P.args, **kwargs: P.kwargs) -> Entry:
-            with locked(actor, *roles, notice=notice):
+            with corpus_transaction(actor, *roles, notice=notice):
                 if actor.request_key:
                     # The key salts the request's digest, so that redacted text cannot be guessed from it.
                     key = _digest(actor.name, actor.request_key)
@@ -99,7 +99,7 @@ def action(*roles: str, notice: bool = False) -> Callable[[Write[P]], Write[P]]:
 def sentence_in(actor: Actor, sentence_id: int) -> Sentence:
     corpus = actor.corpus
     if actor.notice is None or actor.notice.sentence_id == sentence_id:
-        for sentence in published(corpus).filter(id=sentence_id).select_related("profile"):
+        for sentence in published(corpus).filter(id=sentence_id).select_related("state_group"):
             return sentence
     raise NotFound(_("There is no such sentence in this corpus."))
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from hashlib import sha256
 
-from annotations.models import Corpus, Entry, Move, Profile, Sentence, State
-from annotations.models.database import among, insert_rows
+from annotations.models import Corpus, Entry, Move, Sentence, State, StateGroup
+from annotations.models.database import any_of, insert_rows
 from annotations.models.per_request import add_to_counts
 from annotations.models.summary import Coding, pack_coded
 from annotations.queries.recount import recount
@@ -14,15 +14,15 @@ def _digest(state: State) -> str:
     return sha256(state.pack().encode()).hexdigest()
 
 
-def profiles_for(corpus: Corpus, states: Iterable[State]) -> dict[State, int]:
-    """Each state's profile id, made where it is new. The corpus must be locked."""
+def state_groups_for(corpus: Corpus, states: Iterable[State]) -> dict[State, int]:
+    """Each state's state group id, made where it is new. The corpus must be locked."""
     wanted = {_digest(state): state for state in states}
-    known = Profile.objects.filter(corpus=corpus, digest__in=among(wanted)).values_list("digest", "id")
+    known = StateGroup.objects.filter(corpus=corpus, digest__in=any_of(wanted)).values_list("digest", "id")
     ids = dict(known)
     if missing := [
         (corpus.pk, digest, state.pack(), 0) for digest, state in wanted.items() if digest not in ids
     ]:
-        insert_rows(Profile, ("corpus_id", "digest", "packed", "count"), missing)
+        insert_rows(StateGroup, ("corpus_id", "digest", "packed", "count"), missing)
         ids = dict(known.all())
     return {state: ids[digest] for digest, state in wanted.items()}
 
@@ -35,9 +35,9 @@ def update_summary(
     if codings is not None:
         codings = list(codings)
         state, coded = state.with_codings(codings), pack_coded(codings)
-    if (state, coded) == (sentence.profile.state, sentence.coded):
+    if (state, coded) == (sentence.state_group.state, sentence.coded):
         return
-    before, after = sentence.profile_id, profiles_for(entry.corpus, [state])[state]
+    before, after = sentence.state_group_id, state_groups_for(entry.corpus, [state])[state]
     Move.objects.create(
         corpus=entry.corpus,
         entry=entry.number,
@@ -47,7 +47,7 @@ def update_summary(
         coded_before=sentence.coded,
         coded_after=coded,
     )
-    Sentence.objects.filter(pk=sentence.pk).update(profile=after, coded=coded)
+    Sentence.objects.filter(pk=sentence.pk).update(state_group=after, coded=coded)
     if before != after:
         add_to_counts({before: -1, after: 1})
 

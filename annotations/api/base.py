@@ -8,7 +8,7 @@ from ninja import Path, Status
 from ninja.security import HttpBearer
 from pydantic import BaseModel, ConfigDict, Field
 
-from annotations.actions.tokens import token_digest
+from annotations.actions.accounts.tokens import token_digest
 from annotations.models import Entry
 from annotations.permissions import SIGNED_IN, Actor, actor_in
 

@@ -4,11 +4,11 @@ from django.http import HttpRequest
 from ninja import Router
 from pydantic import BaseModel
 
-from annotations.actions.coding import code_offered_sentence, take_sentences, undo_label
-from annotations.actions.reconciliation import reconcile_sentence, undo_reconciliation
+from annotations.actions.coding.labels import code_offered_sentence, take_sentences, undo_label
+from annotations.actions.coding.reconciliation import reconcile_sentence, undo_reconciliation
 from annotations.api.base import Bearer, Slug, Write, Written, actor_of, created
 from annotations.models import Role, Sentence
-from annotations.queries.sentences import sentence_id_of
+from annotations.queries.corpora.sentences import sentence_id_of
 
 router = Router(tags=["Coder labels"], auth=Bearer(Role.CODER))
 

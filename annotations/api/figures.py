@@ -7,8 +7,8 @@ from pydantic import BaseModel, Field
 from annotations.api.base import Bearer, Slug, actor_of
 from annotations.models import Corpus
 from annotations.permissions import READERS
-from annotations.queries.agreement import agreement_json
-from annotations.queries.confusion_json import confusion_json
+from annotations.queries.figures.agreement import agreement_json
+from annotations.queries.figures.confusion_json import confusion_json
 from annotations.queries.reading import Reading, reading_of
 
 router = Router(tags=["Figures"], auth=Bearer(*READERS))

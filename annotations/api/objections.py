@@ -5,7 +5,7 @@ from django.http import HttpRequest
 from ninja import Query, Router, Status
 from pydantic import BaseModel, Field
 
-from annotations.actions.objections import (
+from annotations.actions.disputes.objections import (
     add_comment,
     appeal_decision,
     decide_objection,
@@ -17,8 +17,8 @@ from annotations.api.sentences import PageIn
 from annotations.api.trail import EntryOut, described_entry
 from annotations.models import Entry, Objection, Role
 from annotations.permissions import DISCUSSANTS, READERS, Actor
-from annotations.queries.cases import case_entries, objection_in, objections_of
-from annotations.queries.sentences import sentence_id_of
+from annotations.queries.corpora.sentences import sentence_id_of
+from annotations.queries.disputes.cases import case_entries, objection_in, objections_of
 
 router = Router(tags=["Objections"], auth=Bearer(Role.REVIEWER))
 

@@ -7,12 +7,12 @@ from django.http import HttpRequest
 from ninja import Router, Status
 from pydantic import BaseModel
 
-from annotations.actions.predictions import import_predictions
+from annotations.actions.classifiers.predictions import import_predictions
 from annotations.api.base import Bearer, Slug, actor_of
-from annotations.formats.predictions import read_predictions
+from annotations.formats.sources.predictions import read_predictions
 from annotations.models import ModelVersion, Role
 from annotations.permissions import READERS
-from annotations.queries.spellings import predicted_names
+from annotations.queries.importing.spellings import predicted_names
 from annotations.refusals import Invalid
 
 router = Router(tags=["Predictions"])

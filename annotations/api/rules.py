@@ -4,10 +4,10 @@ from django.http import HttpRequest
 from ninja import Router
 from pydantic import BaseModel, Field
 
-from annotations.actions.policies import publish_policy
-from annotations.actions.rules import publish_rule
+from annotations.actions.rules.policies import publish_policy
+from annotations.actions.rules.rules import publish_rule
 from annotations.api.base import Bearer, Slug, Write, Written, actor_of, created
-from annotations.formats.revision import draft_of
+from annotations.codebook.revision import draft_of
 from annotations.models import Policy, Role, Rule
 from annotations.permissions import EVERYONE, READERS
 

@@ -4,15 +4,15 @@ from django.http import HttpRequest
 from ninja import Query, Router
 from pydantic import BaseModel, Field
 
-from annotations.actions.reviews import confirm_sentence, undo_confirmation
+from annotations.actions.disputes.reviews import confirm_sentence, undo_confirmation
 from annotations.api.base import Bearer, Slug, Write, Written, actor_of, created
 from annotations.api.figures import ReadingIn
 from annotations.models import Role
 from annotations.permissions import READERS
-from annotations.queries.filters import Filters
+from annotations.queries.corpora.filters import Filters
+from annotations.queries.corpora.sentences import SentenceView, see_sentence, sentence_id_of
+from annotations.queries.corpora.timeline import label_history
 from annotations.queries.reading import reading_of
-from annotations.queries.sentences import Seen, see_sentence, sentence_id_of
-from annotations.queries.timeline import label_history
 
 router = Router(tags=["Sentences"], auth=Bearer(*READERS))
 
@@ -62,7 +62,7 @@ class SentencePage(BaseModel):
     total: int | None = Field(description="Only with `total=true`.")
 
 
-def _described(seen: Seen) -> dict[str, Any]:
+def _described(seen: SentenceView) -> dict[str, Any]:
     standing, state, codebook = seen.standing, seen.standing.state, seen.reading.codebook
     return {
         "record_id": seen.record_id,

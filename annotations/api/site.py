@@ -15,8 +15,8 @@ from ninja.types import DictStrAny
 from pydantic import BaseModel
 
 from annotations.api import coding, corpora, figures, objections, predictions, rules, sentences, trail
-from annotations.formats.problems import BadFile
 from annotations.models.database import snapshot
+from annotations.problems import BadFile
 from annotations.refusals import Conflict, Invalid, Refusal
 
 

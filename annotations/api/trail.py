@@ -9,7 +9,7 @@ from annotations.api.base import Bearer, Slug, actor_of
 from annotations.api.sentences import PageIn
 from annotations.models import Entry
 from annotations.permissions import READERS
-from annotations.queries.entries import entries_of
+from annotations.queries.audit.entries import entries_of
 
 router = Router(tags=["Audit trail"], auth=Bearer(*READERS))
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-from annotations.formats.label_names import label_key
-from annotations.formats.problems import Problem
+from annotations.formats.sources.label_names import label_key
+from annotations.problems import Problem
 
 SPLITS = ("train", "validation", "test")
 

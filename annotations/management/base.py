@@ -10,9 +10,9 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 from django.db import DatabaseError
 
-from annotations.formats.problems import BadFile
 from annotations.management.output import write_file
 from annotations.management.schema import prepare_schema
+from annotations.problems import BadFile
 from annotations.refusals import Refusal
 
 

@@ -1,6 +1,6 @@
 """A model's figures as commands print them."""
 
-from annotations.queries.evaluation import Evaluation, LockedTest
+from annotations.queries.classifiers.evaluation import Evaluation, LockedTest
 from annotations.queries.numbers import fixed, number
 from annotations.queries.wording import MEASURE_NAMES
 from annotations.stats.confusion import Table

@@ -1,6 +1,5 @@
 from annotations.models.account import Account, PasswordLink
 from annotations.models.batch import Batch
-from annotations.models.claim import Claim
 from annotations.models.coder_label import CoderLabel
 from annotations.models.corpus import Corpus
 from annotations.models.entry import Action, Entry, Remark
@@ -13,9 +12,10 @@ from annotations.models.policy import Policy
 from annotations.models.prediction import EvaluationLock, ModelVersion, Prediction
 from annotations.models.recorded import Importable, Recorded
 from annotations.models.reference import Reference, ReferencePath
+from annotations.models.reservation import Reservation
 from annotations.models.review import Review
 from annotations.models.rule import Rule
 from annotations.models.sentence import Sentence
 from annotations.models.spot_check import SpotCheck, SpotClosing, SpotItem, SpotLabel
-from annotations.models.summary import Move, Profile, State
+from annotations.models.summary import Move, State, StateGroup
 from annotations.models.token import Token

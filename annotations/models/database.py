@@ -37,7 +37,7 @@ def snapshot() -> Iterator[None]:
             yield
 
 
-def among(values: Collection[int] | Collection[str]) -> Any:
+def any_of(values: Collection[int] | Collection[str]) -> Any:
     """The right side of an `__in` lookup: quick to build, and free of SQLite's limit."""
     if not values:
         return []
@@ -72,7 +72,7 @@ class JsonMember(models.Func):
 def has_member(column: str, name: str, values: Collection[str] | None = None) -> models.Q:
     """Whether the column's JSON object has this name, with one of the values if any are given."""
     member = Coalesce(JsonMember(column, name), models.Value(""), output_field=models.TextField())
-    return ~models.Q(Exact(member, "")) if values is None else models.Q(In(member, among(values)))
+    return ~models.Q(Exact(member, "")) if values is None else models.Q(In(member, any_of(values)))
 
 
 def refresh_statistics() -> None:

@@ -43,9 +43,9 @@ def save_head(corpus: Corpus) -> None:
 
 
 def add_to_counts(changes: Mapping[int, int]) -> None:
-    """By profile."""
+    """By state group."""
     with connection.cursor() as cursor:
         cursor.executemany(
-            "UPDATE annotations_profile SET count = count + %s WHERE id = %s",
-            [(change, profile) for profile, change in changes.items() if change],
+            "UPDATE annotations_stategroup SET count = count + %s WHERE id = %s",
+            [(change, state_group) for state_group, change in changes.items() if change],
         )

@@ -3,7 +3,7 @@ from functools import cached_property, lru_cache
 import orjson
 from django.db import models
 
-from annotations.formats.codebook import Codebook
+from annotations.codebook.codebook import Codebook
 from annotations.models.recorded import Recorded
 
 

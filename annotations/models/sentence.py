@@ -14,8 +14,8 @@ class Sentence(Importable):
     attributes = models.TextField(default="{}")  # JSON with sorted keys, so that equal sets group together
 
     # Rebuildable from the rows that they summarise; `verify_audit` does so.
-    profile = link("annotations.Profile", db_index=True)
-    profile_id: int
+    state_group = link("annotations.StateGroup", db_index=True)
+    state_group_id: int
     coded = models.TextField(default="[]")  # see summary.pack_coded
     folded = models.TextField()
 
@@ -24,4 +24,4 @@ class Sentence(Importable):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["corpus", "record_id"], name="unique_record_id")]
-        indexes = [models.Index(fields=["corpus", "id", "profile"], name="sentences_in_order")]
+        indexes = [models.Index(fields=["corpus", "id", "state_group"], name="sentences_in_order")]

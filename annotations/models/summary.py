@@ -1,6 +1,6 @@
 """Rebuildable summaries, written in the same transaction as what they summarise.
 
-Sentences that stand alike share one profile, and a corpus of any size has few of them. Profiles hold
+Sentences that stand alike share one state group, and a corpus of any size has few of them. They hold
 labels as stored, so no rule, policy or threshold ever needs them rewritten.
 """
 
@@ -72,7 +72,7 @@ def unpack_state(packed: str) -> State:
     return State(batch, split, tuple(map(tuple, labels)), *rest)
 
 
-class Profile(models.Model):
+class StateGroup(models.Model):
     """A state, and the number of published sentences that are in it now."""
 
     corpus = link("annotations.Corpus")
@@ -81,7 +81,7 @@ class Profile(models.Model):
     count = models.IntegerField(default=0)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["corpus", "digest"], name="one_profile_per_state")]
+        constraints = [models.UniqueConstraint(fields=["corpus", "digest"], name="one_state_group_per_state")]
 
     @property
     def state(self) -> State:
@@ -99,9 +99,9 @@ class Move(models.Model):
     batch = link("annotations.Batch", null=True)
     sentence = link("annotations.Sentence", related_name="moves", db_index=True)
     sentence_id: int
-    before = link("annotations.Profile", db_constraint=False)
+    before = link("annotations.StateGroup", db_constraint=False)
     before_id: int
-    after = link("annotations.Profile", db_constraint=False)
+    after = link("annotations.StateGroup", db_constraint=False)
     after_id: int
     coded_before = models.TextField()
     coded_after = models.TextField()

@@ -11,7 +11,7 @@ from django.utils.dateparse import parse_date, parse_datetime
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from annotations.formats.codebook import Codebook, Label
+from annotations.codebook.codebook import Codebook, Label
 from annotations.models import Batch, Corpus, Entry, EvaluationLock, ModelVersion, Policy, Rule, State
 from annotations.queries.routing import is_withheld
 from annotations.refusals import Invalid, NotFound

@@ -24,7 +24,7 @@ from annotations.models import (
     Sentence,
     State,
 )
-from annotations.models.database import among
+from annotations.models.database import any_of
 from annotations.models.summary import Coding, pack_coded
 
 # No import outranks these. Stored rows without a path are removals that coders here brought about.
@@ -109,7 +109,7 @@ def _reviews_and_cases(corpus: Corpus, these: dict[str, Any]) -> Iterator[tuple[
         yield pk, (entry, Recounted.take_review, entry)
     for pk, record_id, entry, objection in Objection.objects.filter(**these).values_list(*named, "id"):
         ids[record_id], filings[objection] = pk, entry
-    entries = Entry.objects.filter(corpus=corpus, record_id__in=among(ids))
+    entries = Entry.objects.filter(corpus=corpus, record_id__in=any_of(ids))
     for record_id, number, objection, action, details in entries.values_list(
         "record_id", "number", "objection", "action", "details"
     ):
@@ -128,7 +128,7 @@ def recount(corpus: Corpus, ids: Collection[int], *, with_batch: Batch | None = 
     entry_of: dict[int | None, Any] = dict(Batch.objects.filter(corpus=corpus).values_list("id", "entry"))
     if with_batch:
         entry_of[with_batch.pk] = sys.maxsize
-    these = {"sentence__in": among(ids)}
+    these = {"sentence__in": any_of(ids)}
     events: dict[int, list[Event]] = defaultdict(list)
 
     for model, take in ((CoderLabel, Recounted.take_label), (Reference, Recounted.take_reference)):
@@ -138,7 +138,7 @@ def recount(corpus: Corpus, ids: Collection[int], *, with_batch: Batch | None = 
                 events[pk].append((entry, take, bool(here), first, second, third))
     for pk, event in _reviews_and_cases(corpus, these):
         events[pk].append(event)
-    sentences = Sentence.objects.filter(id__in=among(ids)).values_list("id", "batch", "split")
+    sentences = Sentence.objects.filter(id__in=any_of(ids)).values_list("id", "batch", "split")
     return {
         pk: _replay(batch, split, entry_of.get(batch) or 0, *events[pk]) for pk, batch, split in sentences
     }

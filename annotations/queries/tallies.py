@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 
 from django.db.models import Count, F, Q
 
-from annotations.models import Batch, Corpus, Entry, Move, Profile
-from annotations.models.database import among, snapshot
+from annotations.models import Batch, Corpus, Entry, Move, StateGroup
+from annotations.models.database import any_of, snapshot
 from annotations.models.summary import unpack_state
 from annotations.queries.reading import Predicted, Reading, Standing
 from annotations.queries.visible import visible_sentences
@@ -29,12 +29,12 @@ RENEWED_AFTER_ENTRIES = 25
 class Tally(NamedTuple):
     standing: Standing
     sentences: int
-    profile: int
+    state_group: int
     predicted: Predicted
     by: Any = None
 
 
-Group = tuple[int, Predicted, Any]  # a tally's profile, predicted and by
+Group = tuple[int, Predicted, Any]  # a tally's state group, predicted and by
 
 
 class Counted(NamedTuple):
@@ -53,9 +53,9 @@ class _Counting:
     def _needs_sentences(self) -> bool:
         return bool(self.reading.model or self.where or self.by is not None)
 
-    def _grouped(self, profile: str, by: Any, **moves: int) -> Counter[Group]:
+    def _grouped(self, state_group: str, by: Any, **moves: int) -> Counter[Group]:
         reading = self.reading
-        keys: dict[str, Any] = {"at": F(profile)} if by is None else {"at": F(profile), "by": by}
+        keys: dict[str, Any] = {"at": F(state_group)} if by is None else {"at": F(state_group), "by": by}
         if reading.model:
             keys["stands_for"] = F("routed")
         rows: Any = visible_sentences(reading).filter(self.where).filter(**moves).values(**keys)
@@ -70,11 +70,13 @@ class _Counting:
         corpus = self.reading.corpus
         imported = Batch.objects.filter(corpus=corpus, entry__lte=self.reading.entry)
         batches = set(imported.values_list("id", flat=True))
-        profiles = Profile.objects.filter(corpus=corpus, count__gt=0).values_list("id", "packed", "count")
+        state_groups = StateGroup.objects.filter(corpus=corpus, count__gt=0).values_list(
+            "id", "packed", "count"
+        )
         return Counter(
             {
                 (pk, None, None): count
-                for pk, packed, count in profiles
+                for pk, packed, count in state_groups
                 if unpack_state(packed).batch in batches
             }
         )
@@ -98,7 +100,9 @@ class _Counting:
     def _with(self, tallies: dict[Group, Tally], changes: dict[Group, int]) -> dict[Group, Tally]:
         changes = {group: change for group, change in changes.items() if change}
         new = {group[0] for group in changes if group not in tallies}
-        packed = dict(Profile.objects.filter(id__in=among(new)).values_list("id", "packed")) if new else {}
+        packed = (
+            dict(StateGroup.objects.filter(id__in=any_of(new)).values_list("id", "packed")) if new else {}
+        )
         standing = lru_cache(None)(lambda pk, output: self.reading.standing(unpack_state(packed[pk]), output))
         tallies = tallies.copy()
         for group, change in changes.items():
@@ -111,7 +115,7 @@ class _Counting:
         """At the database's latest entry, which may be later than the reading's."""
         with snapshot():
             head, head_hash = Corpus.objects.values_list("head", "head_hash").get(pk=self.reading.corpus.pk)
-            counts = self._grouped("profile", self.by) if self._needs_sentences else self._stored()
+            counts = self._grouped("state_group", self.by) if self._needs_sentences else self._stored()
             return Counted(head, head_hash, self._with({}, counts))
 
     def starting_from(self, counted: Counted) -> dict[Group, Tally]:
@@ -137,7 +141,7 @@ def _in_trail(corpus: Corpus, counted: Counted) -> bool:
 def tallies(reading: Reading, *, where: Q | None = None, by: Any = None) -> list[Tally]:
     """Counts that cover every visible sentence once. An action asks before it appends to the trail.
 
-    For the coders' votes they come from the profiles alone, at any corpus size. A model, a `where`
+    For the coders' votes they come from the state groups alone, at any corpus size. A model, a `where`
     condition or a `by` expression on the sentence costs one pass over the sentences, unless the count is
     kept. One score of a model stands for all those on the same side of the threshold.
     """

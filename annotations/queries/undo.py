@@ -2,8 +2,8 @@
 
 from annotations.models import Action, Entry, Objection, Reference, Sentence
 from annotations.permissions import Actor
-from annotations.queries.entries import entries_of
-from annotations.queries.sentences import Seen
+from annotations.queries.audit.entries import entries_of
+from annotations.queries.corpora.sentences import SentenceView
 
 UNDONE_BY: dict[str, str] = {
     Action.SENTENCE_CODED: Action.LABEL_UNDONE,
@@ -34,7 +34,7 @@ def last_own_step(actor: Actor, action: str) -> Entry | None:
     return None
 
 
-def own_steps(actor: Actor, sentence: Sentence | Seen, action: str) -> list[Entry]:
+def own_steps(actor: Actor, sentence: Sentence | SentenceView, action: str) -> list[Entry]:
     """The person's steps of this kind on the sentence, since they last undid one."""
     steps: list[Entry] = []
     for entry in entries_of(actor.corpus).filter(record_id=sentence.record_id, actor=actor.name):
@@ -45,11 +45,11 @@ def own_steps(actor: Actor, sentence: Sentence | Seen, action: str) -> list[Entr
     return steps
 
 
-def undoable_confirmation(actor: Actor, sentence: Sentence | Seen) -> Entry | None:
+def undoable_confirmation(actor: Actor, sentence: Sentence | SentenceView) -> Entry | None:
     return next(reversed(own_steps(actor, sentence, Action.REVIEW_CONFIRMED)), None)
 
 
-def undoable_reconciliation(actor: Actor, sentence: Sentence | Seen) -> Entry | None:
+def undoable_reconciliation(actor: Actor, sentence: Sentence | SentenceView) -> Entry | None:
     """None once the reference has been set again or contested, or undoing would be a way round the case."""
     for entry in own_steps(actor, sentence, Action.SENTENCE_RECONCILED)[-1:]:
         later = {"sentence": sentence.id, "entry__gt": entry.number}

@@ -3,7 +3,7 @@
 from django.db.models import F, FilteredRelation, Min, Q, QuerySet
 
 from annotations.models import Corpus, Move, Sentence
-from annotations.models.database import among
+from annotations.models.database import any_of
 from annotations.queries.reading import Predicted, Reading
 from annotations.queries.routing import side_in_sql, unless_withheld
 
@@ -36,14 +36,14 @@ def later_moves(reading: Reading) -> QuerySet[Move]:
     return Move.objects.filter(id__in=later.values("sentence").annotate(first=Min("id")).values("first"))
 
 
-def with_profile(reading: Reading, profiles: set[int], *, as_of: bool) -> Q:
-    """The sentences that have one of these profiles: now, or as of the reading's entry."""
-    now = Q(profile__in=among(profiles))
+def with_state_group(reading: Reading, state_groups: set[int], *, as_of: bool) -> Q:
+    """The sentences that have one of these state groups: now, or as of the reading's entry."""
+    now = Q(state_group__in=any_of(state_groups))
     if not as_of:
         return now
     moves = later_moves(reading)
     unmoved = now & ~Q(id__in=moves.values("sentence"))
-    return unmoved | Q(id__in=moves.filter(before__in=among(profiles)).values("sentence"))
+    return unmoved | Q(id__in=moves.filter(before__in=any_of(state_groups)).values("sentence"))
 
 
 def with_output(reading: Reading, output: Predicted, column: str = "routed") -> Q:

@@ -3,9 +3,9 @@
 from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
+from annotations.queries.corpora.sentences import SentenceView
 from annotations.queries.numbers import number, score_beside
 from annotations.queries.reading import Cause
-from annotations.queries.sentences import Seen
 from annotations.stats import figure
 
 SPLIT_NAMES = {"train": _("train"), "validation": _("validation"), "test": _("test")}
@@ -55,12 +55,12 @@ MEASURE_NAMES = {
 }
 
 
-def _score(seen: Seen) -> str:
+def _score(seen: SentenceView) -> str:
     reading = seen.reading
     return score_beside(seen.standing.score or 0, reading.threshold, places=6 if reading.model else 2)
 
 
-def score_in_words(seen: Seen) -> str:
+def score_in_words(seen: SentenceView) -> str:
     standing = seen.standing
     if standing.score is None:
         return ""
@@ -69,7 +69,7 @@ def score_in_words(seen: Seen) -> str:
     return gettext("%(votes)s of %(coders)s") % {"votes": standing.votes, "coders": len(standing.labels)}
 
 
-def routing_reason(seen: Seen) -> str:
+def routing_reason(seen: SentenceView) -> str:
     """Why the sentence was sent, was not sent, or was not scored."""
     reading, standing = seen.reading, seen.standing
     coders = len(standing.labels)

@@ -12,9 +12,10 @@ from django.utils.formats import number_format
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
-from annotations.formats.codebook import Codebook, Label
+from annotations.codebook.codebook import Codebook, Label
 from annotations.models import ReferencePath
-from annotations.queries import entry_wording, numbers, wording
+from annotations.queries import numbers, wording
+from annotations.queries.audit import entry_wording
 from annotations.queries.reading import Cause, Standing
 from annotations.stats.confusion import Table
 from annotations.stats.figure import Figure

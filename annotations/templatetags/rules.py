@@ -2,7 +2,7 @@
 
 from django import template
 
-from annotations.formats.codebook import Codebook
+from annotations.codebook.codebook import Codebook
 
 register = template.Library()
 

@@ -4,9 +4,9 @@ from django import template
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
-from annotations.queries.spot_estimates import SpotResult, StratumRow
-from annotations.web.charts import Axis, Series, as_count, bar_chart
-from annotations.web.figure_parts import MOST_BARS
+from annotations.queries.spot_checks.estimates import SpotResult, StratumRow
+from annotations.web.figures.charts import Axis, Series, as_count, bar_chart
+from annotations.web.figures.parts import MOST_BARS
 from annotations.web.reading_params import sentences_url
 
 register = template.Library()

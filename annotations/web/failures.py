@@ -13,7 +13,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonRespons
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
-from annotations.formats.limits import MEGABYTE, MOST_FILE_BYTES
+from annotations.limits import MEGABYTE, MOST_FILE_BYTES
 
 log = logging.getLogger("prigovor")
 SLOW_SECONDS = 2

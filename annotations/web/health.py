@@ -1,5 +1,4 @@
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.urls import path
 
 from annotations.models import Corpus
 from annotations.permissions import PUBLIC
@@ -11,6 +10,3 @@ def health(request: HttpRequest) -> HttpResponse:
     """200 while the database answers, and 503 when it does not."""
     Corpus.objects.exists()
     return JsonResponse({"status": "ok"})
-
-
-routes = [path("health/", health, name="health")]

@@ -2,7 +2,6 @@
 
 from django.http import HttpRequest
 from django.middleware.locale import LocaleMiddleware
-from django.urls import path
 from django.utils import translation
 from django.views.i18n import set_language
 
@@ -18,4 +17,4 @@ class LanguageMiddleware(LocaleMiddleware):
             super().process_request(request)
 
 
-routes = [path("language/", page(PUBLIC, WRITE)(set_language), name="set_language")]
+set_language_page = page(PUBLIC, WRITE)(set_language)

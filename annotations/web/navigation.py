@@ -12,7 +12,7 @@ from django.utils.http import urlencode
 from django.utils.translation import gettext_lazy as _
 
 from annotations.permissions import Actor
-from annotations.queries.inbox import inbox_count
+from annotations.queries.disputes.inbox import inbox_count
 
 
 class Tab(NamedTuple):
@@ -105,7 +105,7 @@ def _links(request: HttpRequest, actor: Actor, tabs: Iterable[Tab]) -> list[Link
     links = []
     for tab in tabs:
         url, roles = _route(tab.page, actor.corpus.slug)
-        if actor.holds(*roles):
+        if actor.has_role(*roles):
             count = tab.badge(actor) if tab.badge else ""
             links.append(Link(url, tab.title, here in (tab.page, *tab.also), count))
     return links

@@ -1,65 +1,18 @@
-"""Each module of views lists its own routes: `routes` for the site, `corpus_routes` within a corpus."""
-
-from importlib import import_module
-
 from django.urls import include, path
 
-MODULES = [
-    import_module(f"annotations.web.{name}")
-    for name in (
-        "accounts",
-        "language",
-        "tokens",
-        "health",
-        "home",
-        "members",
-        "passport",
-        "overview",
-        # Getting data in and out
-        "import_parlasent",
-        "upload",
-        "jobs",
-        "export_labels",
-        # Sentences and review
-        "sentence_list",
-        "review",
-        # Disputes
-        "objections",
-        "inbox",
-        "notices",
-        "notice_holder",
-        "redactions",
-        # Coding and rules
-        "coding",
-        "reconciliation",
-        "rules",
-        "rule_editor",
-        "policies",
-        # Figures
-        "confusion",
-        "sensitivity",
-        "thresholds",
-        "history",
-        "cell_changes",
-        "agreement",
-        "subgroups",
-        "simulator",
-        "spot_checks",
-        "spot_coding",
-        "report",
-        "model_pages",
-        "import_predictions",
-        "monitoring",
-        "batch_shift",
-        # The trail
-        "trail",
-    )
-]
+from annotations.web import health, language
 
 urlpatterns = [
-    *(route for module in MODULES for route in getattr(module, "routes", [])),
-    path(
-        "corpora/<slug:corpus>/",
-        include([route for module in MODULES for route in getattr(module, "corpus_routes", [])]),
-    ),
+    path("health/", health.health, name="health"),
+    path("language/", language.set_language_page, name="set_language"),
+    path("", include("annotations.web.accounts.urls")),
+    path("", include("annotations.web.corpora.urls")),
+    path("", include("annotations.web.importing.urls")),
+    path("", include("annotations.web.coding.urls")),
+    path("", include("annotations.web.disputes.urls")),
+    path("", include("annotations.web.rules.urls")),
+    path("", include("annotations.web.figures.urls")),
+    path("", include("annotations.web.classifiers.urls")),
+    path("", include("annotations.web.spot_checks.urls")),
+    path("", include("annotations.web.audit.urls")),
 ]

@@ -5,15 +5,15 @@ from random import Random
 from django.contrib.auth.models import User
 from django.db import transaction
 
-from annotations.actions.members import set_member
-from annotations.actions.objections import appeal_decision, decide_objection, file_objection
-from annotations.actions.reviews import confirm_sentence
-from annotations.actions.rules import publish_rule
-from annotations.actions.spot_checks import draw_spot_check
-from annotations.formats.revision import draft_of
+from annotations.actions.accounts.members import set_member
+from annotations.actions.disputes.objections import appeal_decision, decide_objection, file_objection
+from annotations.actions.disputes.reviews import confirm_sentence
+from annotations.actions.rules.rules import publish_rule
+from annotations.actions.spot_checks.drawing import draw_spot_check
+from annotations.codebook.revision import draft_of
 from annotations.models import Role, Sentence
 from annotations.permissions import Actor, actor_in
-from annotations.queries.spot_frames import Design
+from annotations.queries.spot_checks.frames import Design
 from benchmarks.cast import ADJUDICATOR, ADMIN, CORPUS, LABELS, REVIEWERS, SECOND_ADJUDICATOR
 
 MOST_REVIEWS = 20_000
@@ -31,7 +31,7 @@ def _review(sentence_id: int, reviewer: Actor, adjudicators: list[Actor], random
     if random.random() > OBJECTED:
         confirm_sentence(reviewer, sentence_id=sentence_id)
         return
-    reference = Sentence.objects.select_related("profile").get(pk=sentence_id).profile.state.reference
+    reference = Sentence.objects.select_related("state_group").get(pk=sentence_id).state_group.state.reference
     current = reviewer.corpus.rule.codebook.name_now(reference)
     label = random.choice([label for label in LABELS if label != current])
     text = f"Read against the rule, sentence {sentence_id} fits {label} better than the label that it has."

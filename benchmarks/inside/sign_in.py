@@ -7,7 +7,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.test import Client
 
-from annotations.actions.tokens import issue_token
+from annotations.actions.accounts.tokens import issue_token
 
 
 @transaction.atomic

@@ -6,16 +6,18 @@ from django.contrib.auth.models import User
 from django.urls import get_resolver, reverse
 from django.utils import timezone
 
-from annotations.actions import notices, objections, spot_checks, spot_coding
-from annotations.actions.locks import lock_evaluation
-from annotations.actions.predictions import import_predictions
-from annotations.actions.redactions import redact_text
-from annotations.actions.report_answers import answer_question
-from annotations.actions.reviews import confirm_sentence
-from annotations.actions.sample import load_sample
+from annotations.actions.audit.redactions import redact_text
+from annotations.actions.classifiers.evaluation_locks import lock_evaluation
+from annotations.actions.classifiers.predictions import import_predictions
+from annotations.actions.corpora.sample import load_sample
+from annotations.actions.disputes import notices, objections
+from annotations.actions.disputes.reviews import confirm_sentence
+from annotations.actions.figures.report_answers import answer_question
+from annotations.actions.spot_checks import coding as spot_coding
+from annotations.actions.spot_checks import drawing as spot_checks
 from annotations.formats.dataset import Predictions
 from annotations.models import Job, Objection
-from annotations.queries.spot_frames import Design
+from annotations.queries.spot_checks.frames import Design
 from tests.builders.versions import revise
 from tests.desk import Desk, record
 

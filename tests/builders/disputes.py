@@ -3,10 +3,10 @@
 from django.test import Client
 from django.urls import reverse
 
-from annotations.actions.notices import issue_notice
-from annotations.actions.objections import appeal_decision, file_objection
-from annotations.actions.tokens import token_digest
-from annotations.queries.notices import holder_of
+from annotations.actions.accounts.tokens import token_digest
+from annotations.actions.disputes.notices import issue_notice
+from annotations.actions.disputes.objections import appeal_decision, file_objection
+from annotations.queries.disputes.notices import holder_of
 
 CONTACT = "Ms Speaker, speaker@example.org"
 

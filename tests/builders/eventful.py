@@ -1,8 +1,8 @@
 """A small corpus to which everything that can move a table has happened."""
 
-from annotations.actions.coding import code_sentence
-from annotations.actions.locks import lock_evaluation
-from annotations.actions.objections import appeal_decision
+from annotations.actions.classifiers.evaluation_locks import lock_evaluation
+from annotations.actions.coding.labels import code_sentence
+from annotations.actions.disputes.objections import appeal_decision
 from tests.builders.predictions import SCORES, predict
 from tests.builders.versions import revise, route_by
 from tests.desk import record

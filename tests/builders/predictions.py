@@ -1,7 +1,7 @@
 """Models' predictions for the small corpus."""
 
-from annotations.actions.locks import lock_evaluation
-from annotations.actions.predictions import import_predictions
+from annotations.actions.classifiers.evaluation_locks import lock_evaluation
+from annotations.actions.classifiers.predictions import import_predictions
 from annotations.formats.dataset import Predictions, SourceFile
 
 SCORES = {"tp-both": 0.9, "tp-one": 0.6, "fp-both": 0.7, "fp-one": 0.2, "fn": 0.4, "tn": 0.1, "in-test": 0.83}

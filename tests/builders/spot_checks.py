@@ -1,11 +1,12 @@
 """Short ways to draw and code a spot check, and a corpus with enough unsent sentences for one."""
 
-from annotations.actions import claims, spot_coding
-from annotations.actions.spot_checks import draw_spot_check
-from annotations.queries.sentences import see_sentences
-from annotations.queries.spot_checks import spot_check_in
-from annotations.queries.spot_estimates import spot_result
-from annotations.queries.spot_frames import Design
+from annotations.actions import reservations
+from annotations.actions.spot_checks import coding as spot_coding
+from annotations.actions.spot_checks.drawing import draw_spot_check
+from annotations.queries.corpora.sentences import see_sentences
+from annotations.queries.spot_checks.estimates import spot_result
+from annotations.queries.spot_checks.frames import Design
+from annotations.queries.spot_checks.items import spot_check_in
 from tests.desk import record
 
 # Ten are sent, of which eight are targets. Of the forty others, 30 are from the north and 10 from the south.
@@ -37,7 +38,7 @@ def code(desk, record_id, *labels):
     """By coder and coder2, in that order."""
     for name, label in zip(("coder", "coder2"), labels, strict=False):
         actor, pk = desk.actor(name), desk.id(record_id)
-        claims.hold(actor, spot_coding.CODING, [pk])
+        reservations.hold(actor, spot_coding.CODING, [pk])
         spot_coding.code_spot_sentence(actor, sentence_id=pk, label=label)
 
 

@@ -1,8 +1,8 @@
 """Short ways to write and publish the desk's next rule or policy version."""
 
-from annotations.actions.policies import publish_policy
-from annotations.actions.rules import publish_rule
-from annotations.formats.revision import draft_of
+from annotations.actions.rules.policies import publish_policy
+from annotations.actions.rules.rules import publish_rule
+from annotations.codebook.revision import draft_of
 
 
 def draft_with(desk, *, edit=None, drop=None, add=(), target=None):

@@ -7,12 +7,12 @@ import re
 import pytest
 
 from annotations.formats.dataset import ExportSettings
-from annotations.formats.export import ExportRow, export_chunks
-from annotations.formats.labels import read_labels
-from annotations.formats.mapping import ColumnMapping
-from annotations.formats.parlasent import read_parlasent
-from annotations.formats.predictions import read_predictions
-from annotations.formats.problems import BadFile
+from annotations.formats.export.labels import ExportRow, export_chunks
+from annotations.formats.sources.labels import read_labels
+from annotations.formats.sources.mapping import ColumnMapping
+from annotations.formats.sources.parlasent import read_parlasent
+from annotations.formats.sources.predictions import read_predictions
+from annotations.problems import BadFile
 from tests.installation import ROOT
 
 

@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from annotations.formats import limits
-from annotations.formats.doccano import is_doccano, read_doccano
-from annotations.formats.problems import BadFile
+from annotations import limits
 from annotations.formats.shipped import DATA_DIR
+from annotations.formats.sources.doccano import is_doccano, read_doccano
+from annotations.problems import BadFile
 
 EXPORTS = Path(__file__).parent / "exports"
 JSONL = EXPORTS / "doccano_jsonl.zip"

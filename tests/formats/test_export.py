@@ -4,11 +4,11 @@ from dataclasses import replace
 import pytest
 
 from annotations.formats.dataset import ExportSettings
-from annotations.formats.export import CONTENT_TYPES, ExportRow, export_chunks
-from annotations.formats.labels import read_labels
-from annotations.formats.problems import BadFile
-from annotations.formats.tables import open_table
-from annotations.formats.writers import xlsx_chunks
+from annotations.formats.export.labels import CONTENT_TYPES, ExportRow, export_chunks
+from annotations.formats.export.writers import xlsx_chunks
+from annotations.formats.sources.labels import read_labels
+from annotations.formats.tables.table import open_table
+from annotations.problems import BadFile
 
 SETTINGS = ExportSettings(
     labels=["NA", "-1", "=bad", "unused"],

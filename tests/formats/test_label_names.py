@@ -1,6 +1,6 @@
 import pytest
 
-from annotations.formats.label_names import in_natural_order, label_key, propose_target
+from annotations.formats.sources.label_names import in_natural_order, label_key, propose_target
 
 
 @pytest.mark.parametrize(

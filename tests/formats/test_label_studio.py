@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from annotations.formats.label_studio import is_label_studio, read_label_studio
-from annotations.formats.mapping import ColumnMapping
-from annotations.formats.problems import BadFile
 from annotations.formats.shipped import DATA_DIR
+from annotations.formats.sources.label_studio import is_label_studio, read_label_studio
+from annotations.formats.sources.mapping import ColumnMapping
+from annotations.problems import BadFile
 
 EXPORTS = Path(__file__).parent / "exports"
 SNAPSHOT = EXPORTS / "label_studio_snapshot.json"

@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 import xlsxwriter
 
-from annotations.formats.labels import preview, read_labels
-from annotations.formats.mapping import ColumnMapping
-from annotations.formats.problems import BadFile
+from annotations.formats.sources.labels import preview, read_labels
+from annotations.formats.sources.mapping import ColumnMapping
+from annotations.problems import BadFile
 
 
 @pytest.fixture

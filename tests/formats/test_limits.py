@@ -8,17 +8,17 @@ from pathlib import Path
 import pytest
 import xlsxwriter
 
-from annotations.formats import limits
-from annotations.formats.labels import read_labels
-from annotations.formats.problems import BadFile
+from annotations import limits
+from annotations.formats.sources.labels import read_labels
+from annotations.problems import BadFile
 
 CAPPED_IMPORT = """
 import resource, sys
 from pathlib import Path
 resource.setrlimit(resource.RLIMIT_DATA, (400_000_000, 400_000_000))
 resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
-from annotations.formats.labels import read_labels
-from annotations.formats.problems import BadFile
+from annotations.formats.sources.labels import read_labels
+from annotations.problems import BadFile
 try:
     read_labels(Path(sys.argv[1]), name="upload")
 except BadFile as error:

@@ -9,12 +9,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from annotations.formats.dataset import ExportSettings
-from annotations.formats.export import ExportRow, export_chunks
-from annotations.formats.labels import read_labels
-from annotations.formats.parlasent import read_parlasent
-from annotations.formats.predictions import read_predictions
-from annotations.formats.problems import BadFile
-from annotations.formats.text import is_storable
+from annotations.formats.export.labels import ExportRow, export_chunks
+from annotations.formats.sources.labels import read_labels
+from annotations.formats.sources.parlasent import read_parlasent
+from annotations.formats.sources.predictions import read_predictions
+from annotations.formats.tables.text import is_storable
+from annotations.problems import BadFile
 
 seeded = settings(derandomize=True, deadline=None, max_examples=150)
 

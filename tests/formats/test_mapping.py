@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from annotations.formats.labels import preview
-from annotations.formats.mapping import ColumnMapping
+from annotations.formats.sources.labels import preview
+from annotations.formats.sources.mapping import ColumnMapping
 
 
 @pytest.fixture

@@ -8,8 +8,8 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from annotations.formats.parlasent import MANIFEST, download_parlasent, read_parlasent
-from annotations.formats.problems import BadFile
+from annotations.formats.sources.parlasent import MANIFEST, download_parlasent, read_parlasent
+from annotations.problems import BadFile
 
 TRAIN, TEST, TEACHING = "ParlaSent_BCS.jsonl", "ParlaSent_BCS_test.jsonl", "parlament_oznake.csv"
 

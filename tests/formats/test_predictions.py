@@ -1,7 +1,7 @@
 import pytest
 
-from annotations.formats.predictions import read_predictions
-from annotations.formats.problems import BadFile
+from annotations.formats.sources.predictions import read_predictions
+from annotations.problems import BadFile
 
 
 def read(folder, content):

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from annotations.formats.safe_csv import csv_chunks, escape, unescape
+from annotations.formats.export.safe_csv import csv_chunks, escape, unescape
 
 awkward_text = st.text("'\"=+-@\t\r\n;,1.č ", max_size=8)
 

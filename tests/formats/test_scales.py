@@ -7,11 +7,11 @@ from dataclasses import replace
 
 import pytest
 
-from annotations.actions.parlasent import RULE_FILE
-from annotations.formats.codebook import Codebook, codebook_from_draft, read_rule_file
-from annotations.formats.first_rule import RuleChoices, first_rule, proposed_rule
-from annotations.formats.problems import BadFile
-from annotations.formats.revision import draft_of, revised
+from annotations.actions.importing.parlasent import RULE_FILE
+from annotations.codebook.codebook import Codebook, codebook_from_draft, read_rule_file
+from annotations.codebook.revision import draft_of, revised
+from annotations.formats.sources.first_rule import RuleChoices, first_rule, proposed_rule
+from annotations.problems import BadFile
 from tests.desk import dataset, record
 from tests.installation import ROOT
 

@@ -4,8 +4,8 @@ import json
 import pytest
 import xlsxwriter
 
-from annotations.formats.problems import BadFile
-from annotations.formats.tables import open_table
+from annotations.formats.tables.table import open_table
+from annotations.problems import BadFile
 
 HEADER = ["id", "text", "label"]
 ROWS = [

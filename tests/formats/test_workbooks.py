@@ -5,17 +5,17 @@ import zipfile
 import pytest
 import xlsxwriter
 
-from annotations.formats import limits
-from annotations.formats.labels import read_labels
-from annotations.formats.mapping import ColumnMapping
-from annotations.formats.problems import BadFile
+from annotations import limits
+from annotations.formats.sources.labels import read_labels
+from annotations.formats.sources.mapping import ColumnMapping
+from annotations.problems import BadFile
 from tests.installation import ROOT
 
 PEAK_MEGABYTES = """
 import resource, sys
 from pathlib import Path
-from annotations.formats.labels import read_labels
-from annotations.formats.problems import BadFile
+from annotations.formats.sources.labels import read_labels
+from annotations.problems import BadFile
 try:
     read_labels(Path(sys.argv[1]), name="book")
 except BadFile as error:

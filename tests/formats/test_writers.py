@@ -4,8 +4,8 @@ import zipfile
 
 import pytest
 
-from annotations.formats import writers
-from annotations.formats.problems import BadFile
+from annotations.formats.export import writers
+from annotations.problems import BadFile
 
 
 def test_a_workbook_holds_no_formula_and_no_link():

@@ -6,14 +6,14 @@ from django.contrib.auth.models import User
 from django.core.management import CommandError
 from django.db import transaction
 
-from annotations.actions.account_links import password_path, renew_password_link
-from annotations.actions.accounts import create_account, lock_account, make_superuser, take_over
-from annotations.actions.members import Namesake, add_member, invite_member, set_member
-from annotations.actions.tokens import issue_token
+from annotations.actions.accounts.accounts import create_account, lock_account, make_superuser, take_over
+from annotations.actions.accounts.links import password_path, renew_password_link
+from annotations.actions.accounts.members import Namesake, add_member, invite_member, set_member
+from annotations.actions.accounts.tokens import issue_token
 from annotations.management import base
 from annotations.models import Corpus, Role
 from annotations.permissions import Actor, actor_in, outsider_with_password
-from annotations.queries.accounts import find_account, origin_of
+from annotations.queries.accounts.accounts import find_account, origin_of
 
 
 class Command(base.Command):

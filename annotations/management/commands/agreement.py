@@ -5,7 +5,7 @@ from typing import Any
 from annotations.management import base
 from annotations.models.database import snapshot
 from annotations.permissions import actor_in
-from annotations.queries.agreement import agreement_json, codings_in
+from annotations.queries.figures.agreement import agreement_json, codings_in
 from annotations.queries.numbers import fixed, percent
 from annotations.queries.reading import reading_of
 from annotations.queries.wording import COEFFICIENT_NAMES, UNDEFINED_BECAUSE

@@ -5,9 +5,9 @@ from annotations.management import base
 from annotations.management.evaluation_text import lock_lines, measure_lines
 from annotations.models.database import snapshot
 from annotations.permissions import actor_in
-from annotations.queries.confusion import Confusion, confusion, confusion_by
-from annotations.queries.confusion_json import confusion_json
-from annotations.queries.evaluation import evaluate, locked_test
+from annotations.queries.classifiers.evaluation import evaluate, locked_test
+from annotations.queries.figures.confusion import Confusion, confusion, confusion_by
+from annotations.queries.figures.confusion_json import confusion_json
 from annotations.queries.numbers import number, percent
 from annotations.queries.reading import reading_of
 from annotations.queries.wording import RATE_WORDS

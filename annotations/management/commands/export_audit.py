@@ -4,7 +4,7 @@ from typing import Any
 
 from annotations.management import base
 from annotations.permissions import actor_in
-from annotations.queries.entries import trail_csv
+from annotations.queries.audit.entries import trail_csv
 
 
 class Command(base.Command):

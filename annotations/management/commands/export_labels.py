@@ -4,12 +4,12 @@ from typing import Any
 
 from django.core.management import CommandError
 
-from annotations.formats.export import CONTENT_TYPES
+from annotations.formats.export.labels import CONTENT_TYPES
 from annotations.management import base
 from annotations.permissions import actor_in
-from annotations.queries.label_export import labels_file
+from annotations.queries.corpora.label_export import labels_file
+from annotations.queries.corpora.sentences import Selection
 from annotations.queries.reading import reading_of
-from annotations.queries.sentences import Selection
 
 
 class Command(base.Command):

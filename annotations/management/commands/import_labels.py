@@ -7,15 +7,15 @@ from typing import Any
 
 from django.core.management import CommandError
 
-from annotations.actions.imports import corpus_to_import_into
-from annotations.actions.label_imports import import_labels
-from annotations.formats.codebook import KINDS, read_rule_file
+from annotations.actions.importing.imports import corpus_to_import_into
+from annotations.actions.importing.label_imports import import_labels
+from annotations.codebook.codebook import KINDS, read_rule_file
 from annotations.formats.dataset import Dataset
-from annotations.formats.first_rule import RuleChoices
-from annotations.formats.labels import read_labels
-from annotations.formats.mapping import ColumnMapping
+from annotations.formats.sources.first_rule import RuleChoices
+from annotations.formats.sources.labels import read_labels
+from annotations.formats.sources.mapping import ColumnMapping
 from annotations.management import base
-from annotations.queries.spellings import label_names
+from annotations.queries.importing.spellings import label_names
 
 SHOWN_ROWS = 5
 COLUMNS = {

@@ -2,10 +2,10 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from annotations.actions.parlasent import import_parlasent
-from annotations.formats.parlasent import COUNTRIES
+from annotations.actions.importing.parlasent import import_parlasent
+from annotations.formats.sources.parlasent import COUNTRIES
 from annotations.management import base
-from annotations.queries.confusion import in_split, splits_in
+from annotations.queries.figures.confusion import in_split, splits_in
 from annotations.queries.reading import reading_of
 from annotations.queries.tallies import tallies
 

@@ -2,11 +2,11 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from annotations.actions.predictions import import_predictions
-from annotations.formats.predictions import read_predictions
+from annotations.actions.classifiers.predictions import import_predictions
+from annotations.formats.sources.predictions import read_predictions
 from annotations.management import base
 from annotations.permissions import actor_in
-from annotations.queries.spellings import predicted_names
+from annotations.queries.importing.spellings import predicted_names
 
 
 class Command(base.Command):

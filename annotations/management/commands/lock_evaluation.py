@@ -1,12 +1,12 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from annotations.actions.locks import lock_evaluation
+from annotations.actions.classifiers.evaluation_locks import lock_evaluation
 from annotations.management import base
 from annotations.management.evaluation_text import lock_lines
 from annotations.models.database import snapshot
 from annotations.permissions import actor_in
-from annotations.queries.evaluation import locked_test
+from annotations.queries.classifiers.evaluation import locked_test
 from annotations.queries.reading import reading_of
 
 

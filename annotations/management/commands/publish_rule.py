@@ -4,11 +4,11 @@ from typing import Any
 
 from django.core.management import CommandError
 
-from annotations.actions.rules import publish_rule
-from annotations.formats.codebook import read_draft
+from annotations.actions.rules.rules import publish_rule
+from annotations.codebook.codebook import read_draft
 from annotations.management import base
 from annotations.permissions import actor_in
-from annotations.queries.proposals import propose_rule
+from annotations.queries.rules.proposals import propose_rule
 
 
 class Command(base.Command):

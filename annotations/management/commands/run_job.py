@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from annotations.actions.jobs import run_job
+from annotations.actions.importing.jobs import run_job
 from annotations.management import base
 from annotations.models import Job
 

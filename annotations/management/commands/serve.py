@@ -12,30 +12,30 @@ from django.core.management import CommandError
 from django.db import DatabaseError, connection
 from waitress import create_server
 
-from annotations.actions.accounts import first_admin_path, has_admin
+from annotations.actions.accounts.accounts import first_admin_path, has_admin
+from annotations.actions.corpora.sample import load_sample
 from annotations.actions.erasure import empty_write_ahead_log
-from annotations.actions.jobs import sweep_uploads
-from annotations.actions.sample import load_sample
-from annotations.actions.staging import sweep_leftovers
-from annotations.formats.limits import MOST_FILE_BYTES
+from annotations.actions.importing.jobs import clear_uploads
+from annotations.actions.importing.staging import clear_leftovers
+from annotations.limits import MOST_FILE_BYTES
 from annotations.management import base
 from reviewsite.wsgi import application
 
-SWEEP_EVERY_SECONDS = 600
+CLEAR_EVERY_SECONDS = 600
 # Enough that pages are still served while several writes wait for an import's turn to end.
 THREADS = 8
 # Each open page keeps a connection or more. On Windows, select() takes at most 512 sockets.
 MOST_CONNECTIONS = 500
 
 
-def _sweep() -> None:
-    sweep_leftovers()
+def _clear_away() -> None:
+    clear_leftovers()
     empty_write_ahead_log()  # in case the last run was killed just after a redaction
     while True:
         with suppress(DatabaseError):  # the next round tries again
-            sweep_uploads()
+            clear_uploads()
         connection.close()
-        time.sleep(SWEEP_EVERY_SECONDS)
+        time.sleep(CLEAR_EVERY_SECONDS)
 
 
 class Command(base.Command):
@@ -76,7 +76,7 @@ class Command(base.Command):
             )
         self.stdout.write(f"Prigovor is running at {address}/ (Ctrl+C stops it)")
         self.stdout.flush()
-        threading.Thread(target=_sweep, daemon=True).start()
+        threading.Thread(target=_clear_away, daemon=True).start()
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())
         # This thread's connection stays open, which is how `restore` knows that a server runs.
         connection.ensure_connection()

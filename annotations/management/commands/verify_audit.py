@@ -8,8 +8,8 @@ from django.core.management import CommandError
 from annotations.management import base
 from annotations.models.database import snapshot
 from annotations.permissions import actor_in
-from annotations.queries.earlier_export import faults_against
-from annotations.queries.verification import faults_in
+from annotations.queries.audit.earlier_export import faults_against
+from annotations.queries.audit.verification import faults_in
 
 MOST_FAULTS_LISTED = 20
 

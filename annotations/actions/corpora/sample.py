@@ -1,0 +1,80 @@
+"""The invented sample corpus, with which a first start works offline."""
+
+import csv
+import json
+
+from django.contrib.auth.models import User
+from django.db import transaction
+
+from annotations.actions.accounts.members import set_member
+from annotations.actions.disputes.objections import file_objection
+from annotations.actions.importing.imports import NewCorpus, import_batch
+from annotations.actions.importing.parlasent import PURPOSE, RULE_FILE
+from annotations.codebook.codebook import read_rule_file
+from annotations.formats.dataset import Dataset, Record
+from annotations.formats.shipped import DATA_DIR
+from annotations.formats.tables.text import source_file
+from annotations.models import Corpus, Role
+from annotations.permissions import actor_in
+from annotations.problems import gettext_noop
+from annotations.queries.corpora.sentences import sentence_id_of
+
+SLUG = "sample"
+TITLE = "Sample (invented, model-labelled)"
+CODERS = ("model_coder_a", "model_coder_b")
+OBJECTORS = ("sample-reviewer-1", "sample-reviewer-2")
+PASSPORT = {
+    "source": gettext_noop("The sample that comes with Prigovor"),
+    "licence": "MIT",
+    "credit": gettext_noop(
+        "A language model invented these sentences, and wrote their labels and objections."
+    ),
+    "sampling_limits": [
+        gettext_noop("Nobody said these sentences, so the figures say nothing about any parliament.")
+    ],
+}
+
+
+def _dataset(label_names: list[str]) -> Dataset:
+    path = DATA_DIR / "sample.csv"
+    with path.open(encoding="utf-8", newline="") as file:
+        records = [
+            Record(
+                row["record_id"],
+                row["text"],
+                row["document"],
+                row["split"],
+                (("bench", row["bench"]),) if row["bench"] else (),
+                tuple((coder, row[coder]) for coder in CODERS),
+                row["reference"],
+                "two_coders",
+            )
+            for row in csv.DictReader(file)
+        ]
+    passport = {**PASSPORT, "rows_read": len(records)}
+    return Dataset(records, [source_file(path, path.name)], label_names, ["bench"], True, passport=passport)
+
+
+@transaction.atomic
+def load_sample() -> None:
+    """Does nothing if the sample is there already."""
+    if Corpus.objects.filter(slug=SLUG, head__gt=0).exists():
+        return
+    codebook = read_rule_file(RULE_FILE)
+    dataset = _dataset([label.name for label in codebook.labels])
+    corpus = import_batch(None, SLUG, dataset, NewCorpus(codebook, TITLE, PURPOSE)).corpus
+    # Inactive accounts cannot sign in, and get no password link.
+    accounts = [
+        User.objects.filter(username=name).first() or User.objects.create_user(name, is_active=False)
+        for name in OBJECTORS
+    ]
+    for account in accounts:
+        set_member(actor_in(SLUG, None), name=account.username, roles=[Role.REVIEWER])
+    objections = json.loads((DATA_DIR / "sample_objections.json").read_text(encoding="utf-8"))
+    for position, objection in enumerate(objections):
+        file_objection(
+            actor_in(SLUG, accounts[position % len(accounts)]),
+            sentence_id=sentence_id_of(corpus, objection["record_id"]),
+            label=objection["label"],
+            justification=objection["justification"],
+        )

@@ -1,0 +1,222 @@
+"""Importing a dataset into a new or an existing corpus, all or nothing."""
+
+import re
+from collections import Counter
+from dataclasses import asdict, dataclass, field
+
+from django.contrib.auth.models import User
+from django.utils.translation import gettext as _
+
+from annotations import trail
+from annotations.actions.accounts.members import grant_roles
+from annotations.actions.importing.batch_rows import BatchRows
+from annotations.actions.importing.staging import Progress, no_progress, staged_batch, turn
+from annotations.codebook.codebook import Codebook
+from annotations.formats.dataset import Dataset
+from annotations.formats.sources.splits import Leakage
+from annotations.models import Action, Corpus, Entry, Policy, Role, Rule
+from annotations.permissions import Actor, require_may_create_corpus, roles_in
+from annotations.problems import Problem, gettext_noop
+from annotations.queries.importing.additions import RECORDS_PER_STEP, Additions, changes_anything
+from annotations.queries.importing.file_labels import content_digest, rule_at_first_import
+from annotations.queries.importing.leakage import leakage_of, leakage_with
+from annotations.queries.importing.table_moves import cell_changes, cells_of, describe_moves
+from annotations.queries.reading import reading_of
+from annotations.refusals import Invalid, NotAllowed
+
+
+@dataclass(frozen=True)
+class NewCorpus:
+    """What a new corpus starts with. An import into an existing one needs none, and ignores it."""
+
+    codebook: Codebook
+    title: str = ""
+    purpose: str = ""
+    votes: tuple[str, ...] = ()  # label keys; the target's if empty
+    min_coders: int = 2
+    threshold: float = 0.5
+
+    def rule(self) -> Rule:
+        return Rule(version=1, content=self.codebook.as_json())
+
+
+@dataclass(frozen=True)
+class Imported:
+    corpus: Corpus
+    notes: list[Problem]  # on the files
+    entry: Entry | None = None  # None when nothing was stored
+    counts: Counter[str] = field(default_factory=Counter)
+    table_moves: list[str] = field(default_factory=list)
+    leakage: Leakage | None = None  # of the whole corpus afterwards, where the import bears on it
+
+    def _changes(self, kind: str, given: int) -> str:
+        replaced, removed = self.counts[f"{kind}_replaced"], self.counts[f"{kind}_removed"]
+        replaced += self.counts[f"{kind}_recoded"]
+        if not (replaced or removed):
+            return str(given)
+        values = {"added": given - replaced, "replaced": replaced, "removed": removed}
+        return _("%(added)s added, %(replaced)s replaced, %(removed)s removed") % values
+
+    def result(self) -> list[str]:
+        """In words that fit a preview as well as a finished import."""
+        counts = self.counts
+        if not changes_anything(counts):
+            if counts["labels_kept"] or counts["references_kept"] or counts["descriptions_kept"]:
+                return [_("Nothing changes.")]
+            return [_("Nothing to add: the corpus already has all of this.")]
+        values = {
+            "sentences": counts["sentences"],
+            "coder_labels": self._changes("labels", counts["coder_labels"]),
+            "references": self._changes("references", counts["references"]),
+        }
+        summary = _(
+            "New sentences: %(sentences)s. Coder labels: %(coder_labels)s. References: %(references)s."
+        )
+        lines = [summary % values, *self.table_moves]
+        if self.leakage and self.leakage.found:
+            leaks = _(
+                "The corpus’s splits overlap. Documents in more than one split: %(documents)s. "
+                "Identical texts in more than one split: %(texts)s."
+            )
+            lines.append(leaks % self.leakage._asdict())
+        return lines
+
+    def remarks(self) -> list[Problem]:
+        """On the counts, then on the files."""
+        remarks = {
+            "labels_recoded": gettext_noop("Coder labels confirmed under their changed meaning: %(count)s."),
+            "references_recoded": gettext_noop(
+                "References confirmed under their changed meaning: %(count)s."
+            ),
+            "labels_kept": gettext_noop(
+                "Coder labels passed over because that coder has labelled the sentence here: %(count)s."
+            ),
+            "references_kept": gettext_noop(
+                "References passed over because the sentence’s was set here: %(count)s."
+            ),
+            "descriptions_kept": gettext_noop(
+                "Known sentences that keep their first split, document and attributes, though the file gives "
+                "others: %(count)s. To use those, import into a new corpus."
+            ),
+        }
+        counted = {remark: self.counts[name] for name, remark in remarks.items() if self.counts[name]}
+        return [Problem(remark, {"count": count}) for remark, count in counted.items()] + self.notes
+
+
+def corpus_to_import_into(user: User | None, slug: str) -> Corpus:
+    """The corpus of that name, or an unsaved new one. Refuses whoever may not import into it."""
+    if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,59}", slug, re.IGNORECASE | re.ASCII):
+        raise Invalid(_("A corpus’s name has up to 60 unaccented letters, digits, hyphens and underscores."))
+    corpus = Corpus.objects.filter(slug__iexact=slug).first() or Corpus(slug=slug)
+    if corpus.head and Role.ADMIN not in roles_in(corpus, user):
+        raise NotAllowed(
+            _("The name “%(name)s” belongs to a corpus that you do not administer.") % {"name": slug}
+        )
+    require_may_create_corpus(user)
+    return corpus
+
+
+def _additions(
+    corpus: Corpus, dataset: Dataset, new_corpus: NewCorpus | None, coded_under: int | None = None
+) -> Additions:
+    if coded_under and corpus.head:
+        return Additions(corpus, dataset, corpus.rule, Rule.objects.get(corpus=corpus, version=coded_under))
+    if corpus.head:
+        return Additions(corpus, dataset, corpus.rule, rule_at_first_import(corpus, dataset))
+    if new_corpus is None:
+        raise Invalid(_("A new corpus needs a coding rule."))
+    rule = new_corpus.rule()
+    return Additions(corpus, dataset, rule, rule)
+
+
+def preview_batch(
+    user: User | None, slug: str, dataset: Dataset, new_corpus: NewCorpus | None = None
+) -> Imported:
+    """What `import_batch` would store. Stores nothing."""
+    corpus = corpus_to_import_into(user, slug)
+    additions = _additions(corpus, dataset, new_corpus)
+    reading = reading_of(corpus) if corpus.head else None
+    before = cells_of(reading) if reading else Counter()
+    after = before.copy()
+    for addition in additions:
+        if reading:
+            after.update(cell_changes(reading, addition))
+    moves = describe_moves(before, after) if reading else []
+    leakage = leakage_with(corpus, additions.new_records)
+    return Imported(corpus, dataset.notes, None, additions.counts, moves, leakage)
+
+
+def _found(actor: Actor, new_corpus: NewCorpus) -> None:
+    corpus, codebook = actor.corpus, new_corpus.codebook
+    corpus.title = new_corpus.title or corpus.slug
+    corpus.save(update_fields=["title"])
+    corpus.rule = new_corpus.rule()
+    corpus.policy = Policy(
+        version=1,
+        votes=list(new_corpus.votes or codebook.target),
+        min_coders=new_corpus.min_coders,
+        threshold=float(new_corpus.threshold),
+    )
+    rows = [corpus.rule, corpus.policy]
+    trail.append(actor, Action.CORPUS_CREATED, new=corpus.slug, reason=new_corpus.purpose, rows=rows)
+    if actor.user and not actor.user.is_superuser:
+        grant_roles(actor, actor.user, Role.values)
+
+
+def _documents_per_split(dataset: Dataset) -> Counter[str]:
+    return Counter(split for split, document in {(r.split, r.document) for r in dataset.records} if document)
+
+
+def import_batch(
+    user: User | None,
+    slug: str,
+    dataset: Dataset,
+    new_corpus: NewCorpus | None = None,
+    *,
+    coded_under: int | None = None,
+    progress: Progress = no_progress,
+) -> Imported:
+    """`user` is None on the command line. `coded_under` is a rule version, for labels whose age is known."""
+    corpus = corpus_to_import_into(user, slug)
+    _additions(corpus, dataset, new_corpus, coded_under)  # refuses unknown labels before anything is written
+    digest, documents = content_digest(dataset), _documents_per_split(dataset)
+    actor = Actor(Corpus.objects.get_or_create(slug=corpus.slug)[0], user)
+    with staged_batch(actor, progress) as batch:
+        additions = _additions(actor.corpus, dataset, new_corpus, coded_under)
+        rows, total = BatchRows(actor, batch), len(dataset.records)
+        for step, addition in enumerate(additions, 1):
+            rows.stage(addition)
+            progress(_("Storing sentences"), min(step * RECORDS_PER_STEP, total), total)
+        if not changes_anything(additions.counts):
+            return Imported(actor.corpus, dataset.notes, None, additions.counts)
+
+        batch.files = [asdict(file) for file in dataset.files]
+        batch.options = {**dataset.options, "content": digest}
+        batch.passport = {**dataset.passport, "notes": [asdict(note) for note in dataset.notes]}
+        batch.counts = {
+            **+additions.counts,
+            "coders": list(additions.coders),
+            "attributes": dataset.attribute_names if additions.counts["sentences"] else [],
+            "documents": dict(documents),
+            "lengths": {str(length): count for length, count in rows.lengths.items()},
+        }
+        batch.last_sentence, batch.heartbeat = rows.last_sentence, None
+        with turn(actor, batch):
+            is_new = not actor.corpus.head
+            if new_corpus and is_new:
+                _found(actor, new_corpus)
+            actor.corpus.last_sentence = rows.last_sentence
+            details = {"files": batch.files, **+additions.counts}
+            entry = trail.append(
+                actor,
+                Action.BATCH_IMPORTED,
+                new=batch.file_names,
+                details=details,
+                rows=[batch],
+                seal=rows.seal,
+            )
+            rows.publish(entry)
+    before, after = (reading_of(actor.corpus, number) for number in (entry.number - 1, entry.number))
+    moves = [] if is_new else describe_moves(cells_of(before), cells_of(after))
+    leakage = leakage_of(after) if any(record.split for record in additions.new_records) else None
+    return Imported(actor.corpus, dataset.notes, entry, additions.counts, moves, leakage)

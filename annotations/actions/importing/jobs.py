@@ -1,0 +1,140 @@
+"""Starting, running and clearing away jobs. Each runs in a process of its own, apart from the server."""
+
+import logging
+import shutil
+import subprocess
+import sys
+import threading
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import timedelta
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.core.files import File
+from django.db import DatabaseError, connection
+from django.db.models import QuerySet
+from django.utils import timezone, translation
+from django.utils.text import get_valid_filename
+from django.utils.translation import gettext as _
+
+from annotations.actions.importing.imports import corpus_to_import_into
+from annotations.actions.importing.job_kinds import PREVIEW, RUNNERS
+from annotations.models import Job
+from annotations.problems import BadFile
+from annotations.refusals import Refusal
+
+HEARTBEAT_SECONDS = 5
+ABANDONED_AFTER = timedelta(hours=2)
+
+
+def launch(job: Job) -> None:
+    process = subprocess.Popen(
+        [sys.executable, "-m", "reviewsite", "run_job", str(job.pk)],
+        cwd=settings.PACKAGE_ROOT,
+        stdin=subprocess.DEVNULL,
+    )
+
+    def reap() -> None:
+        if process.wait():
+            _give_up(job)
+            connection.close()
+
+    threading.Thread(target=reap, daemon=True).start()
+
+
+def start_job(
+    user: User, *, kind: str, slug: str, options: dict[str, Any], files: Iterable["File[bytes]"] = ()
+) -> Job:
+    job = Job.objects.create(
+        user=user,
+        kind=kind,
+        corpus_slug=corpus_to_import_into(user, slug).slug,
+        options=options,
+        language=translation.get_language() or settings.LANGUAGE_CODE,
+        message=_("Starting"),
+        heartbeat=timezone.now(),
+    )
+    for position, file in enumerate(files):
+        # A folder each, so that files keep their names in messages and on the passport.
+        folder = job.folder / f"{position:03d}"
+        folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        folder.mkdir()
+        with (folder / get_valid_filename(file.name or "file")[-100:]).open("wb") as stored:
+            stored.writelines(file.chunks())
+    launch(job)
+    return job
+
+
+def _waiting(job: Job) -> QuerySet[Job]:
+    return Job.objects.filter(pk=job.pk, status=Job.Status.WAITING)
+
+
+def resume_job(job: Job, *, kind: str, slug: str, options: dict[str, Any]) -> None:
+    """Runs a waiting job again on the same file. Of two submits, only the first does."""
+    if _waiting(job).update(
+        status=Job.Status.RUNNING,
+        kind=kind,
+        corpus_slug=slug,
+        options=options,
+        message=_("Starting"),
+        heartbeat=timezone.now(),
+    ):
+        launch(job)
+
+
+def discard_job(job: Job) -> None:
+    if _waiting(job).update(status=Job.Status.INTERRUPTED):
+        shutil.rmtree(job.folder, ignore_errors=True)
+
+
+def clear_uploads() -> None:
+    """Deletes the files of jobs that were abandoned or killed."""
+    folders = set((settings.HOME / "uploads").glob("job-*"))
+    if folders:
+        live = Job.objects.filter(status__in=(Job.Status.RUNNING, Job.Status.WAITING))
+        recent = timezone.now() - ABANDONED_AFTER, timezone.now() + ABANDONED_AFTER
+        live.exclude(heartbeat__range=recent).update(status=Job.Status.INTERRUPTED)
+        for folder in folders - {job.folder for job in live}:
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+def _finish(job: Job, status: str, message: str) -> None:
+    if status != Job.Status.WAITING:
+        shutil.rmtree(job.folder, ignore_errors=True)
+    Job.objects.filter(pk=job.pk, status=Job.Status.RUNNING).update(status=status, message=message)
+
+
+def _give_up(job: Job) -> None:
+    _finish(job, Job.Status.INTERRUPTED, "")
+
+
+def run_job(job: Job) -> None:
+    this, finished = Job.objects.filter(pk=job.pk), threading.Event()
+
+    def beat() -> None:
+        while not finished.wait(HEARTBEAT_SECONDS):
+            with suppress(DatabaseError):
+                this.update(heartbeat=timezone.now())
+            connection.close()
+
+    def progress(message: str, done: int, total: int) -> None:
+        this.update(message=message, done=done, total=total)
+
+    threading.Thread(target=beat, daemon=True).start()
+    with translation.override(job.language):
+        try:
+            lines, entry = RUNNERS[job.kind](job, sorted(job.folder.glob("*/*")), progress)
+            if entry:
+                this.update(options={**job.options, "entry": entry.number})
+            _finish(job, Job.Status.WAITING if job.kind == PREVIEW else Job.Status.DONE, "\n".join(lines))
+        except BadFile as error:
+            _finish(job, Job.Status.FAILED, error.describe(_))
+        except Refusal as error:
+            _finish(job, Job.Status.FAILED, str(error))
+        except Exception as error:
+            logging.exception("Import job %s failed", job.pk)
+            _finish(job, Job.Status.FAILED, _("The import failed: %(cause)s") % {"cause": error})
+        finally:
+            finished.set()

@@ -1,0 +1,184 @@
+"""Importing a user's own file of labels: a table, another tool's export or one of ours."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from django.contrib.auth.models import User
+from django.utils.translation import gettext as _
+
+from annotations.actions.classifiers.predictions import import_predictions
+from annotations.actions.importing.imports import (
+    NewCorpus,
+    corpus_to_import_into,
+    import_batch,
+    preview_batch,
+)
+from annotations.actions.importing.staging import Progress, no_progress
+from annotations.actions.rules.policies import publish_policy
+from annotations.codebook.codebook import Codebook
+from annotations.formats.dataset import Dataset, Predictions
+from annotations.formats.sources.first_rule import RuleChoices, first_rule, proposed_rule
+from annotations.models import Corpus, Entry
+from annotations.permissions import Actor, actor_in
+from annotations.problems import BadFile, Problem, gettext_noop
+from annotations.queries.importing.namesakes import Namesake, namesakes
+from annotations.queries.importing.spellings import rename_coders, respell
+from annotations.refusals import Refusal
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """The rule that the labels are read under, what was or would be added, and notes on it."""
+
+    codebook: Codebook
+    result: list[str]
+    notes: list[Problem]
+    entry: Entry | None = None
+    namesakes: list[Namesake] = field(default_factory=list)
+
+
+def _new_corpus(dataset: Dataset, codebook: Codebook) -> NewCorpus:
+    settings = dataset.settings
+    if settings is None:
+        return NewCorpus(codebook)
+    votes = [label.key for name in settings.votes if (label := codebook.find(name))]
+    return NewCorpus(
+        codebook,
+        purpose=str((settings.policy or {}).get("purpose", "")),
+        votes=tuple(votes) if set(codebook.target) == set(settings.target) else (),
+        min_coders=settings.least_coders,
+        threshold=settings.threshold,
+    )
+
+
+def _models(corpus: Corpus, dataset: Dataset) -> list[Predictions]:
+    """An export's scores only serve to rebuild its table in a new corpus."""
+    return [] if corpus.head and dataset.settings else dataset.predictions
+
+
+def _match_names(
+    user: User | None, corpus: Corpus, dataset: Dataset, codebook: Codebook, same_person: Mapping[str, bool]
+) -> list[Namesake]:
+    """Gives labels, coders and attributes the names that they are stored under."""
+    respell(dataset, corpus, codebook)
+    found = namesakes(corpus, dataset, user, same_person)
+    if found:
+        rename_coders(dataset, {each.coder: each.stored_as for each in found})
+        dataset.options["same_person"] = [each.account for each in found if each.same_person]
+    message = gettext_noop(
+        "The coder “%(coder)s” is not the account of that name, and is stored as “%(name)s”."
+    )
+    dataset.notes += [
+        Problem(message, {"coder": each.coder, "name": each.stored_as})
+        for each in found
+        if each.same_person is False
+    ]
+    return found
+
+
+def _refuse_unanswered(found: list[Namesake]) -> None:
+    message = gettext_noop(
+        "The coder “%(coder)s” is named like the account “%(account)s”. Say whether they are the same person."
+    )
+    if problems := [
+        Problem(
+            message, {"coder": coder, "account": account}, flag="--same-person NAME or --other-person NAME"
+        )
+        for coder, account, same_person in found
+        if same_person is None
+    ]:
+        raise BadFile(problems)
+
+
+def _preview(user: User | None, corpus: Corpus, dataset: Dataset, codebook: Codebook) -> Outcome:
+    previewed = preview_batch(user, corpus.slug, dataset, _new_corpus(dataset, codebook))
+    result = previewed.result()
+    for model in _models(corpus, dataset):
+        values = {"model": model.model, "count": len(model.rows)}
+        result.append(_("Predictions of the model %(model)s: %(count)s.") % values)
+    return Outcome(codebook, result, previewed.remarks())
+
+
+def _store(
+    user: User | None, corpus: Corpus, dataset: Dataset, codebook: Codebook, progress: Progress
+) -> Outcome:
+    imported = import_batch(user, corpus.slug, dataset, _new_corpus(dataset, codebook), progress=progress)
+    result = imported.result()
+    for predictions in _models(corpus, dataset):
+        actor = actor_in(corpus.slug, user)
+        # The labels are in by now, so a fault here must not read as if nothing was stored.
+        try:
+            result += import_predictions(actor, predictions, progress=progress).describe()
+            if dataset.settings:
+                _route_by_model(actor, predictions.model)
+        except (BadFile, Refusal) as error:
+            cause = error.describe(_) if isinstance(error, BadFile) else str(error)
+            values = {"model": predictions.model, "cause": cause}
+            result.append(_("The predictions of the model %(model)s were left out. %(cause)s") % values)
+    return Outcome(codebook, result, imported.remarks(), imported.entry)
+
+
+def _route_by_model(actor: Actor, model: str) -> None:
+    policy, codebook = actor.corpus.policy, actor.corpus.rule.codebook
+    reason = _("The imported export was scored by this model.")
+    publish_policy(
+        actor,
+        votes=list(map(codebook.name_of, policy.votes)),
+        min_coders=policy.min_coders,
+        threshold=policy.threshold,
+        model=model,
+        purpose=policy.purpose or reason,
+        reason=reason,
+    )
+
+
+def _why_no_table(corpus: Corpus, dataset: Dataset) -> list[Problem]:
+    if corpus.head or dataset.settings or any(len(record.labels) > 1 for record in dataset.records):
+        return []
+    message = gettext_noop(
+        "No sentence has labels from two coders, so the confusion table starts empty. "
+        "It fills as sentences are coded here, or from a model’s predictions."
+    )
+    return [Problem(message)]
+
+
+def preview_labels(
+    user: User | None, slug: str, dataset: Dataset, same_person: Mapping[str, bool]
+) -> Outcome:
+    """What the file would do, before anyone has settled a new corpus's rule or who its coders are."""
+    corpus = corpus_to_import_into(user, slug)
+    codebook = corpus.rule.codebook if corpus.head else proposed_rule(dataset)
+    found = _match_names(user, corpus, dataset, codebook, same_person)
+    outcome = _preview(user, corpus, dataset, codebook)
+    outcome.notes.extend(_why_no_table(corpus, dataset))
+    outcome.namesakes.extend(found)
+    return outcome
+
+
+def import_labels(
+    user: User | None,
+    slug: str,
+    dataset: Dataset,
+    choices: RuleChoices,
+    *,
+    rule: Codebook | None = None,
+    same_person: Mapping[str, bool] | None = None,
+    dry_run: bool = False,
+    progress: Progress = no_progress,
+) -> Outcome:
+    """`rule` and `choices` make a new corpus's first rule. An existing corpus keeps its own.
+
+    `same_person` says, for coders who are named like an account, whether they are its owner.
+    """
+    corpus = corpus_to_import_into(user, slug)
+    codebook = corpus.rule.codebook if corpus.head else first_rule(rule or proposed_rule(dataset), choices)
+    _refuse_unanswered(_match_names(user, corpus, dataset, codebook, same_person or {}))
+    if dry_run:
+        outcome = _preview(user, corpus, dataset, codebook)
+    else:
+        outcome = _store(user, corpus, dataset, codebook, progress)
+    outcome.notes.extend(_why_no_table(corpus, dataset))
+    if corpus.head and (rule or choices != RuleChoices()):
+        message = gettext_noop("The corpus keeps its own labels and target. A new rule version changes them.")
+        outcome.notes.append(Problem(message))
+    return outcome

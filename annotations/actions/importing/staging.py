@@ -1,0 +1,135 @@
+"""Unpublished batches: one at a time per corpus, written in short turns, and cleared if never finished."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.db import DatabaseError, transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from annotations.actions.base import corpus_transaction
+from annotations.models import (
+    Batch,
+    CoderLabel,
+    Corpus,
+    Entry,
+    Move,
+    Prediction,
+    Reference,
+    Role,
+    Sentence,
+    StateGroup,
+)
+from annotations.models.database import any_of, pages_of, refresh_statistics
+from annotations.models.search_index import remove_from_index
+from annotations.permissions import Actor
+from annotations.refusals import Conflict
+
+# A message, and how many of how many rows are done.
+Progress = Callable[[str, int, int], None]
+
+ROWS_PER_TURN = 4000
+# An import that stays silent this long is taken for dead. If it is not, its next turn stops it cleanly.
+LEASE = timedelta(seconds=10)
+# While people are at work, an import leaves them most of the lock and of the processor.
+AT_WORK = timedelta(seconds=2)
+PAUSE_IN_TURNS, LONGEST_PAUSE_SECONDS = 4, 0.2
+CLEARING_PAUSE_SECONDS = 0.03
+
+
+def no_progress(message: str, done: int, total: int) -> None:
+    """For callers that have nobody to tell."""
+
+
+def _unpublished() -> QuerySet[Batch]:
+    return Batch.objects.filter(entry=None)
+
+
+def _people_are_at_work(since: datetime) -> bool:
+    """In any corpus, since SQLite has one lock for all."""
+    latest = Entry.objects.order_by("-id").values_list("time", flat=True).first()
+    return latest is not None and latest > max(since, timezone.now() - AT_WORK)
+
+
+@contextmanager
+def turn(actor: Actor, batch: Batch) -> Iterator[None]:
+    with corpus_transaction(actor, Role.ADMIN):
+        start = time.monotonic()
+        if not _unpublished().filter(pk=batch.pk, heartbeat__isnull=False).update(heartbeat=timezone.now()):
+            raise Conflict(_("This import stalled and was given up. Nothing was stored; start it again."))
+        yield
+    held = time.monotonic() - start
+    # The instance keeps its first heartbeat, and has none once it is published.
+    if batch.heartbeat and _people_are_at_work(since=batch.heartbeat):
+        time.sleep(min(held * PAUSE_IN_TURNS, LONGEST_PAUSE_SECONDS))
+
+
+def _clear_away(batch: Batch, after_each_turn: Callable[[], None] = lambda: None) -> None:
+    for model in (Move, Prediction, Reference, CoderLabel, Sentence):
+        for page in pages_of(
+            model.objects.filter(corpus=batch.corpus_id, batch=batch), "id", size=ROWS_PER_TURN
+        ):
+            rows: Any = model.objects.filter(id__in=any_of([pk for (pk,) in page]))
+            with transaction.atomic():
+                if model is Sentence:
+                    remove_from_index(rows)
+                rows.delete()
+            after_each_turn()
+            time.sleep(CLEARING_PAUSE_SECONDS)
+    with transaction.atomic():
+        # A packed state starts with its batch's id.
+        StateGroup.objects.filter(corpus=batch.corpus_id, packed__startswith=f"[{batch.pk},").delete()
+        Batch.objects.filter(pk=batch.pk).delete()
+
+
+def _give_up_silent(batches: QuerySet[Batch]) -> QuerySet[Batch]:
+    # A heartbeat lies in the future once the clock has gone back. A live import soon writes a new one.
+    now = timezone.now()
+    batches.exclude(heartbeat__range=(now - LEASE, now + LEASE)).update(heartbeat=None)
+    return batches.filter(heartbeat=None)
+
+
+def clear_leftovers() -> None:
+    """Removes what killed imports left behind."""
+    if _unpublished().exists():
+        for batch in _give_up_silent(_unpublished()):
+            _clear_away(batch)
+
+
+def _take_the_floor(actor: Actor, corpus: Corpus, progress: Progress) -> Batch:
+    others = _unpublished().filter(corpus=corpus)
+    while True:
+        with corpus_transaction(actor, Role.ADMIN):
+            leftovers = list(_give_up_silent(others))
+            if len(leftovers) == others.count():
+                batch = Batch.objects.create(corpus=corpus, heartbeat=timezone.now())
+                break
+        progress(_("Waiting for another import into this corpus"), 0, 0)
+        time.sleep(0.5)
+
+    def stay_alive() -> None:
+        with turn(actor, batch):
+            progress(_("Clearing away an unfinished import"), 0, 0)
+
+    for leftover in leftovers:
+        _clear_away(leftover, stay_alive)
+    return batch
+
+
+@contextmanager
+def staged_batch(actor: Actor, progress: Progress) -> Iterator[Batch]:
+    """A new batch, once other imports are done. Unless the block publishes it, it is cleared away."""
+    batch = _take_the_floor(actor, actor.corpus, progress)
+    try:
+        yield batch
+    finally:
+        # If the database is what failed, the next import or start clears it away instead.
+        with suppress(DatabaseError):
+            if _unpublished().filter(pk=batch.pk).update(heartbeat=None):
+                _clear_away(batch)
+            else:
+                refresh_statistics()

@@ -1,0 +1,1 @@
+"""Coding rules: their labels, revisions and differences. Nothing here knows Django."""

@@ -1,0 +1,96 @@
+"""The next version of a coding rule, from a draft, such that every stored label can still be read."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, replace
+from itertools import count
+from typing import Any
+
+from annotations.codebook.codebook import Codebook, Label, Retired, codebook_from_draft
+from annotations.problems import BadFile, Problem
+from annotations.problems import gettext_noop as _
+
+
+def _refusal(message: str, **values: object) -> BadFile:
+    return BadFile([Problem(message, values)])
+
+
+def draft_of(codebook: Codebook) -> dict[str, Any]:
+    """The rule file that says what this rule says."""
+    return {
+        "instructions": codebook.instructions,
+        "kind": codebook.kind,
+        "labels": [asdict(label) | {"examples": list(label.examples)} for label in codebook.labels],
+        "target": [label.name for label in codebook.labels if label.key in codebook.target],
+        "target_name": codebook.target_name,
+    }
+
+
+def _dropped(earlier: Codebook, written: Codebook, mapping: Any) -> dict[str, Label | None]:
+    """By the key of each dropped label, the written label that takes it over; None for "recode"."""
+    if not isinstance(mapping, Mapping):
+        raise _refusal(_("“dropped” maps each dropped label to a label’s name, or to null to recode it."))
+    dropped = {}
+    for name, heir in mapping.items():
+        label = earlier.by_key.get(name) or earlier.find(name)
+        if label is None:
+            raise _refusal(_("“%(name)s” cannot be dropped: the rule in force has no such label."), name=name)
+        dropped[label.key] = None if heir is None else written.find(str(heir))
+        if heir is not None and dropped[label.key] is None:
+            message = _("%(name)s is merged into “%(heir)s”, which is not a label of the new version.")
+            raise _refusal(message, name=label.name, heir=heir)
+    return dropped
+
+
+def _keys(earlier: Codebook, labels: Iterable[Label], given: list[Any], dropped: Iterable[str]) -> list[str]:
+    """Each label's key: the one given, or that of the current label of its name, or one never used."""
+    claimed = set(dropped)
+    for key in filter(None, given):
+        if not isinstance(key, str) or key not in earlier.by_key:
+            message = _("No label in force has the key “%(key)s”. Leave the key out to add a new label.")
+            raise _refusal(message, key=key)
+        if key in claimed:
+            raise _refusal(_("The key “%(key)s” is given twice, or both kept and dropped."), key=key)
+        claimed.add(key)
+    used, keys = {*earlier.by_key, *earlier.retired}, []
+    for label, key in zip(labels, given, strict=True):
+        namesake = earlier.find(label.name)
+        if not key and namesake and namesake.key not in claimed:
+            key = namesake.key
+        elif not key:
+            candidates = (f"{label.name}~{number}" if number > 1 else label.name for number in count(1))
+            key = next(candidate for candidate in candidates if candidate not in used)
+            used.add(key)
+        keys.append(key)
+    return keys
+
+
+def revised(earlier: Codebook, draft: Any, *, version: int) -> Codebook:
+    """Version `version` of the rule, following `earlier`. docs/rules.md describes the draft."""
+    written = codebook_from_draft(draft)
+    dropped = _dropped(earlier, written, draft.get("dropped", {}))
+    keys = _keys(earlier, written.labels, [item.get("key") for item in draft["labels"]], dropped)
+    key_of = dict(zip(written.by_key, keys, strict=True))
+    heirs: dict[str | None, str | None] = {key: key for key in keys}
+    heirs |= {key: key_of[heir.key] if heir else None for key, heir in dropped.items()}
+    if unmapped := [label.name for label in earlier.labels if label.key not in heirs]:
+        message = _(
+            "These labels are left out: %(names)s. Map each under “dropped” to a label’s name, or to null to "
+            "recode it. To rename one, give its “key”."
+        )
+        raise _refusal(message, names=", ".join(unmapped))
+    marks = [item.get("meaning_changed", False) for item in draft["labels"]]
+    if not all(isinstance(mark, bool) for mark in marks):
+        raise _refusal(_("“meaning_changed” is true or false."))
+
+    retired = {key: Retired(old.name, heirs.get(old.read_as)) for key, old in earlier.retired.items()}
+    retired |= {key: Retired(earlier.name_of(key), heirs[key]) for key in dropped}
+    changed = {key for key, mark in zip(keys, marks, strict=True) if mark}
+    changed |= {key for key, old in retired.items() if old.read_as in changed}
+    return replace(
+        written,
+        kind=written.kind if "kind" in draft else earlier.kind,
+        labels=tuple(replace(label, key=key_of[label.key]) for label in written.labels),
+        target=tuple(key_of[key] for key in written.target),
+        retired=retired,
+        redefined={**earlier.redefined, **dict.fromkeys(sorted(changed), version)},
+    )

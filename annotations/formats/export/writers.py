@@ -1,0 +1,89 @@
+"""Rows as JSON Lines and as a workbook, neither held in memory."""
+
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import IO
+
+import orjson
+
+from annotations.formats.export.safe_csv import ROWS_PER_CHUNK
+from annotations.problems import gettext_noop, refusal
+
+EXCEL_ROWS = 1_048_576
+EXCEL_COLUMNS = 16_384
+EXCEL_CELL_LENGTH = 32_767
+CHUNK_BYTES = 1 << 18
+
+
+def json_lines_chunks(header: Sequence[str], rows: Iterable[Iterable[object]]) -> Iterator[bytes]:
+    lines = (
+        orjson.dumps(dict(zip(header, row, strict=True)), option=orjson.OPT_APPEND_NEWLINE) for row in rows
+    )
+    while chunk := b"".join(islice(lines, ROWS_PER_CHUNK)):
+        yield chunk
+
+
+def check_fits_workbook(row_count: int) -> None:
+    """Lets a caller that knows the number of rows refuse before writing any."""
+    if row_count >= EXCEL_ROWS:
+        message = gettext_noop("A workbook holds at most %(limit)s rows. Export as CSV or JSON Lines.")
+        raise refusal(message, "", limit=EXCEL_ROWS - 1)
+
+
+def xlsx_chunks(
+    header: Sequence[str], rows: Iterable[Iterable[object]], *, properties: dict[str, str] | None = None
+) -> Iterator[bytes]:
+    """Builds the workbook on disk before it returns, so that a refusal comes before the first byte."""
+    if len(header) > EXCEL_COLUMNS:
+        message = gettext_noop("A workbook holds at most %(limit)s columns. Export as CSV or JSON Lines.")
+        raise refusal(message, "", limit=EXCEL_COLUMNS)
+    file = tempfile.TemporaryFile()  # noqa: SIM115 (closed once it has been read)
+    try:
+        _write_workbook(file, header, rows, properties or {})
+    except BaseException:
+        file.close()
+        raise
+    return _chunks_of(file)
+
+
+def _write_workbook(
+    file: IO[bytes], header: Sequence[str], rows: Iterable[Iterable[object]], properties: dict[str, str]
+) -> None:
+    import xlsxwriter
+
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": folder, "use_zip64": True}) as workbook,
+    ):
+        workbook.set_properties(properties)
+        sheet = workbook.add_worksheet()
+        sheet.freeze_panes(1, 0)
+        # The text format keeps a cell from turning into a number or a formula when someone edits it.
+        as_text = workbook.add_format({"num_format": "@"})
+        for number, row in enumerate(chain([header], rows)):
+            check_fits_workbook(number)
+            for column, value in enumerate(row):
+                if isinstance(value, (int, float)):
+                    sheet.write_number(number, column, value)
+                elif value is not None and (text := str(value)):
+                    if (
+                        len(text) > EXCEL_CELL_LENGTH // 2
+                        and len(text.encode("utf-16-le")) > 2 * EXCEL_CELL_LENGTH
+                    ):
+                        message = gettext_noop(
+                            "A workbook's cell holds at most %(limit)s characters. Export as CSV."
+                        )
+                        raise refusal(message, "", number + 1, header[column], limit=EXCEL_CELL_LENGTH)
+                    if text.startswith("<r>") and text.endswith("</r>"):
+                        # XlsxWriter would take this for its own markup and write it unescaped.
+                        sheet.write_rich_string(number, column, text[:1], text[1:2], text[2:], as_text)
+                    else:
+                        sheet.write_string(number, column, text, as_text)
+
+
+def _chunks_of(file: IO[bytes]) -> Iterator[bytes]:
+    with file:
+        file.seek(0)
+        while chunk := file.read(CHUNK_BYTES):
+            yield chunk

@@ -1,0 +1,128 @@
+"""The one way in for a file of labels, whatever made it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from annotations import limits
+from annotations.formats.dataset import Dataset
+from annotations.formats.export import labels as export
+from annotations.formats.sources import doccano, label_studio
+from annotations.formats.sources.label_names import unify_labels
+from annotations.formats.sources.mapped_tables import dataset_from, layout_of, read_mapped, restore_whole_ids
+from annotations.formats.sources.mapping import ColumnMapping, Proposal, propose_mapping
+from annotations.formats.sources.tool_items import table_of_fields
+from annotations.formats.tables.table import Table, open_table
+from annotations.problems import BadFile, Problem, gettext_noop
+
+PREVIEW_ROWS = 10
+
+
+@dataclass(frozen=True)
+class Preview:
+    """Of another tool's export, it shows the user's own fields. Our own export needs no mapping."""
+
+    source: str  # table, prigovor (our own export), label_studio or doccano
+    mapping: ColumnMapping
+    encoding: str = ""  # empty for a workbook
+    sheets: list[str] = field(default_factory=list)
+    header: list[str] = field(default_factory=list)
+    rows: list[list[str]] = field(default_factory=list)
+    doubts: list[Problem] = field(default_factory=list)
+    notes: list[Problem] = field(default_factory=list)
+
+
+def tool_of(path: Path) -> str:
+    """The other tool whose export this is, if any."""
+    if doccano.is_doccano(path):
+        return "doccano"
+    return "label_studio" if label_studio.is_label_studio(path) else ""
+
+
+def _preview_of(source: str, table: Table, proposal: Proposal) -> Preview:
+    return Preview(
+        source=source,
+        mapping=replace(proposal.mapping, sheet=table.sheet),
+        encoding=table.encoding,
+        sheets=table.sheets,
+        header=table.header,
+        rows=[cells for _, cells in table.peek(PREVIEW_ROWS)],
+        doubts=proposal.doubts,
+        notes=table.notes,
+    )
+
+
+def preview(path: Path, *, name: str, mapping: ColumnMapping | None = None) -> Preview:
+    mapping = mapping or ColumnMapping()
+    limits.check_file_size(path, name)
+    if tool := tool_of(path):
+        read_items = doccano.read_items if tool == "doccano" else label_studio.read_items
+        items, _rest = read_items(path, name, mapping)
+        return _preview_of(tool, *table_of_fields(items, name, mapping))
+    with open_table(path, name=name, encoding=mapping.encoding, sheet=mapping.sheet) as table:
+        if export.is_export(table):
+            return _preview_of("prigovor", table, Proposal(mapping, []))
+        return _preview_of("table", table, propose_mapping(table, mapping))
+
+
+def read_labels(
+    path: Path, *, name: str, mapping: ColumnMapping | None = None, named_labels: Sequence[str] = ()
+) -> Dataset:
+    """Parts of `mapping` that are not set are proposed; where that would be a guess, the file is refused.
+
+    `named_labels` are the rule's. Among them, a word like “NA” is a label and not an empty cell.
+    """
+    mapping = mapping or ColumnMapping()
+    limits.check_file_size(path, name)
+    if tool := tool_of(path):
+        read = doccano.read_doccano if tool == "doccano" else label_studio.read_label_studio
+        return read(path, name=name, mapping=mapping, named_labels=named_labels)
+    with open_table(path, name=name, encoding=mapping.encoding, sheet=mapping.sheet) as table:
+        if export.is_export(table):
+            return _read_export(path, table, mapping, named_labels)
+        proposal = propose_mapping(table, mapping)
+        if proposal.doubts:
+            raise BadFile(proposal.doubts)
+        return _read_table(path, table, proposal.mapping, named_labels)
+
+
+def _read_table(path: Path, table: Table, mapping: ColumnMapping, named_labels: Sequence[str]) -> Dataset:
+    dataset = read_mapped(path, table, layout_of(table, mapping), mapping, named_labels)
+    restore_whole_ids(dataset, table)
+    if not mapping.id:
+        message = gettext_noop(
+            "Without an id column, a sentence is known by its text and document. An edited text is new."
+        )
+        table.note(message, flag="--id")
+    if mapping.coder and mapping.id and all(len(record.labels) < 2 for record in dataset.records):
+        message = gettext_noop(
+            "No sentence has two coders. Check that “%(column)s” names sentences, not rows."
+        )
+        table.note(message, column=mapping.id)
+    return dataset
+
+
+def _read_export(path: Path, table: Table, mapping: ColumnMapping, named_labels: Sequence[str]) -> Dataset:
+    reading = export.ExportReader(table, mapping)
+    dataset = dataset_from(path, table, reading.layout, mapping, [*named_labels, *reading.label_names()])
+    dataset.is_export = True
+    if reading.left_out:
+        dataset.passport["fields_left_out"] = reading.left_out
+        message = gettext_noop(
+            "These columns were added to the export, and were left out: %(columns)s. "
+            "To import one, start its name with “coder:” or “attribute:”."
+        )
+        table.note(message, flag="--coders, --keep", columns=", ".join(reading.left_out))
+    dataset.settings = settings = reading.settings
+    dataset.label_names = unify_labels(dataset.records, settings.labels if settings else ())
+    if settings is None:
+        table.note(
+            gettext_noop("The row with the export's settings is gone, so its target and policy are unknown.")
+        )
+        return dataset
+    in_use = dataset.label_names
+    dataset.label_names = [name for name in dict.fromkeys([*settings.labels, *in_use]) if name in in_use]
+    credits = {"licence": settings.licence, "credit": settings.credit}
+    dataset.passport.update({key: value for key, value in credits.items() if value})
+    dataset.predictions = reading.predictions(dataset.files)
+    return dataset

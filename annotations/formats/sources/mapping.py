@@ -1,0 +1,206 @@
+"""Which column holds what: the user's choices, and a proposal for the rest."""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any, Self
+
+from annotations import limits
+from annotations.formats.sources.columns import TEXT_NAMES, column_key
+from annotations.formats.sources.label_names import label_key, missing_keys
+from annotations.formats.tables.table import Table
+from annotations.problems import Problem, gettext_noop
+
+SAMPLE_ROWS = 2000
+FEW_LABELS = 30
+MAY_BE_CODERS = gettext_noop("These columns may hold coders' labels: %(columns)s. Choose the coders.")
+MAY_BE_REFERENCE = gettext_noop(
+    "These columns also seem to hold labels: %(columns)s. "
+    "Choose the reference label’s column, or none, and the coders."
+)
+
+_CODER_WORDS = ("coder", "annotator", "rater", "labeler", "labeller", "worker", "koder", "anotator")
+_CODER_COLUMN = re.compile(
+    rf"(?:.+_)?(?:{'|'.join(_CODER_WORDS)})(?:s?[_.].+|[0-9]+.*|[a-z])|labels?_?[0-9]+|labels\..+"
+)
+_ABOUT_A_CODER = re.compile(
+    r".*[_.](?:id|name|notes?|comments?|time|date|confidence|count|age|gender|agreement)"
+)
+_AFTER_A_NUMBER = re.compile(r"(?<=[0-9])[_.].*")
+_LABEL_NAMES = {"label", "oznaka", "annotation", "sentiment", "class", "category"}
+
+# For each part, the names that suggest it. A later set counts only when no earlier one is present.
+_NAMES: dict[str, list[set[str]]] = {
+    "text": [set(TEXT_NAMES), {"body", "message", "comment", "review", "statement", "izjava", "komentar"}],
+    "id": [
+        {"record_id"},
+        {"id", "uid", "uuid", "sentence_id", "text_id", "item_id", "tweet_id", "comment_id"},
+    ],
+    "document": [{"document", "document_id", "doc", "doc_id", "dokument"}],
+    "split": [{"split", "data_split", "partition"}],
+    "coder": [
+        {word + ending for word in _CODER_WORDS for ending in ("", "_name")},
+        {f"{word}_id" for word in _CODER_WORDS},
+    ],
+    "label": [{"label", "oznaka"}, _LABEL_NAMES],
+    "reference": [
+        {"reference", "reference_label"},
+        {
+            "final",
+            "final_label",
+            "gold",
+            "gold_label",
+            "reconciliation",
+            "adjudicated",
+            "ground_truth",
+            "referenca",
+            "konačna_oznaka",
+        },
+        {"label", "oznaka"},
+        _LABEL_NAMES,
+    ],
+}
+
+
+@dataclass(frozen=True)
+class ColumnMapping:
+    """None leaves a part to the proposal; an empty name or list says that the file has no such column."""
+
+    id: str | None = None
+    text: str | None = None
+    coders: list[str] | None = None  # a column for each coder
+    reference: str | None = None
+    coder: str | None = None  # with `label`: a row for each coder and sentence
+    label: str | None = None
+    split: str | None = None
+    document: str | None = None
+    keep: list[str] = field(default_factory=list)
+    missing: list[str] = field(default_factory=list)  # values that mean "no label"
+    encoding: str | None = None
+    sheet: str = ""
+    make_split: bool = False
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_json(cls, values: dict[str, Any]) -> Self:
+        return cls(**values)
+
+    def columns(self) -> list[str]:
+        single = (self.id, self.text, self.reference, self.coder, self.label, self.split, self.document)
+        return [name for name in (*single, *(self.coders or ())) if name]
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """Every part of `mapping` is set. It is only a first guess while there are `doubts`."""
+
+    mapping: ColumnMapping
+    doubts: list[Problem]
+
+
+def propose_mapping(table: Table, given: ColumnMapping | None = None) -> Proposal:
+    mapping = given or ColumnMapping()
+    doubts: list[Problem] = []
+
+    def doubt(message: str, flag: str, **values: object) -> None:
+        doubts.append(Problem(message, values, table.name, flag=flag))
+
+    def unclaimed() -> list[str]:
+        taken = set(map(column_key, mapping.columns()))
+        return [name for name in table.header if column_key(name) not in taken]
+
+    def candidates(part: str) -> list[str]:
+        free = unclaimed()
+        return next(
+            filter(None, ([name for name in free if column_key(name) in names] for names in _NAMES[part])), []
+        )
+
+    def settle(part: str, *, possible: bool = True) -> ColumnMapping:
+        if getattr(mapping, part) is not None:
+            return mapping
+        found = candidates(part) if possible else []
+        if len(found) > 1:
+            message = gettext_noop("Choose the %(part)s column: it could be any of %(columns)s.")
+            doubt(message, f"--{part}", part=part, columns=", ".join(found))
+        choice: dict[str, Any] = {part: found[0] if found else ""}
+        return replace(mapping, **choice)
+
+    for part in ("text", "id", "document"):
+        mapping = settle(part)
+    mapping = settle("split", possible=not mapping.make_split)
+    mapping = settle("coder", possible=not mapping.coders and bool(mapping.label or candidates("label")))
+    mapping = settle("label", possible=bool(mapping.coder))
+    coders_open = mapping.coders is None and not mapping.coder
+    kept = set(map(column_key, mapping.keep))
+    if coders_open:
+        named = [name for name in unclaimed() if is_coder_name(name) and column_key(name) not in kept]
+        mapping = replace(mapping, coders=(one_each := _one_for_each_coder(named)))
+        if set(one_each) != set(named):
+            doubt(MAY_BE_CODERS, "--coders", columns=", ".join(named))
+    mapping = replace(mapping, coders=mapping.coders or [])
+    reference_open = mapping.reference is None
+    mapping = settle("reference")
+    free = [name for name in unclaimed() if column_key(name) not in kept] if coders_open else []
+    if not mapping.coders:
+        if alike := _columns_of_labels(table, free, [mapping.reference] if mapping.reference else []):
+            mapping = replace(mapping, coders=alike)
+            doubt(MAY_BE_CODERS, "--coders", columns=", ".join(alike))
+    elif (
+        reference_open
+        and not mapping.reference
+        and (alike := _columns_of_labels(table, free, mapping.coders))
+    ):
+        doubt(MAY_BE_REFERENCE, "--reference, --coders", columns=", ".join(alike))
+    if not mapping.text:
+        message = gettext_noop(
+            "Choose the column that holds the text. The columns are: %(columns)s. "
+            "If that is already a sentence, add a first row that names the columns, such as “text”."
+        )
+        doubt(message, "--text", columns=", ".join(table.header))
+    return Proposal(mapping, doubts)
+
+
+def is_coder_name(name: str) -> bool:
+    key = column_key(name)
+    is_plural = key.removesuffix("s") in _CODER_WORDS
+    return bool(_CODER_COLUMN.fullmatch(key)) and not _ABOUT_A_CODER.fullmatch(key) and not is_plural
+
+
+def _one_for_each_coder(names: list[str]) -> list[str]:
+    """Of `coder1`, `coder1_label` and `coder1_sure`, only one holds labels. Its name hints at which."""
+    by_coder = defaultdict(list)
+    for name in names:
+        by_coder[_AFTER_A_NUMBER.sub("", column_key(name))].append(name)
+
+    def unlikeliness(name: str) -> tuple[bool, int]:
+        return column_key(name).rpartition("_")[2] not in _LABEL_NAMES, len(name)
+
+    return [min(own, key=unlikeliness) for own in by_coder.values()]
+
+
+def _columns_of_labels(table: Table, names: list[str], known: list[str]) -> list[str]:
+    """Those that draw on the same recurring values as a `known` column of labels, or else as each other."""
+    if not names:
+        return []
+    rows = [cells for _, cells in table.peek(SAMPLE_ROWS)]
+
+    def values(index: int) -> set[str]:
+        return set(map(label_key, {cells[index] for cells in rows})) - missing_keys()
+
+    def recur(index: int) -> bool:
+        uses = Counter(filter(None, (cells[index] for cells in rows)))
+        return len(uses) <= max(FEW_LABELS, min(limits.MOST_LABELS, 0.75 * uses.total()))
+
+    found = {name: values(index) for name in names if recur(index := table.header.index(name))}
+    others = {name: values(table.column(name)) for name in known} or found
+    alike = {
+        name
+        for name, seen in found.items()
+        if seen
+        and any(other != name and 2 * len(seen & theirs) >= len(seen) for other, theirs in others.items())
+    }
+    if alike and len(rows) == SAMPLE_ROWS:  # a coder's share of the work may start further down
+        alike.update(name for name, seen in found.items() if not seen)
+    return [name for name in names if name in alike]

@@ -1,0 +1,57 @@
+"""The document-grouped split, and the check that nothing sits on both sides of a split."""
+
+import hashlib
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from annotations.formats.dataset import SPLITS
+from annotations.problems import gettext_noop
+
+# The textbook's salt, so that ParlaSent splits here as it does there.
+SALT = "statistika-p3-text-parlasent-only-v1|"
+VALIDATION_SHARE = 0.2
+
+GROUPED_SPLIT = gettext_noop(
+    "Whole documents were assigned by a hash of their id: about 20 in 100 to validation, the rest to train."
+)
+SPLIT_FROM_FILE = gettext_noop("The split is the one in the file.")
+
+SPLIT_NAMES = {
+    **dict.fromkeys(("train", "training", "ucenje", "učenje"), "train"),
+    **dict.fromkeys(("validation", "valid", "val", "dev", "development", "provjera"), "validation"),
+    **dict.fromkeys(("test", "testing", "ispitivanje"), "test"),
+}
+UNKNOWN_SPLIT = gettext_noop("“%(value)s” is not a split. Use train, validation or test.")
+
+
+def split_of_document(document: str) -> str:
+    digest = hashlib.sha256((SALT + document).encode()).digest()
+    return "validation" if int.from_bytes(digest[:8]) < VALIDATION_SHARE * 2**64 else "train"
+
+
+class Leakage(NamedTuple):
+    """How many documents, and how many texts, are in more than one split."""
+
+    documents: int
+    texts: int
+
+    @property
+    def found(self) -> bool:
+        return any(self)
+
+
+Placed = tuple[str, str, str]  # a sentence's split, document and text
+
+
+def count_leaks(sentences: Iterable[Placed]) -> Leakage:
+    documents: dict[str, set[object]] = {split: set() for split in SPLITS}
+    texts: dict[str, set[object]] = {split: set() for split in SPLITS}
+    for split, document, text in sentences:
+        if split:
+            documents[split].add(document)
+            texts[split].add(hash(text))  # so that the texts need not all be in memory
+
+    def shared(train: set[object], validation: set[object], test: set[object]) -> int:
+        return len((train & validation | train & test | validation & test) - {""})
+
+    return Leakage(shared(*documents.values()), shared(*texts.values()))

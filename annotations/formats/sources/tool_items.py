@@ -1,0 +1,99 @@
+"""What labelling tools' exports share: items with the user's own fields and each coder's label."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from annotations import limits
+from annotations.formats.dataset import Dataset
+from annotations.formats.sources.mapped_tables import layout_of, read_mapped
+from annotations.formats.sources.mapping import ColumnMapping, Proposal, propose_mapping
+from annotations.formats.sources.records import Layout
+from annotations.formats.tables import json_rows
+from annotations.formats.tables.table import NO_ROWS, Row, Table
+from annotations.problems import BadFile, gettext_noop, refusal
+
+MULTI_LABEL = gettext_noop(
+    "This is multi-label data: %(labels)s were chosen together. A sentence takes one label from each coder."
+)
+SPANS = gettext_noop(
+    "This is span data: it marks parts of a text. Only labels of whole texts can be imported."
+)
+
+
+@dataclass
+class Item:
+    generated_id: str
+    fields: dict[str, str]
+    labels: list[tuple[str, str]] = field(default_factory=list)  # (coder, label name)
+    record_id: str = ""  # settled by `dataset_of`
+
+
+def generate_id(tool_id: str, *identity: str) -> str:
+    """Every installation counts from 1, so the number alone would collide with other projects' numbers.
+
+    It depends on no other item, so a later export of the same project gives the same ids.
+    """
+    digest = hashlib.sha256("\0".join(identity).replace("\r\n", "\n").encode())
+    return f"{tool_id}-{digest.hexdigest()[:12]}"
+
+
+def dataset_of(
+    items: list[Item], path: Path, name: str, given: ColumnMapping, named_labels: Sequence[str]
+) -> Dataset:
+    """The items' fields are mapped and checked as a table's columns are."""
+    # A coder can choose only among the project's labels, so an “NA” here is one of them.
+    chosen = {label for item in items for _, label in item.labels}
+    try:
+        return _read(items, path, name, given, [*named_labels, *chosen])
+    except BadFile as error:
+        raise error.by_position(name) from None
+
+
+def table_of_fields(items: list[Item], name: str, given: ColumnMapping) -> tuple[Table, Proposal]:
+    """Coders and labels are the tool's to say, so `label` is free to name one of its questions."""
+    if not items:
+        raise refusal(NO_ROWS, name)
+    header = json_rows.header_of(enumerate((item.fields for item in items), 1), name)
+    rows = json_rows.as_rows(enumerate((item.fields for item in items), 1), header)
+    table = Table(name, header=header, rows=rows)
+    proposal = propose_mapping(table, replace(given, coders=[], coder="", label=""))
+    return table, replace(proposal, mapping=replace(proposal.mapping, label=given.label or ""))
+
+
+def _read(
+    items: list[Item], path: Path, name: str, given: ColumnMapping, named_labels: Sequence[str]
+) -> Dataset:
+    table, proposal = table_of_fields(items, name, given)
+    if proposal.doubts:
+        raise BadFile(proposal.doubts)
+    mapping, fields = proposal.mapping, table.header
+    layout = layout_of(table, replace(mapping, label=""))
+    own_id = fields[layout.id] if mapping.id else None
+    for item in items:
+        item.record_id = (own_id and item.fields.get(own_id, "").strip()) or item.generated_id
+    if mapping.reference and given.reference is None:
+        table.note(gettext_noop("The reference labels are those in “%(column)s”."), column=mapping.reference)
+
+    table.header = [*fields, "coder", "label", *([] if own_id else ["id"])]
+    layout = replace(
+        layout, coder=len(fields), label=len(fields) + 1, id=layout.id if own_id else len(fields) + 2
+    )
+    table.rows = _row_per_label(table, items, layout)
+    dataset = read_mapped(path, table, layout, mapping, named_labels)
+    merged = len(items) - len(dataset.records)
+    dropped = {gettext_noop("joined to an earlier row with the same id"): merged} if merged else {}
+    dataset.passport |= {"rows_read": len(items), "dropped": dropped}
+    return dataset
+
+
+def _row_per_label(table: Table, items: list[Item], layout: Layout) -> Iterator[Row]:
+    for position, item in enumerate(items, 1):
+        cells = [item.fields.get(column, "") for column in table.header]
+        if max(map(len, cells)) > limits.MOST_CELL_LENGTH:
+            raise limits.past_limit(limits.CELL_TOO_LONG, limits.MOST_CELL_LENGTH, table.name, position)
+        cells[layout.id] = item.record_id
+        for coder, label in item.labels or [("", "")]:
+            cells[layout.coder], cells[layout.label] = coder, label
+            yield position, cells.copy()

@@ -1,0 +1,134 @@
+"""How a model's output compares with the references, now and when its test was locked."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+from annotations.models import Entry, EvaluationLock, Reference
+from annotations.queries.audit.entries import entries_of
+from annotations.queries.corpora.sentences import Selection
+from annotations.queries.figures.confusion import Confusion, confusion_from, of_split
+from annotations.queries.figures.sweep import sweep_of
+from annotations.queries.reading import Reading, reading_of
+from annotations.queries.wording import MEASURE_NAMES
+from annotations.stats.confusion import Table
+from annotations.stats.multiclass import ClassTable, class_table
+
+if TYPE_CHECKING:
+    from annotations.stats.thresholds import Calibration, CalibrationBin, Curve, Point, Sweep
+
+
+@dataclass(frozen=True)
+class Curves:
+    roc: "Curve"
+    precision_recall: "Curve"
+    calibration: "Calibration"
+    points: "tuple[Point, ...]"  # at each distinct score, thinned where there are many
+    tenths: "tuple[Point, ...]"
+
+    @property
+    def bins_with_bounds(self) -> "list[tuple[CalibrationBin, float | None]]":
+        """Each bin with the score that it stays below. The last one includes 1, and so has none."""
+        return [(each, each.high if each.high < 1 else None) for each in self.calibration.bins]
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """Scores have `curves`. Labels and groups have `classes`, by their current names."""
+
+    confusion: Confusion
+    curves: Curves | None = None
+    classes: ClassTable[str] | None = None
+    unplaced: int = 0  # predictions that name no one class of the current rule
+
+    @property
+    def has_figures(self) -> bool:
+        return bool(self.classes.accuracy.denominator if self.classes else self.confusion.table.total)
+
+    @property
+    def measures(self) -> dict[str, float | None]:
+        """The figures that no threshold affects."""
+        if self.classes:
+            return {"macro_f1": self.classes.macro_f1.value, "class_accuracy": self.classes.accuracy.value}
+        assert self.curves
+        return {
+            "auc": self.curves.roc.area.value,
+            "average_precision": self.curves.precision_recall.area.value,
+            "brier": self.curves.calibration.brier.value,
+        }
+
+
+@dataclass(frozen=True)
+class LockedTest:
+    """The recorded result, and what today's references make of the same predictions and threshold."""
+
+    lock: EvaluationLock
+    entry: Entry
+    then: Confusion
+    now: Evaluation
+    corrections: int
+
+    @property
+    def measures(self) -> list[tuple[str, float | None, float | None]]:
+        """(name, when locked, now)"""
+        return [(name, self.lock.result["measures"][name], now) for name, now in self.now.measures.items()]
+
+    @property
+    def named_measures(self) -> list[tuple[Any, float | None, float | None]]:
+        return [(MEASURE_NAMES[key], then, now) for key, then, now in self.measures]
+
+    @property
+    def moved(self) -> bool:
+        changed = any(then != now for _name, then, now in self.measures)
+        return changed or self.then.table != self.now.confusion.table
+
+
+def _curves(sweep: "Sweep") -> Curves:
+    from annotations.stats import thresholds
+
+    return Curves(
+        thresholds.roc(sweep),
+        thresholds.precision_recall(sweep),
+        thresholds.calibration(sweep),
+        thresholds.points(sweep),
+        tuple(thresholds.at_threshold(sweep, tenth / 10) for tenth in range(1, 10)),
+    )
+
+
+def evaluate(reading: Reading, split: str) -> Evaluation:
+    assert reading.model
+    if reading.model_gives_scores:
+        sweep, confusion = sweep_of(reading, split)
+        return Evaluation(confusion, curves=_curves(sweep))
+
+    selection = Selection(reading, where=of_split(split))
+    confusion = confusion_from(reading, selection.tallies, split)
+    counts: Counter[tuple[str, str]] = Counter()
+    unplaced = 0
+    for tally in selection.tallies:
+        if tally.standing.reference and isinstance(tally.predicted, str):
+            if predicted := reading.predicted_class(tally.predicted):
+                counts[reading.class_of(tally.standing.reference), predicted] += tally.sentences
+            else:
+                unplaced += tally.sentences
+    classes = list(dict.fromkeys(map(reading.class_of, reading.codebook.labels)))
+    return Evaluation(confusion, classes=class_table(counts, classes), unplaced=unplaced)
+
+
+def locked_test(reading: Reading) -> LockedTest | None:
+    """None until the reading's model is locked."""
+    corpus = reading.corpus
+    lock = EvaluationLock.objects.filter(model=reading.model, entry__lte=reading.entry).first()
+    if lock is None:
+        return None
+    first, latest = (
+        replace(reading_of(corpus, number), model=reading.model, threshold=lock.threshold)
+        for number in (lock.entry, reading.entry)
+    )
+    now = replace(latest, votes=latest.codebook.read_keys(lock.result["votes"]))
+    then = replace(confusion_from(first, [], "test"), table=Table(**lock.result["table"]))
+    corrections = Reference.objects.filter(
+        corpus=corpus, entry__gt=lock.entry, entry__lte=reading.entry, sentence__split="test"
+    )
+    entry = entries_of(corpus).get(number=lock.entry)
+    return LockedTest(lock, entry, then, evaluate(now, "test"), corrections.count())

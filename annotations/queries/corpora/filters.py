@@ -1,0 +1,202 @@
+"""The sentence list's filters. A field of `Filters` is all that the page, its exports and the API need."""
+
+from collections import defaultdict
+from collections.abc import Callable, Container
+from dataclasses import dataclass
+from functools import reduce
+from operator import or_
+from typing import Annotated, Any, Literal
+
+from django.db.models import Q
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+from pydantic import BaseModel, Field
+
+from annotations.codebook.codebook import Label
+from annotations.models.database import any_of, has_member
+from annotations.models.summary import pack_label
+from annotations.queries.corpora.search import search
+from annotations.queries.corpora.sentences import Selection, any_standing
+from annotations.queries.corpora.sorting import sorting
+from annotations.queries.figures.confusion import ALL, NOT_RECORDED
+from annotations.queries.reading import Reading, Standing
+from annotations.queries.tallies import tallies
+from annotations.queries.wording import CELL_NAMES, SPLIT_NAMES
+from annotations.refusals import Invalid
+
+NONE = "-"  # asks for the sentences without a split, a reference or a score
+MOST_CODERS = 30
+YES_NO = [("yes", _("yes")), ("no", _("no"))]
+SENT = {True: "yes", False: "no", None: NONE}
+
+
+@dataclass(frozen=True)
+class Matches:
+    """Keeps a sentence if the filter's value, as `read` reads it, is among those of its standing."""
+
+    values: Callable[[Standing], Container[Any]]
+    read: Callable[[Reading, Any], Any] = lambda reading, value: value
+
+
+@dataclass(frozen=True)
+class Where:
+    """Keeps the sentences that meet a condition in the database."""
+
+    condition: Callable[["Filters", Reading], Q]
+
+
+@dataclass(frozen=True)
+class Control:
+    """Its menu above the list. Filters without one come from the links behind figures."""
+
+    title: Any
+    choices: Callable[[Reading], list[tuple[str, Any]]] = lambda reading: YES_NO
+
+
+def _labels(reading: Reading) -> list[tuple[str, Any]]:
+    return [(label.name, label.name) for label in reading.codebook.labels]
+
+
+def _label_or_none(reading: Reading, name: str) -> Label | None:
+    return None if name == NONE and not reading.codebook.find(name) else reading.label_named(name)
+
+
+def _model_output(filters: "Filters", reading: Reading) -> Q:
+    bounds = {"predicted__gte": filters.score_from, "predicted__lt": filters.score_below}
+    where = Q(**{lookup: bound for lookup, bound in bounds.items() if bound is not None})
+    gives_scores = reading.model_gives_scores
+    if (where and not gives_scores) or (filters.predicted and (gives_scores or not reading.model)):
+        raise Invalid(gettext("This filter needs a model that gives that kind of output."))
+    return Q(predicted__in=reading.predictions_of_class(filters.predicted)) if filters.predicted else where
+
+
+def _coded_by(filters: "Filters", reading: Reading) -> Q:
+    """Each coder gave a label that counts. With `agreeing`, two gave the same, or one the reference."""
+    if not reading.is_current:
+        raise Invalid(gettext("Sentences can be listed by coder only as they are now."))
+    coders = filters.coder[: 2 if filters.agreeing else MOST_CODERS]
+    labels: dict[str, set[str]] = defaultdict(set)
+    state_groups: dict[str, set[int]] = defaultdict(set)
+
+    def kind(label: Label) -> str:
+        return {"": "", "labels": label.key, "groups": label.group}[filters.agreeing]
+
+    for tally in tallies(reading.by_votes):
+        for given in tally.standing.state.labels:
+            if label := reading.codebook.read_given(*given):
+                labels[kind(label)].add(pack_label(*given))
+        if tally.standing.reference:
+            state_groups[kind(tally.standing.reference)].add(tally.state_group)
+
+    def all_gave(name: str) -> Q:
+        where = Q(*(has_member("coded", coder, labels[name]) for coder in coders))
+        return (
+            where & Q(state_group__in=any_of(state_groups[name]))
+            if filters.agreeing and len(coders) == 1
+            else where
+        )
+
+    return reduce(or_, map(all_gave, labels), Q(pk__in=[]))
+
+
+def _with_attribute(filters: "Filters", reading: Reading) -> Q:
+    values = [filters.value, ""] if filters.value == NOT_RECORDED else [filters.value]
+    return has_member("attributes", filters.attribute, values)
+
+
+class Filters(BaseModel):
+    """An empty value or None filters nothing. Labels are given by name."""
+
+    q: Annotated[
+        str,
+        Field(description="Words to find, whatever their case and accents; or a record id."),
+        Where(lambda filters, reading: search(reading.corpus, filters.q)),
+    ] = ""
+    split: Annotated[
+        Literal["", "train", "validation", "test", "all", "-"],
+        Field(description="`-` means none."),
+        Matches(lambda s: (ALL, s.state.split or NONE)),
+        Control(_("Split"), lambda reading: [*SPLIT_NAMES.items(), (NONE, _("none"))]),
+    ] = ""
+    reference: Annotated[
+        str,
+        Field(description="A label, or `-` for none."),
+        Matches(lambda s: [s.reference], _label_or_none),
+        Control(_("Reference"), lambda reading: [*_labels(reading), (NONE, _("none"))]),
+    ] = ""
+    coder_label: Annotated[
+        str, Matches(lambda s: s.labels, Reading.label_named), Control(_("Coder label"), _labels)
+    ] = ""
+    disagree: Annotated[
+        bool | None, Matches(lambda s: [s.coders_disagree]), Control(_("Coders disagree"))
+    ] = None
+    sent: Annotated[
+        Literal["", "yes", "no", "-"],
+        Field(description="`-` means not scored."),
+        Matches(lambda s: [SENT[s.sent]]),
+        Control(_("Sent"), lambda reading: [*YES_NO, (NONE, _("not scored"))]),
+    ] = ""
+    reviewed: Annotated[bool | None, Matches(lambda s: [s.state.reviewed]), Control(_("Reviewed"))] = None
+    disputed: Annotated[
+        Literal["", "yes", "no", "open", "closed"],
+        Matches(lambda s: (s.state.dispute, "yes" if s.state.dispute else "no")),
+        Control(_("Disputed"), lambda reading: [*YES_NO, ("open", _("waiting")), ("closed", _("settled"))]),
+    ] = ""
+    cell: Annotated[
+        list[Literal["tp", "fp", "fn", "tn"]],
+        Matches(lambda s: [s.cell]),
+        Control(
+            _("Cell"),
+            lambda reading: [(cell, f"{cell.upper()}: {name}") for cell, name in CELL_NAMES.items()],
+        ),
+    ] = []
+    group: Annotated[
+        str, Field(description="The reference’s."), Matches(lambda s: [s.reference and s.reference.group])
+    ] = ""
+    is_target: Annotated[bool | None, Matches(lambda s: [s.target])] = None
+    path: Annotated[str, Matches(lambda s: [s.state.path])] = ""
+    cause: Annotated[str, Field(description="Why it is in no cell."), Matches(lambda s: [s.cause])] = ""
+    batch: Annotated[int | None, Matches(lambda s: [s.state.batch])] = None
+    shared: Annotated[
+        bool | None, Field(description="Two or more labels count."), Matches(lambda s: [len(s.labels) > 1])
+    ] = None
+    coder: Annotated[list[str], Field(description="Each of these labelled it."), Where(_coded_by)] = []
+    agreeing: Annotated[
+        Literal["", "labels", "groups"], Field(description="Two such coders agree, or one and the reference.")
+    ] = ""
+    attribute: Annotated[
+        str, Field(description="It has this attribute, with `value`."), Where(_with_attribute)
+    ] = ""
+    value: str = ""
+    score: Annotated[
+        float | None,
+        Field(description="Of votes, exact or to two digits."),
+        Matches(lambda s: (s.score, s.score and float(f"{s.score:.2g}"))),
+    ] = None
+    predicted: Annotated[str, Field(description="A model’s label or group."), Where(_model_output)] = ""
+    score_from: Annotated[float | None, Field(description="Of a model."), Where(_model_output)] = None
+    score_below: Annotated[float | None, Where(_model_output)] = None
+
+    def select(self, reading: Reading, sort: str = "") -> Selection:
+        tests, conditions = [], {}
+        for name, value in self.model_dump(exclude_defaults=True).items():
+            for part in Filters.model_fields[name].metadata:
+                if isinstance(part, Matches):
+                    wanted = value if isinstance(value, list) else [value]
+                    tests.append((part.values, [part.read(reading, each) for each in wanted]))
+                elif isinstance(part, Where):
+                    conditions[part] = part.condition(self, reading)
+
+        def accepts(standing: Standing) -> bool:
+            return all(any(each in values(standing) for each in wanted) for values, wanted in tests)
+
+        where = reduce(Q.__and__, conditions.values(), Q())
+        return Selection(reading, accepts if tests else any_standing, where=where, **sorting(reading, sort))
+
+
+CONTROLS = {
+    name: part
+    for name, field in Filters.model_fields.items()
+    for part in field.metadata
+    if isinstance(part, Control)
+}

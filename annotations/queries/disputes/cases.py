@@ -1,0 +1,145 @@
+"""Objections, and what deciding them would do."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from annotations.models import Action, Corpus, Entry, Notice, Objection, ReferencePath, State
+from annotations.models.reference import NewReference
+from annotations.permissions import Actor
+from annotations.queries.audit.entries import entries_of
+from annotations.queries.corpora.sentences import SentenceView
+from annotations.queries.disputes.standing_reference import reference_without
+from annotations.queries.reading import Reading, Standing, reading_of
+from annotations.refusals import NotFound
+
+UPHELD, REJECTED = "upheld", "rejected"
+
+
+def objections_of(corpus: Corpus) -> QuerySet[Objection]:
+    return Objection.objects.filter(corpus=corpus)
+
+
+def listed(cases: QuerySet[Objection]) -> QuerySet[Objection]:
+    """With what a list shows of each. Not a join, which would fetch the text of every case to sort them."""
+    return cases.prefetch_related("sentence", "filed_by")
+
+
+def objection_in(corpus: Corpus, objection_id: int, *, notice: Notice | None = None) -> Objection:
+    """To the holder of a notice, other people's objections look as if they did not exist."""
+    cases = objections_of(corpus).filter(notice=notice) if notice else objections_of(corpus)
+    for objection in cases.filter(id=objection_id).select_related("sentence"):
+        return objection
+    raise NotFound(_("There is no such objection in this corpus."))
+
+
+def case_entries(corpus: Corpus, objection: Objection) -> QuerySet[Entry]:
+    return entries_of(corpus).filter(record_id=objection.sentence.record_id, objection=objection.pk)
+
+
+def why_not_appeal(actor: Actor, objection: Objection) -> str:
+    """A case has one appeal, so nobody spends that of the side that lost. Empty when this person may."""
+    holder_lost = objection.notice_id and objection.status == Objection.Status.REJECTED
+    if holder_lost and not actor.notice:
+        return _("This objection came from outside the team, and only its author can appeal its rejection.")
+    if actor.notice and not holder_lost:
+        return _("Your objection was upheld, so there is nothing to appeal.")
+    return ""
+
+
+def _contested_upholding(corpus: Corpus, objection: Objection) -> Entry | None:
+    """The first decision, where it upheld the objection and is now under appeal."""
+    if objection.status != Objection.Status.APPEALED:
+        return None
+    return case_entries(corpus, objection).filter(action=Action.OBJECTION_UPHELD).first()
+
+
+def reference_after(corpus: Corpus, objection: Objection, outcome: str) -> NewReference | None:
+    """The reference that this outcome of a waiting case would set, or None if it leaves it as it is."""
+    upholding = _contested_upholding(corpus, objection)
+    if outcome == UPHELD and not upholding:
+        label = corpus.rule.codebook.read(objection.label)
+        on_appeal = objection.status == Objection.Status.APPEALED
+        path = ReferencePath.APPEAL if on_appeal else ReferencePath.OBJECTION
+        return NewReference(label.key, corpus.rule.version, path) if label else None
+    if outcome == REJECTED and upholding:
+        restored = reference_without(corpus, objection.sentence, upholding.number)
+        return restored._replace(path=ReferencePath.APPEAL) if restored and restored.key else restored
+    return None
+
+
+class Ruling(NamedTuple):
+    """One way of deciding a waiting case."""
+
+    value: str
+    button: str
+    key: str
+    standing: Standing
+
+
+@dataclass
+class Case:
+    """An objection as its page shows it."""
+
+    objection: Objection
+    seen: SentenceView
+    entries: list[Entry]
+
+    @property
+    def steps(self) -> list[Entry]:
+        return [entry for entry in self.entries if entry.action in Objection.STATUS_AFTER]
+
+    @property
+    def comments(self) -> list[Entry]:
+        return [entry for entry in self.entries if entry.action == Action.COMMENT_ADDED]
+
+    @property
+    def reading_at_filing(self) -> Reading:
+        return reading_of(self.seen.reading.corpus, self.objection.entry)
+
+    @cached_property
+    def _upholding(self) -> Entry | None:
+        return _contested_upholding(self.seen.reading.corpus, self.objection)
+
+    @cached_property
+    def _references(self) -> dict[str, NewReference | None]:
+        corpus = self.seen.reading.corpus
+        return {outcome: reference_after(corpus, self.objection, outcome) for outcome in (UPHELD, REJECTED)}
+
+    @property
+    def reference_moved_on(self) -> bool:
+        """Whether an appeal comes too late to change the reference."""
+        return bool(self._upholding) and not self._references[REJECTED]
+
+    def _standing_after(self, outcome: str) -> Standing:
+        seen, reference = self.seen, self._references[outcome]
+        state = seen.standing.state
+        return seen.reading.standing(state.with_reference(*reference) if reference else state, seen.predicted)
+
+    def _appeal_buttons(self, reversed_to: State) -> tuple[str, str]:
+        """Named by their result, since "uphold" could mean the objection, the decision or the appeal."""
+        name_now = self.seen.reading.codebook.name_now
+        now, then = name_now(self.seen.standing.state.reference), name_now(reversed_to.reference)
+        if now == then:
+            return _("Keep the decision"), _("Reverse the decision")
+        keep = _("Keep %(label)s") % {"label": now} if now else _("Keep it without a reference")
+        if not then:
+            return keep, _("Remove the reference")
+        return keep, (_("Restore %(label)s") if self._upholding else _("Change to %(label)s")) % {
+            "label": then
+        }
+
+    @property
+    def outcomes(self) -> list[Ruling]:
+        after = self._standing_after
+        if self.objection.status == Objection.Status.OPEN:
+            return [
+                Ruling(UPHELD, _("Uphold"), "u", after(UPHELD)),
+                Ruling(REJECTED, _("Reject"), "x", after(REJECTED)),
+            ]
+        kept, changed = (UPHELD, REJECTED) if self._upholding else (REJECTED, UPHELD)
+        keep, reverse = self._appeal_buttons(after(changed).state)
+        return [Ruling(kept, keep, "k", after(kept)), Ruling(changed, reverse, "v", after(changed))]

@@ -1,0 +1,49 @@
+"""The reference that a sentence has once a step is taken back: what the steps that still stand give."""
+
+from django.db.models.functions import Coalesce
+
+from annotations.codebook.codebook import Codebook
+from annotations.models import Action, Corpus, Move, Reference, ReferencePath, Sentence
+from annotations.models.reference import TAKEN_BACK, NewReference
+from annotations.models.summary import unpack_state
+from annotations.queries.audit.entries import entries_of
+from annotations.queries.coding.agreed import CodingTerms
+
+
+def _struck_out(corpus: Corpus, sentence: Sentence) -> set[int]:
+    """The entries that were reversed or undone, and those that did so: they only restored something."""
+    struck, upholdings = set(), {}
+    for entry in entries_of(corpus).filter(record_id=sentence.record_id):
+        if entry.action == Action.OBJECTION_UPHELD:
+            upholdings[entry.objection] = entry.number
+        elif entry.action == Action.REJECTED_ON_APPEAL and entry.objection in upholdings:
+            struck |= {entry.number, upholdings[entry.objection]}
+        elif entry.action == Action.RECONCILIATION_UNDONE:
+            struck |= {entry.number, *entry.facts["undoes"]}
+    return struck
+
+
+def reference_without(corpus: Corpus, sentence: Sentence, entry: int) -> NewReference | None:
+    """As if that entry had set no reference. None if a later step has set one that stands."""
+    rows = Reference.objects.filter(sentence=sentence).annotate(number=Coalesce("entry", "batch__entry"))
+    standing = rows.filter(number__isnull=False).exclude(number__in={entry, *_struck_out(corpus, sentence)})
+    latest = standing.order_by("number", "id").last()
+    if latest and latest.number > entry:
+        return None
+    restored = NewReference("", corpus.rule.version, TAKEN_BACK)
+    if latest and latest.label:
+        restored = NewReference(latest.label, latest.rule_version, latest.path)
+    # Coders may have come to agree while the step stood in the way.
+    terms = CodingTerms(corpus.rule, corpus.coders_per_sentence)
+    return terms.agreement_in(sentence.state_group.state.with_reference(*restored)) or restored
+
+
+def reference_before_recoding(codebook: Codebook, sentence: Sentence) -> NewReference | None:
+    """The reference that awaited recoding until the coders' present agreement replaced it, if one did."""
+    moves = Move.objects.filter(sentence=sentence, entry__isnull=False).order_by("-entry")
+    for state in map(unpack_state, moves.values_list("before__packed", flat=True)):
+        if state.reference and codebook.needs_recoding(state.reference, state.reference_rule):
+            return NewReference(state.reference, state.reference_rule, state.path)
+        if state.path != ReferencePath.AGREED:
+            break
+    return None

@@ -1,0 +1,110 @@
+"""How the sentences of one batch differ from another's."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from django.db.models import F
+from django.db.models.functions import Round
+
+from annotations.models import Batch
+from annotations.queries.importing.passport import label_batches
+from annotations.queries.reading import Reading
+from annotations.queries.tallies import tallies
+from annotations.stats.confusion import Rate, rate
+
+if TYPE_CHECKING:
+    from annotations.stats.agreement import Agreement
+    from annotations.stats.shift import Shift
+
+# A model's scores are compared to two decimals, so that there are few distinct ones to count.
+SCORE_STEPS = 100
+
+
+@dataclass
+class BatchMix:
+    """The sentences that a batch brought, with their labels and scores as they stand."""
+
+    batch: Batch
+    reading: Reading
+    sentences: int = 0
+    references: Counter[str] = field(default_factory=Counter)  # by label name
+    scores: Counter[float] = field(default_factory=Counter)
+    sent_count: int = 0
+    label_sets: Counter[tuple[str, ...]] = field(default_factory=Counter)
+
+    @property
+    def lengths(self) -> dict[int, int]:
+        """Sentences by their number of characters."""
+        return {int(length): count for length, count in self.batch.counts["lengths"].items()}
+
+    @property
+    def mean_length(self) -> float:
+        return sum(length * count for length, count in self.lengths.items()) / self.sentences
+
+    @property
+    def sent(self) -> Rate:
+        return rate(self.sent_count, self.scores.total())
+
+    @property
+    def targets(self) -> Rate:
+        names = map(self.reading.codebook.name_of, self.reading.target)
+        return rate(sum(self.references[name] for name in names), self.references.total())
+
+    def share_of(self, label_name: str) -> Rate:
+        return rate(self.references[label_name], self.references.total())
+
+    def agreement(self, *, intervals: bool = False) -> "Agreement":
+        """Percent and α, which need not know who gave which label. Its κ means nothing."""
+        from annotations.stats.agreement import agreement
+
+        patterns = {tuple(enumerate(keys)): count for keys, count in self.label_sets.items()}
+        return agreement(patterns, list(self.reading.codebook.by_key), intervals=intervals)
+
+
+def batch_mixes(reading: Reading) -> list[BatchMix]:
+    """Oldest first. A batch that only added labels to known sentences is not among them."""
+    mixes = {batch.pk: BatchMix(batch, reading) for batch in label_batches(reading)}
+    by_score = reading.model_gives_scores
+    for tally in tallies(reading, by=Round(F("predicted") * SCORE_STEPS) if by_score else None):
+        standing, count = tally.standing, tally.sentences
+        mix = mixes[standing.state.batch]
+        mix.sentences += count
+        mix.label_sets[tuple(label.key for label in standing.labels)] += count
+        if standing.reference:
+            mix.references[standing.reference.name] += count
+        if standing.score is not None:
+            mix.scores[float(tally.by) / SCORE_STEPS if by_score else standing.score] += count
+            mix.sent_count += count * bool(standing.sent)
+    return [mix for mix in mixes.values() if mix.sentences]
+
+
+@dataclass(frozen=True)
+class BatchShift:
+    before: BatchMix
+    after: BatchMix
+
+    @cached_property
+    def gaps(self) -> "dict[str, Shift[Any]]":
+        from annotations.stats.shift import label_shift, number_shift
+
+        return {
+            "labels": label_shift(self.before.references, self.after.references),
+            "score": number_shift(self.before.scores, self.after.scores),
+            "length": number_shift(self.before.lengths, self.after.lengths),
+        }
+
+    @cached_property
+    def agreements(self) -> "list[tuple[BatchMix, Agreement]]":
+        return [(mix, mix.agreement(intervals=True)) for mix in (self.before, self.after)]
+
+    @property
+    def grown_labels(self) -> list[str]:
+        """Those whose share grew, in the rule's order."""
+        return [name for name, *_shares in self.label_shares if name in (self.gaps["labels"].at or ())]
+
+    @cached_property
+    def label_shares(self) -> list[tuple[str, Rate, Rate]]:
+        names = [label.name for label in self.before.reading.codebook.labels]
+        return [(name, self.before.share_of(name), self.after.share_of(name)) for name in names]

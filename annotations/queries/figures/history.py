@@ -1,0 +1,124 @@
+"""The table at every entry that moved it, from one pass over the moves."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache
+from itertools import dropwhile
+from operator import itemgetter
+from typing import Any, NamedTuple
+
+from django.db.models import Count, F, FloatField, OuterRef, Subquery, Value
+
+from annotations.models import Batch, Corpus, EvaluationLock, Move, Policy, Rule, State, StateGroup
+from annotations.models.summary import unpack_state
+from annotations.queries.figures.confusion import ALL, counts_in, split_tallies
+from annotations.queries.reading import Predicted, Reading, reading_of
+from annotations.queries.visible import visible_sentences
+from annotations.stats.confusion import Table
+
+# Sentences that every rule and policy treats alike: the number of their bare state, and a model's output.
+Kind = tuple[int, Predicted]
+
+
+class Point(NamedTuple):
+    entry: int
+    table: Table
+    versions: tuple[int, int]  # of the rule and the policy
+
+    @property
+    def cells(self) -> tuple[int, ...]:
+        return self.table.cells
+
+
+def turning_points(corpus: Corpus) -> list[Reading]:
+    """The reading at each entry from which labels were read in a new way, oldest first."""
+    so_far = {"corpus": corpus, "entry__lte": corpus.head}
+    rules, policies = Rule.objects.filter(**so_far), Policy.objects.filter(**so_far)
+    locks = EvaluationLock.objects.filter(model__in=policies.values("model"), **so_far)
+    entries = {entry for rows in (rules, policies, locks) for entry in rows.values_list("entry", flat=True)}
+    return [reading_of(corpus, entry) for entry in sorted(filter(None, entries))]
+
+
+def routed_output(reading: Reading, sentence: str) -> Any:
+    """The model's output as tallies have it, for the sentence whose id is in the column `sentence`."""
+    if reading.model is None:
+        return Value(None, FloatField())
+    return Subquery(visible_sentences(reading).filter(pk=OuterRef(sentence)).values(as_routed=F("routed")))
+
+
+def states_of(corpus: Corpus) -> dict[int, State]:
+    state_groups = StateGroup.objects.filter(corpus=corpus).values_list("id", "packed")
+    return {state_group: unpack_state(packed) for state_group, packed in state_groups}
+
+
+class _Flows:
+    """How many sentences of each kind came and went at each entry, under one source of scores."""
+
+    def __init__(self, now: Reading, split: str) -> None:
+        corpus = now.corpus
+        states = {pk: state for pk, state in states_of(corpus).items() if split in (ALL, state.split)}
+        numbers: dict[State, int] = {}
+        bare = {pk: numbers.setdefault(state.bare, len(numbers)) for pk, state in states.items()}
+        self.states = list(numbers)
+        self.changes: list[tuple[int, Kind, int]] = []
+
+        # Undoing every move leaves the sentences as their batches brought them.
+        imported: dict[tuple[int, Predicted], int] = defaultdict(int)
+        for tally in split_tallies(now, split):
+            imported[tally.state_group, tally.predicted] += tally.sentences
+        moves = Move.objects.filter(corpus=corpus, entry__lte=now.entry)
+        grouped = moves.values_list("entry", "before", "after", routed_output(now, "sentence"))
+        for entry, before, after, output, count in grouped.annotate(moved=Count("id")):
+            if before in states:
+                imported[before, output] += count
+                imported[after, output] -= count
+                if bare[before] != bare[after]:
+                    self.changes += (
+                        (entry, (bare[before], output), -count),
+                        (entry, (bare[after], output), count),
+                    )
+        arrived = dict(Batch.objects.filter(corpus=corpus).values_list("id", "entry"))
+        for (state_group, output), count in imported.items():
+            if count:
+                self.changes.append(
+                    (arrived[states[state_group].batch] or 0, (bare[state_group], output), count)
+                )
+        self.changes.sort(key=itemgetter(0), reverse=True)
+        self.counts: dict[Kind, int] = defaultdict(int)
+
+    def points(self, reading: Reading, end: int) -> list[Point]:
+        """From the reading's entry to just before `end`. Calls must go forward in time."""
+        changes, counts, versions = self.changes, self.counts, (reading.rule.version, reading.policy.version)
+        counted_in: Callable[[Kind], tuple[str, ...]] = cache(
+            lambda kind: counts_in(reading, reading.standing(self.states[kind[0]], kind[1]))
+        )
+        while changes and changes[-1][0] <= reading.entry:
+            _entry, kind, count = changes.pop()
+            counts[kind] += count
+        fields: dict[str, int] = defaultdict(int)
+        for kind, count in counts.items():
+            for name in counted_in(kind):
+                fields[name] += count
+        found = [Point(reading.entry, Table(**fields), versions)]
+        while changes and changes[-1][0] < end:
+            entry, kind, count = changes.pop()
+            counts[kind] += count
+            for name in counted_in(kind):
+                fields[name] += count
+            if not (changes and changes[-1][0] == entry):
+                table, last = Table(**fields), found[-1].table
+                if table != last or table.by_construction != last.by_construction:
+                    found.append(Point(entry, table, versions))
+        return found
+
+
+def history(corpus: Corpus, split: str) -> list[Point]:
+    """Oldest first, from the first table that held a sentence. Every later rule and policy has a point."""
+    now, turns = reading_of(corpus), turning_points(corpus)
+    flows = cache(lambda model, threshold: _Flows(replace(now, model=model, threshold=threshold), split))
+    points: list[Point] = []
+    for reading, end in zip(turns, [*(turn.entry for turn in turns[1:]), corpus.head + 1], strict=True):
+        # Votes are scored from the state alone, so one pass serves all their thresholds.
+        points += flows(reading.model, reading.threshold if reading.model else 0).points(reading, end)
+    return list(dropwhile(lambda point: not any(point.cells), points))

@@ -1,0 +1,78 @@
+"""A file's names for things, as the corpus already spells them."""
+
+from collections.abc import Collection, Mapping
+from functools import cache
+
+from annotations.codebook.codebook import Codebook
+from annotations.formats.dataset import Dataset
+from annotations.formats.sources.columns import column_key
+from annotations.formats.sources.label_names import unify_labels
+from annotations.models import Batch, Corpus
+from annotations.problems import Problem, gettext_noop
+
+
+def label_names(corpus: Corpus) -> list[str]:
+    """Also those of retired labels. Empty for a corpus that is yet to be made."""
+    if not corpus.head:
+        return []
+    codebook = corpus.rule.codebook
+    return [codebook.name_of(key) for key in (*codebook.by_key, *codebook.retired)]
+
+
+def predicted_names(corpus: Corpus) -> list[str]:
+    return [*label_names(corpus), *corpus.rule.codebook.groups]
+
+
+def imported_coders(corpus: Corpus) -> set[str]:
+    counts = Batch.objects.filter(corpus=corpus, entry__isnull=False).values_list("counts", flat=True)
+    return {name for each in counts for name in each.get("coders", [])}
+
+
+def coders_in(dataset: Dataset) -> set[str]:
+    kinds = {(record.labels, record.unlabelled) for record in dataset.records}
+    return {*dataset.coder_columns, *(name for labels, others in kinds for name in (*dict(labels), *others))}
+
+
+def rename_coders(dataset: Dataset, new: Mapping[str, str]) -> None:
+    labels = cache(lambda pairs: tuple(sorted((new.get(name, name), label) for name, label in pairs)))
+    names = cache(lambda old: tuple(new.get(name, name) for name in old))
+    dataset.coder_columns = list(names(tuple(dataset.coder_columns)))
+    dataset.records[:] = [
+        record._replace(labels=labels(record.labels), unlabelled=names(record.unlabelled))
+        for record in dataset.records
+    ]
+
+
+def _known_spellings(used: Collection[str], known: set[str], aliases: Mapping[str, str]) -> dict[str, str]:
+    """Only the names that change. Two names that the file itself tells apart stay apart."""
+    free = {column_key(name): name for name in sorted(known.difference(used))}
+    new = {}
+    for name in sorted(set(used) - known):
+        if same := free.pop(column_key(name), "") or free.pop(column_key(aliases.get(name, name)), ""):
+            new[name] = same
+    return new
+
+
+def respell(dataset: Dataset, corpus: Corpus, codebook: Codebook) -> None:
+    """Without this, a file whose `coder1` was saved again as `Coder1` would give that coder a second vote."""
+    records = dataset.records
+    if not all(map(codebook.find, dataset.label_names)):
+        names = [codebook.name_of(key) for key in (*codebook.by_key, *codebook.retired)]
+        dataset.label_names = unify_labels(records, names)
+    if not corpus.head:
+        return
+    batches = Batch.objects.filter(corpus=corpus, entry__isnull=False).only("counts", "options")
+    aliases: dict[str, str] = {}
+    for options in (*(batch.options for batch in batches), dataset.options):
+        for one, other in options.get("same_coders", {}).items():
+            aliases |= {one: other, other: one}
+
+    if coders := _known_spellings(coders_in(dataset), imported_coders(corpus), aliases):
+        message = gettext_noop("These are taken to be coders that the corpus already has: %(coders)s.")
+        dataset.notes.append(Problem(message, {"coders": ", ".join(map(" = ".join, coders.items()))}))
+        rename_coders(dataset, coders)
+    known = {name for batch in batches for name in batch.counts.get("attributes", [])}
+    if new := _known_spellings(dataset.attribute_names, known, {}):
+        rename = cache(lambda pairs: tuple((new.get(name, name), value) for name, value in pairs))
+        records[:] = [record._replace(attributes=rename(record.attributes)) for record in records]
+        dataset.attribute_names = [new.get(name, name) for name in dataset.attribute_names]

@@ -1,0 +1,114 @@
+"""How far each drawn sentence has come. Labels are read by today's rule, through renames and merges."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Any
+
+from django.db import models
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from annotations.codebook.codebook import Label
+from annotations.models import Corpus, Entry, Role, SpotCheck, SpotItem, SpotLabel
+from annotations.models.summary import Coding
+from annotations.permissions import Actor
+from annotations.queries.audit.entries import entries_of
+from annotations.refusals import NotFound
+
+
+class Stage(models.TextChoices):
+    UNCODED = "uncoded", _("not fully coded")
+    DISPUTED = "disputed", _("coders disagree")
+    AGREED = "agreed", _("coders agreed")
+    RECONCILED = "reconciled", _("reconciled")
+
+
+@dataclass(frozen=True)
+class Item:
+    id: int
+    check_number: int
+    sentence_id: int
+    stratum: int
+    labels: dict[str, Label]  # by coder
+    coders_missing: int
+    stage: Stage
+    settled_as: Label | None
+    missed: bool
+
+    def awaits(self, coder: str) -> bool:
+        return self.stage == Stage.UNCODED and coder not in self.labels
+
+
+def spot_checks_of(corpus: Corpus) -> models.QuerySet[SpotCheck]:
+    return SpotCheck.objects.filter(corpus=corpus).select_related("closing").order_by("number")
+
+
+def spot_check_in(corpus: Corpus, number: int) -> SpotCheck:
+    for check in spot_checks_of(corpus).filter(number=number):
+        check.corpus = corpus
+        return check
+    raise NotFound(gettext("There is no such spot check in this corpus."))
+
+
+def _items(corpus: Corpus, **lookup: Any) -> list[Item]:
+    codebook = corpus.rule.codebook
+    items = SpotItem.objects.filter(spot_check__in=SpotCheck.objects.filter(corpus=corpus), **lookup)
+    given: dict[int, dict[str, Label | None]] = defaultdict(dict)
+    verdicts: dict[int, Label | None] = {}
+    rows = SpotLabel.objects.filter(item__in=items).order_by("id")
+    for item, coder, key, version, reconciles in rows.values_list(*SpotLabel.SEALED):
+        if reconciles:
+            verdicts[item] = codebook.read_given(key, version)
+        else:
+            given[item][coder] = codebook.read_given(key, version)
+
+    def item_of(pk: int, number: int, sentence_id: int, stratum: int, coders_needed: int) -> Item:
+        labels = {coder: label for coder, label in given[pk].items() if label}
+        settled_as = verdicts.get(pk)
+        missing = max(coders_needed - len(labels), 0)
+        if settled_as:
+            stage = Stage.RECONCILED
+        elif missing:
+            stage = Stage.UNCODED
+        elif len({label.key for label in labels.values()}) > 1:
+            stage = Stage.DISPUTED
+        else:
+            stage, settled_as = Stage.AGREED, next(iter(labels.values()))
+        missed = settled_as is not None and settled_as.key in codebook.target
+        return Item(pk, number, sentence_id, stratum, labels, missing, stage, settled_as, missed)
+
+    columns = ("id", "spot_check__number", "sentence", "stratum", "spot_check__coders")
+    return [item_of(*row) for row in items.order_by("id").values_list(*columns)]
+
+
+def items_of(corpus: Corpus, check: SpotCheck) -> list[Item]:
+    return _items(corpus, spot_check=check)
+
+
+def open_items(corpus: Corpus, **lookup: Any) -> list[Item]:
+    """Those of the spot checks that have not been closed, in the order of coding."""
+    return _items(corpus, spot_check__closing=None, **lookup)
+
+
+def to_code(actor: Actor) -> list[Item]:
+    items = open_items(actor.corpus) if actor.has_role(Role.CODER) else []
+    return [item for item in items if item.awaits(actor.name)]
+
+
+def to_reconcile(actor: Actor, **lookup: Any) -> list[Item]:
+    items = open_items(actor.corpus, **lookup) if actor.has_role(Role.ADJUDICATOR) else []
+    return [item for item in items if item.stage == Stage.DISPUTED]
+
+
+def sentences_of(items: list[Item]) -> int:
+    return len({item.sentence_id for item in items})
+
+
+def labels_on(corpus: Corpus, items: list[Item]) -> list[tuple[Coding, Entry]]:
+    """Each coder's latest label, with the entry whose reason is their note."""
+    rows = SpotLabel.objects.filter(item__in=[item.id for item in items], reconciles=False).order_by("id")
+    latest = [row for row in {row.coder: row for row in rows}.values() if row.label]
+    entries = {
+        entry.number: entry for entry in entries_of(corpus).filter(number__in=[row.entry for row in latest])
+    }
+    return [(Coding(row.coder, row.label, row.rule_version), entries[row.entry]) for row in latest]

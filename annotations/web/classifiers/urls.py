@@ -1,0 +1,12 @@
+from django.urls import include, path
+
+from annotations.web.classifiers import import_predictions, models
+
+in_a_corpus = [
+    path("models/import/", import_predictions.import_predictions, name="import_predictions"),
+    path("models/", models.models, name="models"),
+    path("models/<int:model_id>/", models.model, name="model"),
+]
+urlpatterns = [
+    path("corpora/<slug:corpus>/", include(in_a_corpus)),
+]

@@ -1,0 +1,21 @@
+"""Downloading what the sentence list shows."""
+
+from django.http import HttpRequest, StreamingHttpResponse
+from django.utils.translation import gettext as _
+
+from annotations.formats.export.labels import CONTENT_TYPES
+from annotations.permissions import EXPORTERS, Actor
+from annotations.queries.corpora.label_export import labels_file
+from annotations.refusals import NotFound
+from annotations.web.base import download, page
+from annotations.web.corpora.sentence_list import selection_from
+from annotations.web.reading_params import reading_from
+
+
+@page(EXPORTERS)
+def export_labels(request: HttpRequest, actor: Actor, format: str) -> StreamingHttpResponse:
+    if format not in CONTENT_TYPES:
+        raise NotFound(_("Labels can be downloaded as CSV, XLSX or JSON Lines."))
+    reading = reading_from(actor.corpus, request.GET)
+    chunks = labels_file(selection_from(request.GET, reading), format)
+    return download(chunks, f"{actor.corpus.slug}-labels-{reading.entry}.{format}", CONTENT_TYPES[format])

@@ -1,0 +1,130 @@
+"""A corpus's front page: what this person should do next, and how far the work has come."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from annotations.models import Role
+from annotations.permissions import EVERYONE, Actor
+from annotations.queries.coding.pool import Pool
+from annotations.queries.corpora.progress import Stages, progress_by_coder, stages_of
+from annotations.queries.disputes.inbox import flagged_to, holders_of, waiting_for
+from annotations.queries.reading import reading_of
+from annotations.queries.spot_checks.items import sentences_of, to_code, to_reconcile
+from annotations.templatetags.prigovor import count
+from annotations.web.base import page, show
+
+
+@dataclass
+class Task:
+    says: str
+    button: str
+    url: str
+    hint: str = ""
+    post: dict[str, str] = field(default_factory=dict)  # a form's fields, where starting takes a reservation
+
+
+START = {"step": "start"}
+
+
+def _url(actor: Actor, name: str, *args: object) -> str:
+    return reverse(name, args=[actor.corpus.slug, *args])
+
+
+def _case_tasks(actor: Actor) -> Iterator[Task]:
+    cases = waiting_for(actor)
+    if oldest := cases.first():
+        n = cases.count()
+        says = ngettext(
+            "%(n)s objection waits for your decision", "%(n)s objections wait for your decision", n
+        )
+        hint = _("Someone proposes another label. If you uphold it, the reference and the figures change.")
+        yield Task(
+            says % {"n": count(n)}, _("Decide an objection"), _url(actor, "objection", oldest.pk), hint
+        )
+    if n := flagged_to(actor).count():
+        says = ngettext(
+            "%(n)s case has nobody who may decide it", "%(n)s cases have nobody who may decide them", n
+        )
+        hint = _("Whoever objected, decided or appealed cannot decide the next step.")
+        yield Task(says % {"n": count(n)}, _("Add an adjudicator"), _url(actor, "members"), hint)
+
+
+def _staffing_tasks(actor: Actor, stages: Stages) -> Iterator[Task]:
+    corpus, members = actor.corpus, _url(actor, "members")
+    if stages.coding.left and len(holders_of(corpus, Role.CODER)) < corpus.coders_per_sentence:
+        hint = _("Coders per sentence: %(n)s. Invite more, or lower that number under Coding, Setup.")
+        hint %= {"n": corpus.coders_per_sentence}
+        yield Task(_("There are too few coders to finish a sentence"), _("Invite coders"), members, hint)
+    if stages.reconciliation.left and not holders_of(corpus, Role.ADJUDICATOR):
+        yield Task(_("Nobody can reconcile the coders’ disagreements"), _("Add an adjudicator"), members)
+    if stages.review.left and not holders_of(corpus, Role.REVIEWER):
+        yield Task(_("Nobody can review the sent sentences"), _("Invite a reviewer"), members)
+
+
+def _coding_tasks(actor: Actor) -> Iterator[Task]:
+    if actor.has_role(Role.CODER) and (n := len(Pool(actor.corpus, actor.name))):
+        says = ngettext("%(n)s sentence waits for your label", "%(n)s sentences wait for your label", n)
+        hint = _("One key gives a label and brings the next sentence. You can stop at any time.")
+        yield Task(says % {"n": count(n)}, _("Start coding"), _url(actor, "coding"), hint, START)
+    if n := sentences_of(to_code(actor)):
+        says = ngettext(
+            "%(n)s sentence of a sample waits for your label",
+            "%(n)s sentences of a sample wait for your label",
+            n,
+        )
+        yield Task(says % {"n": count(n)}, _("Code the sample"), _url(actor, "code_sample"), post=START)
+
+
+def _queue_tasks(actor: Actor, stages: Stages) -> Iterator[Task]:
+    if actor.has_role(Role.ADJUDICATOR) and (n := stages.reconciliation.left):
+        says = ngettext("%(n)s coded sentence needs a reference", "%(n)s coded sentences need a reference", n)
+        hint = _("Compare the coders’ labels and notes, choose a label, and say why.")
+        yield Task(says % {"n": count(n)}, _("Start reconciling"), _url(actor, "reconciliation"), hint, START)
+    if n := sentences_of(to_reconcile(actor)):
+        says = ngettext(
+            "Coders disagree on %(n)s sentence of a spot check",
+            "Coders disagree on %(n)s sentences of a spot check",
+            n,
+        )
+        url = _url(actor, "spot_reconciliation")
+        yield Task(says % {"n": count(n)}, _("Reconcile the spot check"), url, post=START)
+    if actor.has_role(Role.REVIEWER) and (n := stages.review.left):
+        says = ngettext("%(n)s sent sentence waits for review", "%(n)s sent sentences wait for review", n)
+        hint = _("Read each beside the coding rule, then confirm it or object to its label.")
+        yield Task(says % {"n": count(n)}, _("Start reviewing"), _url(actor, "review_queue"), hint, START)
+
+
+def _tasks(actor: Actor, stages: Stages | None) -> Iterator[Task]:
+    """Those that keep another person waiting come first."""
+    if stages is None:
+        yield from _coding_tasks(actor)
+        return
+    yield from _case_tasks(actor)
+    if actor.has_role(Role.ADMIN):
+        yield from _staffing_tasks(actor, stages)
+    yield from _coding_tasks(actor)
+    yield from _queue_tasks(actor, stages)
+    if stages.references.done:
+        hint = _("The table compares what the policy sends to review with the reference labels.")
+        yield Task(
+            _("Check how well the routing works"),
+            _("See the confusion table"),
+            _url(actor, "confusion"),
+            hint,
+        )
+
+
+@page(EVERYONE)
+def overview(request: HttpRequest, actor: Actor) -> HttpResponse:
+    stages = stages_of(reading_of(actor.corpus)) if actor.sees_labels else None
+    context = {
+        "tasks": list(_tasks(actor, stages)),
+        "stages": stages,
+        "coders": progress_by_coder(actor.corpus, only="" if actor.sees_labels else actor.name),
+    }
+    return show(request, actor, "corpora/overview.html", context)

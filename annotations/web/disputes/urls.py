@@ -1,0 +1,19 @@
+from django.urls import include, path
+
+from annotations.web.disputes import inbox, notice_holder, notices, objections, review
+
+in_a_corpus = [
+    path("inbox/", inbox.inbox, name="inbox"),
+    path("notices/", notices.notices, name="notices"),
+    path("sentences/<int:sentence_id>/notice/", notices.new_notice, name="new_notice"),
+    path("objections/", objections.objections, name="objections"),
+    path("objections/<int:objection_id>/", objections.objection, name="objection"),
+    path("review/", review.review_queue, name="review_queue"),
+    path("review/<int:sentence_id>/", review.review, name="review"),
+    path("sentences/<int:sentence_id>/", review.sentence, name="sentence"),
+]
+urlpatterns = [
+    path("account/mail/", inbox.mail_address, name="mail_address"),
+    path("notice/<int:notice_id>/", notice_holder.notice, name="notice"),
+    path("corpora/<slug:corpus>/", include(in_a_corpus)),
+]

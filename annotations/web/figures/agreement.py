@@ -1,0 +1,116 @@
+"""How far coders agree: all together, by label, in pairs, and each with the others."""
+
+from collections import Counter
+from dataclasses import astuple
+from typing import TYPE_CHECKING, Any
+
+from django.http import HttpRequest, HttpResponseBase
+from django.utils.translation import gettext as _
+
+from annotations.permissions import READERS, Actor
+from annotations.queries.figures.agreement import Codings, codings_in
+from annotations.queries.reading import reading_of
+from annotations.queries.wording import COEFFICIENT_NAMES
+from annotations.web.base import page, show
+from annotations.web.figures.csv_tables import asks_for_csv, csv_table, rate_cells, rate_columns
+from annotations.web.figures.params import figure_context
+from annotations.web.paging import page_of
+
+if TYPE_CHECKING:
+    from annotations.stats.agreement import PairAgreement
+
+MOST_MAPPED_CODERS = 15
+SHADES = 5
+PAIR_COLUMNS = [*rate_columns("percent"), "kappa", "undefined_because"]
+
+
+def _pair_cells(pair: "PairAgreement") -> list[object]:
+    return [*rate_cells(pair.percent), pair.kappa.value, pair.kappa.cause]
+
+
+def coefficients_of(codings: Codings) -> dict[str, Any]:
+    """For figures/coefficients.html."""
+    results = [codings.agreement(each) for each in codings.levels]
+    titles = {"labels": _("On labels"), "groups": _("On groups")}
+    return {
+        "overall": results[0],
+        "figures": [
+            (name, title, [getattr(result, name) for result in results])
+            for name, title in COEFFICIENT_NAMES.items()
+            if name != "ordinal_alpha" or codings.is_scale("labels")
+        ],
+        "levels": [(each, titles[each]) for each in codings.levels],
+    }
+
+
+def _heat_map(codings: Codings, level: str) -> dict[str, Any]:
+    """Of a large crowd, the coders who share the most sentences."""
+    matrix = codings.between_coders(level)
+    shared: Counter[str] = Counter()
+    for coders, pair in matrix.pairs.items():
+        shared.update(dict.fromkeys(coders, pair.n))
+    mapped = sorted(sorted(shared, key=lambda coder: (-shared[coder], coder))[:MOST_MAPPED_CODERS])
+
+    def cell(first: str, second: str) -> tuple[list[str], "PairAgreement", int]:
+        pair = matrix.between(first, second)
+        return [first, second], pair, min(int(max(pair.kappa.value or 0, 0) * SHADES), SHADES - 1)
+
+    rows = [(first, [cell(first, second) for second in mapped]) for first in mapped]
+    return {"heat_map": rows, "paired_coders": len(shared)}
+
+
+def _csv(request: HttpRequest, actor: Actor, codings: Codings, level: str) -> HttpResponseBase | None:
+    if asks_for_csv(request, "coder-pairs"):
+        pairs = sorted(codings.between_coders(level).pairs.items())
+        rows = [[level, *coders, *_pair_cells(pair)] for coders, pair in pairs]
+        return csv_table(actor, "coder-pairs", ["level", "coder", "other_coder", *PAIR_COLUMNS], rows)
+    if asks_for_csv(request, "coders"):
+        compared = {
+            "other_coders": codings.against_others(level),
+            "reference": codings.against_reference(level),
+        }
+        rows = [
+            [level, coder, against, *_pair_cells(pair)]
+            for against, pairs_by_coder in compared.items()
+            for coder, pair in pairs_by_coder.items()
+        ]
+        return csv_table(actor, "coders", ["level", "coder", "against", *PAIR_COLUMNS], rows)
+    if asks_for_csv(request, "labels"):
+        rows = [
+            [label.name, each.n, each.unanimous, *astuple(each.alpha)]
+            for label, each in codings.by_label().items()
+        ]
+        header = ["label", "n", "unanimous", "alpha", "low", "high", "undefined_because"]
+        return csv_table(actor, "labels", header, rows)
+    if asks_for_csv(request, "agreement"):
+        results = {each: codings.agreement(each) for each in codings.levels}
+        rows = [
+            [each, name, result.n, *astuple(getattr(result, name))]
+            for each, result in results.items()
+            for name in COEFFICIENT_NAMES
+        ]
+        header = ["level", "figure", "n", "value", "low", "high", "undefined_because"]
+        return csv_table(actor, "agreement", header, rows)
+    return None
+
+
+@page(READERS)
+def agreement(request: HttpRequest, actor: Actor) -> HttpResponseBase:
+    reading = reading_of(actor.corpus)
+    context = figure_context(request, reading)
+    codings = codings_in(reading, context["split"])
+    level = request.GET["level"] if request.GET.get("level") in codings.levels else "labels"
+    if table := _csv(request, actor, codings, level):
+        return table
+    others, reference = codings.against_others(level), codings.against_reference(level)
+    coders = [(coder, others.get(coder), reference.get(coder)) for coder in sorted({*others, *reference})]
+    context |= {
+        "codings": codings,
+        **coefficients_of(codings),
+        "level": level,
+        "page": page_of(request, coders, MOST_MAPPED_CODERS),
+        "with_reference": bool(reference),
+        "by_label": {label: each for label, each in codings.by_label().items() if each.n},
+        **_heat_map(codings, level),
+    }
+    return show(request, actor, "figures/agreement.html", context)

@@ -1,0 +1,14 @@
+from django.http import HttpRequest, HttpResponse
+
+from annotations.permissions import READERS, Actor
+from annotations.queries.importing.leakage import leakage_of
+from annotations.queries.importing.passport import passports
+from annotations.queries.reading import reading_of
+from annotations.web.base import page, show
+
+
+@page(READERS)
+def passport(request: HttpRequest, actor: Actor) -> HttpResponse:
+    reading = reading_of(actor.corpus)
+    context = {"reading": reading, "passports": passports(reading), "leakage": leakage_of(reading)}
+    return show(request, actor, "importing/passport/page.html", context)

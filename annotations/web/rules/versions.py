@@ -1,0 +1,57 @@
+"""The versions of the coding rule. Coders may read the rule, but not the reasons, which can cite labels."""
+
+import orjson
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+
+from annotations.codebook.diff import rule_diff
+from annotations.codebook.revision import draft_of
+from annotations.permissions import EVERYONE, READERS, Actor
+from annotations.queries.rules.versions import rule_in, rules_of, with_entries
+from annotations.web.base import download, page, show, whole_number
+from annotations.web.paging import page_of
+
+
+@page(EVERYONE)
+def rules(request: HttpRequest, actor: Actor) -> HttpResponse:
+    shown = page_of(request, rules_of(actor.corpus).defer("content"))
+    context = {
+        "page": shown,
+        "versions": with_entries(actor.corpus, shown),
+        "shows_reasons": actor.has_role(*READERS),
+    }
+    return show(request, actor, "rules/list.html", context)
+
+
+@page(EVERYONE)
+def rule(request: HttpRequest, actor: Actor, version: int) -> HttpResponse:
+    [(found, entry)] = with_entries(actor.corpus, [rule_in(actor.corpus, version)])
+    context = {
+        "rule": found,
+        "codebook": found.codebook,
+        "labels": [(label, found.codebook.redefined.get(label.key)) for label in found.codebook.labels],
+        "retired": list(found.codebook.retired.items()),
+        "entry": entry,
+        "shows_reasons": actor.has_role(*READERS),
+    }
+    return show(request, actor, "rules/version.html", context)
+
+
+@page(EVERYONE)
+def rule_file(request: HttpRequest, actor: Actor, version: int) -> StreamingHttpResponse:
+    content = orjson.dumps(draft_of(rule_in(actor.corpus, version).codebook), option=orjson.OPT_INDENT_2)
+    return download(iter([content]), f"{actor.corpus.slug}-rule-{version}.json", "application/json")
+
+
+@page(EVERYONE)
+def compare_rules(request: HttpRequest, actor: Actor) -> HttpResponse:
+    latest = actor.corpus.rule.version
+    second = whole_number(request.GET.get("to")) or latest
+    first = whole_number(request.GET.get("from")) or max(second - 1, 1)
+    older, newer = (rule_in(actor.corpus, version) for version in sorted((first, second)))
+    context = {
+        "older": older,
+        "newer": newer,
+        "numbers": range(1, latest + 1),
+        "diff": rule_diff(older.codebook, newer.codebook, older_version=older.version),
+    }
+    return show(request, actor, "rules/compare.html", context)

@@ -1,0 +1,131 @@
+import asyncio
+import threading
+from email import message_from_bytes, policy
+
+import pytest
+from aiosmtpd.controller import Controller
+from django.contrib.auth.models import User
+from django.urls import reverse
+
+from annotations.actions.accounts.members import set_member
+from annotations.actions.disputes.mail import outbox, set_mail_address
+from annotations.actions.disputes.objections import add_comment
+from annotations.models import Corpus, Mailbox
+from tests.builders.disputes import appeal
+from tests.desk import CAST
+from tests.installation import free_port
+
+
+class MailServer:
+    def __init__(self):
+        self.letters, self.answering = [], threading.Event()
+        self.answering.set()
+
+    async def handle_DATA(self, server, session, envelope):
+        await asyncio.to_thread(self.answering.wait, 20)
+        self.letters.append(message_from_bytes(envelope.content, policy=policy.default))
+        return "250 OK"
+
+    def collect(self):
+        """The subjects that have arrived since the last call, by account."""
+        outbox().join()
+        letters, self.letters = self.letters, []
+        return {each["To"].split("@")[0]: each["Subject"].removeprefix("Prigovor: ") for each in letters}
+
+
+@pytest.fixture
+def server(desk, settings):
+    handler, port = MailServer(), free_port()
+    controller = Controller(handler, hostname="127.0.0.1", port=port, server_hostname="localhost")
+    controller.start()
+    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+    settings.EMAIL_HOST, settings.EMAIL_PORT, settings.EMAIL_USE_TLS = "127.0.0.1", port, False
+    settings.DEFAULT_FROM_EMAIL, settings.PUBLIC_URL = "prigovor@example.org", "https://example.org"
+    for person in User.objects.all():
+        set_mail_address(person, f"{person.username}@example.org")
+    yield handler
+    controller.stop()
+
+
+@pytest.fixture
+def committed(django_capture_on_commit_callbacks):
+    def run(write, *arguments, **options):
+        with django_capture_on_commit_callbacks(execute=True):
+            return write(*arguments, **options)
+
+    return run
+
+
+def test_each_step_reaches_those_who_may_decide_and_those_who_brought_the_case(desk, server, committed):
+    case = committed(desk.object, "fn", "Positive", by="both")
+    waits = f"Objection {case} waits for your decision"
+    assert server.collect() == {"adjudicator": waits, "adjudicator2": waits}
+    committed(desk.decide, case)
+    assert server.collect() == {"both": f"Objection {case} is now upheld"}
+    committed(appeal, desk, case)
+    assert server.collect() == {"adjudicator2": waits, "both": f"Objection {case} is now under appeal"}
+    committed(add_comment, desk.actor("both"), objection_id=case, text="Well?")
+    assert server.collect() == dict.fromkeys(
+        ["adjudicator", "reviewer2"], f"Objection {case} has a new comment"
+    )
+    committed(desk.decide, case, "rejected", by="adjudicator2")
+    assert server.collect() == dict.fromkeys(
+        ["both", "reviewer2"], f"Objection {case} is now rejected on appeal"
+    )
+
+
+def test_the_admin_hears_of_a_case_that_nobody_may_decide_and_former_members_hear_nothing(
+    desk, server, committed
+):
+    earlier = desk.object("tn", "Negative")
+    for name in ("adjudicator", "adjudicator2", "reviewer"):
+        set_member(desk.actor(), name=name, roles=CAST[name], active=False)
+    committed(desk.decide, earlier, by="both")
+    case = committed(desk.object, "fn", "Positive", by="both")
+    assert server.collect() == {"admin": f"Nobody may decide objection {case}"}
+
+
+def test_a_letter_links_to_the_case_and_holds_no_reason_and_no_user_text_in_a_header(desk, server, committed):
+    Corpus.objects.update(title="Građani\nBcc: other@example.org")
+    case = desk.object("fn", "Positive")
+    committed(desk.decide, case, text="A private reason.")
+    outbox().join()
+    (letter,) = server.letters
+    assert f"https://example.org{desk.url('objection', case)}" in letter.get_content()
+    assert "Građani" in letter.get_content() and "private" not in letter.get_content()
+    assert "other@" not in str(letter.items())
+
+
+def test_nothing_is_sent_before_the_commit(desk, server):
+    desk.object("fn", "Positive")
+    assert server.collect() == {}
+
+
+def test_a_decision_does_not_wait_for_the_mail_server(desk, server, committed):
+    server.answering.clear()
+    committed(desk.decide, desk.object("fn", "Positive"))
+    assert (desk.see("fn").standing.reference.name, server.letters) == ("Positive", [])
+    server.answering.set()
+    assert list(server.collect()) == ["reviewer"]
+
+
+def test_a_failure_is_logged_and_loses_neither_the_decision_nor_later_mail(
+    desk, server, committed, settings, caplog
+):
+    working, settings.EMAIL_PORT = settings.EMAIL_PORT, free_port()
+    committed(desk.decide, desk.object("fn", "Positive"))
+    assert (server.collect(), desk.see("fn").standing.reference.name) == ({}, "Positive")
+    assert "was not sent" in caplog.text
+    settings.EMAIL_PORT = working
+    committed(desk.decide, desk.object("tn", "Negative"))
+    assert list(server.collect()) == ["reviewer"]
+
+
+def test_people_set_and_clear_their_own_address(desk):
+    client, url = desk.client("reviewer"), reverse("mail_address")
+    client.post(url, {"address": " me@example.org "})
+    for wrong in ("me", "me@example.org\nBcc: other@example.org", "me@example.org, you@example.org"):
+        assert client.post(url, {"address": wrong}).status_code == 422
+    assert 'value="me@example.org"' in client.get(url).text
+    client.post(url, {"address": ""})
+    assert not Mailbox.objects.exists()

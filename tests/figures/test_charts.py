@@ -1,0 +1,104 @@
+from datetime import UTC, datetime, timedelta
+from xml.etree import ElementTree
+
+import pytest
+from django.utils import translation
+
+from annotations.web.figures.charts import Axis, Series, as_percent, bar_chart, line_chart
+from annotations.web.figures.time_axis import time_axis
+
+MARKUP = '<a x="1">&amp;'
+
+
+def line(text):
+    series = [Series(text, [(0, 0.25), (0.5, None), (1, 0.75)])]
+    return line_chart(text, series, x=Axis(text), y=Axis(text, as_percent), marks=[(0.5, text)])
+
+
+def bars(text):
+    return bar_chart(text, [text, "other"], [Series(text, [0.5, None], [(0.4, 0.6)])], axis=Axis(text))
+
+
+@pytest.mark.parametrize("draw", [line, bars])
+def test_a_chart_holds_only_shapes_and_text_whatever_people_named_things(draw):
+    figure = ElementTree.fromstring(draw(MARKUP))
+
+    shapes = {"figure", "svg", "g", "rect", "path", "circle", "text", "figcaption", "span"}
+    assert {node.tag for node in figure.iter()} <= shapes
+    assert not [name for node in figure.iter() for name in node.attrib if name == "style" or "href" in name]
+    assert figure.find("svg").get("aria-label") == figure.find("figcaption/span").text == MARKUP
+    assert MARKUP in [text.text for text in figure.iter("text")]
+
+
+def test_a_bar_is_as_long_as_its_value_and_the_first_is_on_top():
+    figure = ElementTree.fromstring(bar_chart("", ["a", "b"], [Series("", [0.2, 0.6])], axis=Axis()))
+
+    drawn = sorted(figure.findall(".//g[@class='bar']/rect"), key=lambda bar: float(bar.get("y")))
+    assert float(drawn[1].get("width")) == pytest.approx(3 * float(drawn[0].get("width")))
+
+
+def test_marks_that_would_touch_take_rows_of_their_own_and_in_a_crowd_the_last_keep_their_text():
+    marks = [(0.9, "far away"), *((n / 100, f"policy {n}") for n in range(6))]
+    figure = ElementTree.fromstring(line_chart("", [Series("", [(0, 0.5)])], x=Axis(), y=Axis(), marks=marks))
+
+    heights = {text.text: text.get("y") for text in figure.findall(".//text[@class='label']")}
+    assert len(figure.findall(".//g[@class='series serie-0 color-0']/path")) == 7
+    assert sorted(heights) == ["far away", "policy 2", "policy 3", "policy 4", "policy 5"]
+    assert len({y for text, y in heights.items() if text != "far away"}) == 4
+
+
+@pytest.mark.parametrize(
+    ("span", "labels"),
+    [
+        (timedelta(0), ["09:10:00", "09:10:01", "09:10:02"]),
+        (timedelta(hours=3), ["10:00", "11:00", "12:00"]),
+        (timedelta(days=3), ["5 Jan", "6 Jan", "7 Jan"]),
+    ],
+)
+def test_a_time_axis_has_round_ticks_that_suit_its_span(span, labels):
+    first = datetime(2027, 1, 4, 9, 10, tzinfo=UTC)
+    axis = time_axis(first, first + span)
+    assert list(map(axis.label, axis.ticks)) == labels
+
+
+@pytest.mark.parametrize("most", [0, 1, 2, 3, 4, 7, 31, 1234])
+def test_counts_get_ticks_at_whole_numbers(most):
+    figure = ElementTree.fromstring(
+        bar_chart("", [""], [Series("", [most])], axis=Axis(label=str, high=None, whole=True))
+    )
+
+    ticks = [float(text.text) for text in figure.iter("text") if text.text]
+    assert len(ticks) >= 3
+    assert all(tick.is_integer() for tick in ticks)
+
+
+def test_a_line_has_the_colour_of_its_name_in_the_legend():
+    series = [
+        Series("guess", [(0, 0), (1, 1)], guide=True),
+        Series("none", []),
+        Series("model", [(0, 0), (0.5, 1), (1, 1)]),
+    ]
+    figure = ElementTree.fromstring(line_chart("", series, x=Axis(), y=Axis()))
+
+    legend = {span.get("class"): span.text for span in figure.iter("span")}
+    lines = [each for each in figure.iterfind(".//g[path]") if each.get("class").startswith("series")]
+    numbers = {legend[each.get("class").split()[-1]]: len(each[0].get("d").split()) for each in lines}
+    assert numbers == {"guess": 4, "model": 6}
+
+
+def test_steps_hold_each_value_until_the_next():
+    assert Series("", [(1, 5), (3, 7)], steps=True).line == [(1, 5), (3, 5), (3, 7)]
+
+
+def test_there_is_no_chart_without_a_value():
+    assert line_chart("", [Series("", [(0, None)])], x=Axis(), y=Axis()) == ""
+    assert bar_chart("", [], [], axis=Axis()) == ""
+
+
+def test_ticks_follow_the_language_and_coordinates_do_not():
+    with translation.override("hr"):
+        figure = ElementTree.fromstring(line("x"))
+
+    assert "0,2" in [text.text for text in figure.iter("text")]
+    assert figure.find("svg").get("viewBox") == "0 0 440 290"
+    assert all(float(dot.get("cx")) > 0 for dot in figure.iter("circle"))
