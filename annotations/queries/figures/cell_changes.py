@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy as _
 
 from annotations.models import Action, Batch, Entry, Move, Sentence, State
 from annotations.models.database import any_of, snapshot
-from annotations.queries.corpora.sentences import ROWS_PER_READ, see_sentences
+from annotations.queries.corpora.sentences import ROWS_PER_READ, SentenceView, see_sentences
 from annotations.queries.figures.confusion import ALL, of_split, split_tallies
 from annotations.queries.figures.history import routed_output, states_of, turning_points
 from annotations.queries.reading import Predicted, Reading
