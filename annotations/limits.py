@@ -19,6 +19,7 @@ MOST_CELLS = 50_000_000  # in a JSON document, which is held in memory whole
 MOST_CELL_LENGTH = 100_000
 MOST_LINE_LENGTH = 5_000_000
 MOST_NAME_LENGTH = 200  # an id, a label, a coder, a document, a column or an attribute's value
+MOST_QUESTIONS = 50
 MOST_LABELS = 500
 MOST_JSON_NESTING = 32
 MOST_WORKBOOK_SECONDS = 600

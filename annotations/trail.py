@@ -10,6 +10,7 @@ from typing import Any
 import orjson
 from django.utils import timezone
 
+from annotations.codebook.question import Question
 from annotations.models import Entry, Objection, Recorded, Remark, Sentence
 from annotations.models.per_request import save_head
 from annotations.permissions import Actor
@@ -62,10 +63,13 @@ class Seal:
 
     def add(self, model: type[Recorded], rows: Iterable[Sequence[Any]]) -> None:
         option = orjson.OPT_SORT_KEYS | orjson.OPT_APPEND_NEWLINE
-        lines = bytearray()
+        lines, always = bytearray(), len(model.SEALED)
         # Not a join: each result of orjson holds kilobytes until it is let go.
         for row in rows:
-            lines += orjson.dumps(row, option=option)
+            size = len(row)
+            while size > always and not row[size - 1]:
+                size -= 1
+            lines += orjson.dumps(row[:size], option=option)
         if lines:
             self._tables[model.__name__].update(lines)
 
@@ -78,6 +82,7 @@ def append(
     action: str,
     *,
     sentence: Sentence | None = None,
+    question: Question | None = None,
     objection: Objection | None = None,
     old: str = "",
     new: str = "",
@@ -92,10 +97,12 @@ def append(
     """
     corpus, seal = actor.corpus, seal or Seal()
     number = corpus.head + 1
+    if question and len(corpus.rule.codebook.by_key) > 1:
+        details = {**(details or {}), "question": question.name, "question_key": question.key}
     for row in rows:
         row.corpus, row.entry = corpus, number
         row.save()
-        seal.add(type(row), [[getattr(row, field) for field in row.SEALED]])
+        seal.add(type(row), [[getattr(row, field) for field in row.sealed_fields()]])
     salt = secrets.token_hex(16)
     # Only a request's first entry carries its key.
     request_key, request_digest = actor.fingerprint or (None, "")

@@ -14,7 +14,7 @@ from annotations.actions.coding.labels import code_sentence
 from annotations.actions.disputes.objections import decide_objection, file_objection
 from annotations.actions.importing.imports import NewCorpus, import_batch
 from annotations.actions.importing.parlasent import RULE_FILE
-from annotations.codebook.codebook import read_rule_file
+from annotations.codebook.drafts import read_rule_file
 from annotations.formats.dataset import Dataset, Record, SourceFile
 from annotations.models import Sentence
 from annotations.permissions import actor_in

@@ -15,7 +15,16 @@ from django.test import Client
 from annotations import actions
 from annotations.actions.accounts.members import set_member
 from annotations.actions.accounts.tokens import issue_token
-from annotations.models import CoderLabel, Notice, Prediction, Reference, Remark, Role, Sentence, StateGroup
+from annotations.models import (
+    CoderLabel,
+    Notice,
+    Prediction,
+    Reference,
+    Remark,
+    Role,
+    StateGroup,
+    Summary,
+)
 from annotations.permissions import Actor
 from annotations.refusals import NotAllowed
 from tests.builders.busy_corpus import MARKUP, addresses, busy_corpus
@@ -142,7 +151,7 @@ def test_every_route_lets_in_exactly_the_people_that_its_rule_names(db):
 def test_every_action_is_for_exactly_the_roles_that_its_rule_names(db):
     desk, _values = busy_corpus()
     modules = [
-        import_module(f"{actions.__name__}.{each.name}") for each in pkgutil.iter_modules(actions.__path__)
+        import_module(each.name) for each in pkgutil.walk_packages(actions.__path__, f"{actions.__name__}.")
     ]
     found = {
         name: function
@@ -184,11 +193,13 @@ def test_nothing_that_a_coder_can_reach_depends_on_other_peoples_labels(db):
     before = all_that_is_shown(client, values)
     for model, field in (
         (StateGroup, "packed"),
-        (Sentence, "coded"),
+        (Summary, "coded"),
         (CoderLabel, "label"),
         (Reference, "label"),
     ):
-        old, new = ("Negative", "Positive") if field == "label" else ('"Negative"', '"Positive"')
+        old, new = {"label": ("Negative", "Positive"), "coded": (":Negative", ":Positive")}.get(
+            field, ('"Negative"', '"Positive"')
+        )
         model.objects.update(**{field: Replace(F(field), Value(old), Value(new))})
     Remark.objects.exclude(entry__actor="coder").update(text="Something else.")
     Prediction.objects.update(score=0)

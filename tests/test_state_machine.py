@@ -23,7 +23,7 @@ from annotations.actions.rules.policies import publish_policy
 from annotations.actions.rules.rules import publish_rule
 from annotations.actions.spot_checks import coding as spot_coding
 from annotations.actions.spot_checks import drawing as spot_checks
-from annotations.codebook.revision import draft_of
+from annotations.codebook.drafts import draft_of
 from annotations.formats.dataset import Predictions
 from annotations.models import (
     Action,
@@ -73,7 +73,7 @@ def naive_cells(entry, heirs, redefined):
             key = heir if since <= entry and key == dropped else key
         return key
 
-    target = Rule.objects.filter(entry__lte=entry).latest("version").content["target"]
+    target = Rule.objects.filter(entry__lte=entry).latest("version").content["questions"][0]["target"]
     policy = Policy.objects.filter(entry__lte=entry).latest("version")
     labels = {(row.sentence_id, row.coder): read(row.label, row.rule_version) for row in as_of(CoderLabel)}
     references = {row.sentence_id: read(row.label, row.rule_version) for row in as_of(Reference)}
@@ -113,15 +113,15 @@ def wrongly_corrected():
         ]
         others = each.references.exclude(entry__in=steps.values("number"))
         given = sorted([*corrections, *((row.entry or row.batch.entry, row.label) for row in others)])
-        codebook, state = each.corpus.rule.codebook, each.state_group.state
-        expected = codebook.read(given[-1][1] if given else "")
-        if codebook.read(state.reference) != expected and not all_coders_gave(codebook, state):
+        question, state = each.corpus.rule.codebook.questions[0], each.summaries.get(question=0).state
+        expected = question.read(given[-1][1] if given else "")
+        if question.read(state.reference) != expected and not all_coders_gave(question, state):
             yield each.record_id
 
 
-def all_coders_gave(codebook, state):
-    return {codebook.read_given(*label) for label in state.labels} - {None} == {
-        codebook.read(state.reference)
+def all_coders_gave(question, state):
+    return {question.read_given(*label) for label in state.labels} - {None} == {
+        question.read(state.reference)
     }
 
 
@@ -142,7 +142,7 @@ class Project(RuleBasedStateMachine):
             assert self.desk.corpus.head == head
 
     def label(self, position):
-        labels = self.desk.reading().codebook.labels
+        labels = self.desk.reading().question.labels
         return labels[position % len(labels)].name
 
     def case(self, position, *statuses):

@@ -10,12 +10,12 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from annotations.formats.tables.text import is_storable
-from annotations.models import Action, Entry, Move, Sentence
+from annotations.models import Action, Entry, Move, Sentence, Summary
 from annotations.models.database import refresh_statistics
 from annotations.models.per_request import lock_corpus
 from annotations.permissions import Actor, require_live, roles_in
 from annotations.queries.audit.entries import entries_of
-from annotations.queries.visible import published
+from annotations.queries.reading import Reading, reading_of
 from annotations.refusals import Conflict, Invalid, NotAllowed, NotFound
 
 P = ParamSpec("P")
@@ -96,12 +96,26 @@ def action(*roles: str, notice: bool = False) -> Callable[[Write[P]], Write[P]]:
     return decorate
 
 
-def sentence_in(actor: Actor, sentence_id: int) -> Sentence:
+def summaries_in(actor: Actor, sentence_id: int) -> dict[int, Summary]:
+    """A published sentence's, by question."""
     corpus = actor.corpus
-    if actor.notice is None or actor.notice.sentence_id == sentence_id:
-        for sentence in published(corpus).filter(id=sentence_id).select_related("state_group"):
-            return sentence
+    if sentence_id <= corpus.last_sentence and (
+        actor.notice is None or actor.notice.sentence_id == sentence_id
+    ):
+        found = Summary.objects.filter(sentence=sentence_id).select_related("sentence", "state_group")
+        if summaries := {each.question: each for each in found if each.corpus_id == corpus.pk}:
+            return summaries
     raise NotFound(_("There is no such sentence in this corpus."))
+
+
+def sentence_in(actor: Actor, sentence_id: int) -> Sentence:
+    return summaries_in(actor, sentence_id)[0].sentence
+
+
+def at_issue(actor: Actor, sentence_id: int, question: str | int | None) -> tuple[Reading, Summary]:
+    """The question that a step is about, and where the sentence stands under it. A notice has its own."""
+    reading = reading_of(actor.corpus, question=actor.notice.question if actor.notice else question)
+    return reading, summaries_in(actor, sentence_id)[reading.question.key]
 
 
 def refuse_if_out_of_date(actor: Actor, sentence: Sentence | None = None) -> None:

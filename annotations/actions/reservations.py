@@ -6,6 +6,7 @@ The corpus must be locked for each change; skipping and forgetting skips take th
 from collections import Counter
 from collections.abc import Collection, Iterable
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
@@ -20,7 +21,7 @@ HAND = 8
 
 
 def hand_out(
-    actor: Actor, queue: str, candidates: Iterable[QuerySet[Sentence]], *, skipping: int | None = None
+    actor: Actor, queue: str, candidates: Iterable[QuerySet[Any, int]], *, skipping: int | None = None
 ) -> int | None:
     """Holds the first free candidate for the actor, in place of what they held. Skipped ones come last."""
     now = timezone.now()
@@ -32,8 +33,8 @@ def hand_out(
     unavailable = set(
         reservations.filter(Q(user=actor.user) | Q(skipped=False)).values_list("sentence", flat=True)
     )
-    for sentences in candidates:
-        for pk in sentences.values_list("id", flat=True)[: len(unavailable) + 1]:
+    for ids in candidates:
+        for pk in ids[: len(unavailable) + 1]:
             if pk not in unavailable:
                 Reservation.objects.create(**mine, sentence_id=pk, expires=now + HELD_FOR)
                 return pk

@@ -1,13 +1,27 @@
 """Keeping the summaries in step with the rows, in the same transaction."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Collection, Iterable
 from hashlib import sha256
+from typing import NamedTuple
 
-from annotations.models import Corpus, Entry, Move, Sentence, State, StateGroup
-from annotations.models.database import any_of, insert_rows
-from annotations.models.per_request import add_to_counts
-from annotations.models.summary import Coding, pack_coded
+from django.db import connection
+from django.db.models import Count
+
+from annotations.codebook.question import Question
+from annotations.models import Batch, Corpus, Entry, Move, Objection, State, StateGroup, Summary
+from annotations.models.database import any_of, insert_rows, pages_of
+from annotations.models.per_request import add_to_counts, save_summary
+from annotations.models.summary import MOVE_COLUMNS, SUMMARY_COLUMNS, Coding, pack_coded
 from annotations.queries.recount import recount
+
+Row = tuple[int, int, State, str]  # a question, a sentence, and its state and packed codings
+
+
+class Change(NamedTuple):
+    summary: Summary
+    state: State
+    codings: Collection[Coding] | None = None  # None leaves the coders' labels as they are
 
 
 def _digest(state: State) -> str:
@@ -20,38 +34,113 @@ def state_groups_for(corpus: Corpus, states: Iterable[State]) -> dict[State, int
     known = StateGroup.objects.filter(corpus=corpus, digest__in=any_of(wanted)).values_list("digest", "id")
     ids = dict(known)
     if missing := [
-        (corpus.pk, digest, state.pack(), 0) for digest, state in wanted.items() if digest not in ids
+        (digest, state.pack(), state.question, 0) for digest, state in wanted.items() if digest not in ids
     ]:
-        insert_rows(StateGroup, ("corpus_id", "digest", "packed", "count"), missing)
+        insert_rows(StateGroup, ("digest", "packed", "question", "count"), missing, corpus_id=corpus.pk)
         ids = dict(known.all())
     return {state: ids[digest] for digest, state in wanted.items()}
 
 
-def update_summary(
-    entry: Entry, sentence: Sentence, state: State, codings: Iterable[Coding] | None = None
-) -> None:
-    """Records that `entry` left the sentence in `state` and, where given, with these coder labels."""
-    coded = sentence.coded
-    if codings is not None:
-        codings = list(codings)
-        state, coded = state.with_codings(codings), pack_coded(codings)
-    if (state, coded) == (sentence.state_group.state, sentence.coded):
-        return
-    before, after = sentence.state_group_id, state_groups_for(entry.corpus, [state])[state]
-    Move.objects.create(
-        corpus=entry.corpus,
-        entry=entry.number,
-        sentence=sentence,
-        before_id=before,
-        after_id=after,
-        coded_before=sentence.coded,
-        coded_after=coded,
-    )
-    Sentence.objects.filter(pk=sentence.pk).update(state_group=after, coded=coded)
+def _move(entry: Entry, summary: Summary, state: State, coded: str) -> None:
+    before, after = summary.state_group_id, state_groups_for(entry.corpus, [state])[state]
+    move = (summary.question, summary.sentence_id, before, after, summary.coded, coded)
+    insert_rows(Move, MOVE_COLUMNS, [move], corpus_id=entry.corpus_id, entry=entry.number)
+    save_summary(summary.pk, after, coded)
     if before != after:
         add_to_counts({before: -1, after: 1})
 
 
-def summarise_afresh(entry: Entry, sentence: Sentence) -> None:
+def update_summaries(entry: Entry, changes: Iterable[Change]) -> None:
+    """Records where `entry` left one sentence, also under the questions that rest on the changed ones."""
+    changed: dict[int | None, Change] = {change.summary.question: change for change in changes}
+    for key, question in entry.corpus.rule.codebook.by_key.items():
+        change, parent = changed.get(key), changed.get(question.parent)
+        if parent and parent.state.as_premises != parent.summary.state.as_premises:
+            if change is None:
+                summary = Summary.objects.get(sentence=parent.summary.sentence_id, question=key)
+                change = Change(summary, summary.state)
+            change = changed[key] = change._replace(
+                state=change.state._replace(premises=parent.state.as_premises)
+            )
+        if change:
+            summary, state, codings = change
+            coded = summary.coded if codings is None else pack_coded(codings)
+            state = state if codings is None else state.with_codings(codings)
+            if (state, coded) != (summary.state, summary.coded):
+                _move(entry, summary, state, coded)
+
+
+def summarise_afresh(entry: Entry, summary: Summary) -> None:
     """For a step whose effect depends on which earlier ones still stand."""
-    update_summary(entry, sentence, recount(entry.corpus, [sentence.pk])[sentence.pk].state)
+    question = entry.corpus.rule.codebook.by_key[summary.question]
+    [recounted] = recount(entry.corpus, [summary.sentence_id], question).values()
+    update_summaries(entry, [Change(summary, recounted.state)])
+
+
+def moves_to_make(
+    corpus: Corpus, ids: Collection[int], changed: Collection[int], *, with_batch: Batch | None = None
+) -> list[Row]:
+    """What many sentences' rows call for, under the changed questions and those that rest on them.
+
+    Each is a row of MOVE_COLUMNS but for its states, which `as_moves` looks up under the lock.
+    """
+    rows, affected = [], set(changed)
+    for key, question in corpus.rule.codebook.by_key.items():
+        if key in affected or question.parent in affected:
+            affected.add(key)
+            after = recount(corpus, ids, question, with_batch=with_batch)
+            rows += [(key, pk, each.state, each.coded) for pk, each in after.items()]
+    return rows
+
+
+def as_moves(corpus: Corpus, rows: list[Row]) -> list[tuple[int, int, int, int, str, str]]:
+    groups = state_groups_for(corpus, {state for _key, _pk, state, _coded in rows})
+    summaries = Summary.objects.filter(sentence__in=any_of({row[1] for row in rows}))
+    now = {row[:2]: row[2:] for row in summaries.values_list("question", "sentence", "state_group", "coded")}
+    return [
+        (key, pk, now[key, pk][0], groups[state], now[key, pk][1], coded)
+        for key, pk, state, coded in rows
+        if now[key, pk] != (groups[state], coded)
+    ]
+
+
+def apply_moves(entry: Entry) -> None:
+    """Brings summaries, counts and waiting objections up to the moves that were written for an entry."""
+    moves = Move.objects.filter(corpus=entry.corpus_id, entry=entry.number)
+    changes: Counter[int] = Counter()
+    for before, after, size in moves.values_list("before", "after").annotate(Count("id")):
+        changes[before] -= size
+        changes[after] += size
+    add_to_counts(changes)
+    waiting = Objection.objects.filter(corpus=entry.corpus_id, status__in=Objection.PENDING)
+    contested = Move.objects.filter(sentence__in=any_of(list(waiting.values_list("sentence", flat=True))))
+    for move in contested.filter(entry=entry.number).select_related("before", "after"):
+        if move.before.state.reference != move.after.state.reference:
+            waiting.filter(sentence=move.sentence_id, question=move.question).update(overtaken=True)
+    with connection.cursor() as cursor:
+        cursor.execute(
+            """UPDATE annotations_summary SET state_group_id = move.after_id, coded = move.coded_after
+               FROM annotations_move AS move
+               WHERE move.sentence_id = annotations_summary.sentence_id
+                 AND move.question = annotations_summary.question
+                 AND move.corpus_id = %s AND move.entry = %s""",
+            [entry.corpus_id, entry.number],
+        )
+
+
+def add_summaries(corpus: Corpus, question: Question) -> None:
+    """For a new question, under which every sentence starts without an answer."""
+    model = question.parent or 0
+    groups = list(StateGroup.objects.filter(corpus=corpus, question=model, count__gt=0))
+    premises = {each.pk: () if question.parent is None else each.state.as_premises for each in groups}
+    states = {
+        each.pk: State(each.state.batch, each.state.split, question=question.key, premises=premises[each.pk])
+        for each in groups
+    }
+    new, counts = state_groups_for(corpus, states.values()), Counter[int]()
+    summaries = Summary.objects.filter(corpus=corpus, question=model, sentence__lte=corpus.last_sentence)
+    for page in pages_of(summaries, "sentence", "state_group"):
+        rows = [(pk, new[states[group]], pack_coded(())) for pk, group in page]
+        insert_rows(Summary, SUMMARY_COLUMNS, rows, corpus_id=corpus.pk, question=question.key)
+        counts.update(row[1] for row in rows)
+    add_to_counts(counts)

@@ -71,7 +71,7 @@ def _described(actor: Actor, objection: Objection) -> dict[str, Any]:
             for name in ("id", "status", "overtaken", "rule_version", "filed_at")
         },
         "record_id": objection.sentence.record_id,
-        "label": actor.corpus.rule.codebook.name_now(objection.label),
+        "label": actor.corpus.rule.codebook.by_key[objection.question].name_now(objection.label),
         "entry": actor.corpus.head,
     }
 

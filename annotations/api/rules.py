@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 from annotations.actions.rules.policies import publish_policy
 from annotations.actions.rules.rules import publish_rule
 from annotations.api.base import Bearer, Slug, Write, Written, actor_of, created
-from annotations.codebook.revision import draft_of
+from annotations.codebook.drafts import draft_of
 from annotations.models import Policy, Role, Rule
 from annotations.permissions import EVERYONE, READERS
 
@@ -68,7 +68,9 @@ def list_policies(request: HttpRequest, corpus: Slug) -> Any:
         {
             **{name: getattr(policy, name) for name in PolicyOut.model_fields},
             "model": policy.model and policy.model.full_name,
-            "votes": list(dict.fromkeys(map(routed.rule.codebook.name_now, policy.votes))),
+            "votes": list(
+                dict.fromkeys(map(routed.rule.codebook.by_key[policy.question].name_now, policy.votes))
+            ),
         }
         for policy in Policy.objects.filter(corpus=routed).select_related("model").order_by("version")
     ]

@@ -63,17 +63,17 @@ class SentencePage(BaseModel):
 
 
 def _described(seen: SentenceView) -> dict[str, Any]:
-    standing, state, codebook = seen.standing, seen.standing.state, seen.reading.codebook
+    standing, state, question = seen.standing, seen.standing.state, seen.reading.question
     return {
         "record_id": seen.record_id,
         "text": seen.text,
         "document": seen.document or None,
         "split": state.split or None,
         "attributes": seen.attributes,
-        "labels": {coder: codebook.name_given(key, version) for coder, key, version in seen.codings},
-        "reference": codebook.name_given(state.reference, state.reference_rule) or None,
+        "labels": {coder: question.name_given(key, version) for coder, key, version in seen.codings},
+        "reference": question.name_given(state.reference, state.reference_rule) or None,
         "path": state.path or None,
-        "prediction": codebook.name_now(seen.predicted)
+        "prediction": question.name_now(seen.predicted)
         if isinstance(seen.predicted, str)
         else seen.predicted,
         "score": standing.score,
@@ -126,7 +126,7 @@ def get_sentence(request: HttpRequest, corpus: Slug, record_id: str, as_of: str 
     seen = see_sentence(reading, record_id=record_id)
     history = [
         GivenLabel(
-            entry=entry, coder=coder, label=reading.codebook.name_of(key) or None, rule_version=version
+            entry=entry, coder=coder, label=reading.question.name_of(key) or None, rule_version=version
         )
         for entry, coder, key, version in label_history(seen)
     ]

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from annotations.codebook.codebook import KINDS, Codebook, Label
+from annotations.codebook.codebook import Codebook
+from annotations.codebook.question import KINDS, Label, Question
 from annotations.problems import gettext_noop as _
 
 
@@ -61,16 +62,19 @@ def _label_parts(label: Label | None) -> dict[str, str]:
     }
 
 
-def _general_parts(codebook: Codebook, newer: Codebook, shared: Container[str]) -> dict[str, str]:
+def _general_parts(
+    instructions: str, codebook: Question, newer: Question, shared: Container[str]
+) -> dict[str, str]:
     return {
-        _("Instructions"): codebook.instructions,
+        _("Instructions"): instructions,
         _("Target"): " · ".join(label.name for label in codebook.labels if label.key in codebook.target),
         _("The target in words"): codebook.target_name,
         _("Order of the labels"): " · ".join(newer.name_of(key) for key in codebook.by_key if key in shared),
     }
 
 
-def rule_diff(older: Codebook, newer: Codebook, *, older_version: int) -> RuleDiff:
+def rule_diff(older_rule: Codebook, newer_rule: Codebook, *, older_version: int) -> RuleDiff:
+    older, newer = older_rule.questions[0], newer_rule.questions[0]
     changes = []
     for label in newer.labels:
         earlier = older.by_key.get(label.key)
@@ -83,6 +87,9 @@ def rule_diff(older: Codebook, newer: Codebook, *, older_version: int) -> RuleDi
             differences = _differences(_label_parts(label), _label_parts(None))
             changes.append(LabelChange(label.name, differences, dropped=True, heir=newer.read(label.key)))
     shared = older.by_key.keys() & newer.by_key.keys()
-    general = _differences(_general_parts(older, newer, shared), _general_parts(newer, newer, shared))
+    general = _differences(
+        _general_parts(older_rule.instructions, older, newer, shared),
+        _general_parts(newer_rule.instructions, newer, newer, shared),
+    )
     kinds = None if older.kind == newer.kind else (KINDS[older.kind], KINDS[newer.kind])
     return RuleDiff(general, kinds, changes)

@@ -1,11 +1,13 @@
 """The next version of a coding rule, from a draft, such that every stored label can still be read."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import asdict, replace
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from itertools import count
 from typing import Any
 
-from annotations.codebook.codebook import Codebook, Label, Retired, codebook_from_draft
+from annotations.codebook.codebook import Codebook
+from annotations.codebook.drafts import codebook_from_draft, question_drafts
+from annotations.codebook.question import Label, Question, Retired
 from annotations.problems import BadFile, Problem
 from annotations.problems import gettext_noop as _
 
@@ -14,18 +16,7 @@ def _refusal(message: str, **values: object) -> BadFile:
     return BadFile([Problem(message, values)])
 
 
-def draft_of(codebook: Codebook) -> dict[str, Any]:
-    """The rule file that says what this rule says."""
-    return {
-        "instructions": codebook.instructions,
-        "kind": codebook.kind,
-        "labels": [asdict(label) | {"examples": list(label.examples)} for label in codebook.labels],
-        "target": [label.name for label in codebook.labels if label.key in codebook.target],
-        "target_name": codebook.target_name,
-    }
-
-
-def _dropped(earlier: Codebook, written: Codebook, mapping: Any) -> dict[str, Label | None]:
+def _dropped(earlier: Question, written: Question, mapping: Any) -> dict[str, Label | None]:
     """By the key of each dropped label, the written label that takes it over; None for "recode"."""
     if not isinstance(mapping, Mapping):
         raise _refusal(_("“dropped” maps each dropped label to a label’s name, or to null to recode it."))
@@ -41,7 +32,7 @@ def _dropped(earlier: Codebook, written: Codebook, mapping: Any) -> dict[str, La
     return dropped
 
 
-def _keys(earlier: Codebook, labels: Iterable[Label], given: list[Any], dropped: Iterable[str]) -> list[str]:
+def _keys(earlier: Question, labels: Iterable[Label], given: list[Any], dropped: Iterable[str]) -> list[str]:
     """Each label's key: the one given, or that of the current label of its name, or one never used."""
     claimed = set(dropped)
     for key in filter(None, given):
@@ -64,9 +55,7 @@ def _keys(earlier: Codebook, labels: Iterable[Label], given: list[Any], dropped:
     return keys
 
 
-def revised(earlier: Codebook, draft: Any, *, version: int) -> Codebook:
-    """Version `version` of the rule, following `earlier`. docs/rules.md describes the draft."""
-    written = codebook_from_draft(draft)
+def _revised_question(earlier: Question, written: Question, draft: Any, version: int) -> Question:
     dropped = _dropped(earlier, written, draft.get("dropped", {}))
     keys = _keys(earlier, written.labels, [item.get("key") for item in draft["labels"]], dropped)
     key_of = dict(zip(written.by_key, keys, strict=True))
@@ -88,9 +77,79 @@ def revised(earlier: Codebook, draft: Any, *, version: int) -> Codebook:
     changed |= {key for key, old in retired.items() if old.read_as in changed}
     return replace(
         written,
+        key=earlier.key,
+        since=earlier.since,
+        parent=earlier.parent,
+        name=written.name if "name" in draft else earlier.name,
+        prompt=written.prompt if "prompt" in draft or "name" in draft else earlier.prompt,
         kind=written.kind if "kind" in draft else earlier.kind,
         labels=tuple(replace(label, key=key_of[label.key]) for label in written.labels),
         target=tuple(key_of[key] for key in written.target),
         retired=retired,
         redefined={**earlier.redefined, **dict.fromkeys(sorted(changed), version)},
     )
+
+
+def _predecessors(earlier: Codebook, written: Codebook, draft: Any) -> list[Question | None]:
+    """For each written question, the one in force that it continues: by its key, or else by its name."""
+    if "questions" not in draft and not earlier.has_several:
+        return [earlier.questions[0]]
+    free = {question.key: question for question in earlier.questions}
+    retiring = draft.get("retired_questions", [])
+    for name in retiring if isinstance(retiring, list) else [retiring]:
+        question = earlier.find(str(name))
+        if question is None or not free.pop(question.key, None):
+            raise _refusal(
+                _("“%(name)s” cannot be retired: the rule in force has no such question."), name=name
+            )
+    found: dict[int, Question] = {}
+    for position, each in enumerate(question_drafts(draft)):
+        if (key := each.get("key")) is not None:
+            if not isinstance(key, int) or key not in free:
+                message = _("No other question in force has the key %(key)s. Leave it out to add a question.")
+                raise _refusal(message, key=key)
+            found[position] = free.pop(key)
+    for position, question in enumerate(written.questions):
+        namesake = earlier.find(question.name)
+        if position not in found and namesake and namesake.key in free:
+            found[position] = free.pop(namesake.key)
+    if free:
+        message = _(
+            "These questions are left out: %(names)s. To retire them, name them in “retired_questions”."
+        )
+        raise _refusal(message, names=", ".join(question.name for question in free.values()))
+    return [found.get(position) for position in range(len(written.questions))]
+
+
+def revised(
+    earlier: Codebook,
+    draft: Any,
+    *,
+    version: int,
+    is_in_use: Callable[[Question], bool] = lambda _question: True,
+) -> Codebook:
+    """Version `version` of the rule, following `earlier`. docs/rules.md describes the draft."""
+    written = codebook_from_draft(draft)
+    questions: list[Question] = []
+    new_keys = count(len(earlier.by_key))
+    for old, new, part in zip(
+        _predecessors(earlier, written, draft), written.questions, question_drafts(draft), strict=True
+    ):
+        parent = None if new.parent is None else questions[new.parent]
+        if old and parent and old.parent != parent.key:
+            if is_in_use(old):
+                message = _(
+                    "“%(name)s” already has answers, so it cannot be made to depend on “%(parent)s”. "
+                    "Retire it, and add it as a new question."
+                )
+                raise _refusal(message, name=old.name, parent=parent.name)
+            old = None
+        if old:
+            question = _revised_question(old, new, part, version)
+        else:
+            question = replace(new, key=next(new_keys), since=version, parent=parent.key if parent else None)
+        when = (label.key for name in new.when if parent and (label := parent.find(name)))
+        questions.append(replace(question, when=tuple(when)))
+    asked = {question.key for question in questions}
+    retired = tuple(question for key, question in earlier.by_key.items() if key not in asked)
+    return Codebook(tuple(questions), written.instructions, retired)

@@ -24,6 +24,7 @@ class Record(NamedTuple):
     path: str = ""  # how the reference came about; empty means "imported"
     unlabelled: tuple[str, ...] = ()  # in a file with a row for each coder: those whose row has no label
     line: int = 0
+    context: Pairs = ()  # (name, text), in the order in which they are shown
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,7 @@ class Predictions:
     rows: list[tuple[str, float | str, int]]  # (record id, value, line)
     files: list[SourceFile]
     notes: list[Problem] = field(default_factory=list)
+    question: str = ""  # its name; empty for the one that the policy routes on
 
 
 @dataclass(frozen=True)
@@ -86,6 +88,12 @@ class Dataset:
     passport: dict[str, Any] = field(default_factory=dict)
     notes: list[Problem] = field(default_factory=list)
     predictions: list[Predictions] = field(default_factory=list)
+    # The name of the question that the labels answer; empty for the one that the policy routes on.
+    # Answers are named as `Question.find` and NOT_ASKED_NAME have them.
+    question: str = ""
+    # The file's further questions, each with the same sentences in the same order. Only their labels,
+    # references and what describes those are read.
+    others: list["Dataset"] = field(default_factory=list)
     is_export: bool = False  # one of our own
     # Only our own exports have these, unless their row was deleted.
     settings: ExportSettings | None = None

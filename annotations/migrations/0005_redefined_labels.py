@@ -4,6 +4,7 @@ An entry of its own leaves the figures and spot checks at all earlier entries as
 """
 
 import secrets
+from hashlib import sha256
 
 from django.db import migrations
 from django.utils import timezone
@@ -24,8 +25,7 @@ def publish_next_version(apps, schema_editor):
             continue
         content = old.content | {"counts_redefined": False}
         rule = Rule.create(corpus=corpus, entry=number, version=old.version + 1, content=content)
-        seal = trail.Seal()
-        seal.add(Rule.model, [[rule.version, content]])
+        seal = sha256(trail.canonical([rule.version, content]) + b"\n")
         entry = Entry.model(
             corpus=corpus,
             number=number,
@@ -37,7 +37,7 @@ def publish_next_version(apps, schema_editor):
             rule_version=rule.version,
             policy_version=corpus.policy.version,
             reason_digest=trail.reason_digest(salt, REASON),
-            rows_digest=str(seal),
+            rows_digest=f"Rule:{seal.hexdigest()}",
             previous_hash=corpus.head_hash,
         )
         entry.hash = trail.hash_of(str(corpus.uid), trail.as_texts([getattr(entry, name) for name in trail.HASHED]))

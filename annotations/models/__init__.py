@@ -17,5 +17,5 @@ from annotations.models.review import Review
 from annotations.models.rule import Rule
 from annotations.models.sentence import Sentence
 from annotations.models.spot_check import SpotCheck, SpotClosing, SpotItem, SpotLabel
-from annotations.models.summary import Move, State, StateGroup
+from annotations.models.summary import Move, State, StateGroup, Summary
 from annotations.models.token import Token

@@ -23,4 +23,6 @@ class Corpus(models.Model):
     coders_per_sentence = models.PositiveSmallIntegerField(default=2)
     # Whether coders also get the sentences whose reference came from an import or an objection.
     codes_referenced = models.BooleanField(default=False)
+    # How many sentences before and after it in its document are shown with a sentence.
+    neighbours = models.PositiveSmallIntegerField(default=0)
     allows_self_decision = models.BooleanField(default=False)

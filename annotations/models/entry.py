@@ -94,6 +94,11 @@ class Entry(models.Model):
         return orjson.loads(self.details) if self.details else {}
 
     @property
+    def question(self) -> int:
+        """The key of the question that a step on one sentence is about."""
+        return self.facts.get("question_key", 0)
+
+    @property
     def title(self) -> str:
         return str(Action(self.action).label)
 

@@ -3,7 +3,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from annotations.models.entry import Action
-from annotations.models.recorded import Recorded, link
+from annotations.models.recorded import Recorded, link, question_key
 
 
 class Objection(Recorded):
@@ -30,9 +30,11 @@ class Objection(Recorded):
         Action.REJECTED_ON_APPEAL: Status.REJECTED_ON_APPEAL,
     }
     SEALED = ("id", "sentence_id", "label", "rule_version", "filed_by_id", "notice_id")
+    SEALED_IF_SET = ("question",)
 
     sentence = link("annotations.Sentence", related_name="objections", db_index=True)
     sentence_id: int
+    question = question_key()
     label = models.TextField()
     rule_version = models.PositiveIntegerField()
     filed_by = link(settings.AUTH_USER_MODEL, null=True)

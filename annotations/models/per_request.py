@@ -42,6 +42,14 @@ def save_head(corpus: Corpus) -> None:
         )
 
 
+def save_summary(summary_id: int, state_group_id: int, coded: str) -> None:
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "UPDATE annotations_summary SET state_group_id = %s, coded = %s WHERE id = %s",
+            [state_group_id, coded, summary_id],
+        )
+
+
 def add_to_counts(changes: Mapping[int, int]) -> None:
     """By state group."""
     with connection.cursor() as cursor:

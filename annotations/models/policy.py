@@ -1,15 +1,17 @@
 from django.db import models
 
 from annotations.models.entry import Action, Entry
-from annotations.models.recorded import Recorded, link
+from annotations.models.recorded import Recorded, link, question_key
 
 
 class Policy(Recorded):
     """One immutable version of the routing policy. Its author, date and reason are its entry's."""
 
     SEALED = ("version", "model_id", "votes", "min_coders", "threshold")
+    SEALED_IF_SET = ("question",)
 
     version = models.PositiveIntegerField()
+    question = question_key()
     model = link("annotations.ModelVersion", null=True)  # None: the coders' votes are the source
     model_id: int | None
     votes = models.JSONField()  # label keys

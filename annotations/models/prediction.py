@@ -1,6 +1,6 @@
 from django.db import models
 
-from annotations.models.recorded import Importable, Recorded, link
+from annotations.models.recorded import Importable, Recorded, link, question_key
 
 LONGEST_MODEL_NAME = 100
 
@@ -14,9 +14,11 @@ class ModelVersion(Recorded):
         GROUP = "group"
 
     SEALED = ("id", "name", "version", "kind", "rule_version", "predictions_batch_id")
+    SEALED_IF_SET = ("question",)
 
     name = models.CharField(max_length=LONGEST_MODEL_NAME)
     version = models.PositiveIntegerField()
+    question = question_key()
     kind = models.CharField(max_length=5)
     rule_version = models.PositiveIntegerField()  # the rule whose labels or groups it names
     predictions_batch = link("annotations.Batch")

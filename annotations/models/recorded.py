@@ -8,6 +8,11 @@ def link(to: str, *, related_name: str = "+", db_index: bool = False, **options:
     return models.ForeignKey(to, models.DO_NOTHING, related_name=related_name, db_index=db_index, **options)
 
 
+def question_key() -> Any:
+    """The key of the question that a row is about."""
+    return models.PositiveSmallIntegerField(default=0)
+
+
 class Recorded(models.Model):
     """A row that the trail vouches for: the entry that made it holds a digest of its SEALED fields.
 
@@ -15,6 +20,8 @@ class Recorded(models.Model):
     """
 
     SEALED: ClassVar[tuple[str, ...]]
+    # Sealed after those, up to the last that is set. A row without them is sealed as before they existed.
+    SEALED_IF_SET: ClassVar[tuple[str, ...]] = ()
 
     corpus = link("annotations.Corpus")
     corpus_id: int
@@ -24,6 +31,10 @@ class Recorded(models.Model):
 
     class Meta:
         abstract = True
+
+    @classmethod
+    def sealed_fields(cls) -> tuple[str, ...]:
+        return cls.SEALED + cls.SEALED_IF_SET
 
 
 class Importable(Recorded):

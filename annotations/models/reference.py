@@ -3,7 +3,7 @@ from typing import NamedTuple
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from annotations.models.recorded import Importable, link
+from annotations.models.recorded import Importable, link, question_key
 
 
 class ReferencePath(models.TextChoices):
@@ -30,9 +30,11 @@ class Reference(Importable):
     """One step of a sentence's reference label. The latest counts, and no import outranks one set here."""
 
     SEALED = ("sentence_id", "label", "rule_version", "path")
+    SEALED_IF_SET = ("question",)
 
     sentence = link("annotations.Sentence", related_name="references", db_index=True)
-    label = models.TextField()  # a key; empty leaves the sentence without a reference
+    question = question_key()
+    label = models.TextField()  # a stored answer; empty leaves the sentence without a reference
     rule_version = models.PositiveIntegerField()
     path = models.CharField(max_length=20)
 

@@ -37,12 +37,12 @@ def remove_from_index(sentences: QuerySet[Sentence]) -> None:
 
 
 def candidates(words: Sequence[str]) -> Q:
-    """Keeps every sentence that has all the words. PostgreSQL finds the index by itself."""
+    """Keeps the summary of every sentence that has all the words. PostgreSQL finds the index by itself."""
     trigrams = list(dict.fromkeys(word[at : at + 3] for word in words for at in range(len(word) - 2)))
     if connection.vendor != "sqlite" or not trigrams:
         return Q()
     quoted = " ".join('"' + each.replace('"', '""') + '"' for each in trigrams[:MOST_TRIGRAMS])
-    return Q(id__in=RawSQL("SELECT rowid FROM annotations_search(%s)", [quoted]))
+    return Q(sentence__in=RawSQL("SELECT rowid FROM annotations_search(%s)", [quoted]))
 
 
 def unindexed(sentences: QuerySet[Sentence]) -> QuerySet[Sentence]:

@@ -1,27 +1,35 @@
+from collections.abc import Sequence
+
+import orjson
 from django.db import models
 
-from annotations.models.recorded import Importable, link
+from annotations.models.recorded import Importable
+
+
+def pack_context(fields: Sequence[tuple[str, str]]) -> str:
+    """(name, text) pairs, in the order in which they are shown."""
+    return orjson.dumps(fields).decode() if fields else ""
+
+
+def unpack_context(packed: str) -> tuple[tuple[str, str], ...]:
+    return tuple(map(tuple, orjson.loads(packed))) if packed else ()
 
 
 class Sentence(Importable):
     """The unit of coding, with its text exactly as imported."""
 
     SEALED = ("id", "record_id", "text", "document", "split", "attributes")
+    SEALED_IF_SET = ("context",)
 
     record_id = models.TextField()
     document = models.TextField(default="")
     split = models.CharField(max_length=10, default="")
     attributes = models.TextField(default="{}")  # JSON with sorted keys, so that equal sets group together
 
-    # Rebuildable from the rows that they summarise; `verify_audit` does so.
-    state_group = link("annotations.StateGroup", db_index=True)
-    state_group_id: int
-    coded = models.TextField(default="[]")  # see summary.pack_coded
-    folded = models.TextField()
-
-    # Last, so that a scan of the columns above need not read past it.
+    folded = models.TextField()  # the text as it is searched
+    context = models.TextField(default="")  # see pack_context
     text = models.TextField()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["corpus", "record_id"], name="unique_record_id")]
-        indexes = [models.Index(fields=["corpus", "id", "state_group"], name="sentences_in_order")]
+        indexes = [models.Index(fields=["corpus", "id"], name="sentences_in_order")]

@@ -2,7 +2,7 @@
 
 from django.db import models
 
-from annotations.models.recorded import Recorded, link
+from annotations.models.recorded import Recorded, link, question_key
 
 
 class SpotCheck(Recorded):
@@ -21,9 +21,11 @@ class SpotCheck(Recorded):
         "strata",
         "frame_digest",
     )
+    SEALED_IF_SET = ("question",)
 
     number = models.PositiveIntegerField()
     frame_entry = models.PositiveIntegerField()
+    question = question_key()
     split = models.CharField(max_length=10)
     without_test = models.BooleanField()  # a model's test split was withheld; a later lock must not add it
     stratified_by = models.TextField()  # "", "score", "batch", or "attribute:" and its name

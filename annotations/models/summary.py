@@ -11,7 +11,8 @@ from typing import NamedTuple
 import orjson
 from django.db import models
 
-from annotations.models.recorded import link
+from annotations.codebook.question import NOT_ASKED
+from annotations.models.recorded import link, question_key
 
 
 class Coding(NamedTuple):
@@ -23,7 +24,8 @@ class Coding(NamedTuple):
 
 
 def pack_label(key: str, rule_version: int) -> str:
-    return f"{rule_version}:{key}"
+    """Empty for a coder who was not asked, so that the database finds no label of theirs."""
+    return "" if key == NOT_ASKED else f"{rule_version}:{key}"
 
 
 def pack_coded(codings: Iterable[Coding]) -> str:
@@ -33,12 +35,14 @@ def pack_coded(codings: Iterable[Coding]) -> str:
 
 @lru_cache(maxsize=20_000)
 def unpack_coded(packed: str) -> tuple[Coding, ...]:
-    labels = ((coder, *label.split(":", 1)) for coder, label in orjson.loads(packed).items())
+    labels = (
+        (coder, *(label or f"0:{NOT_ASKED}").split(":", 1)) for coder, label in orjson.loads(packed).items()
+    )
     return tuple(Coding(coder, key, int(version)) for coder, version, key in labels)
 
 
 class State(NamedTuple):
-    """All that figures and filters need to know of a sentence."""
+    """All that figures and filters need to know of a sentence under one question."""
 
     batch: int
     split: str
@@ -48,14 +52,22 @@ class State(NamedTuple):
     path: str = ""
     reviewed: bool = False
     dispute: str = ""  # "", "open" or "closed"
+    question: int = 0
+    premises: tuple[tuple[str, int], ...] = ()  # as `Codebook.applies` takes them
 
     @property
     def bare(self) -> "State":
         """Only what decides a sentence's cell, so that more sentences count as one."""
-        return State(0, self.split, self.labels, self.reference, self.reference_rule, self.path)
+        return self._replace(batch=0, reviewed=False, dispute="")
+
+    @property
+    def as_premises(self) -> tuple[tuple[str, int], ...]:
+        """For the questions whose parent this is."""
+        return ((self.reference, self.reference_rule), *self.premises)
 
     def with_codings(self, codings: Iterable[Coding]) -> "State":
-        return self._replace(labels=tuple(sorted((coding.key, coding.rule_version) for coding in codings)))
+        answers = ((key, version) for _coder, key, version in codings if key != NOT_ASKED)
+        return self._replace(labels=tuple(sorted(answers)))
 
     def with_reference(self, key: str, rule_version: int, path: str) -> "State":
         if not key:
@@ -63,32 +75,63 @@ class State(NamedTuple):
         return self._replace(reference=key, reference_rule=rule_version, path=str(path))
 
     def pack(self) -> str:
-        return orjson.dumps(tuple(self)).decode()
+        return orjson.dumps(tuple(self) if self.question else self[:-2]).decode()
 
 
 @lru_cache(maxsize=50_000)
 def unpack_state(packed: str) -> State:
     batch, split, labels, *rest = orjson.loads(packed)
-    return State(batch, split, tuple(map(tuple, labels)), *rest)
+    state = State(batch, split, tuple(map(tuple, labels)), *rest)
+    return state._replace(premises=tuple((key, version) for key, version in state.premises))
 
 
 class StateGroup(models.Model):
     """A state, and the number of published sentences that are in it now."""
 
     corpus = link("annotations.Corpus")
+    question = question_key()
     digest = models.CharField(max_length=64)  # of `packed`, which can be too long for an index
     packed = models.TextField()
     count = models.IntegerField(default=0)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["corpus", "digest"], name="one_state_group_per_state")]
+        constraints = [models.UniqueConstraint(fields=["corpus", "digest"], name="one_profile_per_state")]
 
     @property
     def state(self) -> State:
         return unpack_state(self.packed)
 
 
-MOVE_COLUMNS = ("sentence_id", "before_id", "after_id", "coded_before", "coded_after")
+class Summary(models.Model):
+    """Where a sentence stands under one question. Each has one for every question that the rule ever had."""
+
+    corpus = link("annotations.Corpus")
+    corpus_id: int
+    question = question_key()
+    sentence = link("annotations.Sentence", related_name="summaries")
+    sentence_id: int
+    state_group = link("annotations.StateGroup")
+    state_group_id: int
+    coded = models.TextField()  # see pack_coded
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["sentence", "question"], name="one_summary")]
+        indexes = [
+            models.Index(fields=["corpus", "question", "sentence", "state_group"], name="summaries_in_order"),
+            models.Index(fields=["state_group", "sentence"], name="summaries_by_group"),
+        ]
+
+    @property
+    def state(self) -> State:
+        return self.state_group.state
+
+    @property
+    def codings(self) -> tuple[Coding, ...]:
+        return unpack_coded(self.coded)
+
+
+SUMMARY_COLUMNS = ("sentence_id", "state_group_id", "coded")
+MOVE_COLUMNS = ("question", "sentence_id", "before_id", "after_id", "coded_before", "coded_after")
 
 
 class Move(models.Model):
@@ -99,6 +142,7 @@ class Move(models.Model):
     batch = link("annotations.Batch", null=True)
     sentence = link("annotations.Sentence", related_name="moves", db_index=True)
     sentence_id: int
+    question = question_key()
     before = link("annotations.StateGroup", db_constraint=False)
     before_id: int
     after = link("annotations.StateGroup", db_constraint=False)

@@ -11,7 +11,8 @@ from django.utils.dateparse import parse_date, parse_datetime
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from annotations.codebook.codebook import Codebook, Label
+from annotations.codebook.codebook import Codebook
+from annotations.codebook.question import Label, Question
 from annotations.models import Batch, Corpus, Entry, EvaluationLock, ModelVersion, Policy, Rule, State
 from annotations.queries.routing import is_withheld
 from annotations.refusals import Invalid, NotFound
@@ -21,11 +22,14 @@ from annotations.stats.confusion import cell_of, is_sent
 Predicted = float | str | None
 # In place of a model's name, it asks for the coders' votes. No model has a version 0.
 BY_VOTES = "@0"
+USUAL_THRESHOLD = 0.5
 
 
 class Cause(models.TextChoices):
     """Why a sentence is in no cell. The first that applies is its one cause."""
 
+    NOT_ASKED = "not_asked", _("not asked: the question does not apply")
+    NO_TARGET = "no_target", _("not scored: the question has no target")
     WITHHELD = "withheld", _("withheld until the model’s test is locked")
     NO_PREDICTION = "no_prediction", _("not scored: no prediction")
     SPLIT_GROUP = "split_group", _("not scored: only some labels of the predicted group count as a vote")
@@ -54,13 +58,14 @@ class Standing(NamedTuple):
 
 @dataclass(frozen=True)
 class Reading:
-    """A corpus at one entry, with that entry's rule and policy unless `varied` has changed a part."""
+    """One question of a corpus at one entry, under that entry's rule and policy unless `varied`."""
 
     corpus: Corpus
     entry: int
     last_sentence: int
     rule: Rule
     policy: Policy
+    question: Question
     votes: frozenset[str]
     target: frozenset[str]
     min_coders: int
@@ -71,6 +76,29 @@ class Reading:
     @property
     def codebook(self) -> Codebook:
         return self.rule.codebook
+
+    @property
+    def is_routed(self) -> bool:
+        """Whether the policy sends sentences to review by this question."""
+        return self.question.key == self.policy.question and bool(self.question.target)
+
+    def on(self, question: str | int | None) -> "Reading":
+        """Another question at the same entry, by its name or its key."""
+        key = self.question.key if question in (None, "") else question_in(self.codebook, question).key
+        if key == self.question.key:
+            return self
+        return reading_under(
+            self.corpus,
+            self.rule,
+            self.policy,
+            entry=self.entry,
+            last_sentence=self.last_sentence,
+            question=key,
+        )
+
+    @property
+    def every_question(self) -> list["Reading"]:
+        return [self.on(question.key) for question in self.codebook.questions]
 
     @property
     def is_current(self) -> bool:
@@ -91,7 +119,15 @@ class Reading:
     def terms(self) -> Hashable:
         """All that `standing` depends on."""
         model = self.model and (self.model.pk, self.test_withheld)
-        return self.codebook, self.votes, self.target, self.min_coders, self.threshold, model
+        return (
+            self.codebook,
+            self.question.key,
+            self.votes,
+            self.target,
+            self.min_coders,
+            self.threshold,
+            model,
+        )
 
     @property
     def by_votes(self) -> "Reading":
@@ -102,14 +138,15 @@ class Reading:
     def _model_groups(self) -> dict[str, list[Label]]:
         """Groups mean what they meant when the predictions came in."""
         assert self.model
-        return Rule.objects.get(corpus=self.corpus, version=self.model.rule_version).codebook.groups
+        then = Rule.objects.get(corpus=self.corpus, version=self.model.rule_version)
+        return then.codebook.by_key[self.question.key].groups
 
     def predicted_labels(self, name: str) -> list[Label | None]:
         """The current labels that a model's label or group stands for; None for one that awaits recoding."""
         assert self.model
         of_group = self.model.kind == ModelVersion.Kind.GROUP
         keys = [label.key for label in self._model_groups[name]] if of_group else [name]
-        return [self.codebook.read_given(key, self.model.rule_version) for key in keys]
+        return [self.question.read_given(key, self.model.rule_version) for key in keys]
 
     def class_of(self, label: Label) -> str:
         """What the model should have said for this label: its name, or its group."""
@@ -124,7 +161,7 @@ class Reading:
     def predictions_of_class(self, class_name: str) -> list[str]:
         assert self.model
         of_groups = self.model.kind == ModelVersion.Kind.GROUP
-        stored = self._model_groups if of_groups else (*self.codebook.by_key, *self.codebook.retired)
+        stored = self._model_groups if of_groups else (*self.question.by_key, *self.question.retired)
         return [name for name in stored if self.predicted_class(name) == class_name]
 
     def _model_score(self, state: State, predicted: Predicted) -> tuple[float | None, str]:
@@ -134,17 +171,22 @@ class Reading:
             return None, Cause.NO_PREDICTION
         if not isinstance(predicted, str):
             return predicted, ""
-        votes = {label.key in self.votes for label in self.predicted_labels(predicted) if label}
+        votes = {label.is_among(self.votes) for label in self.predicted_labels(predicted) if label}
         if len(votes) == 1:
             return float(votes.pop()), ""
         return None, Cause.SPLIT_GROUP if votes else Cause.RECODE
 
     def standing(self, state: State, predicted: Predicted = None) -> Standing:
-        read = self.codebook.read_given
+        if self.question.when and self.codebook.applies(self.question, state.premises) is False:
+            return Standing(state, (), 0, None, None, None, None, "", Cause.NOT_ASKED)
+        read = self.question.read_given
         labels = tuple([label for given in state.labels if (label := read(*given))])
-        votes = sum([label.key in self.votes for label in labels])
+        votes = sum([label.is_among(self.votes) for label in labels])
         score: float | None
-        if self.model:
+        cause: str
+        if not self.target:
+            score, cause = None, Cause.NO_TARGET
+        elif self.model:
             score, cause = self._model_score(state, predicted)
         elif len(labels) >= self.min_coders:
             score, cause = votes / len(labels), ""
@@ -155,7 +197,7 @@ class Reading:
             )
         sent = None if score is None else is_sent(score, self.threshold)
         reference = read(state.reference, state.reference_rule)
-        target = None if reference is None else reference.key in self.target
+        target = None if reference is None or not self.target else reference.is_among(self.target)
         if sent is not None and target is not None:
             return Standing(
                 state, labels, votes, score, sent, reference, target, cell_of(sent=sent, target=target), ""
@@ -164,17 +206,17 @@ class Reading:
         return Standing(state, labels, votes, score, sent, reference, target, "", cause)
 
     def label_named(self, name: str) -> Label:
-        label = self.codebook.find(name)
+        label = self.question.find(name)
         if label is None:
             raise Invalid(
                 gettext("“%(name)s” is not a label of the coding rule. The labels are: %(labels)s.")
-                % {"name": name, "labels": self.names(self.codebook.by_key)}
+                % {"name": name, "labels": self.names(self.question.by_key)}
             )
         return label
 
     def names(self, keys: Iterable[str]) -> str:
         chosen = set(keys)
-        return ", ".join(label.name for label in self.codebook.labels if label.key in chosen)
+        return ", ".join(label.name for label in self.question.labels if label.key in chosen)
 
     @property
     def target_labels(self) -> str:
@@ -187,14 +229,14 @@ class Reading:
     @property
     def is_published(self) -> bool:
         """Whether this is how the corpus's own rule and policy read it, rather than a what-if."""
-        return self == reading_under(
+        return self.is_routed and self == reading_under(
             self.corpus, self.rule, self.policy, entry=self.entry, last_sentence=self.last_sentence
         )
 
     @property
     def target_name(self) -> str:
         """The target in words, such as "negative tone"."""
-        named = self.codebook.target_name if self.target == set(self.codebook.target) else ""
+        named = self.question.target_name if self.target == set(self.question.target) else ""
         return named or self.target_labels
 
     def varied(
@@ -208,51 +250,77 @@ class Reading:
         """What if? Takes label names and a model's name, as people give them. Nothing is published."""
         if threshold is not None and not 0 <= threshold <= 1:
             raise Invalid(gettext("A threshold lies between 0 and 1."))
+        source = self._model_named(model) if model else self.model
+        base = self.on(source.question) if source else self
+        target = base.keys_named(target) or base.target
         return replace(
-            self,
-            threshold=self.threshold if threshold is None else threshold,
-            votes=frozenset(self.label_named(name).key for name in votes) or self.votes,
-            target=frozenset(self.label_named(name).key for name in target) or self.target,
-            model=self._model_named(model) if model else self.model,
+            base,
+            threshold=base.threshold if threshold is None else threshold,
+            votes=base.keys_named(votes) or base.votes or target,
+            target=target,
+            model=source,
+        )
+
+    def keys_named(self, names: Iterable[str]) -> frozenset[str]:
+        return frozenset(
+            part.key for name in names for part in self.question.parts_of(self.label_named(name))
         )
 
     def _model_named(self, name: str) -> ModelVersion | None:
-        """The latest version at this entry, or the one named as `name@2`."""
+        """The latest version at this entry, or the one named as `name@2`. This question's come first."""
         if name == BY_VOTES:
             return None
         versions = ModelVersion.objects.filter(corpus=self.corpus, entry__lte=self.entry).order_by("-version")
-        for model in versions:
+        for model in sorted(versions, key=lambda model: model.question != self.question.key):
             if name in (model.name, model.full_name):
                 return model
         raise NotFound(gettext("There is no model “%(name)s” in this corpus.") % {"name": name})
 
 
-def reading_under(corpus: Corpus, rule: Rule, policy: Policy, *, entry: int, last_sentence: int) -> Reading:
-    """Also takes a rule or policy that is not saved, to preview it."""
+def question_in(codebook: Codebook, question: str | int | None) -> Question:
+    """By its name, or by its key, which also finds a retired one."""
+    found = codebook.find(question) if isinstance(question, str) else codebook.by_key.get(question or 0)
+    if found is None:
+        raise NotFound(
+            gettext("The coding rule has no question “%(name)s”. It has: %(names)s.")
+            % {"name": question, "names": ", ".join(each.name for each in codebook.questions)}
+        )
+    return found
+
+
+def reading_under(
+    corpus: Corpus, rule: Rule, policy: Policy, *, entry: int, last_sentence: int, question: int | None = None
+) -> Reading:
+    """Also takes a rule or policy that is not saved, to preview it.
+
+    A question that the policy does not route on is scored by the coders' votes for its target.
+    """
+    asked = rule.codebook.by_key[policy.question if question is None else question]
+    is_policys = asked.key == policy.question
     return Reading(
         corpus=corpus,
         entry=entry,
         last_sentence=last_sentence,
         rule=rule,
         policy=policy,
-        votes=rule.codebook.read_keys(policy.votes),
-        target=frozenset(rule.codebook.target),
+        question=asked,
+        votes=asked.read_keys(policy.votes if is_policys else asked.target),
+        target=frozenset(asked.target),
         min_coders=policy.min_coders,
-        threshold=policy.threshold,
-        model=policy.model,
+        threshold=policy.threshold if is_policys else USUAL_THRESHOLD,
+        model=policy.model if is_policys else None,
     )
 
 
-def reading_of(corpus: Corpus, as_of: int | str | None = None) -> Reading:
+def reading_of(corpus: Corpus, as_of: int | str | None = None, question: str | int | None = None) -> Reading:
+    """Unless a question is named, of the one that the policy routes on."""
     entry = corpus.head if as_of is None or as_of == "" else entry_at(corpus, str(as_of))
-    if entry == corpus.head:
-        return reading_under(
-            corpus, corpus.rule, corpus.policy, entry=entry, last_sentence=corpus.last_sentence
-        )
-    then = {"corpus": corpus, "entry__lte": entry}
-    last_sentence = Batch.objects.filter(**then).aggregate(last=models.Max("last_sentence"))["last"]
-    rule, policy = (kind.objects.filter(**then).latest("version") for kind in (Rule, Policy))
-    return reading_under(corpus, rule, policy, entry=entry, last_sentence=last_sentence or 0)
+    rule, policy, last_sentence = corpus.rule, corpus.policy, corpus.last_sentence
+    if entry != corpus.head:
+        then = {"corpus": corpus, "entry__lte": entry}
+        last_sentence = Batch.objects.filter(**then).aggregate(last=models.Max("last_sentence"))["last"] or 0
+        rule, policy = (kind.objects.filter(**then).latest("version") for kind in (Rule, Policy))
+    return reading_under(corpus, rule, policy, entry=entry, last_sentence=last_sentence).on(question)
 
 
 def _moment(text: str) -> datetime | None:

@@ -11,6 +11,7 @@ from typing import Any
 
 import orjson
 
+from annotations.codebook.question import Question
 from annotations.models import (
     Action,
     Batch,
@@ -21,11 +22,12 @@ from annotations.models import (
     Reference,
     ReferencePath,
     Review,
+    Rule,
     Sentence,
     State,
 )
 from annotations.models.database import any_of
-from annotations.models.summary import Coding, pack_coded
+from annotations.models.summary import Coding, pack_coded, unpack_state
 
 # No import outranks these. Stored rows without a path are removals that coders here brought about.
 DECIDED_HERE = (ReferencePath.RECONCILED, ReferencePath.OBJECTION, ReferencePath.APPEAL, "")
@@ -69,6 +71,9 @@ class Recounted:
             self.reference_here = here and (agreed_here or path in DECIDED_HERE)
             self.state = self.state.with_reference(key, rule_version, path)
 
+    def take_premises(self, premises: tuple[tuple[str, int], ...]) -> None:
+        self.state = self.state._replace(premises=premises)
+
     def take_review(self, entry: int) -> None:
         self.reviews.add(entry)
 
@@ -91,10 +96,11 @@ Event = tuple[Any, ...]
 
 
 @lru_cache(maxsize=5000)
-def _replay(batch: int, split: str, arrival: int, *events: Event) -> Recounted:
-    sentence = Recounted(State(batch, split))
+def _replay(batch: int, split: str, question: int, arrival: int, *events: Event) -> Recounted:
+    sentence = Recounted(State(batch, split, question=question))
     in_order = sorted([(arrival, lambda _sentence: None), *events], key=itemgetter(0))
-    for entry, same_entry in groupby(in_order, itemgetter(0)):
+    # What its parent went through before the question was added is all there at the start.
+    for entry, same_entry in groupby(in_order, lambda event: max(event[0], arrival)):
         for _entry, apply, *values in same_entry:
             apply(sentence, *values)
         sentence.close_entry(entry)
@@ -113,6 +119,8 @@ def _reviews_and_cases(corpus: Corpus, these: dict[str, Any]) -> Iterator[tuple[
     for record_id, number, objection, action, details in entries.values_list(
         "record_id", "number", "objection", "action", "details"
     ):
+        if objection and objection not in filings:
+            continue
         if action in Objection.STATUS_AFTER:
             yield ids[record_id], (number, Recounted.take_step, objection, action)
         if action == Action.OBJECTION_WITHDRAWN:
@@ -121,14 +129,16 @@ def _reviews_and_cases(corpus: Corpus, these: dict[str, Any]) -> Iterator[tuple[
             yield ids[record_id], (number, Recounted.take_reviews_back, *orjson.loads(details)["undoes"])
 
 
-def recount(corpus: Corpus, ids: Collection[int], *, with_batch: Batch | None = None) -> dict[int, Recounted]:
+def recount(
+    corpus: Corpus, ids: Collection[int], question: Question, *, with_batch: Batch | None = None
+) -> dict[int, Recounted]:
     """From the published rows and, after them, those that `with_batch` has staged."""
     if not ids:
         return {}
     entry_of: dict[int | None, Any] = dict(Batch.objects.filter(corpus=corpus).values_list("id", "entry"))
     if with_batch:
         entry_of[with_batch.pk] = sys.maxsize
-    these = {"sentence__in": any_of(ids)}
+    these = {"sentence__in": any_of(ids), "question": question.key}
     events: dict[int, list[Event]] = defaultdict(list)
 
     for model, take in ((CoderLabel, Recounted.take_label), (Reference, Recounted.take_reference)):
@@ -138,7 +148,14 @@ def recount(corpus: Corpus, ids: Collection[int], *, with_batch: Batch | None = 
                 events[pk].append((entry, take, bool(here), first, second, third))
     for pk, event in _reviews_and_cases(corpus, these):
         events[pk].append(event)
+    if question.parent is not None:
+        parents = recount(corpus, ids, corpus.rule.codebook.by_key[question.parent], with_batch=with_batch)
+        for pk, parent in parents.items():
+            for entry, packed, _coded in parent.history:
+                events[pk].append((entry, Recounted.take_premises, unpack_state(packed).as_premises))
+    added_at = Rule.objects.get(corpus=corpus, version=question.since).entry if question.since > 1 else 0
     sentences = Sentence.objects.filter(id__in=any_of(ids)).values_list("id", "batch", "split")
     return {
-        pk: _replay(batch, split, entry_of.get(batch) or 0, *events[pk]) for pk, batch, split in sentences
+        pk: _replay(batch, split, question.key, max(entry_of.get(batch) or 0, added_at), *events[pk])
+        for pk, batch, split in sentences
     }

@@ -1,7 +1,6 @@
 """What is sent and what is withheld: each rule once in Python and, beside it, once in SQL."""
 
 from django.db.models import Case, F, FloatField, Q, Value, When
-from django.db.models.expressions import Combinable
 
 from annotations.stats.confusion import is_sent
 
@@ -23,7 +22,9 @@ def is_withheld(split: str, *, test_is_open: bool) -> bool:
     return split == WITHHELD_SPLIT and not test_is_open
 
 
-def unless_withheld(column: str, *, test_is_open: bool) -> Combinable:
+def unless_withheld(column: str, *, test_is_open: bool) -> F | Case:
     return (
-        F(column) if test_is_open else Case(When(split=WITHHELD_SPLIT, then=Value(None)), default=F(column))
+        F(column)
+        if test_is_open
+        else Case(When(sentence__split=WITHHELD_SPLIT, then=Value(None)), default=F(column))
     )

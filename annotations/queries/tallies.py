@@ -12,16 +12,17 @@ from typing import Any, NamedTuple
 
 from django.db.models import Count, F, Q
 
-from annotations.models import Batch, Corpus, Entry, Move, StateGroup
+from annotations.formats.dataset import SPLITS
+from annotations.models import Batch, Corpus, Entry, StateGroup
 from annotations.models.database import any_of, snapshot
 from annotations.models.summary import unpack_state
 from annotations.queries.reading import Predicted, Reading, Standing
-from annotations.queries.visible import visible_sentences
+from annotations.queries.visible import moves_of, summaries_of
 
 # A count is kept only if no move changes its condition, and moves explain all changes of its groups.
-LASTING_COLUMNS = {"split", "attributes", "batch"}
-LASTING_GROUPS = (None, F("attributes"), F("coded"))
-MOST_COUNTS_KEPT, MOST_TALLIES_KEPT = 32, 30_000
+LASTING_CONDITIONS = (Q(), *(Q(sentence__split=split) for split in SPLITS))
+LASTING_GROUPS = (None, F("sentence__attributes"), F("coded"))
+MOST_COUNTS_KEPT, MOST_TALLIES_KEPT = 128, 30_000
 # A kept count is renewed this seldom, so that the one before it still serves requests that began earlier.
 RENEWED_AFTER_ENTRIES = 25
 
@@ -58,7 +59,7 @@ class _Counting:
         keys: dict[str, Any] = {"at": F(state_group)} if by is None else {"at": F(state_group), "by": by}
         if reading.model:
             keys["stands_for"] = F("routed")
-        rows: Any = visible_sentences(reading).filter(self.where).filter(**moves).values(**keys)
+        rows: Any = summaries_of(reading).filter(self.where).filter(**moves).values(**keys)
         return Counter(
             {
                 (row["at"], row.get("stands_for"), row.get("by")): row["n"]
@@ -70,9 +71,9 @@ class _Counting:
         corpus = self.reading.corpus
         imported = Batch.objects.filter(corpus=corpus, entry__lte=self.reading.entry)
         batches = set(imported.values_list("id", flat=True))
-        state_groups = StateGroup.objects.filter(corpus=corpus, count__gt=0).values_list(
-            "id", "packed", "count"
-        )
+        state_groups = StateGroup.objects.filter(
+            corpus=corpus, question=self.reading.question.key, count__gt=0
+        ).values_list("id", "packed", "count")
         return Counter(
             {
                 (pk, None, None): count
@@ -85,16 +86,22 @@ class _Counting:
         """What the moves of these entries added to each group."""
         corpus_id, changes = self.reading.corpus.pk, Counter[Group]()
         if not self._needs_sentences:
-            made = Move.objects.filter(corpus=corpus_id, entry__gt=after, entry__lte=up_to)
+            made = moves_of(self.reading).filter(entry__gt=after, entry__lte=up_to)
             visible = made.filter(sentence__lte=self.reading.last_sentence)
             for before, to, moved in visible.values_list("before", "after").annotate(Count("id")):
                 changes[before, None, None] -= moved
                 changes[to, None, None] += moved
             return changes
-        moves = {"moves__corpus": corpus_id, "moves__entry__gt": after, "moves__entry__lte": up_to}
+        moves = {
+            "corpus": corpus_id,
+            "question": self.reading.question.key,
+            "entry__gt": after,
+            "entry__lte": up_to,
+        }
+        moves = {f"sentence__moves__{lookup}": value for lookup, value in moves.items()}
         for side, apply in (("before", changes.subtract), ("after", changes.update)):
-            by = F(f"moves__coded_{side}") if self.by == F("coded") else self.by
-            apply(self._grouped(f"moves__{side}", by, **moves))
+            by = F(f"sentence__moves__coded_{side}") if self.by == F("coded") else self.by
+            apply(self._grouped(f"sentence__moves__{side}", by, **moves))
         return changes
 
     def _with(self, tallies: dict[Group, Tally], changes: dict[Group, int]) -> dict[Group, Tally]:
@@ -147,7 +154,7 @@ def tallies(reading: Reading, *, where: Q | None = None, by: Any = None) -> list
     """
     corpus, where = reading.corpus, where or Q()
     counting = _Counting(reading, where, by)
-    lasting = by in LASTING_GROUPS and (not where or where.referenced_base_fields <= LASTING_COLUMNS)
+    lasting = by in LASTING_GROUPS and where in LASTING_CONDITIONS
     kept = _kept(corpus.uid, reading.last_sentence, reading.terms, where, by) if lasting else []
     counted = next((each for each in kept.copy() if _in_trail(corpus, each)), None)
     if counted is None:

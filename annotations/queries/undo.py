@@ -1,9 +1,10 @@
 """Which of a person's steps they can still take back."""
 
-from annotations.models import Action, Entry, Objection, Reference, Sentence
+from annotations.models import Action, Corpus, Entry, Objection, Reference, Sentence
 from annotations.permissions import Actor
 from annotations.queries.audit.entries import entries_of
 from annotations.queries.corpora.sentences import SentenceView
+from annotations.queries.reading import question_in
 
 UNDONE_BY: dict[str, str] = {
     Action.SENTENCE_CODED: Action.LABEL_UNDONE,
@@ -13,7 +14,7 @@ UNDONE_BY: dict[str, str] = {
     Action.SPOT_RECONCILED: Action.SPOT_RECONCILIATION_UNDONE,
 }
 # A queue looks this far back for a slip, so that its pages cost the same however long the trail is.
-RECENT_ENTRIES, RECENT_STEPS = 5000, 100
+RECENT_ENTRIES, RECENT_STEPS = 5000, 30
 
 
 def last_own_step(actor: Actor, action: str) -> Entry | None:
@@ -24,35 +25,43 @@ def last_own_step(actor: Actor, action: str) -> Entry | None:
         action__in=(action, UNDONE_BY[action]),
     )
     undone = set()
-    for number, kind, record_id in steps.reverse().values_list("number", "action", "record_id")[
-        :RECENT_STEPS
-    ]:
-        if kind != action:
-            undone.add(record_id)
-        elif record_id not in undone:
-            return steps.get(number=number)
+    for entry in steps.reverse()[:RECENT_STEPS]:
+        if entry.action != action:
+            undone.add((entry.record_id, entry.question))
+        elif (entry.record_id, entry.question) not in undone:
+            return entry
     return None
 
 
-def own_steps(actor: Actor, sentence: Sentence | SentenceView, action: str) -> list[Entry]:
-    """The person's steps of this kind on the sentence, since they last undid one."""
+def key_if_named(corpus: Corpus, question: str | None) -> int | None:
+    return question_in(corpus.rule.codebook, question).key if question else None
+
+
+def own_steps(
+    actor: Actor, sentence: Sentence | SentenceView, action: str, question: int | None = None
+) -> list[Entry]:
+    """The person's steps of this kind on the sentence that are not undone, on any question or on one."""
     steps: list[Entry] = []
     for entry in entries_of(actor.corpus).filter(record_id=sentence.record_id, actor=actor.name):
         if entry.action == action:
             steps.append(entry)
         elif entry.action == UNDONE_BY[action]:
-            steps = []
-    return steps
+            steps = [step for step in steps if step.question != entry.question]
+    return [step for step in steps if question in (None, step.question)]
 
 
-def undoable_confirmation(actor: Actor, sentence: Sentence | SentenceView) -> Entry | None:
-    return next(reversed(own_steps(actor, sentence, Action.REVIEW_CONFIRMED)), None)
+def undoable_confirmation(
+    actor: Actor, sentence: Sentence | SentenceView, question: int | None = None
+) -> Entry | None:
+    return next(reversed(own_steps(actor, sentence, Action.REVIEW_CONFIRMED, question)), None)
 
 
-def undoable_reconciliation(actor: Actor, sentence: Sentence | SentenceView) -> Entry | None:
+def undoable_reconciliation(
+    actor: Actor, sentence: Sentence | SentenceView, question: int | None = None
+) -> Entry | None:
     """None once the reference has been set again or contested, or undoing would be a way round the case."""
-    for entry in own_steps(actor, sentence, Action.SENTENCE_RECONCILED)[-1:]:
-        later = {"sentence": sentence.id, "entry__gt": entry.number}
+    for entry in own_steps(actor, sentence, Action.SENTENCE_RECONCILED, question)[-1:]:
+        later = {"sentence": sentence.id, "question": entry.question, "entry__gt": entry.number}
         contested = Objection.objects.filter(**later).exclude(status=Objection.Status.WITHDRAWN)
         if not Reference.objects.filter(**later).exists() and not contested.exists():
             return entry

@@ -1,8 +1,10 @@
-"""The sentences that a reading sees, as querysets."""
+"""The sentences that a reading sees, as querysets of their summaries under its question."""
+
+from typing import Any
 
 from django.db.models import F, FilteredRelation, Min, Q, QuerySet
 
-from annotations.models import Corpus, Move, Sentence
+from annotations.models import Corpus, Move, Sentence, Summary
 from annotations.models.database import any_of
 from annotations.queries.reading import Predicted, Reading
 from annotations.queries.routing import side_in_sql, unless_withheld
@@ -12,38 +14,44 @@ def published(corpus: Corpus) -> QuerySet[Sentence]:
     return Sentence.objects.filter(corpus=corpus, id__lte=corpus.last_sentence)
 
 
-def visible_sentences(reading: Reading) -> QuerySet[Sentence]:
-    """The sentences published by the reading's entry, each with the model's output as `predicted`.
+def summaries_of(reading: Reading, within: Q | None = None) -> QuerySet[Any]:
+    """Of the sentences published by the reading's entry, each with the model's output as `predicted`.
 
     A withheld output is null already here, so that no filter, order or count can give it away.
     `routed` is the output too, but one score stands for all those on its side of the threshold.
+    `within` names state groups. They imply the corpus, and naming that too invites a walk through it.
     """
-    sentences = Sentence.objects.filter(corpus=reading.corpus, id__lte=reading.last_sentence)
+    whole = Q(corpus=reading.corpus, question=reading.question.key)
+    summaries = Summary.objects.filter(within or whole, sentence__lte=reading.last_sentence)
     if reading.model is None:
-        return sentences
-    output = FilteredRelation(
-        "predictions", condition=Q(predictions__batch=reading.model.predictions_batch_id)
-    )
+        return summaries
+    of_model = Q(sentence__predictions__batch=reading.model.predictions_batch_id)
+    output = FilteredRelation("sentence__predictions", condition=of_model)
     column = "output__score" if reading.model_gives_scores else "output__name"
     predicted = unless_withheld(column, test_is_open=not reading.test_withheld)
     routed = side_in_sql("predicted", reading.threshold) if reading.model_gives_scores else F("predicted")
-    return sentences.alias(output=output).annotate(predicted=predicted).alias(routed=routed)
+    return summaries.alias(output=output).annotate(predicted=predicted).alias(routed=routed)
+
+
+def moves_of(reading: Reading) -> QuerySet[Move]:
+    return Move.objects.filter(corpus=reading.corpus, question=reading.question.key)
 
 
 def later_moves(reading: Reading) -> QuerySet[Move]:
     """Each sentence's first move after the reading's entry. Its "before" is the sentence as it was then."""
-    later = Move.objects.filter(corpus=reading.corpus, entry__gt=reading.entry)
+    later = moves_of(reading).filter(entry__gt=reading.entry)
     return Move.objects.filter(id__in=later.values("sentence").annotate(first=Min("id")).values("first"))
 
 
 def with_state_group(reading: Reading, state_groups: set[int], *, as_of: bool) -> Q:
-    """The sentences that have one of these state groups: now, or as of the reading's entry."""
+    """The sentences that are in one of these state groups: now, or as of the reading's entry."""
     now = Q(state_group__in=any_of(state_groups))
     if not as_of:
         return now
     moves = later_moves(reading)
-    unmoved = now & ~Q(id__in=moves.values("sentence"))
-    return unmoved | Q(id__in=moves.filter(before__in=any_of(state_groups)).values("sentence"))
+    moved_out = moves.filter(before__in=any_of(state_groups)).values("sentence")
+    unmoved = now & ~Q(sentence__in=moves.values("sentence"))
+    return unmoved | Q(sentence__in=moved_out, question=reading.question.key)
 
 
 def with_output(reading: Reading, output: Predicted, column: str = "routed") -> Q:

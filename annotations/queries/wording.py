@@ -96,11 +96,11 @@ def routing_reason(seen: SentenceView) -> str:
         )
     if reading.model and isinstance(seen.predicted, str):
         if reading.model.kind == reading.model.Kind.LABEL:
-            facts["predicted"] = reading.codebook.name_now(seen.predicted)
+            facts["predicted"] = reading.question.name_now(seen.predicted)
         source = gettext("The model %(model)s predicted %(predicted)s, which scores %(score)s")
     elif reading.model:
         source = gettext("The model %(model)s scored it %(score)s")
-    elif reading.votes == reading.target and reading.codebook.target_name:
+    elif reading.votes == reading.target and reading.question.target_name:
         facts["labels"] = reading.target_name
         source = gettext(
             "%(votes)s of %(coders)s coders chose a label for %(labels)s, which scores %(score)s"

@@ -12,7 +12,7 @@ from django.utils.formats import number_format
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
-from annotations.codebook.codebook import Codebook, Label
+from annotations.codebook.question import Label, Question
 from annotations.models import ReferencePath
 from annotations.queries import numbers, wording
 from annotations.queries.audit import entry_wording
@@ -65,17 +65,17 @@ def write_fields(context: Context) -> str:
 
 @register.simple_tag(takes_context=True)
 def chip(
-    context: Context, label: Label | str | None, codebook: Codebook | None = None, version: int | None = None
+    context: Context, label: Label | str | None, question: Question | None = None, version: int | None = None
 ) -> str:
     """A label's name in its group's colour. Takes a label or a key; the rule defaults to `reading`'s.
 
     With the `version` that a key was given under, one whose meaning has changed since is marked too.
     """
-    codebook = codebook or context["reading"].codebook
+    question = question or context["reading"].question
     if label and isinstance(label, str):
         retired, label = (
-            codebook.name_of(label),
-            codebook.read(label) if version is None else codebook.read_given(label, version),
+            question.name_of(label),
+            question.read(label) if version is None else question.read_given(label, version),
         )
         if label is None:
             return format_html(
@@ -85,8 +85,8 @@ def chip(
         return format_html('<span class="muted">{}</span>', _("none"))
     colour = (
         "target"
-        if label.key in codebook.target
-        else f"group-{list(codebook.groups).index(label.group) % GROUP_COLOURS}"
+        if label.key in question.target
+        else f"group-{list(question.groups).index(label.group) % GROUP_COLOURS}"
     )
     return format_html('<span class="chip {}">{}</span>', colour, label.name)
 

@@ -2,17 +2,17 @@
 
 from django import template
 
-from annotations.codebook.codebook import Codebook
+from annotations.codebook.question import Question
 
 register = template.Library()
 
 
 @register.simple_tag
-def merged_from(codebook: Codebook, key: str) -> str:
+def merged_from(question: Question, key: str) -> str:
     """The label's own name, if it is now read as another."""
-    return codebook.name_of(key) if key in codebook.retired and codebook.read(key) else ""
+    return question.name_of(key) if key in question.retired and question.read(key) else ""
 
 
 @register.simple_tag
-def redefined_since(codebook: Codebook, key: str, version: int) -> bool:
-    return codebook.read(key) is not None and codebook.needs_recoding(key, version)
+def redefined_since(question: Question, key: str, version: int) -> bool:
+    return question.read(key) is not None and question.needs_recoding(key, version)

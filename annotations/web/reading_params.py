@@ -8,10 +8,10 @@ from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 
 from annotations.models import Corpus
-from annotations.queries.reading import BY_VOTES, Reading, reading_of
+from annotations.queries.reading import BY_VOTES, Reading, reading_of, reading_under
 from annotations.refusals import Invalid
 
-READING_PARAMS = ("as_of", "threshold", "model", "votes", "target")
+READING_PARAMS = ("question", "as_of", "threshold", "model", "votes", "target")
 MOST_THRESHOLDS = 10
 
 
@@ -36,7 +36,7 @@ def required_threshold(params: QueryDict) -> float:
 
 
 def reading_from(corpus: Corpus, params: QueryDict) -> Reading:
-    return reading_of(corpus, params.get("as_of")).varied(
+    return reading_of(corpus, params.get("as_of"), params.get("question")).varied(
         threshold=next(iter(thresholds_in(params)), None),
         votes=filter(None, params.getlist("votes")),
         target=filter(None, params.getlist("target")),
@@ -46,20 +46,32 @@ def reading_from(corpus: Corpus, params: QueryDict) -> Reading:
 
 def params_of(reading: Reading) -> dict[str, Any]:
     """Only where it differs from the corpus as it stands."""
-    codebook, policy = reading.codebook, reading.policy
+    question, usual = (
+        reading.question,
+        reading_under(
+            reading.corpus,
+            reading.rule,
+            reading.policy,
+            entry=reading.entry,
+            last_sentence=reading.last_sentence,
+            question=reading.question.key,
+        ),
+    )
     params: dict[str, Any] = {}
+    if question.key != reading.policy.question:
+        params["question"] = question.name
     if not reading.is_current:
         params["as_of"] = reading.entry
-    if reading.threshold != policy.threshold:
+    if reading.threshold != usual.threshold:
         params["threshold"] = reading.threshold
-    if reading.model and reading.model.pk != policy.model_id:
+    if reading.model and reading.model != usual.model:
         params["model"] = reading.model.full_name
-    elif policy.model_id and not reading.model:
+    elif usual.model and not reading.model:
         params["model"] = BY_VOTES
-    if reading.votes != codebook.read_keys(policy.votes):
-        params["votes"] = sorted(map(codebook.name_of, reading.votes))
-    if reading.target != set(codebook.target):
-        params["target"] = sorted(map(codebook.name_of, reading.target))
+    if reading.votes != usual.votes:
+        params["votes"] = sorted(map(question.name_of, reading.votes))
+    if reading.target != set(question.target):
+        params["target"] = sorted(map(question.name_of, reading.target))
     return params
 
 

@@ -10,8 +10,8 @@ from annotations.actions.disputes.objections import appeal_decision, decide_obje
 from annotations.actions.disputes.reviews import confirm_sentence
 from annotations.actions.rules.rules import publish_rule
 from annotations.actions.spot_checks.drawing import draw_spot_check
-from annotations.codebook.revision import draft_of
-from annotations.models import Role, Sentence
+from annotations.codebook.drafts import draft_of
+from annotations.models import Role, Sentence, Summary
 from annotations.permissions import Actor, actor_in
 from annotations.queries.spot_checks.frames import Design
 from benchmarks.cast import ADJUDICATOR, ADMIN, CORPUS, LABELS, REVIEWERS, SECOND_ADJUDICATOR
@@ -31,8 +31,8 @@ def _review(sentence_id: int, reviewer: Actor, adjudicators: list[Actor], random
     if random.random() > OBJECTED:
         confirm_sentence(reviewer, sentence_id=sentence_id)
         return
-    reference = Sentence.objects.select_related("state_group").get(pk=sentence_id).state_group.state.reference
-    current = reviewer.corpus.rule.codebook.name_now(reference)
+    reference = Summary.objects.get(sentence=sentence_id, question=0).state.reference
+    current = reviewer.corpus.rule.codebook.questions[0].name_now(reference)
     label = random.choice([label for label in LABELS if label != current])
     text = f"Read against the rule, sentence {sentence_id} fits {label} better than the label that it has."
     case = file_objection(reviewer, sentence_id=sentence_id, label=label, justification=text).objection

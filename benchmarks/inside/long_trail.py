@@ -17,7 +17,7 @@ from benchmarks.cast import CORPUS
 
 ENTRIES_PER_STEP = 20_000
 ENTRY_COLUMNS = (*trail.HASHED, "user_id", "request_digest", "hash")
-REVIEW_COLUMNS = (*Review.SEALED, "entry")
+REVIEW_COLUMNS = (*Review.sealed_fields(), "entry")
 
 
 @transaction.atomic
@@ -37,7 +37,7 @@ def lengthen_trail(length: int) -> None:
             entry["hash"] = corpus.head_hash = trail.hash_of(str(corpus.uid), texts)
             entry["time"] = connection.ops.adapt_datetimefield_value(entry["time"])
             new_entries.append(tuple(entry[column] for column in ENTRY_COLUMNS))
-            new_reviews.append((*(review[column] for column in Review.SEALED), corpus.head))
+            new_reviews.append((*(review[column] for column in Review.sealed_fields()), corpus.head))
         insert_rows(Entry, ENTRY_COLUMNS, new_entries, corpus_id=corpus.pk)
         insert_rows(Review, REVIEW_COLUMNS, new_reviews, corpus_id=corpus.pk)
     corpus.save(update_fields=["head", "head_hash"])

@@ -6,7 +6,7 @@ from annotations.actions.accounts.accounts import first_admin_path
 from annotations.actions.accounts.members import set_member
 from annotations.actions.importing.imports import NewCorpus, import_batch
 from annotations.actions.importing.parlasent import RULE_FILE
-from annotations.codebook.codebook import read_rule_file
+from annotations.codebook.drafts import read_rule_file
 from annotations.models import Mailbox, Token
 from tests.desk import dataset, record
 

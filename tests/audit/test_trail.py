@@ -21,6 +21,7 @@ from annotations.models import (
     Rule,
     Sentence,
     StateGroup,
+    Summary,
 )
 from annotations.models.search_index import remove_from_index
 from tests.desk import command
@@ -117,10 +118,10 @@ TAMPERING = {
     "a label added from nowhere": (add_a_label, "There are coder labels that no entry made"),
     "a reference edited": (lambda: Reference.objects.filter(entry=13).update(label="Positive"), "Entry 13: .* references"),
     "a reference deleted": (lambda: Reference.objects.filter(entry=None).delete(), "Entry 2: the stored references"),
-    "a rule edited": (lambda: Rule.objects.update(content=Rule.objects.get().content | {"target": []}), "Entry 1: .* rules"),
+    "a rule edited": (lambda: Rule.objects.update(content=Rule.objects.get().content | {"instructions": ""}), "Entry 1: .* rules"),
     "an outcome edited": (lambda: Objection.objects.filter(entry=12).update(status="rejected"), "Entry 13: objection"),
     "a count edited": (lambda: StateGroup.objects.filter(count=1).update(count=2), "The stored counts"),
-    "a summary edited": (lambda: Sentence.objects.filter(record_id="fn").update(coded="{}"), "Sentence fn: its summary"),
+    "a summary edited": (lambda: Summary.objects.filter(sentence__record_id="fn").update(coded="{}"), "Sentence fn: its summary"),
     "the past edited": (lambda: Move.objects.filter(entry=13).update(entry=12), "Sentence fp-both: its history"),
     "the past removed": (lambda: Move.objects.filter(entry=13).delete(), "Sentence fp-both: its history"),
     "the search index edited": (lambda: remove_from_index(Sentence.objects.filter(record_id="fn")), "The search index"),

@@ -2,18 +2,18 @@
 
 from annotations.actions.rules.policies import publish_policy
 from annotations.actions.rules.rules import publish_rule
-from annotations.codebook.revision import draft_of
+from annotations.codebook.drafts import draft_of
 
 
 def draft_with(desk, *, edit=None, drop=None, add=(), target=None):
     """`edit` and `drop` go by key; `add` and `target` are names."""
-    codebook, edit, drop = desk.corpus.rule.codebook, edit or {}, drop or {}
-    draft = draft_of(codebook)
+    question, edit, drop = desk.reading().question, edit or {}, drop or {}
+    draft = draft_of(desk.corpus.rule.codebook)
     kept = [label | edit.get(label["key"], {}) for label in draft["labels"] if label["key"] not in drop]
     return draft | {
         "labels": kept + [{"name": name} for name in add],
         "dropped": drop,
-        "target": target or [label["name"] for label in kept if label["key"] in codebook.target],
+        "target": target or [label["name"] for label in kept if label["key"] in question.target],
     }
 
 

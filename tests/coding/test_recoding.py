@@ -4,7 +4,7 @@ from annotations.actions.coding.labels import code_sentence, take_sentences, und
 from annotations.actions.coding.reconciliation import reconcile_sentence
 from annotations.actions.corpora.settings import set_coders_per_sentence
 from annotations.actions.rules.rules import publish_rule
-from annotations.codebook.revision import draft_of
+from annotations.codebook.drafts import draft_of
 from annotations.queries.coding.pool import Pool
 from annotations.queries.coding.stages import awaiting_recoding, awaiting_reconciliation
 from annotations.queries.corpora.timeline import timeline

@@ -7,7 +7,7 @@ from django.core.management import CommandError
 from annotations.actions.classifiers.predictions import import_predictions
 from annotations.actions.rules.policies import publish_policy
 from annotations.actions.rules.rules import publish_rule
-from annotations.codebook.revision import draft_of
+from annotations.codebook.drafts import draft_of
 from annotations.formats.dataset import Predictions, SourceFile
 from annotations.queries.corpora.sentences import Selection
 from annotations.queries.figures.confusion import confusion
@@ -44,7 +44,7 @@ def rows_of(path):
 
 def content(desk, split="all"):
     reading = desk.reading()
-    name = reading.codebook.name_now
+    name = reading.question.name_now
     sentences = [
         (
             *(seen.record_id, seen.text, seen.document, seen.attributes, seen.standing.state.split),
@@ -55,7 +55,7 @@ def content(desk, split="all"):
         for part in Selection(reading).stream()
         for seen in part
     ]
-    labels = [(label.name, label.group, label.definition) for label in reading.codebook.labels]
+    labels = [(label.name, label.group, label.definition) for label in reading.question.labels]
     return sentences, labels, confusion(reading, split).table
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from annotations.actions.classifiers.predictions import import_predictions
 from annotations.formats.dataset import Predictions
-from annotations.models import Prediction, Sentence
+from annotations.models import Prediction, Summary
 from annotations.queries.routing import is_withheld, side_in_sql, side_of, unless_withheld
 from tests.desk import SMALL
 
@@ -19,7 +19,9 @@ def test_python_and_sql_send_the_same_scores(desk, threshold):
 
 @pytest.mark.parametrize("test_is_open", [False, True])
 def test_python_and_sql_withhold_the_same_splits(desk, test_is_open):
-    shown = Sentence.objects.values_list("split", unless_withheld("record_id", test_is_open=test_is_open))
+    shown = Summary.objects.values_list(
+        "sentence__split", unless_withheld("coded", test_is_open=test_is_open)
+    )
     withheld = {split for split, value in shown if value is None}
     assert withheld == {each.split for each in SMALL if is_withheld(each.split, test_is_open=test_is_open)}
     assert withheld == (set() if test_is_open else {"test"})

@@ -4,7 +4,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from annotations.formats.folding import fold
-from annotations.models import Sentence
+from annotations.models import Sentence, Summary
 from annotations.models.search_index import candidates
 from annotations.queries.corpora.filters import Filters
 from annotations.queries.importing import additions
@@ -28,8 +28,8 @@ def test_the_index_never_rules_out_a_text_that_holds_the_word(desk, texts, data)
 def test_the_index_rules_out_texts_without_the_word(desk):
     desk.add([record(text, text=text) for text in ("prijedlog zakona", "proracun", "nezakonito")])
     if connection.vendor == "sqlite":
-        found = Sentence.objects.filter(candidates(["zakon"])).order_by("id")
-        assert [each.text for each in found] == ["prijedlog zakona", "nezakonito"]
+        found = Summary.objects.filter(candidates(["zakon"])).order_by("id")
+        assert [each.sentence.text for each in found] == ["prijedlog zakona", "nezakonito"]
     else:
         with connection.cursor() as cursor:
             cursor.execute("SET LOCAL enable_seqscan = off")

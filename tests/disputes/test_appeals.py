@@ -9,6 +9,7 @@ from annotations.actions.corpora.settings import set_self_decision
 from annotations.actions.disputes.notices import renew_notice
 from annotations.actions.disputes.objections import appeal_decision
 from annotations.queries.disputes.inbox import undecidable, waiting_for
+from annotations.queries.figures.confusion import confusion
 from annotations.refusals import NotAllowed
 from tests.builders.disputes import Outsider, appeal
 from tests.desk import Desk, record
@@ -104,3 +105,12 @@ def test_the_holder_is_told_of_a_reviewer_s_appeal_but_not_its_words(desk):
     page = outsider.client().get(outsider.url).text
     assert "Appeal filed" in page and "You did praise them." in page
     assert "always lies" not in page
+
+
+def test_a_reversed_correction_leaves_no_mark_on_the_reference(db):
+    desk = Desk.with_small_corpus([record("a", "Negative Negative")], has_references=False)
+    before, case = desk.see("a").standing.state, desk.object("a", "Positive")
+    desk.decide(case)
+    reverse(desk, case)
+    assert desk.see("a").standing.state == before._replace(reviewed=True, dispute="closed")
+    assert confusion(desk.reading()).table.by_construction

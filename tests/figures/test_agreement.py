@@ -4,7 +4,7 @@ import pytest
 
 from annotations.actions.coding.labels import code_sentence
 from annotations.actions.rules.rules import publish_rule
-from annotations.codebook.revision import draft_of
+from annotations.codebook.drafts import draft_of
 from annotations.queries.figures.agreement import agreement_json, codings_in
 from tests.builders.versions import revise
 from tests.desk import Desk, command, record

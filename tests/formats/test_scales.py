@@ -3,13 +3,13 @@
 import json
 import sqlite3
 from contextlib import closing
-from dataclasses import replace
 
 import pytest
 
 from annotations.actions.importing.parlasent import RULE_FILE
-from annotations.codebook.codebook import Codebook, codebook_from_draft, read_rule_file
-from annotations.codebook.revision import draft_of, revised
+from annotations.codebook.codebook import Codebook
+from annotations.codebook.drafts import codebook_from_draft, draft_of, read_rule_file
+from annotations.codebook.revision import revised
 from annotations.formats.sources.first_rule import RuleChoices, first_rule, proposed_rule
 from annotations.problems import BadFile
 from tests.desk import dataset, record
@@ -24,7 +24,7 @@ def without_kind(content):
 
 def rule_for(given, **choices):
     proposed = proposed_rule(dataset([record("1", given)]))
-    return first_rule(proposed, RuleChoices(target=given.split()[:1], **choices))
+    return first_rule(proposed, RuleChoices(target=given.split()[:1], **choices)).questions[0]
 
 
 def test_a_released_corpus_with_parlasents_rule_is_a_scale():
@@ -33,12 +33,15 @@ def test_a_released_corpus_with_parlasents_rule_is_a_scale():
         rules = [
             json.loads(content) for [content] in database.execute("SELECT content FROM annotations_rule")
         ]
-    assert rules and all("kind" not in rule and Codebook.from_json(rule).is_scale for rule in rules)
+    assert rules and all(
+        "kind" not in rule and Codebook.from_json(rule).questions[0].is_scale for rule in rules
+    )
 
 
 def test_parlasents_labels_in_the_alphabets_order_are_no_scale():
-    by_alphabet = replace(PARLASENT, labels=tuple(sorted(PARLASENT.labels, key=lambda label: label.name)))
-    assert not Codebook.from_json(without_kind(by_alphabet.as_json())).is_scale
+    [stored] = PARLASENT.as_json()["questions"]
+    stored |= {"instructions": "", "labels": sorted(stored["labels"], key=lambda label: label["name"])}
+    assert not Codebook.from_json(without_kind(stored)).questions[0].is_scale
 
 
 def test_a_scale_takes_an_order_that_was_given_or_numbers():
@@ -57,8 +60,8 @@ def test_an_order_or_numbers_alone_make_no_scale():
 
 def test_a_rule_file_carries_the_kind_and_a_revision_without_one_keeps_it():
     draft = draft_of(PARLASENT)
-    assert first_rule(codebook_from_draft(draft), RuleChoices()).is_scale
-    assert revised(PARLASENT, without_kind(draft), version=2).is_scale
-    assert not codebook_from_draft(without_kind(draft)).is_scale
+    assert first_rule(codebook_from_draft(draft), RuleChoices()).questions[0].is_scale
+    assert revised(PARLASENT, without_kind(draft), version=2).questions[0].is_scale
+    assert not codebook_from_draft(without_kind(draft)).questions[0].is_scale
     with pytest.raises(BadFile, match="one, scale"):
         codebook_from_draft(draft | {"kind": "ordinal"})

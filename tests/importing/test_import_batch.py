@@ -105,9 +105,9 @@ def test_unanimous_coders_set_the_reference_only_where_the_file_has_no_such_colu
     assert paths == ["coders_agreed", "", ""]
 
 
-def test_what_a_killed_import_left_is_swept(desk, monkeypatch):
+def test_what_a_killed_import_left_is_cleared_away(desk, monkeypatch):
     with monkeypatch.context() as killed:
-        killed.setattr(staging, "_sweep", lambda *_: None)
+        killed.setattr(staging, "_clear_away", lambda *_: None)
         with pytest.raises(ZeroDivisionError):
             between_turns(desk, NEW, lambda: 1 / 0)
     Batch.objects.filter(entry=None).update(heartbeat=timezone.now() - timedelta(minutes=1))

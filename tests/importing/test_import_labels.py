@@ -95,7 +95,6 @@ def test_a_dry_run_says_what_would_be_added_and_stores_nothing(run):
     ("content", "flags", "advice"),
     [
         ("text\nOne.\nTwo.\n", [], "--labels Negative,Neutral,Positive --target Negative"),
-        ("text,label\nOne.,cat\nTwo.,dog\n", [], "The labels are: cat, dog. .*such as --target=cat"),
         (TABLE, ["--target", "bad"], "“bad” is not one of the labels, which are: neg, pos. .*--target"),
         (TABLE, ["--labels", "neg,other"], "line 3: “pos” is not a label"),
         (TABLE, ["--split-by-document"], "needs a document column"),
@@ -109,9 +108,9 @@ def test_what_is_missing_is_named(run, content, flags, advice):
 
 def test_bare_text_takes_its_labels_from_a_flag_or_a_rule_file(run):
     run("text\nOne.\nTwo.\n", "--labels", "calm,angry", "--target", "Angry")
-    assert (list(mine.reading().codebook.by_key), mine.reading().target) == (["calm", "angry"], {"angry"})
+    assert (list(mine.reading().question.by_key), mine.reading().target) == (["calm", "angry"], {"angry"})
     run("text\nOne.\nTwo.\n", "--rule", RULE_FILE, corpus="ruled")
-    codebook = Desk("ruled").reading().codebook
+    codebook = Desk("ruled").reading().question
     assert codebook.target_name == "negative tone"
     assert codebook.find("M_Negative").group == "Negative"
     assert codebook.find("M_Negative").definition
@@ -197,3 +196,13 @@ def test_both_kinds_of_label_studio_export_count_each_coder_once(order):
     for file in ["label_studio.json", "label_studio_snapshot.json"][::order]:
         command("import_labels", EXPORTS / file, "--corpus", "mine")
     assert len({coder for _text, labels in stored().values() for coder in labels}) == 2
+
+
+def test_a_topic_codebook_needs_no_target(run):
+    run("text,label\nOne.,cat\nTwo.,dog\n", corpus="topics")
+    reading = Desk("topics").reading()
+    assert (list(reading.question.by_key), reading.target, reading.is_routed) == (
+        ["cat", "dog"],
+        set(),
+        False,
+    )

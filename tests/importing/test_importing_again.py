@@ -7,7 +7,7 @@ from django.core.management import CommandError
 from annotations.actions.accounts.members import set_member
 from annotations.actions.importing.parlasent import import_parlasent
 from annotations.actions.rules.rules import publish_rule
-from annotations.codebook.revision import draft_of
+from annotations.codebook.drafts import draft_of
 from annotations.queries.importing.leakage import leakage_of
 from tests.desk import Desk, command
 
@@ -32,7 +32,7 @@ def held(record_id):
 
 
 def stale(record_id):
-    seen, needs_recoding = team.see(record_id), team.reading().codebook.needs_recoding
+    seen, needs_recoding = team.see(record_id), team.reading().question.needs_recoding
     state = seen.standing.state
     given = [*seen.codings, ("reference", state.reference, state.reference_rule)]
     return [who for who, key, version in given if key and needs_recoding(key, version)]
@@ -214,4 +214,4 @@ class TestACoderNamedLikeAnAccount:
 
 def test_labels_are_a_scale_when_the_command_says_so(bring):
     bring(V1, "--labels", "good,bad", "--kind", "scale")
-    assert team.reading().codebook.is_scale
+    assert team.reading().question.is_scale

@@ -61,8 +61,8 @@ def test_corrections_are_previewed_before_they_are_imported(desk, tmp_path):
     assert "Nothing is stored yet" in again.text
     assert "Coder labels: 5." in again.text
     assert "Import finished" in upload.send("import").text
-    codebook = team.reading().codebook
-    assert [(label.name, label.group) for label in codebook.labels] == [("good", "fine"), ("bad", "bad")]
+    question = team.reading().question
+    assert [(label.name, label.group) for label in question.labels] == [("good", "fine"), ("bad", "bad")]
     assert team.cells() == (1, 1, 0, 0)
     assert team.see("1").attributes == {}
     assert uploaded(tmp_path) == []
@@ -71,7 +71,6 @@ def test_corrections_are_previewed_before_they_are_imported(desk, tmp_path):
 @pytest.mark.parametrize(
     ("changes", "cause"),
     [
-        ({}, "Choose the target"),
         ({"target-0": True, "corpus": "Desk"}, "already named"),
         ({"target-0": True, "corpus": "my team"}, "unaccented letters"),
         ({"column-5": "text"}, "but these are: text, speaker."),
@@ -96,7 +95,7 @@ def test_bare_text_gets_its_labels_on_the_page(desk):
     upload = Upload(desk, "text\nOne.\nTwo.\n")
     upload.send("update", {"more": "calm\r\nangry\r\n"})
     upload.send("import", {"target-1": True})
-    assert (list(team.reading().codebook.by_key), team.reading().target) == (["calm", "angry"], {"angry"})
+    assert (list(team.reading().question.by_key), team.reading().target) == (["calm", "angry"], {"angry"})
 
 
 def test_a_wrong_encoding_can_be_corrected(desk):
@@ -133,7 +132,7 @@ def test_another_tools_export_is_previewed_and_imported(desk, file):
 def test_our_own_export_keeps_its_rule_and_table(desk):
     export = desk.client("admin").get(desk.url("export_labels", "xlsx"))
     Upload(desk, b"".join(export.streaming_content)).send("import")
-    assert (team.cells(), team.reading().codebook) == (desk.cells(), desk.reading().codebook)
+    assert (team.cells(), team.reading().question) == (desk.cells(), desk.reading().question)
 
 
 def test_an_upload_is_its_uploaders_alone(desk, django_user_model):
@@ -178,7 +177,7 @@ def test_choosing_an_encoding_keeps_the_columns(desk):
 
 def test_add_data_starts_from_the_corpuss_columns_and_proposes_new_ones(desk):
     with_odd_columns(desk).send("import", {"target-0": True, "is_scale": True})
-    assert team.reading().codebook.is_scale
+    assert team.reading().question.is_scale
     more = "utterance,key,Ivo,coder3,label,desk\nTreća.,3,?,bad,x,a\n"
     upload = Upload(desk, more, team.url("add_data"))
     assert roles(upload) == ["text", "id", "coders", "coders", "", "keep"]

@@ -18,7 +18,9 @@ def upgraded(tmp_path_factory):
 
 
 def test_a_withdrawn_objection_is_no_review(upgraded):
-    code = "print(*(s.record_id for s in Sentence.objects.order_by('id') if s.state_group.state.reviewed))"
+    code = (
+        "print(*(s.record_id for s in Sentence.objects.order_by('id') if s.summaries.get().state.reviewed))"
+    )
     reviewed = [name for name in upgraded(code) if not name.startswith("sample")]
     assert reviewed == ["then-confirmed", "confirmed-first", "reversed"]
 

@@ -50,7 +50,7 @@ def editor(desk):
 
 
 def names(desk):
-    return [label.name for label in desk.corpus.rule.codebook.labels]
+    return [label.name for label in desk.reading().question.labels]
 
 
 @pytest.mark.parametrize(("page", "field"), [("new_rule", "definition-6"), ("new_policy", "purpose")])
@@ -93,7 +93,7 @@ def test_a_version_can_change_only_whether_the_labels_are_a_scale(desk, editor):
     preview = editor.press("preview", scale=[])
     assert "<ins>Choose one; the labels have no order</ins>" in preview.html
     client = preview.press("publish", text="They are topics.").response.client
-    assert not desk.corpus.rule.codebook.is_scale
+    assert not desk.reading().question.is_scale
     assert client.get(desk.url("new_rule")).status_code == 200
 
 

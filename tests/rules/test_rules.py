@@ -1,7 +1,7 @@
 import pytest
 
 from annotations.actions.rules.rules import publish_rule
-from annotations.codebook.revision import draft_of
+from annotations.codebook.drafts import draft_of
 from annotations.models import CoderLabel, Reference
 from annotations.queries.figures.confusion import confusion
 from annotations.queries.rules.proposals import propose_rule
@@ -36,16 +36,16 @@ def test_a_retired_label_is_left_out_and_counted(desk):
 def test_an_earlier_merge_follows_its_heir(desk):
     revise(desk, drop={"P_Neutral": "M_Positive"})
     revise(desk, drop={"M_Positive": "Positive"})
-    assert desk.reading().codebook.read("P_Neutral").name == "Positive"
+    assert desk.reading().question.read("P_Neutral").name == "Positive"
     revise(desk, drop={"Positive": None})
-    assert desk.reading().codebook.read("P_Neutral") is None
+    assert desk.reading().question.read("P_Neutral") is None
 
 
 def test_a_meaning_change_survives_a_merge_without_spreading_to_the_heir(desk):
     revise(desk, drop={"P_Neutral": "M_Positive"})
     revise(desk, edit={"M_Positive": {"meaning_changed": True}})
     revise(desk, drop={"M_Positive": "Positive"})
-    needs_recoding = desk.reading().codebook.needs_recoding
+    needs_recoding = desk.reading().question.needs_recoding
     assert needs_recoding("P_Neutral", 1) and needs_recoding("M_Positive", 2)
     assert not needs_recoding("M_Positive", 3) and not needs_recoding("Positive", 1)
 
@@ -53,10 +53,10 @@ def test_a_meaning_change_survives_a_merge_without_spreading_to_the_heir(desk):
 def test_a_new_label_with_an_old_name_does_not_inherit_its_work(desk):
     revise(desk, drop={"Positive": None}, edit={"Negative": {"name": "Hostile"}}, add=["Negative"])
     revise(desk, add=["Positive"])
-    codebook = desk.reading().codebook
-    assert codebook.read("Positive") is None
-    assert codebook.read("Negative").name == "Hostile"
-    assert {codebook.find(name).key for name in ("Positive", "Negative")} == {"Positive~2", "Negative~2"}
+    question = desk.reading().question
+    assert question.read("Positive") is None
+    assert question.read("Negative").name == "Hostile"
+    assert {question.find(name).key for name in ("Positive", "Negative")} == {"Positive~2", "Negative~2"}
 
 
 def test_labels_without_keys_are_matched_by_name(desk):
@@ -64,7 +64,7 @@ def test_labels_without_keys_are_matched_by_name(desk):
     for label in draft["labels"]:
         del label["key"]
     publish_rule(desk.actor("admin"), draft=draft, reason="Shorter.")
-    assert (desk.cells(), desk.reading().codebook.retired) == ((2, 2, 1, 1), {})
+    assert (desk.cells(), desk.reading().question.retired) == ((2, 2, 1, 1), {})
 
 
 @pytest.mark.parametrize(

@@ -74,7 +74,8 @@ def import_predictions(
     name = clean_model_name(predictions.model)
     progress(_("Looking up the record ids"), 0, 0)
     actor.corpus.refresh_from_db()
-    matched = match_predictions(actor.corpus, predictions)
+    question = reading_of(actor.corpus, question=predictions.question).question
+    matched = match_predictions(actor.corpus, question, predictions)
     options = {
         "content": matched.digest_of(matched.rows),
         "test_content": matched.digest_of(matched.test_rows),
@@ -93,6 +94,7 @@ def import_predictions(
         model = ModelVersion(
             name=name,
             version=versions.count() + 1,
+            question=question.key,
             kind=matched.kind,
             rule_version=matched.rule_version,
             predictions_batch=batch,
@@ -101,6 +103,7 @@ def import_predictions(
             entry = trail.append(
                 actor,
                 Action.PREDICTIONS_IMPORTED,
+                question=question,
                 new=model.full_name,
                 details={"files": batch.files, "kind": model.kind, **batch.counts},
                 rows=[batch, model],

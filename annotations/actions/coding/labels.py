@@ -1,5 +1,6 @@
 """Blind coding: taking sentences from the pool, labelling them, and taking a label back."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -12,11 +13,14 @@ from annotations.actions.base import (
     clean_text,
     corpus_transaction,
     refuse_if_rule_changed,
-    sentence_in,
+    summaries_in,
 )
 from annotations.actions.references import change_reference
-from annotations.actions.summaries import update_summary
-from annotations.models import Action, CoderLabel, Entry, Move, Recorded, Role, Sentence
+from annotations.actions.summaries import Change, update_summaries
+from annotations.codebook.codebook import Codebook
+from annotations.codebook.question import NOT_ASKED
+from annotations.models import Action, CoderLabel, Corpus, Entry, Move, Recorded, Role, Summary
+from annotations.models.reference import NewReference
 from annotations.models.summary import Coding, unpack_coded
 from annotations.permissions import Actor
 from annotations.queries.coding.agreed import reference_by_agreement
@@ -24,7 +28,7 @@ from annotations.queries.coding.pool import Pool
 from annotations.queries.coding.stages import coding_steps
 from annotations.queries.disputes.standing_reference import reference_before_recoding
 from annotations.queries.reading import reading_of
-from annotations.refusals import Conflict, NotAllowed
+from annotations.refusals import Conflict, Invalid, NotAllowed
 
 QUEUE = "coding"
 
@@ -50,51 +54,117 @@ def _own(actor: Actor, coded: str) -> Coding | None:
     return next((coding for coding in unpack_coded(coded) if coding.coder == actor.name), None)
 
 
-def _record_label(actor: Actor, step: str, sentence: Sentence, new: Coding | None, note: str = "") -> Entry:
-    """One entry, also when the reference moves: coders can tell the trail's length from their forms."""
-    corpus, state = actor.corpus, sentence.state_group.state
-    codebook, version = corpus.rule.codebook, corpus.rule.version
-    old = _own(actor, sentence.coded)
-    codings = [coding for coding in unpack_coded(sentence.coded) if coding != old] + ([new] if new else [])
-    coder, key, given_under = new or Coding(actor.name, "", version)
-    rows: list[Recorded] = [CoderLabel(sentence=sentence, coder=coder, label=key, rule_version=given_under)]
-    details: dict[str, Any] = {"could_see_labels": True} if actor.sees_labels else {}
-    needed = corpus.coders_per_sentence
-    if reference := reference_by_agreement(codebook, version, state, codings, coders_needed=needed):
-        if not reference.key:
-            reference = reference_before_recoding(codebook, sentence) or reference
-        rows.append(change_reference(sentence, reference))
-        details["reference"] = {
-            "old": codebook.name_given(state.reference, state.reference_rule),
-            "new": "" if codebook.needs_recoding(*reference[:2]) else codebook.name_now(reference.key),
-        }
-        state = state.with_reference(*reference)
+def _in_words(codebook: Codebook, codings: Mapping[int, Coding | None]) -> str:
+    names = {
+        codebook.by_key[key].name: codebook.by_key[key].name_now(coding.key)
+        for key, coding in codings.items()
+        if coding
+    }
+    if len(codebook.by_key) == 1:
+        return "".join(names.values())
+    return "; ".join(f"{question}: {answer}" for question, answer in names.items())
+
+
+def _reference_after(corpus: Corpus, summary: Summary, codings: list[Coding]) -> NewReference | None:
+    question = corpus.rule.codebook.by_key[summary.question]
+    reference = reference_by_agreement(
+        question, corpus.rule.version, summary.state, codings, coders_needed=corpus.coders_per_sentence
+    )
+    if reference and not reference.key:
+        return reference_before_recoding(question, summary) or reference
+    return reference
+
+
+def _record_answers(
+    actor: Actor, step: str, summaries: dict[int, Summary], new: Mapping[int, Coding | None], note: str = ""
+) -> Entry:
+    """One entry, also when references move: coders can tell the trail's length from their forms."""
+    corpus, codebook = actor.corpus, actor.corpus.rule.codebook
+    old = {key: _own(actor, summaries[key].coded) for key in new}
+    rows: list[Recorded] = []
+    changes, details = [], dict[str, Any](could_see_labels=True) if actor.sees_labels else {}
+    for key, coding in new.items():
+        summary, question = summaries[key], codebook.by_key[key]
+        state = summary.state
+        codings = [each for each in summary.codings if each != old[key]] + ([coding] if coding else [])
+        coder, label, version = coding or Coding(actor.name, "", corpus.rule.version)
+        rows.append(
+            CoderLabel(
+                sentence=summary.sentence, question=key, coder=coder, label=label, rule_version=version
+            )
+        )
+        if reference := _reference_after(corpus, summary, codings):
+            rows.append(change_reference(summary, reference))
+            moved = {
+                "old": question.name_given(state.reference, state.reference_rule),
+                "new": "" if question.needs_recoding(*reference[:2]) else question.name_now(reference.key),
+            }
+            if len(codebook.by_key) == 1:
+                details["reference"] = moved
+            else:
+                details.setdefault("references", {})[question.name] = moved
+            state = state.with_reference(*reference)
+        changes.append(Change(summary, state, codings))
     entry = trail.append(
         actor,
         step,
-        sentence=sentence,
-        old=codebook.name_now(old.key) if old else "",
-        new=codebook.name_now(key),
+        sentence=summaries[0].sentence,
+        old=_in_words(codebook, old),
+        new=_in_words(codebook, new),
         reason=note,
         details=details,
         rows=rows,
     )
-    update_summary(entry, sentence, state, codings)
+    update_summaries(entry, changes)
     return entry
 
 
+def _codings_for(actor: Actor, summaries: dict[int, Summary], given: dict[int, str]) -> dict[int, Coding]:
+    """The coder's answers, and "not asked" for the questions that those rule out."""
+    codebook, version = actor.corpus.rule.codebook, actor.corpus.rule.version
+    new: dict[int, Coding] = {}
+    for question in codebook.questions:
+        is_asked, parent = True, codebook.parent_of(question)
+        if parent:
+            own = new.get(parent.key) or _own(actor, summaries[parent.key].coded)
+            by_reference = codebook.applies(question, summaries[question.key].state.premises)
+            is_asked = bool(own and codebook.meets_condition(question, own.key, own.rule_version))
+            if question.key in given and not (is_asked or by_reference):
+                message = _("“%(name)s” is asked only after certain answers to “%(parent)s”.")
+                raise Invalid(message % {"name": question.name, "parent": parent.name})
+        if question.key in given:
+            new[question.key] = Coding(actor.name, given[question.key], version)
+        elif parent and parent.key in new and not is_asked:
+            new[question.key] = Coding(actor.name, NOT_ASKED, version)
+    return new
+
+
 @action(Role.CODER)
-def code_sentence(actor: Actor, *, sentence_id: int, label: str, note: str = "") -> Entry:
-    """The entry's details can name the reference, so they are not for the coder's eyes."""
+def code_sentence(
+    actor: Actor,
+    *,
+    sentence_id: int,
+    label: str = "",
+    answers: Mapping[str, str] | None = None,
+    note: str = "",
+) -> Entry:
+    """`answers` are by question. `label` alone answers the question that the policy routes on.
+
+    The entry's details can name the reference, so they are not for the coder's eyes.
+    """
     refuse_unconfirmed_namesake(actor)
-    sentence = sentence_in(actor, sentence_id)
+    summaries = summaries_in(actor, sentence_id)
     refuse_if_rule_changed(actor)
-    coding = Coding(actor.name, reading_of(actor.corpus).label_named(label).key, actor.corpus.rule.version)
-    reservations.release(actor, QUEUE, sentence)
-    return _record_label(actor, Action.SENTENCE_CODED, sentence, coding, clean_text(note))
+    given = {}
+    for name, answer in (answers or {"": label}).items():
+        reading = reading_of(actor.corpus, question=name)
+        given[reading.question.key] = reading.label_named(answer).key
+    codings = _codings_for(actor, summaries, given)
+    reservations.release(actor, QUEUE, summaries[0].sentence)
+    return _record_answers(actor, Action.SENTENCE_CODED, summaries, codings, clean_text(note))
 
 
-def code_offered_sentence(actor: Actor, *, sentence_id: int, label: str, note: str = "") -> Entry:
+def code_offered_sentence(actor: Actor, *, sentence_id: int, **content: Any) -> Entry:
     """Whoever codes blind does not choose which sentences get their vote. The trail marks the others."""
     if not (
         actor.sees_labels
@@ -102,16 +172,19 @@ def code_offered_sentence(actor: Actor, *, sentence_id: int, label: str, note: s
         or CoderLabel.objects.filter(sentence=sentence_id, coder=actor.name).exists()
     ):
         raise NotAllowed(_("This sentence was not handed to you."))
-    return code_sentence(actor, sentence_id=sentence_id, label=label, note=note)
+    return code_sentence(actor, sentence_id=sentence_id, **content)
 
 
 @action(Role.CODER)
 def undo_label(actor: Actor, *, sentence_id: int) -> Entry:
-    """Takes back the coder's latest label. If that had replaced one of theirs, the earlier one returns."""
-    sentence = sentence_in(actor, sentence_id)
-    given = coding_steps(actor.corpus, sentence).get(actor.name)
+    """Takes back all that the coder's latest step answered. What it had replaced of theirs returns."""
+    summaries = summaries_in(actor, sentence_id)
+    given = coding_steps(actor.corpus, summaries[0].sentence).get(actor.name)
     if given is None:
         raise Conflict(_("You have no label on this sentence to undo."))
-    before = Move.objects.filter(sentence=sentence, entry=given.number).values_list("coded_before", flat=True)
-    reservations.hold(actor, QUEUE, [sentence.pk])
-    return _record_label(actor, Action.LABEL_UNDONE, sentence, _own(actor, before.first() or sentence.coded))
+    its = {"sentence": sentence_id, "entry": given.number}
+    before = dict(Move.objects.filter(**its).values_list("question", "coded_before"))
+    answered = CoderLabel.objects.filter(**its).order_by("id").values_list("question", flat=True)
+    earlier = {key: _own(actor, before.get(key, summaries[key].coded)) for key in answered}
+    reservations.hold(actor, QUEUE, [sentence_id])
+    return _record_answers(actor, Action.LABEL_UNDONE, summaries, earlier)

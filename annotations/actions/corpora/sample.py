@@ -10,7 +10,7 @@ from annotations.actions.accounts.members import set_member
 from annotations.actions.disputes.objections import file_objection
 from annotations.actions.importing.imports import NewCorpus, import_batch
 from annotations.actions.importing.parlasent import PURPOSE, RULE_FILE
-from annotations.codebook.codebook import read_rule_file
+from annotations.codebook.drafts import read_rule_file
 from annotations.formats.dataset import Dataset, Record
 from annotations.formats.shipped import DATA_DIR
 from annotations.formats.tables.text import source_file
@@ -61,7 +61,7 @@ def load_sample() -> None:
     if Corpus.objects.filter(slug=SLUG, head__gt=0).exists():
         return
     codebook = read_rule_file(RULE_FILE)
-    dataset = _dataset([label.name for label in codebook.labels])
+    dataset = _dataset([label.name for label in codebook.questions[0].labels])
     corpus = import_batch(None, SLUG, dataset, NewCorpus(codebook, TITLE, PURPOSE)).corpus
     # Inactive accounts cannot sign in, and get no password link.
     accounts = [

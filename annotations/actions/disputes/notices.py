@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from annotations import trail
 from annotations.actions.accounts.tokens import token_digest
-from annotations.actions.base import action, clean_text, sentence_in
+from annotations.actions.base import action, at_issue, clean_text
 from annotations.actions.erasure import wipe
 from annotations.models import Action, Entry, Notice, Role
 from annotations.permissions import Actor
@@ -36,14 +36,25 @@ def _record_link(actor: Actor, notice: Notice, *, token: str, days: int) -> Entr
     if actor.user:
         notice.issuers.add(actor.user)
     details = {"notice": notice.pk, "expires": notice.expires.isoformat(timespec="seconds")}
-    return trail.append(actor, Action.NOTICE_ISSUED, sentence=notice.sentence, details=details, rows=rows)
+    return trail.append(
+        actor,
+        Action.NOTICE_ISSUED,
+        sentence=notice.sentence,
+        question=actor.corpus.rule.codebook.by_key[notice.question],
+        details=details,
+        rows=rows,
+    )
 
 
 @action(Role.ADMIN)
-def _issue(actor: Actor, *, sentence_id: int, contact: str, days: int, token: str) -> Entry:
-    sentence = sentence_in(actor, sentence_id)
+def _issue(
+    actor: Actor, *, sentence_id: int, contact: str, days: int, token: str, question: str | None
+) -> Entry:
+    _reading, summary = at_issue(actor, sentence_id, question)
     contact = clean_text(contact, if_missing=_("Say who gets this notice."))
-    notice = Notice(corpus=actor.corpus, sentence=sentence, contact=contact)
+    notice = Notice(
+        corpus=actor.corpus, sentence=summary.sentence, question=summary.question, contact=contact
+    )
     return _record_link(actor, notice, token=token, days=days)
 
 
@@ -53,11 +64,11 @@ def _renew(actor: Actor, *, notice_id: int, token: str) -> Entry:
 
 
 def issue_notice(
-    actor: Actor, *, sentence_id: int, contact: str, days: int = USUAL_DAYS
+    actor: Actor, *, sentence_id: int, contact: str, days: int = USUAL_DAYS, question: str | None = None
 ) -> tuple[Notice, str]:
     """The notice and its token, which is stored nowhere."""
     token = _token_for(actor)
-    entry = _issue(actor, sentence_id=sentence_id, contact=contact, days=days, token=token)
+    entry = _issue(actor, sentence_id=sentence_id, contact=contact, days=days, token=token, question=question)
     return notice_in(actor.corpus, entry.facts["notice"]), token
 
 

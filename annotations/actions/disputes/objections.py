@@ -7,13 +7,14 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotations import trail
-from annotations.actions.base import action, clean_text, refuse_if_out_of_date, sentence_in
+from annotations.actions.base import action, at_issue, clean_text, refuse_if_out_of_date
 from annotations.actions.disputes.mail import announce
 from annotations.actions.disputes.reviews import review_of
 from annotations.actions.references import change_reference
 from annotations.actions.summaries import summarise_afresh
-from annotations.models import Action, Entry, Notice, Objection, Recorded, Role, Sentence
+from annotations.models import Action, Entry, Notice, Objection, Recorded, Role, Summary
 from annotations.permissions import DISCUSSANTS, Actor, filed_it, is_party, why_not_decide
+from annotations.queries.coding.stages import is_asked
 from annotations.queries.disputes.cases import (
     REJECTED,
     UPHELD,
@@ -23,7 +24,6 @@ from annotations.queries.disputes.cases import (
     why_not_appeal,
 )
 from annotations.queries.disputes.notices import steps_in_the_last_day
-from annotations.queries.reading import reading_of
 from annotations.refusals import Conflict, Invalid, NotAllowed, TooOften
 
 DECISIONS: dict[tuple[str, str], str] = {
@@ -34,61 +34,71 @@ DECISIONS: dict[tuple[str, str], str] = {
 }
 
 
-def _open_case(actor: Actor, objection_id: int, *, statuses: Sequence[str]) -> tuple[Objection, Sentence]:
+def _open_case(actor: Actor, objection_id: int, *, statuses: Sequence[str]) -> tuple[Objection, Summary]:
     objection = objection_in(actor.corpus, objection_id, notice=actor.notice)
-    sentence = sentence_in(actor, objection.sentence_id)
+    _reading, summary = at_issue(actor, objection.sentence_id, objection.question)
     if objection.status not in statuses:
         steps = case_entries(actor.corpus, objection).filter(action__in=Objection.STATUS_AFTER)
         message = _("That cannot be done, because this objection is now %(status)s.")
         raise Conflict(message % {"status": objection.status_name}, [steps.last()])
-    return objection, sentence
+    return objection, summary
 
 
-def _record_step(actor: Actor, step: str, objection: Objection, sentence: Sentence, **content: Any) -> Entry:
+def _record_step(actor: Actor, step: str, objection: Objection, summary: Summary, **content: Any) -> Entry:
+    sentence, question = summary.sentence, actor.corpus.rule.codebook.by_key[summary.question]
     if actor.notice and steps_in_the_last_day(actor, sentence.record_id) >= Notice.STEPS_A_DAY:
         raise TooOften(_("This link has been used as often as it may be in 24 hours. Try again tomorrow."))
     objection.status, objection.status_since = Objection.STATUS_AFTER[step], timezone.now()
     if objection.pk:
         objection.save()
-    entry = trail.append(actor, step, sentence=sentence, objection=objection, **content)
-    summarise_afresh(entry, sentence)
+    entry = trail.append(actor, step, sentence=sentence, question=question, objection=objection, **content)
+    summarise_afresh(entry, summary)
     announce(entry, objection)
     return entry
 
 
 @action(Role.REVIEWER, notice=True)
-def file_objection(actor: Actor, *, sentence_id: int, label: str, justification: str) -> Entry:
-    sentence = sentence_in(actor, sentence_id)
+def file_objection(
+    actor: Actor, *, sentence_id: int, label: str, justification: str, question: str | None = None
+) -> Entry:
+    reading, summary = at_issue(actor, sentence_id, question)
+    sentence = summary.sentence
     refuse_if_out_of_date(actor, sentence)
     if not label:
         raise Invalid(_("Choose the label that you propose."))
-    reading = reading_of(actor.corpus)
-    proposed, state = reading.label_named(label), sentence.state_group.state
+    proposed, state = reading.label_named(label), summary.state
+    if is_asked(actor.corpus, state) is False:
+        raise Invalid(
+            _("This question is not asked of this sentence. Object to the answer that it rests on.")
+        )
     justification = clean_text(justification, if_missing=_("An objection needs a justification."))
-    if reading.codebook.read_given(state.reference, state.reference_rule) == proposed:
+    if reading.question.read_given(state.reference, state.reference_rule) == proposed:
         raise Invalid(
             _("%(label)s is already the reference. Propose another label.") % {"label": proposed.name}
         )
     objection = Objection(
         sentence=sentence,
+        question=summary.question,
         label=proposed.key,
         rule_version=reading.rule.version,
         filed_by=actor.user,
         notice=actor.notice,
         filed_at=timezone.now(),
     )
-    alike = Objection.objects.filter(sentence=sentence, label=proposed.key, status__in=Objection.PENDING)
+    alike = Objection.objects.filter(
+        sentence=sentence, question=summary.question, label=proposed.key, status__in=Objection.PENDING
+    )
     if alike.filter(filed_by=actor.user, notice=actor.notice).exists():
         raise Conflict(_("Your objection proposing this label is already waiting for a decision."))
     rows: list[Recorded] = [objection]
     if actor.user:
-        rows.append(review_of(actor, sentence, confirmed=False))
+        rows.append(review_of(actor, reading, sentence, confirmed=False))
     return _record_step(
         actor,
         Action.OBJECTION_FILED,
         objection,
-        sentence,
-        old=reading.codebook.name_now(state.reference),
+        summary,
+        old=reading.question.name_now(state.reference),
         new=proposed.name,
         reason=justification,
         rows=rows,
@@ -97,11 +107,11 @@ def file_objection(actor: Actor, *, sentence_id: int, label: str, justification:
 
 @action(Role.REVIEWER, notice=True)
 def withdraw_objection(actor: Actor, *, objection_id: int) -> Entry:
-    objection, sentence = _open_case(actor, objection_id, statuses=[Objection.Status.OPEN])
+    objection, summary = _open_case(actor, objection_id, statuses=[Objection.Status.OPEN])
     if not filed_it(actor, objection):
         raise NotAllowed(_("Only whoever filed an objection can withdraw it."))
-    refuse_if_out_of_date(actor, sentence)
-    return _record_step(actor, Action.OBJECTION_WITHDRAWN, objection, sentence)
+    refuse_if_out_of_date(actor, summary.sentence)
+    return _record_step(actor, Action.OBJECTION_WITHDRAWN, objection, summary)
 
 
 @action(Role.ADJUDICATOR)
@@ -109,25 +119,25 @@ def decide_objection(
     actor: Actor, *, objection_id: int, outcome: str, reason: str, rule_gap: bool = False
 ) -> Entry:
     """Decides an objection or its appeal. Either way, the outcome refers to the proposed label."""
-    objection, sentence = _open_case(actor, objection_id, statuses=Objection.PENDING)
+    objection, summary = _open_case(actor, objection_id, statuses=Objection.PENDING)
     if why_not := why_not_decide(actor, objection):
         raise NotAllowed(why_not)
-    refuse_if_out_of_date(actor, sentence)
+    refuse_if_out_of_date(actor, summary.sentence)
     if outcome not in (UPHELD, REJECTED):
         raise Invalid(_("The outcome is “upheld” or “rejected”."))
     reason = clean_text(reason, if_missing=_("A decision needs a reason."))
-    codebook, before = actor.corpus.rule.codebook, sentence.state_group.state
-    if outcome == UPHELD and codebook.read(objection.label) is None:
+    question, before = actor.corpus.rule.codebook.by_key[objection.question], summary.state
+    if outcome == UPHELD and question.read(objection.label) is None:
         raise Invalid(_("The proposed label has been retired from the coding rule, so it cannot be upheld."))
 
-    details: dict[str, Any] = {"proposed": codebook.name_now(objection.label)}
+    details: dict[str, Any] = {"proposed": question.name_now(objection.label)}
     if is_party(actor, objection):
         details["self_decided"] = True
     if rule_gap:
         details["rule_gap"] = objection.rule_gap = True
     after, rows = before, []
     if new := reference_after(actor.corpus, objection, outcome):
-        after, rows = before.with_reference(*new), [change_reference(sentence, new)]
+        after, rows = before.with_reference(*new), [change_reference(summary, new)]
     step = DECISIONS[objection.status, outcome]
     if objection.status == Objection.Status.OPEN:
         objection.decided_by = actor.user
@@ -136,9 +146,9 @@ def decide_objection(
         actor,
         step,
         objection,
-        sentence,
-        old=codebook.name_now(before.reference),
-        new=codebook.name_now(after.reference),
+        summary,
+        old=question.name_now(before.reference),
+        new=question.name_now(after.reference),
         reason=reason,
         details=details,
         rows=rows,
@@ -147,13 +157,13 @@ def decide_objection(
 
 @action(Role.REVIEWER, notice=True)
 def appeal_decision(actor: Actor, *, objection_id: int, justification: str) -> Entry:
-    objection, sentence = _open_case(actor, objection_id, statuses=Objection.APPEALABLE)
+    objection, summary = _open_case(actor, objection_id, statuses=Objection.APPEALABLE)
     if why_not := why_not_appeal(actor, objection):
         raise NotAllowed(why_not)
-    refuse_if_out_of_date(actor, sentence)
+    refuse_if_out_of_date(actor, summary.sentence)
     justification = clean_text(justification, if_missing=_("An appeal needs a justification."))
     objection.appealed_by = actor.user
-    return _record_step(actor, Action.APPEAL_FILED, objection, sentence, reason=justification)
+    return _record_step(actor, Action.APPEAL_FILED, objection, summary, reason=justification)
 
 
 @action(*DISCUSSANTS)

@@ -3,15 +3,15 @@
 from django.utils.translation import gettext as _
 
 from annotations import trail
-from annotations.actions.base import action, corpus_transaction, refuse_if_out_of_date, sentence_in
+from annotations.actions.base import action, at_issue, corpus_transaction, refuse_if_out_of_date, sentence_in
 from annotations.actions.reservations import hand_out, hold, release
-from annotations.actions.summaries import summarise_afresh, update_summary
+from annotations.actions.summaries import Change, summarise_afresh, update_summaries
 from annotations.models import Action, Entry, Review, Role, Sentence
 from annotations.permissions import Actor
 from annotations.queries.corpora.sentences import see_sentence
 from annotations.queries.disputes.review_queue import awaiting_review
-from annotations.queries.reading import reading_of
-from annotations.queries.undo import own_steps
+from annotations.queries.reading import Reading, reading_of
+from annotations.queries.undo import key_if_named, own_steps, undoable_confirmation
 from annotations.refusals import Conflict
 
 QUEUE = "review"
@@ -21,56 +21,63 @@ def take_next_review(actor: Actor, *, skipping: int | None = None, after: int = 
     """The id of a sent sentence that nobody has reviewed or is reviewing, now held for this reviewer."""
     with corpus_transaction(actor, Role.REVIEWER):
         reading = reading_of(actor.corpus)
-        waiting = [sentences for _size, sentences in awaiting_review(reading).querysets()]
+        waiting = list(awaiting_review(reading).ids())
         if reading.model and after:
             # No index leads to what a model sends, so this spares a walk through all that is done.
-            waiting = [*(sentences.filter(id__gt=after) for sentences in waiting), *waiting]
+            waiting = [*(ids.filter(sentence__gt=after) for ids in waiting), *waiting]
         return hand_out(actor, QUEUE, waiting, skipping=skipping)
 
 
-def review_of(actor: Actor, sentence: Sentence, *, confirmed: bool) -> Review:
+def review_of(actor: Actor, reading: Reading, sentence: Sentence, *, confirmed: bool) -> Review:
     """The row that records what this reviewer was shown."""
     release(actor, QUEUE, sentence)
     return Review(
         sentence=sentence,
+        question=reading.question.key,
         reviewer=actor.user,
         confirmed=confirmed,
-        rule_version=actor.corpus.rule.version,
-        policy_version=actor.corpus.policy.version,
-        score=see_sentence(reading_of(actor.corpus), id=sentence.pk).standing.score,
+        rule_version=reading.rule.version,
+        policy_version=reading.policy.version,
+        score=see_sentence(reading, id=sentence.pk).standing.score if reading.is_routed else None,
     )
 
 
 @action(Role.REVIEWER)
-def confirm_sentence(actor: Actor, *, sentence_id: int) -> Entry:
-    sentence = sentence_in(actor, sentence_id)
-    refuse_if_out_of_date(actor, sentence)
-    state = sentence.state_group.state
-    reference = actor.corpus.rule.codebook.name_now(state.reference)
-    review = review_of(actor, sentence, confirmed=True)
+def confirm_sentence(actor: Actor, *, sentence_id: int, question: str | None = None) -> Entry:
+    reading, summary = at_issue(actor, sentence_id, question)
+    refuse_if_out_of_date(actor, summary.sentence)
+    reference = reading.question.name_now(summary.state.reference)
+    review = review_of(actor, reading, summary.sentence, confirmed=True)
     entry = trail.append(
         actor,
         Action.REVIEW_CONFIRMED,
-        sentence=sentence,
+        sentence=summary.sentence,
+        question=reading.question,
         old=reference,
         new=reference,
         details={"score": review.score},
         rows=[review],
     )
-    update_summary(entry, sentence, state._replace(reviewed=True))
+    update_summaries(entry, [Change(summary, summary.state._replace(reviewed=True))])
     return entry
 
 
 @action(Role.REVIEWER)
-def undo_confirmation(actor: Actor, *, sentence_id: int) -> Entry:
-    """The sentence waits for review again, unless another review of it stands."""
+def undo_confirmation(actor: Actor, *, sentence_id: int, question: str | None = None) -> Entry:
+    """Of the named question, or else the latest. The sentence waits again, unless another review stands."""
     sentence = sentence_in(actor, sentence_id)
-    confirmations = [entry.number for entry in own_steps(actor, sentence, Action.REVIEW_CONFIRMED)]
-    if not confirmations:
+    latest = undoable_confirmation(actor, sentence, key_if_named(actor.corpus, question))
+    if latest is None:
         raise Conflict(_("You have no confirmation of this sentence to undo."))
+    reading, summary = at_issue(actor, sentence_id, latest.question)
+    undone = [each.number for each in own_steps(actor, sentence, Action.REVIEW_CONFIRMED, latest.question)]
     hold(actor, QUEUE, [sentence.pk])
     entry = trail.append(
-        actor, Action.CONFIRMATION_UNDONE, sentence=sentence, details={"undoes": confirmations}
+        actor,
+        Action.CONFIRMATION_UNDONE,
+        sentence=sentence,
+        question=reading.question,
+        details={"undoes": undone},
     )
-    summarise_afresh(entry, sentence)
+    summarise_afresh(entry, summary)
     return entry

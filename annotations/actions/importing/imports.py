@@ -12,6 +12,7 @@ from annotations.actions.accounts.members import grant_roles
 from annotations.actions.importing.batch_rows import BatchRows
 from annotations.actions.importing.staging import Progress, no_progress, staged_batch, turn
 from annotations.codebook.codebook import Codebook
+from annotations.codebook.question import Question
 from annotations.formats.dataset import Dataset
 from annotations.formats.sources.splits import Leakage
 from annotations.models import Action, Corpus, Entry, Policy, Role, Rule
@@ -22,7 +23,7 @@ from annotations.queries.importing.file_labels import content_digest, rule_at_fi
 from annotations.queries.importing.leakage import leakage_of, leakage_with
 from annotations.queries.importing.table_moves import cell_changes, cells_of, describe_moves
 from annotations.queries.reading import reading_of
-from annotations.refusals import Invalid, NotAllowed
+from annotations.refusals import Conflict, Invalid, NotAllowed
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,13 @@ class NewCorpus:
     votes: tuple[str, ...] = ()  # label keys; the target's if empty
     min_coders: int = 2
     threshold: float = 0.5
+    question: str = ""  # that the policy routes on
+
+    @property
+    def routed(self) -> Question:
+        """The question that is named, or else the first with a target, or else the first."""
+        asked = self.codebook.questions
+        return self.codebook.find(self.question) or next((each for each in asked if each.target), asked[0])
 
     def rule(self) -> Rule:
         return Rule(version=1, content=self.codebook.as_json())
@@ -88,6 +96,9 @@ class Imported:
             "references_recoded": gettext_noop(
                 "References confirmed under their changed meaning: %(count)s."
             ),
+            "not_asked": gettext_noop(
+                "Answers passed over because the coder’s earlier answer rules the question out: %(count)s."
+            ),
             "labels_kept": gettext_noop(
                 "Coder labels passed over because that coder has labelled the sentence here: %(count)s."
             ),
@@ -95,8 +106,8 @@ class Imported:
                 "References passed over because the sentence’s was set here: %(count)s."
             ),
             "descriptions_kept": gettext_noop(
-                "Known sentences that keep their first split, document and attributes, though the file gives "
-                "others: %(count)s. To use those, import into a new corpus."
+                "Known sentences that keep their first split, document, context and attributes, though the "
+                "file gives others: %(count)s. To use those, import into a new corpus."
             ),
         }
         counted = {remark: self.counts[name] for name, remark in remarks.items() if self.counts[name]}
@@ -119,14 +130,14 @@ def corpus_to_import_into(user: User | None, slug: str) -> Corpus:
 def _additions(
     corpus: Corpus, dataset: Dataset, new_corpus: NewCorpus | None, coded_under: int | None = None
 ) -> Additions:
-    if coded_under and corpus.head:
-        return Additions(corpus, dataset, corpus.rule, Rule.objects.get(corpus=corpus, version=coded_under))
     if corpus.head:
-        return Additions(corpus, dataset, corpus.rule, rule_at_first_import(corpus, dataset))
+        rules = Rule.objects.filter(corpus=corpus)
+        then = rules.get(version=coded_under) if coded_under else rule_at_first_import(corpus, dataset)
+        return Additions(corpus, dataset, corpus.rule, then, reading_of(corpus).question)
     if new_corpus is None:
         raise Invalid(_("A new corpus needs a coding rule."))
     rule = new_corpus.rule()
-    return Additions(corpus, dataset, rule, rule)
+    return Additions(corpus, dataset, rule, rule, new_corpus.routed)
 
 
 def preview_batch(
@@ -147,13 +158,14 @@ def preview_batch(
 
 
 def _found(actor: Actor, new_corpus: NewCorpus) -> None:
-    corpus, codebook = actor.corpus, new_corpus.codebook
+    corpus, question = actor.corpus, new_corpus.routed
     corpus.title = new_corpus.title or corpus.slug
     corpus.save(update_fields=["title"])
     corpus.rule = new_corpus.rule()
     corpus.policy = Policy(
         version=1,
-        votes=list(new_corpus.votes or codebook.target),
+        question=question.key,
+        votes=list(new_corpus.votes or question.target),
         min_coders=new_corpus.min_coders,
         threshold=float(new_corpus.threshold),
     )
@@ -195,7 +207,7 @@ def import_batch(
         batch.passport = {**dataset.passport, "notes": [asdict(note) for note in dataset.notes]}
         batch.counts = {
             **+additions.counts,
-            "coders": list(additions.coders),
+            "coders": additions.coders,
             "attributes": dataset.attribute_names if additions.counts["sentences"] else [],
             "documents": dict(documents),
             "lengths": {str(length): count for length, count in rows.lengths.items()},
@@ -205,6 +217,10 @@ def import_batch(
             is_new = not actor.corpus.head
             if new_corpus and is_new:
                 _found(actor, new_corpus)
+            if actor.corpus.rule.codebook.by_key.keys() != additions.codebook.by_key.keys():
+                raise Conflict(
+                    _("The coding rule gained a question meanwhile, so nothing was stored. Start again.")
+                )
             actor.corpus.last_sentence = rows.last_sentence
             details = {"files": batch.files, **+additions.counts}
             entry = trail.append(

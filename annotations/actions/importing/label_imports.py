@@ -23,6 +23,7 @@ from annotations.permissions import Actor, actor_in
 from annotations.problems import BadFile, Problem, gettext_noop
 from annotations.queries.importing.namesakes import Namesake, namesakes
 from annotations.queries.importing.spellings import rename_coders, respell
+from annotations.queries.reading import reading_of
 from annotations.refusals import Refusal
 
 
@@ -41,11 +42,11 @@ def _new_corpus(dataset: Dataset, codebook: Codebook) -> NewCorpus:
     settings = dataset.settings
     if settings is None:
         return NewCorpus(codebook)
-    votes = [label.key for name in settings.votes if (label := codebook.find(name))]
+    votes = [label.key for name in settings.votes if (label := codebook.questions[0].find(name))]
     return NewCorpus(
         codebook,
         purpose=str((settings.policy or {}).get("purpose", "")),
-        votes=tuple(votes) if set(codebook.target) == set(settings.target) else (),
+        votes=tuple(votes) if set(codebook.questions[0].target) == set(settings.target) else (),
         min_coders=settings.least_coders,
         threshold=settings.threshold,
     )
@@ -60,7 +61,7 @@ def _match_names(
     user: User | None, corpus: Corpus, dataset: Dataset, codebook: Codebook, same_person: Mapping[str, bool]
 ) -> list[Namesake]:
     """Gives labels, coders and attributes the names that they are stored under."""
-    respell(dataset, corpus, codebook)
+    respell(dataset, corpus, codebook.questions[0])
     found = namesakes(corpus, dataset, user, same_person)
     if found:
         rename_coders(dataset, {each.coder: each.stored_as for each in found})
@@ -119,11 +120,11 @@ def _store(
 
 
 def _route_by_model(actor: Actor, model: str) -> None:
-    policy, codebook = actor.corpus.policy, actor.corpus.rule.codebook
+    policy, question = actor.corpus.policy, reading_of(actor.corpus).question
     reason = _("The imported export was scored by this model.")
     publish_policy(
         actor,
-        votes=list(map(codebook.name_of, policy.votes)),
+        votes=list(map(question.name_of, policy.votes)),
         min_coders=policy.min_coders,
         threshold=policy.threshold,
         model=model,

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from annotations.actions.importing.imports import Imported, NewCorpus, corpus_to_import_into, import_batch
 from annotations.actions.importing.staging import Progress, no_progress
-from annotations.codebook.codebook import read_rule_file
+from annotations.codebook.drafts import read_rule_file
 from annotations.formats.shipped import FIXTURES_DIR
 from annotations.formats.sources.parlasent import download_parlasent, read_parlasent
 from annotations.problems import Problem, gettext_noop

@@ -23,6 +23,7 @@ from annotations.models import (
     Role,
     Sentence,
     StateGroup,
+    Summary,
 )
 from annotations.models.database import any_of, pages_of, refresh_statistics
 from annotations.models.search_index import remove_from_index
@@ -77,6 +78,7 @@ def _clear_away(batch: Batch, after_each_turn: Callable[[], None] = lambda: None
             with transaction.atomic():
                 if model is Sentence:
                     remove_from_index(rows)
+                    Summary.objects.filter(sentence__in=rows).delete()
                 rows.delete()
             after_each_turn()
             time.sleep(CLEARING_PAUSE_SECONDS)

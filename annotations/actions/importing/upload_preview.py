@@ -101,12 +101,12 @@ def preview_upload(
         outcome = preview_labels(user, slug, dataset, same_person)
     except BadFile as error:
         return replace(shown, problems=for_a_page(error.problems, path.name))
-    uses, codebook = _uses(dataset), outcome.codebook
+    uses, question = _uses(dataset), outcome.codebook.questions[0]
     return replace(
         shown,
-        labels=[(label.name, label.group, uses[label_key(label.name)]) for label in codebook.labels],
-        target=list(map(codebook.name_of, codebook.target)),
-        is_scale=codebook.is_scale,
+        labels=[(label.name, label.group, uses[label_key(label.name)]) for label in question.labels],
+        target=list(map(question.name_of, question.target)),
+        is_scale=question.is_scale,
         namesakes=list(outcome.namesakes),
         result=outcome.result,
         notes=for_a_page(outcome.notes, path.name),

@@ -24,13 +24,16 @@ def publish_policy(
     model: str | None,
     purpose: str,
     reason: str,
+    question: str | None = None,
 ) -> Entry:
     """`votes` are label names. `model` is `name` or `name@2`, or empty to route by the votes."""
     refuse_if_out_of_date(actor)
     corpus, earlier = actor.corpus, actor.corpus.policy
     purpose = clean_text(purpose, if_missing=_("Say what the policy is for."))
     reason = clean_text(reason, if_missing=_("A new version needs a reason."))
-    after = propose_policy(corpus, votes=votes, min_coders=min_coders, threshold=threshold, model=model)
+    after = propose_policy(
+        corpus, votes=votes, min_coders=min_coders, threshold=threshold, model=model, question=question
+    )
     new_purpose = purpose != earlier.purpose
     if not new_purpose and replace(after, policy=earlier) == reading_of(corpus):
         raise Invalid(_("Nothing differs from version %(version)s.") % {"version": earlier.version})

@@ -21,7 +21,14 @@ from annotations.models import Action, Entry, Reservation, Role, Sentence, SpotL
 from annotations.permissions import Actor
 from annotations.queries.audit.entries import entries_of
 from annotations.queries.reading import reading_of
-from annotations.queries.spot_checks.items import Item, Stage, open_items, to_code, to_reconcile
+from annotations.queries.spot_checks.items import (
+    Item,
+    Stage,
+    of_first_question,
+    open_items,
+    to_code,
+    to_reconcile,
+)
 from annotations.queries.spot_checks.undo import reconciled_by
 from annotations.refusals import Conflict, Invalid, NotAllowed
 
@@ -69,7 +76,8 @@ def _record(
         step,
         sentence=sentence,
         old=earlier.name if earlier else "",
-        new=rule.codebook.name_now(key),
+        question=items[0].question,
+        new=items[0].question.name_now(key),
         reason=reason,
         details=details | {"spot_checks": [item.check_number for item in items]},
         rows=[
@@ -92,10 +100,11 @@ def code_spot_sentence(actor: Actor, *, sentence_id: int, label: str, note: str 
     items = _still_open(actor, sentence)
     if not items or not reservations.was_offered(actor, CODING, sentence_id):
         raise NotAllowed(_("This sentence was not handed to you, or its coding has ended."))
-    key = reading_of(actor.corpus).label_named(label).key
     reservations.release(actor, CODING, sentence)
     # A label that comes after its reservation ran out still counts, though others have taken its place.
     awaiting = [item for item in items if item.awaits(actor.name)] or items
+    awaiting = of_first_question(awaiting)
+    key = reading_of(actor.corpus, question=awaiting[0].question.key).label_named(label).key
     return _record(
         actor,
         Action.SPOT_CODED,
@@ -124,7 +133,10 @@ def take_next_spot_dispute(actor: Actor, *, skipping: int | None = None) -> int 
     with corpus_transaction(actor, Role.ADJUDICATOR):
         disputed = Sentence.objects.filter(spot_items__in=[item.id for item in to_reconcile(actor)])
         return reservations.hand_out(
-            actor, RECONCILING, [disputed.order_by("spot_items__id")], skipping=skipping
+            actor,
+            RECONCILING,
+            [disputed.order_by("spot_items__id").values_list("id", flat=True)],
+            skipping=skipping,
         )
 
 
@@ -135,7 +147,7 @@ def reconcile_spot_sentence(actor: Actor, *, sentence_id: int, label: str, reaso
     if actor.seen_entry is not None:
         later = entries_of(actor.corpus).filter(record_id=sentence.record_id, number__gt=actor.seen_entry)
         refuse_if_missed([entry for entry in later if "spot_checks" in entry.facts])
-    items = to_reconcile(actor, sentence=sentence)
+    items = of_first_question(to_reconcile(actor, sentence=sentence))
     if not items:
         raise Conflict(_("No open spot check has this sentence waiting for reconciliation."))
     if not label:
@@ -145,7 +157,7 @@ def reconcile_spot_sentence(actor: Actor, *, sentence_id: int, label: str, reaso
         Action.SPOT_RECONCILED,
         sentence,
         items,
-        reading_of(actor.corpus).label_named(label).key,
+        reading_of(actor.corpus, question=items[0].question.key).label_named(label).key,
         reason=clean_text(reason, if_missing=_("A reconciliation needs a reason.")),
         coded_it_too=any(actor.name in item.labels for item in items),
     )

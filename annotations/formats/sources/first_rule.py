@@ -2,9 +2,11 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from typing import Any
 
-from annotations.codebook.codebook import SCALE, Codebook, Label, Retired, codebook_from_draft
-from annotations.codebook.revision import draft_of
+from annotations.codebook.codebook import Codebook
+from annotations.codebook.drafts import codebook_from_draft, draft_of
+from annotations.codebook.question import SCALE, Label, Question, Retired
 from annotations.formats.dataset import Dataset
 from annotations.formats.sources.label_names import in_natural_order, label_key, propose_target
 from annotations.problems import gettext_noop, refusal
@@ -16,7 +18,6 @@ TOO_FEW_LABELS = gettext_noop(
 LABEL_FLAGS = (
     "such as --labels Negative,Neutral,Positive --target Negative, or --rule; --coders or --reference"
 )
-NO_TARGET = gettext_noop("The labels are: %(labels)s. Say which of them should be sent to review.")
 UNKNOWN_TARGET = gettext_noop(
     "The target “%(name)s” is not one of the labels, which are: %(labels)s. "
     "Correct the target, or list all the labels."
@@ -37,6 +38,10 @@ class RuleChoices:
     kind: str = ""
 
 
+def _with_first(codebook: Codebook, **parts: Any) -> Codebook:
+    return replace(codebook, questions=(replace(codebook.questions[0], **parts), *codebook.questions[1:]))
+
+
 def proposed_rule(dataset: Dataset) -> Codebook:
     """What the file itself suggests. It may lack labels and a target."""
     settings = dataset.settings
@@ -45,13 +50,15 @@ def proposed_rule(dataset: Dataset) -> Codebook:
         names = in_natural_order(
             {label_key(name): name for name in (*predicted, *dataset.label_names)}.values()
         )
-        return Codebook(tuple(Label(name, name, name) for name in names), tuple(propose_target(names)))
+        return Codebook(
+            (Question(tuple(Label(name, name, name) for name in names), tuple(propose_target(names))),)
+        )
     draft = settings.rule or {
         "labels": [{"name": name} for name in settings.labels],
         "target": settings.target,
     }
     retired = {name: Retired(name, None) for name in settings.to_recode}
-    return replace(codebook_from_draft(draft, file=dataset.files[0].name), retired=retired)
+    return _with_first(codebook_from_draft(draft, file=dataset.files[0].name), retired=retired)
 
 
 def _ordered_by_alphabet(names: list[str]) -> bool:
@@ -59,8 +66,9 @@ def _ordered_by_alphabet(names: list[str]) -> bool:
     return not are_numbers and names == in_natural_order(names)
 
 
-def first_rule(proposed: Codebook, choices: RuleChoices) -> Codebook:
+def first_rule(codebook: Codebook, choices: RuleChoices) -> Codebook:
     """Refuses, with what to add, unless the two together make a whole rule."""
+    proposed = codebook.questions[0]
     known = {label_key(label.name): label for label in proposed.labels}
     names = choices.labels or [label.name for label in proposed.labels]
     if len(names) < 2:
@@ -70,9 +78,6 @@ def first_rule(proposed: Codebook, choices: RuleChoices) -> Codebook:
         raise refusal(NO_ORDER, "", flag="--labels", labels=listed)
     target = choices.target or [name for name in proposed.target if label_key(name) in spelling]
     target = target or propose_target(names)
-    if not target:
-        example = f'"{names[0]}"' if " " in names[0] else names[0]
-        raise refusal(NO_TARGET, "", flag=f"such as --target={example}", labels=listed)
     for name in target:
         if label_key(name) not in spelling:
             raise refusal(UNKNOWN_TARGET, "", flag="--target, --labels", name=name, labels=listed)
@@ -83,12 +88,12 @@ def first_rule(proposed: Codebook, choices: RuleChoices) -> Codebook:
         return replace(label, key=name, name=name, group=choices.groups.get(name) or label.group)
 
     target_name = proposed.target_name if set(target) == set(proposed.target) else ""
-    chosen = replace(
-        proposed,
+    chosen = _with_first(
+        codebook,
         labels=tuple(map(described, names)),
         target=tuple(target),
         target_name=target_name,
         kind=choices.kind or proposed.kind,
     )
     retired = {key: each for key, each in proposed.retired.items() if label_key(key) not in spelling}
-    return replace(codebook_from_draft(draft_of(chosen)), retired=retired)
+    return _with_first(codebook_from_draft(draft_of(chosen)), retired=retired)

@@ -30,7 +30,7 @@ def label_key(name: str) -> str:
         return key.removeprefix("+")
     if not _NUMBER.fullmatch(key):
         return key
-    # Other zeros stay, since a codebook's 1.10 is not its 1.1.
+    # Other zeros stay, since a question's 1.10 is not its 1.1.
     whole = _WHOLE_NUMBER.fullmatch(key)
     key = (whole[1] if whole else key).removeprefix("+").replace(",", ".")
     return "0" if key == "-0" else key

@@ -264,7 +264,7 @@ class RecordReader:
         if is_rounded(later.record_id) and (at.coder == ABSENT or earlier.text != later.text):
             self._fault(ROUNDED_TO_ONE, later.line, at.id, value=later.record_id, first=earlier.line)
             return earlier
-        if earlier[:-1] == later[:-1]:
+        if earlier._replace(line=later.line) == later:
             self.rows_repeated += 1
             return earlier
         if at.coder == ABSENT:

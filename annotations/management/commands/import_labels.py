@@ -9,7 +9,8 @@ from django.core.management import CommandError
 
 from annotations.actions.importing.imports import corpus_to_import_into
 from annotations.actions.importing.label_imports import import_labels
-from annotations.codebook.codebook import KINDS, read_rule_file
+from annotations.codebook.drafts import read_rule_file
+from annotations.codebook.question import KINDS
 from annotations.formats.dataset import Dataset
 from annotations.formats.sources.first_rule import RuleChoices
 from annotations.formats.sources.labels import read_labels
@@ -85,7 +86,11 @@ class Command(base.Command):
         slug = into.slug
         rule = options["rule"] and read_rule_file(options["rule"])
         given = {part.name: options[part.name] for part in fields(ColumnMapping) if part.name in options}
-        named = label_names(into) or [*options["labels"], *options["target"], *(rule.by_key if rule else ())]
+        named = label_names(into) or [
+            *options["labels"],
+            *options["target"],
+            *([label.name for question in rule.questions for label in question.labels] if rule else ()),
+        ]
         dataset = read_labels(file, name=file.name, mapping=ColumnMapping(**given), named_labels=named)
         choices = RuleChoices(labels=options["labels"], target=options["target"], kind=options["kind"])
         same_person = dict.fromkeys(options["same_person"], True) | dict.fromkeys(
@@ -105,7 +110,7 @@ class Command(base.Command):
         )
         for note in outcome.notes:
             self.note(str(note))
-        codebook = outcome.codebook
+        codebook = outcome.codebook.questions[0]
         lines = (
             ["Dry run: nothing was stored. The first sentences:", *_first_rows(dataset)] if dry_run else []
         )

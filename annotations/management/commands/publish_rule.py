@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management import CommandError
 
 from annotations.actions.rules.rules import publish_rule
-from annotations.codebook.codebook import read_draft
+from annotations.codebook.drafts import read_draft
 from annotations.management import base
 from annotations.permissions import actor_in
 from annotations.queries.rules.proposals import propose_rule

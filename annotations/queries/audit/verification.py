@@ -11,6 +11,7 @@ from django.apps import apps
 from django.db.models import Count
 
 from annotations import trail
+from annotations.codebook.question import Question
 from annotations.formats.folding import fold_all
 from annotations.models import (
     Action,
@@ -21,8 +22,8 @@ from annotations.models import (
     Move,
     Objection,
     Recorded,
-    Sentence,
     StateGroup,
+    Summary,
 )
 from annotations.models.database import any_of, pages_of
 from annotations.models.search_index import unindexed
@@ -86,20 +87,22 @@ def _batch_seals(corpus: Corpus) -> dict[int | None, trail.Seal]:
     for model in _recorded_models():
         rows = model.objects.filter(corpus=corpus, entry=None)
         if issubclass(model, Importable):
-            for page in pages_of(rows, "pk", "batch", *model.SEALED):
+            for page in pages_of(rows, "pk", "batch", *model.sealed_fields()):
                 for batch, run in groupby(page, itemgetter(1)):
                     staged = batch in entry_of and entry_of[batch] is None
                     if not staged:
                         seals[entry_of.get(batch)].add(model, (row[2:] for row in run))
         elif model is not Batch:
-            seals[None].add(model, rows.values_list(*model.SEALED))
+            seals[None].add(model, rows.values_list(*model.sealed_fields()))
     return seals
 
 
 def _row_faults(corpus: Corpus) -> Iterator[Fault]:
     def rows_of(model: type[Recorded]) -> Iterator[tuple[int, Any, Any]]:
         rows = model.objects.filter(corpus=corpus, entry__isnull=False).order_by("entry", "pk")
-        return ((row[0], model, row[1:]) for row in rows.values_list("entry", *model.SEALED).iterator())
+        return (
+            (row[0], model, row[1:]) for row in rows.values_list("entry", *model.sealed_fields()).iterator()
+        )
 
     def differing(seal: str, recorded: str) -> str:
         tables = {part.partition(":")[0] for part in set(seal.split()) ^ set(recorded.split())}
@@ -140,8 +143,10 @@ def _objection_faults(corpus: Corpus) -> Iterator[Fault]:
                 )
 
 
-def _stored_moves(ids: list[int]) -> dict[int, list[tuple[Any, ...]]]:
-    moves = Move.objects.filter(sentence__in=any_of(ids), entry__isnull=False).order_by("id")
+def _stored_moves(ids: list[int], question: Question) -> dict[int, list[tuple[Any, ...]]]:
+    moves = Move.objects.filter(
+        sentence__in=any_of(ids), question=question.key, entry__isnull=False
+    ).order_by("id")
     by_sentence = defaultdict(list)
     for row in moves.values_list(
         "sentence", "entry", "before__packed", "coded_before", "after__packed", "coded_after"
@@ -151,25 +156,34 @@ def _stored_moves(ids: list[int]) -> dict[int, list[tuple[Any, ...]]]:
     return by_sentence
 
 
+def _question_faults(corpus: Corpus, question: Question, record_ids: dict[int, str]) -> Iterator[Fault]:
+    ids = list(record_ids)
+    recounted, moves = recount(corpus, ids, question), _stored_moves(ids, question)
+    summaries = Summary.objects.filter(
+        sentence__in=any_of(ids), question=question.key, corpus=corpus, state_group__question=question.key
+    )
+    stored = {row[0]: row[1:] for row in summaries.values_list("sentence", "state_group__packed", "coded")}
+    for pk, record_id in record_ids.items():
+        history = recounted[pk].history
+        if history[-1][1:] != stored.get(pk):
+            yield Fault(None, f"Sentence {record_id}: its summary does not match its labels and reference.")
+        elif moves[pk] != [(after[0], *before[1:], *after[1:]) for before, after in pairwise(history)]:
+            yield Fault(
+                None, f"Sentence {record_id}: its history, from which earlier figures come, was edited."
+            )
+
+
 def _summary_faults(corpus: Corpus) -> Iterator[Fault]:
-    sentences = Sentence.objects.filter(corpus=corpus, id__lte=corpus.last_sentence)
-    for page in pages_of(sentences, "id", "record_id", "text", "folded", "coded", "state_group__packed"):
-        ids = [row[0] for row in page]
-        recounted, moves = recount(corpus, ids), _stored_moves(ids)
-        refolded = fold_all([row[2] for row in page])
-        for (pk, record_id, _text, folded, coded, packed), expected in zip(page, refolded, strict=False):
-            history = recounted[pk].history
+    for page in pages_of(published(corpus), "id", "record_id", "text", "folded"):
+        for (_pk, record_id, _text, folded), expected in zip(
+            page, fold_all([row[2] for row in page]), strict=False
+        ):
             if folded != expected:
                 yield Fault(None, f"Sentence {record_id}: its text and its search form differ.")
-            if history[-1][1:] != (packed, coded):
-                yield Fault(
-                    None, f"Sentence {record_id}: its summary does not match its labels and reference."
-                )
-            elif moves[pk] != [(after[0], *before[1:], *after[1:]) for before, after in pairwise(history)]:
-                yield Fault(
-                    None, f"Sentence {record_id}: its history, from which earlier figures come, was edited."
-                )
-    counted = Counter(dict(sentences.values_list("state_group").annotate(Count("id"))))
+        for question in corpus.rule.codebook.by_key.values():
+            yield from _question_faults(corpus, question, {row[0]: row[1] for row in page})
+    summaries = Summary.objects.filter(corpus=corpus, sentence__lte=corpus.last_sentence)
+    counted = Counter(dict(summaries.values_list("state_group").annotate(Count("id"))))
     if counted != Counter(dict(StateGroup.objects.filter(corpus=corpus).values_list("id", "count"))):
         yield Fault(None, "The stored counts do not add up to the sentences.")
     current = (corpus.rule.version, corpus.policy.version)

@@ -111,7 +111,7 @@ def evaluate(reading: Reading, split: str) -> Evaluation:
                 counts[reading.class_of(tally.standing.reference), predicted] += tally.sentences
             else:
                 unplaced += tally.sentences
-    classes = list(dict.fromkeys(map(reading.class_of, reading.codebook.labels)))
+    classes = list(dict.fromkeys(map(reading.class_of, reading.question.labels)))
     return Evaluation(confusion, classes=class_table(counts, classes), unplaced=unplaced)
 
 
@@ -122,13 +122,19 @@ def locked_test(reading: Reading) -> LockedTest | None:
     if lock is None:
         return None
     first, latest = (
-        replace(reading_of(corpus, number), model=reading.model, threshold=lock.threshold)
+        replace(
+            reading_of(corpus, number, reading.question.key), model=reading.model, threshold=lock.threshold
+        )
         for number in (lock.entry, reading.entry)
     )
-    now = replace(latest, votes=latest.codebook.read_keys(lock.result["votes"]))
+    now = replace(latest, votes=latest.question.read_keys(lock.result["votes"]))
     then = replace(confusion_from(first, [], "test"), table=Table(**lock.result["table"]))
     corrections = Reference.objects.filter(
-        corpus=corpus, entry__gt=lock.entry, entry__lte=reading.entry, sentence__split="test"
+        question=reading.question.key,
+        corpus=corpus,
+        entry__gt=lock.entry,
+        entry__lte=reading.entry,
+        sentence__split="test",
     )
     entry = entries_of(corpus).get(number=lock.entry)
     return LockedTest(lock, entry, then, evaluate(now, "test"), corrections.count())

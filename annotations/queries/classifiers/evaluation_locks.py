@@ -56,7 +56,7 @@ def lock_caveats(reading: Reading) -> list[str]:
             "The same test predictions had been opened before as %(model)s, so this lock was not blind."
         )
         found.append(message % {"model": earlier})
-    read_keys = reading.codebook.read_keys
+    read_keys = reading.question.read_keys
     as_locked = lock.threshold, read_keys(lock.result["target"]), read_keys(lock.result["votes"])
     votes = reading.votes if lock.model.kind != lock.model.Kind.SCORE else as_locked[2]
     if (reading.threshold, reading.target, votes) != as_locked:

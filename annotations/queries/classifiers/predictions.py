@@ -6,7 +6,7 @@ from hashlib import sha256
 
 import orjson
 
-from annotations.codebook.codebook import Codebook
+from annotations.codebook.question import Question
 from annotations.formats.dataset import Predictions
 from annotations.formats.sources.label_names import label_key
 from annotations.models import Corpus, ModelVersion, Sentence
@@ -32,11 +32,11 @@ class Matched:
 
 
 def _stored_names(
-    predictions: Predictions, codebook: Codebook, problems: Problems
+    predictions: Predictions, question: Question, problems: Problems
 ) -> tuple[str, dict[float | str, str]]:
     """Whether the file holds groups or labels, and what is stored for each of its spellings."""
-    groups = {label_key(group): group for group in codebook.groups}
-    labels = {label_key(label.name): label.key for label in codebook.labels}
+    groups = {label_key(group): group for group in question.groups}
+    labels = {label_key(label.name): label.key for label in question.labels}
     used = {value: label_key(str(value)) for value in {row[1] for row in predictions.rows}}
     for kind, known in ((ModelVersion.Kind.GROUP, groups), (ModelVersion.Kind.LABEL, labels)):
         if known.keys() >= set(used.values()):
@@ -47,19 +47,19 @@ def _stored_names(
     if not faulty:
         faulty = {value for value, key in used.items() if key not in labels}
         message = _("“%(name)s” is a group, but other lines hold labels. Give only labels or only groups.")
-    label_names = ", ".join(label.name for label in codebook.labels)
+    label_names = ", ".join(label.name for label in question.labels)
     for _record_id, value, line in predictions.rows:
         if value in faulty:
-            problems.add(message, line, name=value, labels=label_names, groups=", ".join(codebook.groups))
+            problems.add(message, line, name=value, labels=label_names, groups=", ".join(question.groups))
     return "", {}
 
 
-def match_predictions(corpus: Corpus, predictions: Predictions) -> Matched:
+def match_predictions(corpus: Corpus, question: Question, predictions: Predictions) -> Matched:
     """Refuses unknown ids and names, line by line."""
     problems = Problems(", ".join(file.name for file in predictions.files))
     kind, names = ModelVersion.Kind.SCORE.value, None
     if predictions.kind == "name":
-        kind, names = _stored_names(predictions, corpus.rule.codebook, problems)
+        kind, names = _stored_names(predictions, question, problems)
     rows: list[Row] = []
     test_rows: list[Row] = []
     for start in range(0, len(predictions.rows), IDS_PER_LOOKUP):

@@ -3,29 +3,29 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from annotations.codebook.codebook import Codebook
+from annotations.codebook.question import Question
 from annotations.models import ReferencePath, Rule, State
 from annotations.models.reference import TAKEN_BACK, NewReference
 from annotations.models.summary import Coding
 
 
 def reference_by_agreement(
-    codebook: Codebook, rule_version: int, state: State, codings: Collection[Coding], *, coders_needed: int
+    question: Question, rule_version: int, state: State, codings: Collection[Coding], *, coders_needed: int
 ) -> NewReference | None:
     """Unanimous coders set the reference if none counts, and it goes when they no longer agree.
 
     None leaves the reference as it is. Labels and references that await recoding do not count.
     """
-    current = codebook.read_given(state.reference, state.reference_rule)
+    current = question.read_given(state.reference, state.reference_rule)
     # One that has outlasted an objection changes only by another, or a coder could overturn the decision.
     if current and (state.path != ReferencePath.AGREED or state.dispute == "closed"):
         return None
-    given = [label for each in codings if (label := codebook.read_given(each.key, each.rule_version))]
+    given = [label for each in codings if (label := question.read_given(each.key, each.rule_version))]
     labels = set(given)
     if len(given) >= coders_needed and len(labels) == 1:
         return None if current in labels else NewReference(given[0].key, rule_version, ReferencePath.AGREED)
     # Asking for more coders does not unmake an agreement; losing one of its labels does.
-    given_before = sum(not codebook.needs_recoding(*label) for label in state.labels)
+    given_before = sum(not question.needs_recoding(*label) for label in state.labels)
     if current and (labels != {current} or len(given) < min(coders_needed, given_before)):
         return NewReference("", rule_version, TAKEN_BACK)
     return None
@@ -39,11 +39,12 @@ class CodingTerms(NamedTuple):
 
     def agreement_in(self, state: State) -> NewReference | None:
         """For a sentence without a reference. One that awaits recoding is not replaced by old labels."""
+        question = self.rule.codebook.by_key[state.question]
         if state.reference:
             return None
         codings = [Coding("", *label) for label in state.labels]
         return reference_by_agreement(
-            self.rule.codebook, self.rule.version, state, codings, coders_needed=self.coders_needed
+            question, self.rule.version, state, codings, coders_needed=self.coders_needed
         )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from django.utils.translation import gettext as _
 
-from annotations.codebook.codebook import Codebook, Label
+from annotations.codebook.question import Label, Question
 from annotations.models import Action, Corpus, Entry, Objection, ReferencePath, Sentence, State
 from annotations.permissions import Actor
 from annotations.queries.audit.entries import entries_of
@@ -15,12 +15,25 @@ from annotations.refusals import Conflict, NotAllowed, Refusal
 MADE_BY_CODING = ("", ReferencePath.AGREED, ReferencePath.RECONCILED)
 
 
-def stale_labels(codebook: Codebook, state: State) -> list[tuple[str, int]]:
-    return [label for label in state.labels if codebook.needs_recoding(*label)]
+def question_of(corpus: Corpus, state: State) -> Question:
+    return corpus.rule.codebook.by_key[state.question]
 
 
-def reference_is_stale(codebook: Codebook, state: State) -> bool:
-    return bool(state.reference) and codebook.needs_recoding(state.reference, state.reference_rule)
+def is_asked(corpus: Corpus, state: State) -> bool | None:
+    """Whether the sentence needs an answer to the question. None while the one before it is unsettled."""
+    codebook, question = corpus.rule.codebook, question_of(corpus, state)
+    return codebook.find(question.name) is question and codebook.applies(question, state.premises)
+
+
+def stale_labels(corpus: Corpus, state: State) -> list[tuple[str, int]]:
+    question = question_of(corpus, state)
+    return [label for label in state.labels if question.needs_recoding(*label)]
+
+
+def reference_is_stale(corpus: Corpus, state: State) -> bool:
+    return bool(state.reference) and question_of(corpus, state).needs_recoding(
+        state.reference, state.reference_rule
+    )
 
 
 def labels_missing(corpus: Corpus, state: State) -> int:
@@ -29,24 +42,27 @@ def labels_missing(corpus: Corpus, state: State) -> int:
     One whose reference came from an import or an objection needs none, until a label of it needs recoding:
     new votes would otherwise change the figures of a finished data set.
     """
-    stale = len(stale_labels(corpus.rule.codebook, state))
+    if not is_asked(corpus, state):
+        return 0
+    stale = len(stale_labels(corpus, state))
     if state.path not in MADE_BY_CODING and not stale and not corpus.codes_referenced:
         return 0
     return max(0, corpus.coders_per_sentence - len(state.labels) + stale)
 
 
-def has_sound_reference(codebook: Codebook, state: State) -> bool:
-    return bool(state.reference) and not reference_is_stale(codebook, state)
+def has_sound_reference(corpus: Corpus, state: State) -> bool:
+    return bool(state.reference) and not reference_is_stale(corpus, state)
 
 
 def awaits_reconciliation(corpus: Corpus, state: State) -> bool:
-    settled = has_sound_reference(corpus.rule.codebook, state)
-    return not settled and state.dispute != "open" and not labels_missing(corpus, state)
+    settled = has_sound_reference(corpus, state)
+    waits = not settled and state.dispute != "open" and bool(is_asked(corpus, state))
+    return waits and not labels_missing(corpus, state)
 
 
-def _gap(codebook: Codebook, labels: Collection[Label]) -> tuple[int, ...]:
+def _gap(question: Question, labels: Collection[Label]) -> tuple[int, ...]:
     """On a scale, the steps between the outermost labels. Then how many groups and labels were chosen."""
-    positions = [codebook.positions[label.key] for label in labels if codebook.is_scale] or [0]
+    positions = [question.positions[label.key] for label in labels if question.is_scale] or [0]
     return max(positions) - min(positions), len({label.group for label in labels}), len(set(labels))
 
 
@@ -55,7 +71,7 @@ def awaiting_reconciliation(reading: Reading) -> Selection:
     return Selection(
         reading.by_votes,
         lambda standing: awaits_reconciliation(reading.corpus, standing.state),
-        rank=lambda standing: tuple(-part for part in _gap(reading.codebook, standing.labels)),
+        rank=lambda standing: tuple(-part for part in _gap(reading.question, standing.labels)),
     )
 
 
@@ -70,9 +86,8 @@ def worth_a_second_look(reading: Reading) -> Selection:
 
 def awaits_recoding(corpus: Corpus, state: State) -> bool:
     """Enough new labels take a sentence off the worklist, since an imported coder cannot come back."""
-    codebook = corpus.rule.codebook
-    lacks_labels = bool(stale_labels(codebook, state) and labels_missing(corpus, state))
-    return lacks_labels or reference_is_stale(codebook, state)
+    lacks_labels = bool(stale_labels(corpus, state) and labels_missing(corpus, state))
+    return lacks_labels or bool(is_asked(corpus, state) and reference_is_stale(corpus, state))
 
 
 def awaiting_recoding(reading: Reading) -> Selection:
@@ -91,8 +106,10 @@ def coding_steps(corpus: Corpus, sentence: Sentence | SentenceView) -> dict[str,
     return {coder: entry for coder, entry in latest.items() if entry.action == Action.SENTENCE_CODED}
 
 
-def has_contested(actor: Actor, sentence_id: int) -> bool:
-    cases = Objection.objects.filter(sentence=sentence_id).exclude(status=Objection.Status.WITHDRAWN)
+def has_contested(actor: Actor, sentence_id: int, question: int) -> bool:
+    cases = Objection.objects.filter(sentence=sentence_id, question=question).exclude(
+        status=Objection.Status.WITHDRAWN
+    )
     contestants = cases.values_list("filed_by", "appealed_by", "notice__issuers")
     return actor.user is not None and any(actor.user.pk in parties for parties in contestants)
 
@@ -100,12 +117,18 @@ def has_contested(actor: Actor, sentence_id: int) -> bool:
 def why_not_reconcile(actor: Actor, sentence_id: int, state: State) -> Refusal | None:
     """Reconciliation is no way round an objection: it neither replaces a reference nor settles a dispute."""
     corpus = actor.corpus
-    if has_sound_reference(corpus.rule.codebook, state):
+    if has_sound_reference(corpus, state):
         return Conflict(_("This sentence has a reference. To change it, file an objection."))
+    if not is_asked(corpus, state):
+        return Conflict(_("The reference of an earlier question has to call for this one first."))
     if state.dispute == "open":
         return Conflict(_("An objection to this sentence waits for a decision, which comes first."))
     if labels_missing(corpus, state):
         return Conflict(_("This sentence is still waiting for coders."))
-    if state.dispute and not corpus.allows_self_decision and has_contested(actor, sentence_id):
+    if (
+        state.dispute
+        and not corpus.allows_self_decision
+        and has_contested(actor, sentence_id, state.question)
+    ):
         return NotAllowed(_("You contested this sentence’s label, so someone else reconciles it."))
     return None

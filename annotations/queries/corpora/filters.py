@@ -12,7 +12,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from pydantic import BaseModel, Field
 
-from annotations.codebook.codebook import Label
+from annotations.codebook.question import Label, keys_in
 from annotations.models.database import any_of, has_member
 from annotations.models.summary import pack_label
 from annotations.queries.corpora.search import search
@@ -54,11 +54,16 @@ class Control:
 
 
 def _labels(reading: Reading) -> list[tuple[str, Any]]:
-    return [(label.name, label.name) for label in reading.codebook.labels]
+    return [(label.name, label.name) for label in reading.question.labels]
 
 
-def _label_or_none(reading: Reading, name: str) -> Label | None:
-    return None if name == NONE and not reading.codebook.find(name) else reading.label_named(name)
+def _key_or_none(reading: Reading, name: str) -> str | None:
+    return None if name == NONE and not reading.question.find(name) else reading.label_named(name).key
+
+
+def _chosen(*answers: Label | None) -> list[str | None]:
+    """An answer with several labels is found by the whole, and by each of them."""
+    return [key for answer in answers for key in ([answer.key, *keys_in(answer.key)] if answer else [None])]
 
 
 def _model_output(filters: "Filters", reading: Reading) -> Q:
@@ -83,7 +88,7 @@ def _coded_by(filters: "Filters", reading: Reading) -> Q:
 
     for tally in tallies(reading.by_votes):
         for given in tally.standing.state.labels:
-            if label := reading.codebook.read_given(*given):
+            if label := reading.question.read_given(*given):
                 labels[kind(label)].add(pack_label(*given))
         if tally.standing.reference:
             state_groups[kind(tally.standing.reference)].add(tally.state_group)
@@ -101,7 +106,7 @@ def _coded_by(filters: "Filters", reading: Reading) -> Q:
 
 def _with_attribute(filters: "Filters", reading: Reading) -> Q:
     values = [filters.value, ""] if filters.value == NOT_RECORDED else [filters.value]
-    return has_member("attributes", filters.attribute, values)
+    return has_member("sentence__attributes", filters.attribute, values)
 
 
 class Filters(BaseModel):
@@ -121,11 +126,11 @@ class Filters(BaseModel):
     reference: Annotated[
         str,
         Field(description="A label, or `-` for none."),
-        Matches(lambda s: [s.reference], _label_or_none),
+        Matches(lambda s: _chosen(s.reference), _key_or_none),
         Control(_("Reference"), lambda reading: [*_labels(reading), (NONE, _("none"))]),
     ] = ""
     coder_label: Annotated[
-        str, Matches(lambda s: s.labels, Reading.label_named), Control(_("Coder label"), _labels)
+        str, Matches(lambda s: _chosen(*s.labels), _key_or_none), Control(_("Coder label"), _labels)
     ] = ""
     disagree: Annotated[
         bool | None, Matches(lambda s: [s.coders_disagree]), Control(_("Coders disagree"))

@@ -6,7 +6,7 @@ from functools import lru_cache
 import orjson
 from django.utils.translation import gettext as _
 
-from annotations.codebook.revision import draft_of
+from annotations.codebook.drafts import draft_of
 from annotations.formats.dataset import ExportSettings, Pairs
 from annotations.formats.export.labels import ExportRow, export_chunks
 from annotations.formats.export.writers import check_fits_workbook
@@ -22,23 +22,23 @@ MOST_COMBINATIONS_KEPT = 5000
 
 
 def _settings(reading: Reading, batches: list[Batch]) -> ExportSettings:
-    codebook = reading.codebook
+    question = reading.question
 
     def from_passports(fact: str) -> str:
         return "; ".join(dict.fromkeys(filter(None, (batch.passport.get(fact) for batch in batches))))
 
     def names(keys: frozenset[str]) -> list[str]:
-        return [label.name for label in codebook.labels if label.key in keys]
+        return [label.name for label in question.labels if label.key in keys]
 
-    is_own_target = reading.target == set(codebook.target)
+    is_own_target = reading.target == set(question.target)
     what_if = {} if is_own_target else {"target": names(reading.target), "target_name": ""}
     return ExportSettings(
-        labels=[label.name for label in codebook.labels],
+        labels=[label.name for label in question.labels],
         to_recode=sorted(
             {
-                codebook.name_given(key, 0)
-                for key in (*codebook.by_key, *codebook.retired)
-                if codebook.needs_recoding(key, 0)
+                question.name_given(key, 0)
+                for key in (*question.by_key, *question.retired)
+                if question.needs_recoding(key, 0)
             }
         ),
         target=names(reading.target),
@@ -48,7 +48,7 @@ def _settings(reading: Reading, batches: list[Batch]) -> ExportSettings:
         model=reading.model.name if reading.model else "",
         licence=from_passports("licence"),
         credit=from_passports("credit"),
-        rule=draft_of(codebook) | what_if,
+        rule=draft_of(reading.codebook) | what_if,
         policy={"purpose": reading.policy.purpose},
     )
 
@@ -60,7 +60,7 @@ def _coders(reading: Reading, batches: list[Batch]) -> list[str]:
 
 
 def _rows(selection: Selection) -> Iterator[ExportRow]:
-    name_given = lru_cache(None)(selection.reading.codebook.name_given)
+    name_given = lru_cache(None)(selection.reading.question.name_given)
 
     @lru_cache(MOST_COMBINATIONS_KEPT)
     def labels(codings: tuple[Coding, ...]) -> Pairs:

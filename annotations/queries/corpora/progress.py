@@ -43,7 +43,7 @@ def stages_of(reading: Reading) -> Stages:
     for tally in tallies(reading):
         state = tally.standing.state
         coding.add(tally.sentences, done=not labels_missing(corpus, state))
-        references.add(tally.sentences, done=has_sound_reference(reading.codebook, state))
+        references.add(tally.sentences, done=has_sound_reference(corpus, state))
         waits = awaits_reconciliation(corpus, state)
         if waits or state.path == ReferencePath.RECONCILED:
             reconciliation.add(tally.sentences, done=not waits)

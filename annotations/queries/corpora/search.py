@@ -13,7 +13,7 @@ def search(corpus: Corpus, text: str) -> Q:
     words = fold(text[:LONGEST_SEARCH]).split()[:MOST_WORDS]
     if not words:
         return Q()
-    has_words = Q(candidates(words), *(Q(folded__contains=word) for word in words))
+    has_words = Q(candidates(words), *(Q(sentence__folded__contains=word) for word in words))
     # Looked up first, so that the usual search has no "or" to keep the database from its index.
     named = list(Sentence.objects.filter(corpus=corpus, record_id=text.strip()).values_list("id", flat=True))
-    return has_words | Q(id__in=named) if named else has_words
+    return has_words | Q(sentence__in=named) if named else has_words

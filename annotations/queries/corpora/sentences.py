@@ -11,27 +11,30 @@ import orjson
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
-from annotations.models import Corpus, Move, Sentence
+from annotations.models import Corpus, Move, Summary
 from annotations.models.database import any_of, snapshot
+from annotations.models.sentence import unpack_context
 from annotations.models.summary import Coding, unpack_coded, unpack_state
 from annotations.queries.reading import Predicted, Reading, Standing
 from annotations.queries.tallies import Tally, tallies
-from annotations.queries.visible import published, visible_sentences, with_output, with_state_group
+from annotations.queries.visible import published, summaries_of, with_output, with_state_group
 from annotations.refusals import NotFound
 
-COLUMNS = ("id", "record_id", "text", "document", "attributes", "coded", "state_group__packed")
+DESCRIPTION = ("id", "record_id", "text", "document", "attributes", "context")
+COLUMNS = ("coded", "state_group__packed", *(f"sentence__{name}" for name in DESCRIPTION))
 ROWS_PER_READ = 5000
 
 
 @dataclass(slots=True)
 class SentenceView:
-    """A sentence at the reading's entry."""
+    """A sentence under the reading's question, at its entry."""
 
     id: int
     record_id: str
     text: str
     document: str
     packed_attributes: str
+    packed_context: str
     codings: tuple[Coding, ...]
     predicted: Predicted
     standing: Standing
@@ -41,21 +44,36 @@ class SentenceView:
     def attributes(self) -> dict[str, str]:
         return orjson.loads(self.packed_attributes)
 
+    @property
+    def context(self) -> tuple[tuple[str, str], ...]:
+        return unpack_context(self.packed_context)
+
+    @property
+    def under_every_question(self) -> list["SentenceView"]:
+        return [
+            self if each is self.reading else see_sentence(each, id=self.id)
+            for each in self.reading.every_question
+        ]
+
 
 def _see(
-    reading: Reading, sentences: QuerySet[Sentence], *, head_may_have_moved: bool = False
+    reading: Reading, sentences: QuerySet[Summary], *, head_may_have_moved: bool = False
 ) -> list[SentenceView]:
     rows = list(sentences.values_list(*COLUMNS, *(["predicted"] if reading.model else [])))
     then: dict[int, tuple[str, str]] = {}
     if head_may_have_moved or not reading.is_current:
-        moves = Move.objects.filter(sentence__in=any_of([row[0] for row in rows]), entry__gt=reading.entry)
+        moves = Move.objects.filter(
+            sentence__in=any_of([row[2] for row in rows]),
+            question=reading.question.key,
+            entry__gt=reading.entry,
+        )
         for moved, *earlier in moves.order_by("-id").values_list(
             "sentence", "coded_before", "before__packed"
         ):
             then[moved] = (earlier[0], earlier[1])
     standings: dict[tuple[str, Predicted], Standing] = {}
     seen = []
-    for pk, record_id, text, document, attributes, coded, packed, *output in rows:
+    for coded, packed, pk, record_id, text, document, attributes, context, *output in rows:
         if pk in then:
             coded, packed = then[pk]
         predicted = output[0] if output else None
@@ -64,7 +82,16 @@ def _see(
             standing = standings[packed, predicted] = reading.standing(unpack_state(packed), predicted)
         seen.append(
             SentenceView(
-                pk, record_id, text, document, attributes, unpack_coded(coded), predicted, standing, reading
+                pk,
+                record_id,
+                text,
+                document,
+                attributes,
+                context,
+                unpack_coded(coded),
+                predicted,
+                standing,
+                reading,
             )
         )
     return seen
@@ -72,13 +99,14 @@ def _see(
 
 def see_sentences(reading: Reading, ids: Sequence[int]) -> list[SentenceView]:
     """In the order of `ids`."""
-    by_id = {seen.id: seen for seen in _see(reading, visible_sentences(reading).filter(id__in=any_of(ids)))}
+    by_id = {seen.id: seen for seen in _see(reading, summaries_of(reading).filter(sentence__in=any_of(ids)))}
     return [by_id[pk] for pk in ids if pk in by_id]
 
 
 def see_sentence(reading: Reading, **lookup: Any) -> SentenceView:
     """By `id` or by `record_id`."""
-    for seen in _see(reading, visible_sentences(reading).filter(**lookup)):
+    named = {f"sentence__{name}": value for name, value in lookup.items()}
+    for seen in _see(reading, summaries_of(reading).filter(**named)):
         return seen
     raise NotFound(_("There is no such sentence in this corpus."))
 
@@ -98,7 +126,7 @@ def _size(counted: Iterable[Tally]) -> int:
 
 
 class Selection:
-    """The sentences whose standing `accepts` takes and that meet `where`. Has a length, and slices.
+    """The sentences whose standing `accepts` takes and whose summary meets `where`. Has a length, and slices.
 
     `rank` orders them by their standing; sentences of equal rank follow `order`, a list of columns.
     """
@@ -110,7 +138,7 @@ class Selection:
         *,
         where: Q | None = None,
         rank: Callable[[Standing], Any] = lambda standing: 0,
-        order: Sequence[str] = ("id",),
+        order: Sequence[str] = ("sentence",),
     ) -> None:
         self.reading, self.accepts, self.rank, self.order = reading, accepts, rank, order
         self.where = where or Q()
@@ -126,20 +154,22 @@ class Selection:
     def __len__(self) -> int:
         return _size(self.tallies)
 
-    def _queryset(self, chosen: list[Tally]) -> QuerySet[Sentence]:
+    def _queryset(self, chosen: list[Tally]) -> QuerySet[Summary]:
         reading = self.reading
-        sentences = visible_sentences(reading).filter(self.where)
         if len(chosen) == len(self._all_tallies):
-            return sentences
+            return summaries_of(reading).filter(self.where)
         by_output: dict[Predicted, set[int]] = defaultdict(set)
         for tally in chosen:
             by_output[tally.predicted].add(tally.state_group)
-        kinds = (
-            with_state_group(reading, state_groups, as_of=not reading.is_current)
-            & with_output(reading, output)
-            for output, state_groups in by_output.items()
-        )
-        return sentences.filter(reduce(or_, kinds, Q(pk__in=[])))
+
+        def among_these(state_groups: set[int]) -> Q:
+            return with_state_group(reading, state_groups, as_of=not reading.is_current)
+
+        summaries = summaries_of(reading, among_these({tally.state_group for tally in chosen}))
+        if reading.model:
+            kinds = (among_these(its) & with_output(reading, output) for output, its in by_output.items())
+            summaries = summaries.filter(reduce(or_, kinds, Q()))
+        return summaries.filter(self.where)
 
     def _ranks(self) -> list[list[Tally]]:
         ranks: dict[Any, list[Tally]] = defaultdict(list)
@@ -147,10 +177,14 @@ class Selection:
             ranks[self.rank(tally.standing)].append(tally)
         return [ranks[rank] for rank in sorted(ranks)]
 
-    def querysets(self) -> Iterator[tuple[int, QuerySet[Sentence]]]:
+    def querysets(self) -> Iterator[tuple[int, QuerySet[Summary]]]:
         """For each rank in turn, its number of sentences and their ordered queryset."""
         for chosen in self._ranks():
             yield _size(chosen), self._queryset(chosen).order_by(*self.order)
+
+    def ids(self) -> Iterator[QuerySet[Summary, int]]:
+        """The sentences' ids, rank by rank."""
+        return (summaries.values_list("sentence", flat=True) for _size, summaries in self.querysets())
 
     def __getitem__(self, span: slice) -> list[SentenceView]:
         start, stop, _step = span.indices(len(self))
@@ -159,7 +193,7 @@ class Selection:
             size = _size(chosen)
             first, last = max(start, 0), min(stop, size)
             if first < last:
-                column = self._queryset(chosen).order_by(*self.order).values_list("id", flat=True)
+                column = self._queryset(chosen).order_by(*self.order).values_list("sentence", flat=True)
                 if first > size - last:
                     # Nearer the end, so count from there.
                     ids += list(column.reverse()[size - last : size - first])[::-1]
@@ -172,23 +206,27 @@ class Selection:
         """The next few in import order, after the sentence with this id. It does not count the rest."""
         everywhere = Selection(self.reading, self.accepts)
         sentences = (
-            visible_sentences(self.reading)
+            summaries_of(self.reading)
             if self.accepts is any_standing
             else everywhere._queryset(everywhere.tallies)
         )
-        return _see(self.reading, sentences.filter(self.where, id__gt=after).order_by("id")[:most])
+        return _see(
+            self.reading, sentences.filter(self.where, sentence__gt=after).order_by("sentence")[:most]
+        )
 
     def stream(self) -> Iterator[list[SentenceView]]:
         """All of them in import order and flat memory, as of the reading's entry however long it takes.
 
         Each read has a snapshot of its own, so that a slow download does not pin the database's log.
         """
-        sentences = visible_sentences(self.reading).filter(self.where).order_by("id")
+        sentences = summaries_of(self.reading).filter(self.where).order_by("sentence")
         after = 0
         while True:
             with snapshot():
                 rows = _see(
-                    self.reading, sentences.filter(id__gt=after)[:ROWS_PER_READ], head_may_have_moved=True
+                    self.reading,
+                    sentences.filter(sentence__gt=after)[:ROWS_PER_READ],
+                    head_may_have_moved=True,
                 )
             if not rows:
                 return

@@ -22,11 +22,14 @@ class Event:
 
 
 def timeline(seen: SentenceView) -> list[Event]:
-    corpus, name_of, removed = seen.reading.corpus, seen.reading.codebook.name_of, _("removed")
-    number = Coalesce("entry", "batch__entry")
-    imported = CoderLabel.objects.filter(sentence=seen.id, entry=None).order_by("id")
+    corpus, name_of, removed = seen.reading.corpus, seen.reading.question.name_of, _("removed")
+    number, its = (
+        Coalesce("entry", "batch__entry"),
+        {"sentence": seen.id, "question": seen.reading.question.key},
+    )
+    imported = CoderLabel.objects.filter(**its, entry=None).order_by("id")
     labels = list(imported.values_list("batch__entry", "coder", "label"))
-    set_at = Reference.objects.filter(sentence=seen.id).values_list(number, "label", "path")
+    set_at = Reference.objects.filter(**its).values_list(number, "label", "path")
     references = {entry: (name_of(key) or removed, key and path) for entry, key, path in set_at}
     arrival = Batch.objects.get(id=seen.standing.state.batch).entry
     entries = entries_of(corpus)
@@ -41,6 +44,8 @@ def timeline(seen: SentenceView) -> list[Event]:
 
 def label_history(seen: SentenceView) -> Iterable[tuple[int, str, str, int]]:
     """Each coder label up to the reading's entry, as (entry, coder, label key, rule version)."""
-    labels = CoderLabel.objects.filter(sentence=seen.id).annotate(number=Coalesce("entry", "batch__entry"))
+    labels = CoderLabel.objects.filter(sentence=seen.id, question=seen.reading.question.key).annotate(
+        number=Coalesce("entry", "batch__entry")
+    )
     given = labels.filter(number__lte=seen.reading.entry).order_by("number", "id")
     return given.values_list("number", "coder", "label", "rule_version")

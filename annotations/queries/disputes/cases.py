@@ -7,7 +7,7 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from annotations.models import Action, Corpus, Entry, Notice, Objection, ReferencePath, State
+from annotations.models import Action, Corpus, Entry, Notice, Objection, ReferencePath, State, Summary
 from annotations.models.reference import NewReference
 from annotations.permissions import Actor
 from annotations.queries.audit.entries import entries_of
@@ -61,13 +61,17 @@ def reference_after(corpus: Corpus, objection: Objection, outcome: str) -> NewRe
     """The reference that this outcome of a waiting case would set, or None if it leaves it as it is."""
     upholding = _contested_upholding(corpus, objection)
     if outcome == UPHELD and not upholding:
-        label = corpus.rule.codebook.read(objection.label)
+        label = corpus.rule.codebook.by_key[objection.question].read(objection.label)
         on_appeal = objection.status == Objection.Status.APPEALED
         path = ReferencePath.APPEAL if on_appeal else ReferencePath.OBJECTION
         return NewReference(label.key, corpus.rule.version, path) if label else None
     if outcome == REJECTED and upholding:
-        restored = reference_without(corpus, objection.sentence, upholding.number)
-        return restored._replace(path=ReferencePath.APPEAL) if restored and restored.key else restored
+        summary = Summary.objects.get(sentence=objection.sentence_id, question=objection.question)
+        restored = reference_without(corpus, summary, upholding.number)
+        # The coders' mere agreement stays that, or a table of it would pass for one that someone checked.
+        if restored and restored.key and restored.path != ReferencePath.AGREED:
+            return restored._replace(path=ReferencePath.APPEAL)
+        return restored
     return None
 
 
@@ -98,7 +102,7 @@ class Case:
 
     @property
     def reading_at_filing(self) -> Reading:
-        return reading_of(self.seen.reading.corpus, self.objection.entry)
+        return reading_of(self.seen.reading.corpus, self.objection.entry, self.objection.question)
 
     @cached_property
     def _upholding(self) -> Entry | None:
@@ -121,7 +125,7 @@ class Case:
 
     def _appeal_buttons(self, reversed_to: State) -> tuple[str, str]:
         """Named by their result, since "uphold" could mean the objection, the decision or the appeal."""
-        name_now = self.seen.reading.codebook.name_now
+        name_now = self.seen.reading.question.name_now
         now, then = name_now(self.seen.standing.state.reference), name_now(reversed_to.reference)
         if now == then:
             return _("Keep the decision"), _("Reverse the decision")

@@ -2,8 +2,8 @@
 
 from django.db.models.functions import Coalesce
 
-from annotations.codebook.codebook import Codebook
-from annotations.models import Action, Corpus, Move, Reference, ReferencePath, Sentence
+from annotations.codebook.question import Question
+from annotations.models import Action, Corpus, Move, Reference, ReferencePath, Sentence, Summary
 from annotations.models.reference import TAKEN_BACK, NewReference
 from annotations.models.summary import unpack_state
 from annotations.queries.audit.entries import entries_of
@@ -23,9 +23,12 @@ def _struck_out(corpus: Corpus, sentence: Sentence) -> set[int]:
     return struck
 
 
-def reference_without(corpus: Corpus, sentence: Sentence, entry: int) -> NewReference | None:
+def reference_without(corpus: Corpus, summary: Summary, entry: int) -> NewReference | None:
     """As if that entry had set no reference. None if a later step has set one that stands."""
-    rows = Reference.objects.filter(sentence=sentence).annotate(number=Coalesce("entry", "batch__entry"))
+    sentence = summary.sentence
+    rows = Reference.objects.filter(sentence=sentence, question=summary.question).annotate(
+        number=Coalesce("entry", "batch__entry")
+    )
     standing = rows.filter(number__isnull=False).exclude(number__in={entry, *_struck_out(corpus, sentence)})
     latest = standing.order_by("number", "id").last()
     if latest and latest.number > entry:
@@ -35,14 +38,16 @@ def reference_without(corpus: Corpus, sentence: Sentence, entry: int) -> NewRefe
         restored = NewReference(latest.label, latest.rule_version, latest.path)
     # Coders may have come to agree while the step stood in the way.
     terms = CodingTerms(corpus.rule, corpus.coders_per_sentence)
-    return terms.agreement_in(sentence.state_group.state.with_reference(*restored)) or restored
+    return terms.agreement_in(summary.state.with_reference(*restored)) or restored
 
 
-def reference_before_recoding(codebook: Codebook, sentence: Sentence) -> NewReference | None:
+def reference_before_recoding(question: Question, summary: Summary) -> NewReference | None:
     """The reference that awaited recoding until the coders' present agreement replaced it, if one did."""
-    moves = Move.objects.filter(sentence=sentence, entry__isnull=False).order_by("-entry")
+    moves = Move.objects.filter(
+        sentence=summary.sentence_id, question=question.key, entry__isnull=False
+    ).order_by("-entry")
     for state in map(unpack_state, moves.values_list("before__packed", flat=True)):
-        if state.reference and codebook.needs_recoding(state.reference, state.reference_rule):
+        if state.reference and question.needs_recoding(state.reference, state.reference_rule):
             return NewReference(state.reference, state.reference_rule, state.path)
         if state.path != ReferencePath.AGREED:
             break

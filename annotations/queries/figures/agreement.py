@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 from django.db.models import F
 
-from annotations.codebook.codebook import Label
+from annotations.codebook.question import NOT_ASKED, Label
 from annotations.models import ReferencePath
 from annotations.models.summary import unpack_coded
 from annotations.queries.figures.confusion import choose_split, of_split
+from annotations.queries.reading import Cause as LeftOut
 from annotations.queries.reading import Reading
 from annotations.queries.tallies import tallies
 from annotations.queries.wording import COEFFICIENT_NAMES
@@ -35,12 +36,12 @@ class Codings:
 
     @property
     def levels(self) -> tuple[str, ...]:
-        return LEVELS if self.reading.codebook.has_groups else LEVELS[:1]
+        return LEVELS if self.reading.question.has_groups else LEVELS[:1]
 
     def is_scale(self, level: str) -> bool:
         """Groups are in order too, if each is an unbroken stretch of the scale."""
         stretches = [name for name, _ in groupby(self._classes(level).values())]
-        return self.reading.codebook.is_scale and len(stretches) == len(set(stretches))
+        return self.reading.question.is_scale and len(stretches) == len(set(stretches))
 
     @cached_property
     def too_few_labels(self) -> int:
@@ -51,7 +52,7 @@ class Codings:
         return sum(count for pattern, count in self.patterns.items() if len({key for _, key in pattern}) > 1)
 
     def _classes(self, level: str) -> dict[str, str]:
-        labels = self.reading.codebook.labels
+        labels = self.reading.question.labels
         return {label.key: label.group if level == "groups" else label.key for label in labels}
 
     def agreement(self, level: str, *, intervals: bool = True) -> "Agreement":
@@ -67,7 +68,7 @@ class Codings:
     def by_label(self) -> "dict[Label, LabelAgreement]":
         from annotations.stats.agreement import alpha_by_label
 
-        labels = self.reading.codebook.by_key
+        labels = self.reading.question.by_key
         return {labels[key]: each for key, each in alpha_by_label(self.patterns, list(labels)).items()}
 
     def between_coders(self, level: str) -> "CoderMatrix[str]":
@@ -93,13 +94,15 @@ class Codings:
 def codings_in(reading: Reading, split: str | None = None) -> Codings:
     reading = reading.by_votes
     split = choose_split(tallies(reading), split)
-    read = reading.codebook.read_given
+    read = reading.question.read_given
     patterns: Counter[tuple[tuple[str, str], ...]] = Counter()
     with_reference: Counter[tuple[str, str, str]] = Counter()
     overruled: set[str] = set()
     awaiting_recoding = 0
     for tally in tallies(reading, where=of_split(split), by=F("coded")):
-        codings = unpack_coded(tally.by)
+        if tally.standing.cause == LeftOut.NOT_ASKED:
+            continue
+        codings = [coding for coding in unpack_coded(tally.by) if coding.key != NOT_ASKED]
         pattern = tuple(
             [(coder, label.key) for coder, key, version in codings if (label := read(key, version))]
         )

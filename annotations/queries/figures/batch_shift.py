@@ -49,7 +49,7 @@ class BatchMix:
 
     @property
     def targets(self) -> Rate:
-        names = map(self.reading.codebook.name_of, self.reading.target)
+        names = map(self.reading.question.name_of, self.reading.target)
         return rate(sum(self.references[name] for name in names), self.references.total())
 
     def share_of(self, label_name: str) -> Rate:
@@ -60,7 +60,7 @@ class BatchMix:
         from annotations.stats.agreement import agreement
 
         patterns = {tuple(enumerate(keys)): count for keys, count in self.label_sets.items()}
-        return agreement(patterns, list(self.reading.codebook.by_key), intervals=intervals)
+        return agreement(patterns, list(self.reading.question.by_key), intervals=intervals)
 
 
 def batch_mixes(reading: Reading) -> list[BatchMix]:
@@ -106,5 +106,5 @@ class BatchShift:
 
     @cached_property
     def label_shares(self) -> list[tuple[str, Rate, Rate]]:
-        names = [label.name for label in self.before.reading.codebook.labels]
+        names = [label.name for label in self.before.reading.question.labels]
         return [(name, self.before.share_of(name), self.after.share_of(name)) for name in names]

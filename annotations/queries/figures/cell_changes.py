@@ -11,14 +11,14 @@ from django.db import models
 from django.db.models import F, Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 
-from annotations.models import Action, Batch, Entry, Move, Sentence, State
+from annotations.models import Action, Batch, Entry, State
 from annotations.models.database import any_of, snapshot
 from annotations.queries.corpora.sentences import ROWS_PER_READ, SentenceView, see_sentences
 from annotations.queries.figures.confusion import ALL, of_split, split_tallies
 from annotations.queries.figures.history import routed_output, states_of, turning_points
 from annotations.queries.reading import Predicted, Reading
 from annotations.queries.tallies import tallies
-from annotations.queries.visible import visible_sentences, with_output, with_state_group
+from annotations.queries.visible import moves_of, summaries_of, with_output, with_state_group
 
 OUTSIDE = "none"  # in no cell: left out of the table, or not imported yet
 Passage = tuple[str, str]  # a sentence's cell at the earlier entry and at the later one
@@ -76,11 +76,9 @@ class CellChanges:
     def __init__(self, earlier: Reading, later: Reading, split: str, passage: Passage | None = None) -> None:
         self.earlier, self.later, self.passage = earlier, later, passage
         self.passages: Counter[Passage] = Counter()
-        self._states = states_of(later.corpus)
+        self._states = states_of(later)
         self._arrived = dict(Batch.objects.filter(corpus=later.corpus).values_list("id", "entry"))
-        self._moves = Move.objects.filter(
-            corpus=later.corpus, entry__gt=earlier.entry, entry__lte=later.entry
-        )
+        self._moves = moves_of(later).filter(entry__gt=earlier.entry, entry__lte=later.entry)
 
         @cache
         def passage_of(before: int, after: int, old: Predicted, new: Predicted) -> Passage | None:
@@ -118,7 +116,7 @@ class CellChanges:
     def _counts(self, split: str) -> Counter[tuple[int, Predicted, Predicted]]:
         counts: Counter[tuple[int, Predicted, Predicted]] = Counter()
         if self.earlier.model:
-            counted = tallies(self.later, where=of_split(split), by=routed_output(self.earlier, "pk"))
+            counted = tallies(self.later, where=of_split(split), by=routed_output(self.earlier, "sentence"))
         else:
             counted = split_tallies(self.later, split)
         for tally in counted:
@@ -138,15 +136,17 @@ class CellChanges:
     def __len__(self) -> int:
         return self.passages[self.passage] if self.passage else self.passages.total()
 
-    def _ids(self) -> QuerySet[Sentence, int]:
+    def _ids(self) -> QuerySet[Any, int]:
         unmoved = Q(pk__in=[])
         for (old, new), state_groups in self._state_groups.items():
             condition = with_state_group(self.later, state_groups, as_of=True)
             condition &= with_output(self.earlier, old, "old")
             unmoved |= condition & with_output(self.later, new, "new")
-        sentences = visible_sentences(self.later.by_votes).alias(**self._outputs("pk"))
-        listed = (unmoved & ~Q(id__in=self._moves.values("sentence"))) | Q(id__in=any_of(self._moved_ids))
-        return sentences.filter(listed).order_by("id").values_list("id", flat=True)
+        sentences = summaries_of(self.later.by_votes).alias(**self._outputs("sentence"))
+        listed = (unmoved & ~Q(sentence__in=self._moves.values("sentence"))) | Q(
+            sentence__in=any_of(self._moved_ids)
+        )
+        return sentences.filter(listed).order_by("sentence").values_list("sentence", flat=True)
 
     def __getitem__(self, span: slice) -> list[CellChange]:
         return self._explain(list(self._ids()[span]))
@@ -156,7 +156,7 @@ class CellChanges:
         after = 0
         while True:
             with snapshot():
-                changes = self._explain(list(self._ids().filter(id__gt=after)[:ROWS_PER_READ]))
+                changes = self._explain(list(self._ids().filter(sentence__gt=after)[:ROWS_PER_READ]))
             if not changes:
                 return
             after = changes[-1].seen.id
@@ -165,7 +165,11 @@ class CellChanges:
     @cached_property
     def _readings(self) -> dict[int, Reading]:
         first, last = self.earlier.entry, self.later.entry
-        turns = {turn.entry: turn for turn in turning_points(self.later.corpus) if first < turn.entry <= last}
+        turns = {
+            turn.entry: turn
+            for turn in turning_points(self.later.corpus, self.later.question)
+            if first < turn.entry <= last
+        }
         return {first: self.earlier, **turns}
 
     def _explain(self, ids: list[int]) -> list[CellChange]:
@@ -199,4 +203,6 @@ class CellChanges:
         reading = replace(self._readings[turn], last_sentence=self.later.last_sentence)
         if reading.model is None:
             return {}
-        return dict(visible_sentences(reading).filter(id__in=any_of(ids)).values_list("id", F("predicted")))
+        return dict(
+            summaries_of(reading).filter(sentence__in=any_of(ids)).values_list("sentence", F("predicted"))
+        )

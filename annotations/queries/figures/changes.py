@@ -5,12 +5,12 @@ from typing import Any
 
 from django.db.models import Exists, OuterRef
 
-from annotations.models import Action, Corpus, Entry, Move, Reference
+from annotations.models import Action, Corpus, Entry, Reference
 from annotations.queries.audit.entries import entries_of
 from annotations.queries.corpora.sentences import SentenceView, see_sentences
 from annotations.queries.figures.confusion import ALL
 from annotations.queries.reading import Predicted, Reading, Standing, reading_of
-from annotations.queries.visible import visible_sentences
+from annotations.queries.visible import moves_of, summaries_of
 
 LATEST_SHOWN = 3
 LEAVES_FIGURES_ALONE = {
@@ -53,7 +53,9 @@ def redacted_since(corpus: Corpus, entry: int) -> bool:
 def latest_corrections(readings: list[Reading], split: str) -> list[Correction]:
     """The latest changes of a reference in the split, newest first."""
     corpus = readings[0].corpus
-    references = Reference.objects.filter(corpus=corpus, entry__isnull=False, entry__lte=readings[0].entry)
+    references = Reference.objects.filter(
+        corpus=corpus, question=readings[0].question.key, entry__isnull=False, entry__lte=readings[0].entry
+    )
     # An entry without a record id sets many references at once, and corrects none.
     of_one = Entry.objects.filter(corpus=corpus, number=OuterRef("entry")).exclude(record_id="")
     references = references.filter(Exists(of_one))
@@ -70,7 +72,7 @@ def _readings_then(readings: list[Reading], numbers: list[int]) -> dict[int, lis
     for number in sorted(numbers, reverse=True):
         latest = readings[0]
         if number < max(latest.rule.entry or 0, latest.policy.entry or 0):
-            readings = [reading_of(latest.corpus, number)]
+            readings = [reading_of(latest.corpus, number, latest.question.key)]
         found[number] = [replace(reading, entry=number) for reading in readings]
     return found
 
@@ -79,14 +81,14 @@ def _output(reading: Reading, seen: SentenceView) -> Predicted:
     """What the reading's model said of the sentence."""
     if reading.model is None or reading.model == seen.reading.model:
         return seen.predicted if reading.model else None
-    sentences: Any = visible_sentences(reading).filter(pk=seen.id)
+    sentences: Any = summaries_of(reading).filter(sentence=seen.id)
     return sentences.values_list("predicted", flat=True).first()
 
 
 def corrections_at(readings: list[Reading], numbers: list[int]) -> list[Correction]:
     """What these entries did to their sentences at the time, newest first."""
     corpus, readings_at = readings[0].corpus, _readings_then(readings, numbers)
-    moves = Move.objects.filter(corpus=corpus, entry__in=numbers)
+    moves = moves_of(readings[0]).filter(entry__in=numbers)
     latest = list(moves.select_related("before", "after").order_by("-entry"))
     seen = {
         sentence.id: sentence

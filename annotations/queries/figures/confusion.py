@@ -129,7 +129,7 @@ def in_split(counted: Iterable[Tally], split: str) -> list[Tally]:
 
 def of_split(split: str) -> Q:
     """For a pass over the sentences, which is quicker without the other splits."""
-    return Q() if split == ALL else Q(split=split)
+    return Q() if split == ALL else Q(sentence__split=split)
 
 
 def split_tallies(reading: Reading, split: str) -> list[Tally]:
@@ -198,7 +198,7 @@ def confusion_by(reading: Reading, split: str, by: str) -> dict[str, Confusion]:
     declared = declared_attributes(reading)
     attribute = next((name for name in declared if name.casefold() == by.casefold()), None)
     if attribute:
-        for tally in tallies(reading, where=of_split(split), by=F("attributes")):
+        for tally in tallies(reading, where=of_split(split), by=F("sentence__attributes")):
             groups[orjson.loads(tally.by).get(attribute, NOT_RECORDED)].append(tally)
     elif by == "batch":
         entries = dict(Batch.objects.filter(corpus=reading.corpus).values_list("id", "entry"))

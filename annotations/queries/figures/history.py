@@ -10,11 +10,12 @@ from typing import Any, NamedTuple
 
 from django.db.models import Count, F, FloatField, OuterRef, Subquery, Value
 
-from annotations.models import Batch, Corpus, EvaluationLock, Move, Policy, Rule, State, StateGroup
+from annotations.codebook.question import Question
+from annotations.models import Batch, Corpus, EvaluationLock, Policy, Rule, State, StateGroup
 from annotations.models.summary import unpack_state
 from annotations.queries.figures.confusion import ALL, counts_in, split_tallies
 from annotations.queries.reading import Predicted, Reading, reading_of
-from annotations.queries.visible import visible_sentences
+from annotations.queries.visible import moves_of, summaries_of
 from annotations.stats.confusion import Table
 
 # Sentences that every rule and policy treats alike: the number of their bare state, and a model's output.
@@ -31,24 +32,27 @@ class Point(NamedTuple):
         return self.table.cells
 
 
-def turning_points(corpus: Corpus) -> list[Reading]:
+def turning_points(corpus: Corpus, question: Question) -> list[Reading]:
     """The reading at each entry from which labels were read in a new way, oldest first."""
     so_far = {"corpus": corpus, "entry__lte": corpus.head}
     rules, policies = Rule.objects.filter(**so_far), Policy.objects.filter(**so_far)
     locks = EvaluationLock.objects.filter(model__in=policies.values("model"), **so_far)
     entries = {entry for rows in (rules, policies, locks) for entry in rows.values_list("entry", flat=True)}
-    return [reading_of(corpus, entry) for entry in sorted(filter(None, entries))]
+    readings = (reading_of(corpus, entry) for entry in sorted(filter(None, entries)))
+    return [each.on(question.key) for each in readings if each.rule.version >= question.since]
 
 
 def routed_output(reading: Reading, sentence: str) -> Any:
     """The model's output as tallies have it, for the sentence whose id is in the column `sentence`."""
     if reading.model is None:
         return Value(None, FloatField())
-    return Subquery(visible_sentences(reading).filter(pk=OuterRef(sentence)).values(as_routed=F("routed")))
+    return Subquery(summaries_of(reading).filter(sentence=OuterRef(sentence)).values(as_routed=F("routed")))
 
 
-def states_of(corpus: Corpus) -> dict[int, State]:
-    state_groups = StateGroup.objects.filter(corpus=corpus).values_list("id", "packed")
+def states_of(reading: Reading) -> dict[int, State]:
+    state_groups = StateGroup.objects.filter(
+        corpus=reading.corpus, question=reading.question.key
+    ).values_list("id", "packed")
     return {state_group: unpack_state(packed) for state_group, packed in state_groups}
 
 
@@ -57,7 +61,7 @@ class _Flows:
 
     def __init__(self, now: Reading, split: str) -> None:
         corpus = now.corpus
-        states = {pk: state for pk, state in states_of(corpus).items() if split in (ALL, state.split)}
+        states = {pk: state for pk, state in states_of(now).items() if split in (ALL, state.split)}
         numbers: dict[State, int] = {}
         bare = {pk: numbers.setdefault(state.bare, len(numbers)) for pk, state in states.items()}
         self.states = list(numbers)
@@ -67,7 +71,7 @@ class _Flows:
         imported: dict[tuple[int, Predicted], int] = defaultdict(int)
         for tally in split_tallies(now, split):
             imported[tally.state_group, tally.predicted] += tally.sentences
-        moves = Move.objects.filter(corpus=corpus, entry__lte=now.entry)
+        moves = moves_of(now).filter(entry__lte=now.entry)
         grouped = moves.values_list("entry", "before", "after", routed_output(now, "sentence"))
         for entry, before, after, output, count in grouped.annotate(moved=Count("id")):
             if before in states:
@@ -113,9 +117,10 @@ class _Flows:
         return found
 
 
-def history(corpus: Corpus, split: str) -> list[Point]:
+def history(corpus: Corpus, split: str, question: str | int | None = None) -> list[Point]:
     """Oldest first, from the first table that held a sentence. Every later rule and policy has a point."""
-    now, turns = reading_of(corpus), turning_points(corpus)
+    now = reading_of(corpus, question=question)
+    turns = turning_points(corpus, now.question)
     flows = cache(lambda model, threshold: _Flows(replace(now, model=model, threshold=threshold), split))
     points: list[Point] = []
     for reading, end in zip(turns, [*(turn.entry for turn in turns[1:]), corpus.head + 1], strict=True):

@@ -203,7 +203,9 @@ class Report:
     def _corrected_at(self) -> list[int]:
         """The decisions that changed a reference in the split, newest first."""
         references = Reference.objects.filter(
-            corpus=self.reading.corpus, entry__in=self._entries.filter(action__in=DECISIONS).values("number")
+            question=self.reading.question.key,
+            corpus=self.reading.corpus,
+            entry__in=self._entries.filter(action__in=DECISIONS).values("number"),
         )
         if self.split != ALL:
             references = references.filter(sentence__split=self.split)

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 from typing import NamedTuple
 
-from annotations.codebook.codebook import Label
+from annotations.codebook.question import Label
 from annotations.models import State
 from annotations.queries.figures.confusion import split_tallies, table_of
 from annotations.queries.reading import Predicted, Reading
@@ -36,7 +36,7 @@ def variants(reading: Reading, split: str, part: str) -> list[Variant]:
 
     found = [Variant(None, False, reading, table_under(reading))]
     chosen = {name: getattr(reading, name) for name in PARTS[part]}
-    for label in reading.codebook.labels:
+    for label in reading.question.labels:
         added = any(label.key not in keys for keys in chosen.values())
         changed = {name: keys | {label.key} if added else keys - {label.key} for name, keys in chosen.items()}
         if all(changed.values()):

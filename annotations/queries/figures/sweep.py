@@ -12,7 +12,7 @@ from annotations.queries.figures.confusion import (
 )
 from annotations.queries.reading import Reading
 from annotations.queries.tallies import Tally
-from annotations.queries.visible import later_moves, visible_sentences
+from annotations.queries.visible import later_moves, summaries_of
 
 if TYPE_CHECKING:
     from annotations.stats.thresholds import Sweep
@@ -24,8 +24,8 @@ Scores = Iterator[tuple[float, int | None, int]]
 def _model_scores(reading: Reading, split: str, outcomes: Outcomes) -> Scores:
     # One plain pass. Most scores are distinct, so having the database group them would only add a sort.
     state_group_then = dict(later_moves(reading).values_list("sentence", "before"))
-    scored: Any = visible_sentences(reading).filter(of_split(split))
-    for pk, state_group, score in scored.values_list("id", "state_group", "predicted").iterator():
+    scored: Any = summaries_of(reading).filter(of_split(split))
+    for pk, state_group, score in scored.values_list("sentence", "state_group", "predicted").iterator():
         if score is not None:
             yield score, outcomes[state_group_then.get(pk, state_group)], 1
 

@@ -58,7 +58,7 @@ def passports(reading: Reading) -> list[BatchPassport]:
     def splits_of(batch: Batch) -> list[SplitCounts]:
         rows = []
         for split in (*SPLITS, ""):
-            by_group = {group: counts[batch.pk, split, group] for group in reading.codebook.groups}
+            by_group = {group: counts[batch.pk, split, group] for group in reading.question.groups}
             without = counts[batch.pk, split, None]
             if size := sum(by_group.values()) + without:
                 rows.append(SplitCounts(split, size, batch.counts["documents"].get(split), by_group, without))

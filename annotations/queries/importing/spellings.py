@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from functools import cache
 
-from annotations.codebook.codebook import Codebook
+from annotations.codebook.question import Question
 from annotations.formats.dataset import Dataset
 from annotations.formats.sources.columns import column_key
 from annotations.formats.sources.label_names import unify_labels
@@ -15,12 +15,15 @@ def label_names(corpus: Corpus) -> list[str]:
     """Also those of retired labels. Empty for a corpus that is yet to be made."""
     if not corpus.head:
         return []
-    codebook = corpus.rule.codebook
-    return [codebook.name_of(key) for key in (*codebook.by_key, *codebook.retired)]
+    questions = corpus.rule.codebook.questions
+    return [each.name_of(key) for each in questions for key in (*each.by_key, *each.retired)]
 
 
 def predicted_names(corpus: Corpus) -> list[str]:
-    return [*label_names(corpus), *corpus.rule.codebook.groups]
+    return [
+        *label_names(corpus),
+        *(group for each in corpus.rule.codebook.questions for group in each.groups),
+    ]
 
 
 def imported_coders(corpus: Corpus) -> set[str]:
@@ -53,11 +56,11 @@ def _known_spellings(used: Collection[str], known: set[str], aliases: Mapping[st
     return new
 
 
-def respell(dataset: Dataset, corpus: Corpus, codebook: Codebook) -> None:
+def respell(dataset: Dataset, corpus: Corpus, question: Question) -> None:
     """Without this, a file whose `coder1` was saved again as `Coder1` would give that coder a second vote."""
     records = dataset.records
-    if not all(map(codebook.find, dataset.label_names)):
-        names = [codebook.name_of(key) for key in (*codebook.by_key, *codebook.retired)]
+    if not all(map(question.find, dataset.label_names)):
+        names = [question.name_of(key) for key in (*question.by_key, *question.retired)]
         dataset.label_names = unify_labels(records, names)
     if not corpus.head:
         return

@@ -11,7 +11,7 @@ from annotations.models.database import any_of
 from annotations.queries.importing.additions import Addition
 from annotations.queries.reading import Reading, Standing
 from annotations.queries.tallies import tallies
-from annotations.queries.visible import visible_sentences
+from annotations.queries.visible import summaries_of
 from annotations.queries.wording import CELL_NAMES, SPLIT_NAMES
 
 Cells = Counter[tuple[str, str]]  # sentences by split and cell
@@ -30,12 +30,12 @@ def cells_of(reading: Reading) -> Cells:
 
 def cell_changes(reading: Reading, addition: Addition) -> Cells:
     """What storing the addition would add to each cell, or take from it."""
-    predicted = {}
+    predicted, part = {}, addition.parts[reading.question.key]
     if reading.model:
-        moved: Any = visible_sentences(reading).filter(id__in=any_of(addition.states))
-        predicted = dict(moved.values_list("id", "predicted"))
-    changes = Counter((labelling.state, None) for _record, labelling in addition.sentences)
-    for pk, (before, after) in addition.states.items():
+        moved: Any = summaries_of(reading).filter(sentence__in=any_of(part.states))
+        predicted = dict(moved.values_list("sentence", "predicted"))
+    changes = Counter((labelling.state, None) for labelling in part.labellings)
+    for pk, (before, after) in part.states.items():
         changes[before, predicted.get(pk)] -= 1
         changes[after, predicted.get(pk)] += 1
     return _cells((reading.standing(*each), change) for each, change in changes.items())

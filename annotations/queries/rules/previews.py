@@ -41,10 +41,10 @@ def _effects(before: Reading, after: Reading, was: Standing, becomes: Standing) 
     effects = set()
     state = was.state
     for key in [state.reference, *(key for key, _version in state.labels)]:
-        old, new = before.codebook.read(key), after.codebook.read(key)
+        old, new = before.question.read(key), after.question.read(key)
         if old and new and old.key != new.key:
             effects.add("merged")
-        if old and (new is None or after.codebook.redefined.get(key) == after.rule.version):
+        if old and (new is None or after.question.redefined.get(key) == after.rule.version):
             effects.add("recode")
     if becomes.state != state:
         effects.add("agreed")

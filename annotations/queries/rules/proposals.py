@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from django.utils.translation import gettext as _
 
+from annotations.codebook.codebook import Codebook
+from annotations.codebook.question import Question
 from annotations.codebook.revision import revised
-from annotations.models import Corpus, Policy, Rule
+from annotations.models import CoderLabel, Corpus, ModelVersion, Move, Notice, Policy, Reference, Rule
 from annotations.problems import BadFile
 from annotations.queries.reading import Reading, reading_of, reading_under
 from annotations.refusals import Invalid
@@ -19,8 +21,9 @@ MOST_CODERS_ASKED = 1000
 def _policy_for(reading: Reading) -> Policy:
     return Policy(
         version=reading.policy.version + 1,
+        question=reading.question.key,
         model=reading.model,
-        votes=[key for key in reading.codebook.by_key if key in reading.votes],
+        votes=[key for key in reading.question.by_key if key in reading.votes],
         min_coders=reading.min_coders,
         threshold=abs(float(reading.threshold)),  # SQLite would give a sealed -0.0 back as 0.0
     )
@@ -41,14 +44,24 @@ class RuleProposal:
     carried: Reading  # the new rule under the policy in force
     votes: list[str] | None  # label names, if chosen anew
 
+    @property
+    def _had_routing(self) -> bool:
+        return self.before.question.key == self.carried.question.key and bool(self.before.target)
+
+    @property
+    def _moves_policy(self) -> bool:
+        return self.carried.question.key != self.before.policy.question
+
     def _crossing(self, was: frozenset[str], becomes: frozenset[str]) -> list[str]:
         """The current labels that would be read as a label on the other side of a boundary."""
-        heirs = ((key, self.carried.codebook.read(key)) for key in self.before.codebook.by_key)
+        heirs = ((key, self.carried.question.read(key)) for key in self.before.question.by_key)
         return [key for key, heir in heirs if heir and (key in was) != (heir.key in becomes)]
 
     @property
     def why_choose_votes(self) -> str:
         """Empty when the policy in force reads every stored label as it did."""
+        if not self.carried.target or not self._had_routing:
+            return ""
         if not self.carried.votes:
             return _("No label that counts as a vote would be left. Choose the labels that count as a vote.")
         if crossing := self._crossing(self.before.votes, self.carried.votes):
@@ -64,16 +77,21 @@ class RuleProposal:
         if self.votes is None:
             if self.why_choose_votes:
                 raise Invalid(self.why_choose_votes)
-            return self.carried
+            if self._had_routing or not (self.carried.target or self._moves_policy):
+                return self.carried
+            # Routing begins, or its question is retired. As in a new corpus, the target's labels vote.
+            return _under(
+                self.carried, self.carried.rule, _policy_for(replace(self.carried, votes=self.carried.target))
+            )
         _require_votes(self.votes)
         chosen = self.carried.varied(votes=self.votes)
-        if chosen.votes == self.carried.votes and not self.why_choose_votes:
+        if chosen.votes == self.carried.votes and not (self.why_choose_votes or self._moves_policy):
             return self.carried
         return _under(chosen, chosen.rule, _policy_for(chosen))
 
     @property
     def drops_labels(self) -> bool:
-        return len(self.carried.codebook.retired) > len(self.before.codebook.retired)
+        return len(self.carried.question.retired) > len(self.before.question.retired)
 
     @property
     def changes_policy(self) -> bool:
@@ -83,8 +101,9 @@ class RuleProposal:
     def target_note(self) -> str:
         """Says so when the target changes and the votes do not follow."""
         before, after = self.before, self.after
-        changed = after.target != after.codebook.read_keys(before.target) or self._crossing(
-            before.target, after.target
+        changed = self._had_routing and bool(after.target)
+        changed &= after.target != after.question.read_keys(before.target) or bool(
+            self._crossing(before.target, after.target)
         )
         if not changed or self.changes_policy:
             return ""
@@ -94,18 +113,37 @@ class RuleProposal:
         ) % {"target": after.target_labels, "votes": after.vote_labels}
 
 
+def _is_in_use(corpus: Corpus, question: Question) -> bool:
+    kinds = (Move, CoderLabel, Reference, ModelVersion, Notice)
+    return any(kind.objects.filter(corpus=corpus, question=question.key).exists() for kind in kinds)
+
+
+def _content(codebook: Codebook) -> Codebook:
+    """All that a person could see differ."""
+    questions = (
+        replace(
+            each, target=tuple(sorted(each.target)), when=tuple(sorted(each.when)), counts_redefined=False
+        )
+        for each in codebook.questions
+    )
+    return replace(codebook, questions=tuple(questions))
+
+
 def propose_rule(corpus: Corpus, draft: Any, votes: Iterable[str] | None = None) -> RuleProposal:
     now = reading_of(corpus)
     version = now.rule.version + 1
     try:
-        codebook = revised(now.codebook, draft, version=version)
+        codebook = revised(now.codebook, draft, version=version, is_in_use=partial(_is_in_use, corpus))
     except BadFile as bad:
         raise Invalid(bad.describe(_)) from None
-    as_now = replace(codebook, target=now.codebook.target, counts_redefined=now.codebook.counts_redefined)
-    if set(codebook.target) == now.target and as_now == now.codebook:
+    if _content(codebook) == _content(now.codebook):
         raise Invalid(_("Nothing differs from version %(version)s.") % {"version": now.rule.version})
-    rule = Rule(version=version, content=codebook.as_json())
-    return RuleProposal(now, _under(now, rule, now.policy), None if votes is None else list(votes))
+    carried = _under(now, Rule(version=version, content=codebook.as_json()), now.policy)
+    asked = carried.codebook.questions
+    with_target = next((each for each in asked if each.target), None)
+    if carried.question not in asked or (with_target and not now.target and not carried.target):
+        carried = carried.on((with_target or asked[0]).key)
+    return RuleProposal(now, carried, None if votes is None else list(votes))
 
 
 def propose_policy(
@@ -115,14 +153,22 @@ def propose_policy(
     min_coders: int,
     threshold: float,
     model: str | None,
+    question: str | None = None,
 ) -> Reading:
     """The corpus as that policy would read it."""
     if not 1 <= min_coders <= MOST_CODERS_ASKED:
         raise Invalid(_("The least number of coders is from 1 to %(most)s.") % {"most": MOST_CODERS_ASKED})
-    now, votes = reading_of(corpus), list(votes)
+    now, votes = reading_of(corpus, question=question), list(votes)
     wanted = replace(now, model=None, min_coders=min_coders).varied(
         threshold=threshold, votes=votes, model=model or ""
     )
+    if not wanted.target:
+        message = _(
+            "“%(name)s” has no target, so nothing can be routed by it. Give it one in the coding rule."
+        )
+        raise Invalid(message % {"name": wanted.question.name})
+    if wanted.question.key != now.question.key:
+        raise Invalid(_("This model answers another question: %(name)s.") % {"name": wanted.question.name})
     if not wanted.model_gives_scores:
         _require_votes(votes)
     return _under(now, now.rule, _policy_for(wanted))

@@ -10,7 +10,7 @@ from django.db.models import F, Q
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from annotations.models import Batch, Corpus, Entry, Move, Sentence, SpotCheck, SpotLabel, State, StateGroup
+from annotations.models import Batch, Corpus, Entry, SpotCheck, SpotLabel, State, StateGroup
 from annotations.models.database import any_of
 from annotations.models.summary import unpack_coded
 from annotations.queries.audit.entries import entries_of
@@ -26,6 +26,7 @@ from annotations.queries.spot_checks.frames import (
 )
 from annotations.queries.spot_checks.items import Item, Stage, items_of, spot_checks_of
 from annotations.queries.tallies import tallies
+from annotations.queries.visible import moves_of, summaries_of
 from annotations.stats.figure import Figure
 from annotations.stats.misses import Misses, Stratum, estimate_misses
 
@@ -67,7 +68,7 @@ class SpotResult:
 
     @cached_property
     def then(self) -> Reading:
-        return reading_of(self.reading.corpus, self.check.frame_entry)
+        return reading_of(self.reading.corpus, self.check.frame_entry, self.check.question)
 
     @property
     def is_closed(self) -> bool:
@@ -136,19 +137,19 @@ class SpotResult:
     @cached_property
     def _sent(self) -> Counter[bool | None]:
         """The sentences sent at the frame's entry, by whether today's reference is a target."""
-        codebook, corpus = self.reading.codebook, self.reading.corpus
+        question = self.reading.question
         sent: Counter[bool | None] = Counter()
 
         def is_target(state: State) -> bool | None:
-            label = codebook.read_given(state.reference, state.reference_rule)
-            return None if label is None else label.key in codebook.target
+            label = question.read_given(state.reference, state.reference_rule)
+            return None if label is None else label.is_among(question.target)
 
         for tally in tallies(self.then):
             if tally.standing.sent and in_scope(self.check, tally.standing):
                 sent[is_target(tally.standing.state)] += tally.sentences
-        later = Move.objects.filter(corpus=corpus, entry__gt=self.check.frame_entry)
+        later = moves_of(self.then).filter(entry__gt=self.check.frame_entry)
         if later.exists():
-            moved = tallies(self.then, where=Q(id__in=later.values("sentence")), by=F("state_group"))
+            moved = tallies(self.then, where=Q(sentence__in=later.values("sentence")), by=F("state_group"))
             today = StateGroup.objects.in_bulk({tally.by for tally in moved})
             for tally in moved:
                 if tally.standing.sent and in_scope(self.check, tally.standing):
@@ -184,7 +185,7 @@ class SpotResult:
     @cached_property
     def _recoded_by_a_voter(self) -> int:
         coders = {item.sentence_id: item.labels.keys() for item in self.items if item.settled_as}
-        coded = Sentence.objects.filter(id__in=any_of(coders)).values_list("id", "coded")
+        coded = summaries_of(self.then).filter(sentence__in=any_of(coders)).values_list("sentence", "coded")
         return sum(any(each.coder in coders[pk] for each in unpack_coded(packed)) for pk, packed in coded)
 
     @cached_property
@@ -229,7 +230,7 @@ class SpotResult:
 
 
 def spot_result(corpus: Corpus, check: SpotCheck) -> SpotResult:
-    return SpotResult(check, reading_of(corpus), items_of(corpus, check))
+    return SpotResult(check, reading_of(corpus, question=check.question), items_of(corpus, check))
 
 
 def spot_results(corpus: Corpus) -> list[SpotResult]:

@@ -17,7 +17,7 @@ from annotations.models.database import any_of
 from annotations.queries.corpora.sentences import Selection
 from annotations.queries.figures.confusion import ALL, NOT_RECORDED, choose_split, declared_attributes
 from annotations.queries.reading import Reading, Standing, reading_of
-from annotations.queries.visible import visible_sentences
+from annotations.queries.visible import published
 from annotations.refusals import Invalid
 from annotations.stats.sampling import Allocation, draw, draw_stratified
 
@@ -74,10 +74,10 @@ def score_bands(reading: Reading) -> dict[str, tuple[float, float]]:
 def _stratum_column(reading: Reading, stratified_by: str) -> tuple[str, Callable[[Any], str]] | None:
     """The column that decides a sentence's stratum, and the stratum for a value of it."""
     if stratified_by == BATCH:
-        return "batch__entry", str
+        return "sentence__batch__entry", str
     if stratified_by.startswith(ATTRIBUTE):
         name = stratified_by.removeprefix(ATTRIBUTE)
-        return "attributes", cache(lambda packed: orjson.loads(packed).get(name, NOT_RECORDED))
+        return "sentence__attributes", cache(lambda packed: orjson.loads(packed).get(name, NOT_RECORDED))
     if stratified_by == SCORE and (bands := score_bands(reading)):
         return "predicted", lambda score: next(name for name in reversed(bands) if score >= bands[name][0])
     return None
@@ -97,10 +97,10 @@ def frame_of(reading: Reading, check: SpotCheck) -> Frame:
     frame: Frame = defaultdict(list)
     for name, (_size, sentences) in zip(names, unsent.querysets(), strict=True):
         if column:
-            for record_id, value in sentences.values_list("record_id", column[0]).iterator():
+            for record_id, value in sentences.values_list("sentence__record_id", column[0]).iterator():
                 frame[column[1](value)].append(record_id)
         else:
-            frame[name] += sentences.values_list("record_id", flat=True).iterator()
+            frame[name] += sentences.values_list("sentence__record_id", flat=True).iterator()
     return {name: sorted(frame[name]) for name in sorted(frame)}
 
 
@@ -119,6 +119,7 @@ def sample_from(reading: Reading, design: Design) -> Sample:
     _refuse_unsound(reading, design)
     check = SpotCheck(
         frame_entry=reading.entry,
+        question=reading.question.key,
         split=choose_split([], design.split),
         without_test=reading.test_withheld,
         stratified_by=design.stratified_by,
@@ -144,7 +145,7 @@ def _sample(reading: Reading, design: Design, check: SpotCheck) -> Sample:
     check.frame_digest = sha256(orjson.dumps(frame)).hexdigest()
     strata = draw_stratified(frame, design.size, seed=design.seed, allocation=Allocation(design.allocation))
     stratum_of = {record_id: position for position, each in enumerate(strata) for record_id in each.drawn}
-    sentences = visible_sentences(reading).filter(record_id__in=any_of(stratum_of))
+    sentences = published(reading.corpus).filter(record_id__in=any_of(stratum_of))
     ids = dict(sentences.values_list("record_id", "id"))
     # Shuffled by another seed, so that a sentence's turn tells a coder nothing of its stratum.
     shuffled = draw(stratum_of, len(stratum_of), seed=design.seed + 1)

@@ -8,7 +8,7 @@ from django.db import models
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from annotations.codebook.codebook import Label
+from annotations.codebook.question import Label, Question
 from annotations.models import Corpus, Entry, Role, SpotCheck, SpotItem, SpotLabel
 from annotations.models.summary import Coding
 from annotations.permissions import Actor
@@ -34,6 +34,7 @@ class Item:
     stage: Stage
     settled_as: Label | None
     missed: bool
+    question: Question
 
     def awaits(self, coder: str) -> bool:
         return self.stage == Stage.UNCODED and coder not in self.labels
@@ -51,18 +52,21 @@ def spot_check_in(corpus: Corpus, number: int) -> SpotCheck:
 
 
 def _items(corpus: Corpus, **lookup: Any) -> list[Item]:
-    codebook = corpus.rule.codebook
+    questions = corpus.rule.codebook.by_key
     items = SpotItem.objects.filter(spot_check__in=SpotCheck.objects.filter(corpus=corpus), **lookup)
     given: dict[int, dict[str, Label | None]] = defaultdict(dict)
     verdicts: dict[int, Label | None] = {}
     rows = SpotLabel.objects.filter(item__in=items).order_by("id")
-    for item, coder, key, version, reconciles in rows.values_list(*SpotLabel.SEALED):
+    for item, coder, key, version, reconciles, asked in rows.values_list(
+        *SpotLabel.SEALED, "item__spot_check__question"
+    ):
+        question = questions[asked]
         if reconciles:
-            verdicts[item] = codebook.read_given(key, version)
+            verdicts[item] = question.read_given(key, version)
         else:
-            given[item][coder] = codebook.read_given(key, version)
+            given[item][coder] = question.read_given(key, version)
 
-    def item_of(pk: int, number: int, sentence_id: int, stratum: int, coders_needed: int) -> Item:
+    def item_of(pk: int, number: int, sentence_id: int, stratum: int, coders_needed: int, asked: int) -> Item:
         labels = {coder: label for coder, label in given[pk].items() if label}
         settled_as = verdicts.get(pk)
         missing = max(coders_needed - len(labels), 0)
@@ -74,10 +78,19 @@ def _items(corpus: Corpus, **lookup: Any) -> list[Item]:
             stage = Stage.DISPUTED
         else:
             stage, settled_as = Stage.AGREED, next(iter(labels.values()))
-        missed = settled_as is not None and settled_as.key in codebook.target
-        return Item(pk, number, sentence_id, stratum, labels, missing, stage, settled_as, missed)
+        missed = settled_as is not None and settled_as.is_among(questions[asked].target)
+        return Item(
+            pk, number, sentence_id, stratum, labels, missing, stage, settled_as, missed, questions[asked]
+        )
 
-    columns = ("id", "spot_check__number", "sentence", "stratum", "spot_check__coders")
+    columns = (
+        "id",
+        "spot_check__number",
+        "sentence",
+        "stratum",
+        "spot_check__coders",
+        "spot_check__question",
+    )
     return [item_of(*row) for row in items.order_by("id").values_list(*columns)]
 
 
@@ -98,6 +111,11 @@ def to_code(actor: Actor) -> list[Item]:
 def to_reconcile(actor: Actor, **lookup: Any) -> list[Item]:
     items = open_items(actor.corpus, **lookup) if actor.has_role(Role.ADJUDICATOR) else []
     return [item for item in items if item.stage == Stage.DISPUTED]
+
+
+def of_first_question(items: list[Item]) -> list[Item]:
+    """Spot checks of different questions may have drawn one sentence. It is judged for each in turn."""
+    return [item for item in items if item.question.key == items[0].question.key]
 
 
 def sentences_of(items: list[Item]) -> int:

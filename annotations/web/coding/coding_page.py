@@ -93,7 +93,7 @@ def _show(
         context = {
             "title": queue.title,
             "reading": reading,
-            "choices": [(label, next(keys, "")) for label in reading.codebook.labels],
+            "choices": [(label, next(keys, "")) for label in reading.question.labels],
             "cards": cards,
             "left": left,
             "finished": not left or "finished" in request.GET,

@@ -71,7 +71,7 @@ def reconcile(request: HttpRequest, actor: Actor, sentence_id: int) -> HttpRespo
     with snapshot():
         reading = reading_of(actor.corpus)
         seen = see_sentence(reading, id=sentence_id)
-        steps, stale = coding_steps(actor.corpus, seen), reading.codebook.needs_recoding
+        steps, stale = coding_steps(actor.corpus, seen), reading.question.needs_recoding
         context = {
             "reading": reading,
             "seen": seen,
@@ -79,7 +79,7 @@ def reconcile(request: HttpRequest, actor: Actor, sentence_id: int) -> HttpRespo
                 (coding, steps.get(coding.coder), stale(coding.key, coding.rule_version))
                 for coding in seen.codings
             ],
-            "stale_reference": reference_is_stale(reading.codebook, seen.standing.state),
+            "stale_reference": reference_is_stale(actor.corpus, seen.standing.state),
             "why_not": why_not_reconcile(actor, sentence_id, seen.standing.state),
             "left": len(awaiting_reconciliation(reading)),
             "undo": TO_RECONCILE.undo_offer(actor),

@@ -13,7 +13,7 @@ from annotations.web.base import page, show, user_of
 def home(request: HttpRequest) -> HttpResponse:
     user = user_of(request)
     sizes = (
-        StateGroup.objects.filter(corpus=OuterRef("pk"))
+        StateGroup.objects.filter(corpus=OuterRef("pk"), question=0)
         .values("corpus")
         .annotate(size=Sum("count"))
         .values("size")

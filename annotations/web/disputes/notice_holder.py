@@ -53,7 +53,7 @@ def _holders_page(request: HttpRequest, holder: Actor) -> HttpResponse:
     # The entries that were missed carry names, and other people's words.
     refusal = attempt.refusal and type(attempt.refusal)(str(attempt.refusal))
     with snapshot():
-        reading = reading_of(holder.corpus)
+        reading = reading_of(holder.corpus, question=holder.notice.question)
         seen = see_sentence(reading, id=sentence_id)
         context = {
             "corpus": holder.corpus,

@@ -64,7 +64,8 @@ def objection(request: HttpRequest, actor: Actor, objection_id: int) -> HttpResp
             carry_over(request, *(("text", "rule_gap", "objection") if commented else ("comment",)))
             return go(actor, "objection", objection_id)
     with snapshot():
-        found, reading = objection_in(actor.corpus, objection_id), reading_of(actor.corpus)
+        found = objection_in(actor.corpus, objection_id)
+        reading = reading_of(actor.corpus, question=found.question)
         seen = see_sentence(reading, id=found.sentence_id)
         context = {
             "reading": reading,

@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from annotations import limits
 from annotations.actions.importing.upload_preview import UploadPreview
-from annotations.codebook.codebook import ONE, SCALE, Codebook, Label
+from annotations.codebook.question import ONE, SCALE, Label, Question
 from annotations.formats.sources.columns import column_key
 from annotations.formats.sources.first_rule import RuleChoices
 from annotations.formats.sources.label_names import label_key
@@ -241,5 +241,5 @@ def _not_among(names: list[str], known: list[str]) -> list[str]:
 
 def require_whole_rule(choices: RuleChoices) -> None:
     labels = tuple(Label(name, name, name) for name in choices.labels)
-    for problem in Codebook(labels, tuple(choices.target)).problems():
+    for problem in Question(labels, tuple(choices.target)).problems():
         raise Invalid(problem.describe(gettext))

@@ -35,7 +35,10 @@ def policies(request: HttpRequest, actor: Actor) -> HttpResponse:
     context = {
         "page": shown,
         "reading": reading_of(actor.corpus),
-        "versions": [(policy, entry, codebooks[entry.rule_version]) for policy, entry in versions],
+        "versions": [
+            (policy, entry, codebooks[entry.rule_version].by_key[policy.question])
+            for policy, entry in versions
+        ],
     }
     return show(request, actor, "rules/policies/list.html", context)
 
@@ -45,7 +48,7 @@ def _starting_values(reading: Reading) -> QueryDict:
     values["model"] = f"{reading.model.name}@{reading.model.version}" if reading.model else ""
     values["threshold"], values["min_coders"] = str(reading.threshold), str(reading.min_coders)
     values["purpose"] = reading.policy.purpose
-    values.setlist("votes", [label.name for label in reading.codebook.labels if label.key in reading.votes])
+    values.setlist("votes", [label.name for label in reading.question.labels if label.key in reading.votes])
     return values
 
 

@@ -46,15 +46,15 @@ def _chosen_votes(sent: QueryDict, form: RuleForm) -> list[str]:
 
 
 def _editor(request: HttpRequest, actor: Actor, sent: QueryDict, refusal: Refusal | None) -> HttpResponse:
-    codebook, step = actor.corpus.rule.codebook, sent.get("step", "")
-    form = RuleForm.posted(sent) if sent else RuleForm.starting_from(codebook)
+    question, step = actor.corpus.rule.codebook.questions[0], sent.get("step", "")
+    form = RuleForm.posted(sent) if sent else RuleForm.starting_from(actor.corpus.rule.codebook)
     context: dict[str, Any] = {"form": form, "focus": form.press(step), "step": step}
     actor.seen_entry = whole_number(sent.get("seen_entry"))
     with Attempt() as attempt:
         refuse_if_out_of_date(actor)
         if sent and "preview" in request.GET and not refusal:
             context |= _preview(sent, actor, form, _chosen_votes(sent, form))
-    form.follow(codebook)
+    form.follow(question)
     gaps = rule_gaps(actor.corpus)
     context |= {
         "reason": sent.get("text", ""),

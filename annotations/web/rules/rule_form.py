@@ -6,7 +6,8 @@ from typing import Any
 from django.http import QueryDict
 from django.utils.translation import gettext as _
 
-from annotations.codebook.codebook import ONE, SCALE, Codebook
+from annotations.codebook.codebook import Codebook
+from annotations.codebook.question import ONE, SCALE, Question
 from annotations.refusals import Invalid
 from annotations.web.base import whole_number
 
@@ -47,8 +48,9 @@ class RuleForm:
 
     @classmethod
     def starting_from(cls, codebook: Codebook) -> "RuleForm":
-        form = cls(codebook.instructions, codebook.target_name, codebook.is_scale, [])
-        form.follow(codebook)
+        question = codebook.questions[0]
+        form = cls(codebook.instructions, question.target_name, question.is_scale, [])
+        form.follow(question)
         return form
 
     @classmethod
@@ -65,17 +67,17 @@ class RuleForm:
             cards.insert(wanted - 1, card)
         return cls(post.get("instructions", ""), post.get("target_name", ""), bool(post.get("scale")), cards)
 
-    def follow(self, codebook: Codebook) -> None:
+    def follow(self, question: Question) -> None:
         """One card for each label in force, also when a version was published since the form was opened."""
-        self.cards = [card for card in self.cards if card.fate == KEEP or card.key in codebook.by_key]
+        self.cards = [card for card in self.cards if card.fate == KEEP or card.key in question.by_key]
         for card in self.cards:
-            if card.key not in codebook.by_key:
+            if card.key not in question.by_key:
                 card.key = ""
         shown = {card.key for card in self.cards}
-        for label in codebook.labels:
+        for label in question.labels:
             if label.key not in shown:
                 content = vars(label) | {"examples": "\n".join(label.examples)}
-                self._add(**content, target=label.key in codebook.target)
+                self._add(**content, target=label.key in question.target)
 
     def _add(self, **content: Any) -> Card:
         self.cards.append(Card(max((card.number for card in self.cards), default=0) + 1, **content))

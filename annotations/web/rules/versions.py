@@ -4,7 +4,7 @@ import orjson
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 
 from annotations.codebook.diff import rule_diff
-from annotations.codebook.revision import draft_of
+from annotations.codebook.drafts import draft_of
 from annotations.permissions import EVERYONE, READERS, Actor
 from annotations.queries.rules.versions import rule_in, rules_of, with_entries
 from annotations.web.base import download, page, show, whole_number
@@ -25,11 +25,13 @@ def rules(request: HttpRequest, actor: Actor) -> HttpResponse:
 @page(EVERYONE)
 def rule(request: HttpRequest, actor: Actor, version: int) -> HttpResponse:
     [(found, entry)] = with_entries(actor.corpus, [rule_in(actor.corpus, version)])
+    question = found.codebook.questions[0]
     context = {
         "rule": found,
         "codebook": found.codebook,
-        "labels": [(label, found.codebook.redefined.get(label.key)) for label in found.codebook.labels],
-        "retired": list(found.codebook.retired.items()),
+        "question": question,
+        "labels": [(label, question.redefined.get(label.key)) for label in question.labels],
+        "retired": list(question.retired.items()),
         "entry": entry,
         "shows_reasons": actor.has_role(*READERS),
     }

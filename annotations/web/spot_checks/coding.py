@@ -67,7 +67,7 @@ def spot_reconcile(request: HttpRequest, actor: Actor, sentence_id: int) -> Http
         reading, waiting = reading_of(actor.corpus), to_reconcile(actor)
         seen = see_sentence(reading, id=sentence_id)
         items = [item for item in waiting if item.sentence_id == sentence_id]
-        stale = reading.codebook.needs_recoding
+        stale = reading.question.needs_recoding
         context = {
             "reading": reading,
             # Without its votes, score and reference, which the spot check is there to test.
