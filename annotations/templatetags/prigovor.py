@@ -9,10 +9,18 @@ from django import template
 from django.template import Context
 from django.urls import reverse
 from django.utils.formats import number_format
-from django.utils.html import format_html
+from django.utils.html import format_html, format_html_join
 from django.utils.translation import gettext as _
 
-from annotations.codebook.question import Label, Question
+from annotations.codebook.question import (
+    NONE_OF_THESE,
+    NONE_OF_THESE_NAME,
+    NOT_ASKED,
+    NOT_ASKED_NAME,
+    Label,
+    Question,
+    keys_in,
+)
 from annotations.models import ReferencePath
 from annotations.queries import numbers, wording
 from annotations.queries.audit import entry_wording
@@ -67,28 +75,30 @@ def write_fields(context: Context) -> str:
 def chip(
     context: Context, label: Label | str | None, question: Question | None = None, version: int | None = None
 ) -> str:
-    """A label's name in its group's colour. Takes a label or a key; the rule defaults to `reading`'s.
+    """An answer, or its key, as its labels in their groups' colours. The question defaults to `reading`'s.
 
     With the `version` that a key was given under, one whose meaning has changed since is marked too.
     """
     question = question or context["reading"].question
-    if label and isinstance(label, str):
-        retired, label = (
-            question.name_of(label),
-            question.read(label) if version is None else question.read_given(label, version),
-        )
-        if label is None:
-            return format_html(
-                '<span class="chip">{}</span>', _("%(label)s, to be recoded") % {"label": retired}
-            )
-    if not isinstance(label, Label):
-        return format_html('<span class="muted">{}</span>', _("none"))
-    colour = (
-        "target"
-        if label.key in question.target
-        else f"group-{list(question.groups).index(label.group) % GROUP_COLOURS}"
-    )
-    return format_html('<span class="chip {}">{}</span>', colour, label.name)
+    key = label.key if isinstance(label, Label) else label
+    if not key or key == NOT_ASKED:
+        return format_html('<span class="muted">{}</span>', _(NOT_ASKED_NAME) if key else _("none"))
+    if key == NONE_OF_THESE:
+        return format_html('<span class="chip">{}</span>', _(NONE_OF_THESE_NAME))
+    chips = {}
+    for each in sorted(keys_in(key), key=lambda each: question.positions.get(each, len(question.labels))):
+        if part := question.read(each) if version is None else question.read_given(each, version):
+            group = list(question.groups).index(part.group) % GROUP_COLOURS
+            chips[part.name] = "chip target" if part.key in question.target else f"chip group-{group}"
+        else:
+            chips[_("%(label)s, to be recoded") % {"label": question.name_of(each)}] = "chip"
+    return format_html_join(" ", '<span class="{1}">{0}</span>', chips.items())
+
+
+@register.filter
+def answer_name(name: str) -> str:
+    """An answer as the trail writes it, in the reader's language. Labels' own names are users' text."""
+    return _(name) if name in (NONE_OF_THESE_NAME, NOT_ASKED_NAME) else name
 
 
 @register.filter
