@@ -94,6 +94,7 @@ class Dataset:
     # The file's further questions, each with the same sentences in the same order. Only their labels,
     # references and what describes those are read.
     others: list["Dataset"] = field(default_factory=list)
+    kind: str = ""  # of the question, where the file shows it
     is_export: bool = False  # one of our own
     # Only our own exports have these, unless their row was deleted.
     settings: ExportSettings | None = None

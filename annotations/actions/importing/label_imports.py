@@ -144,7 +144,11 @@ def _why_no_table(corpus: Corpus, dataset: Dataset) -> list[Problem]:
 
 
 def preview_labels(
-    user: User | None, slug: str, dataset: Dataset, same_person: Mapping[str, bool]
+    user: User | None,
+    slug: str,
+    dataset: Dataset,
+    same_person: Mapping[str, bool],
+    choices: RuleChoices | None = None,
 ) -> Outcome:
     """What the file would do, before anyone has settled a new corpus's rule or who its coders are."""
     corpus = corpus_to_import_into(user, slug)

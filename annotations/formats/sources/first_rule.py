@@ -30,12 +30,20 @@ NO_ORDER = gettext_noop(
 
 @dataclass(frozen=True)
 class RuleChoices:
-    """What the admin says of the rule. Whatever is left empty comes from the file."""
+    """What the admin says of the file's first question. Whatever is left empty comes from the file."""
 
     labels: list[str] = field(default_factory=list)
     groups: dict[str, str] = field(default_factory=dict)  # by label name
-    target: list[str] = field(default_factory=list)
+    target: list[str] | None = None  # an empty list says that there is none
     kind: str = ""
+    parent: str = ""  # with `when`: it is asked only if this question got one of those labels
+    when: list[str] = field(default_factory=list)
+    others: dict[str, "RuleChoices"] = field(default_factory=dict)  # for the further questions, by name
+
+    @classmethod
+    def from_json(cls, values: dict[str, Any]) -> "RuleChoices":
+        others = {name: cls(**each) for name, each in values.get("others", {}).items()}
+        return cls(**values | {"others": others})
 
 
 def _with_first(codebook: Codebook, **parts: Any) -> Codebook:

@@ -72,7 +72,7 @@ class Command(base.Command):
         )
         parser.add_argument("--rule", type=Path, metavar="FILE", help="a new corpus's coding rule, as JSON")
         add_list("--labels", "LABEL", "a new corpus's labels, in order; default: the file's", default=[])
-        add_list("--target", "LABEL", "the labels that should be sent to review", default=[])
+        add_list("--target", "LABEL", "the labels that should be sent to review")
         parser.add_argument("--kind", choices=KINDS, default="", help="scale: the labels are in order")
         add_list("--same-person", "NAME", "coders who own the account of their name", default=[])
         add_list("--other-person", "NAME", "coders who only share an account's name", default=[])
@@ -88,7 +88,7 @@ class Command(base.Command):
         given = {part.name: options[part.name] for part in fields(ColumnMapping) if part.name in options}
         named = label_names(into) or [
             *options["labels"],
-            *options["target"],
+            *(options["target"] or ()),
             *([label.name for question in rule.questions for label in question.labels] if rule else ()),
         ]
         dataset = read_labels(file, name=file.name, mapping=ColumnMapping(**given), named_labels=named)
