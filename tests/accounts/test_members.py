@@ -134,3 +134,10 @@ def test_a_token_asked_for_twice_is_one_token_and_stays_revoked(desk):
     client.post("/account/tokens/", {"revoke": Token.objects.get().pk})
     assert client.post("/account/tokens/", form).status_code == 409
     assert not Token.objects.filter(revoked=False).exists()
+
+
+def test_adding_a_role_says_that_the_invitation_has_ended(desk):
+    client, url = desk.client("admin"), desk.url("members")
+    client.post(url, {"step": "invite", "name": "ivan", "roles": ["coder"]})
+    page = client.post(url, {"step": "save", "name": "ivan", "roles": ["coder", "reviewer"]}, follow=True)
+    assert "Send them a new one" in page.text

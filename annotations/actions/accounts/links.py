@@ -95,10 +95,11 @@ def use_password_link(person: User, token: str, *, password: str) -> User:
         if job.status == Job.Status.WAITING:
             discard_job(job)
     entry = PasswordLink.objects.get(user=person).entry
+    why = _("The password was set by a link from another corpus’s admin.")
     for member in person.memberships.filter(active=True).order_by("corpus"):
         if entry and not administers(entry.user, member.corpus):
             with corpus_transaction(actor := Actor(member.corpus, person), *EVERYONE):
-                grant_roles(actor, person, member.roles, active=False)
+                grant_roles(actor, person, member.roles, active=False, reason=why)
     hand_over(person, password)
     _note_giver(person, entry)
     return person

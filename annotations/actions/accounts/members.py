@@ -18,7 +18,9 @@ class Namesake(Invalid):
     """An imported coder has this name, and nobody has said that they are the same person."""
 
 
-def grant_roles(actor: Actor, person: User, roles: Collection[str], *, active: bool = True) -> Entry:
+def grant_roles(
+    actor: Actor, person: User, roles: Collection[str], *, active: bool = True, reason: str = ""
+) -> Entry:
     """Sets and records the roles. The corpus must be locked."""
 
     def described(member: Membership) -> str:
@@ -32,7 +34,12 @@ def grant_roles(actor: Actor, person: User, roles: Collection[str], *, active: b
     member.roles, member.active = [role for role in Role.values if role in roles], active
     member.save()
     return trail.append(
-        actor, Action.MEMBER_CHANGED, old=old, new=described(member), details={"member": person.username}
+        actor,
+        Action.MEMBER_CHANGED,
+        old=old,
+        new=described(member),
+        reason=reason,
+        details={"member": person.username},
     )
 
 

@@ -6,6 +6,7 @@ from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.models import User
+from django.db.models import Exists, OuterRef
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -24,10 +25,10 @@ from annotations.actions.accounts.members import (
     set_member,
 )
 from annotations.actions.corpora.settings import set_self_decision
-from annotations.models import Membership, Role
+from annotations.models import Membership, PasswordLink, Role
 from annotations.permissions import Actor, outsider_with_password
 from annotations.queries.accounts.accounts import origin_of
-from annotations.refusals import Invalid
+from annotations.refusals import Invalid, NotFound
 from annotations.web.attempts import Attempt
 from annotations.web.base import READ_WRITE, WRITE, absolute_url, go, page, show
 
@@ -40,6 +41,11 @@ class NewcomerForm(forms.Form):
     )
     roles = forms.MultipleChoiceField(choices=Role.choices)
     same_person = forms.BooleanField(required=False)
+
+
+class MemberForm(forms.Form):
+    name = forms.CharField(max_length=150)
+    roles = forms.MultipleChoiceField(choices=Role.choices, required=False)
 
 
 def _password_link(request: HttpRequest, actor: Actor, name: str) -> Shown:
@@ -94,11 +100,19 @@ def _bring_in(request: HttpRequest, actor: Actor, step: str) -> Shown:
 
 
 def _change(request: HttpRequest, actor: Actor, step: str) -> Shown:
-    name = request.POST.get("name", "")
+    form = MemberForm(request.POST)
+    if not form.is_valid():
+        raise NotFound(_("There is no such active member."))
+    name = form.cleaned_data["name"]
     if step == "link":
         return _password_link(request, actor, name)
-    entry = set_member(actor, name=name, roles=request.POST.getlist("roles"), active=step != "deactivate")
+    link = PasswordLink.objects.filter(user__username=name)
+    had_link = link.exists()
+    entry = set_member(actor, **form.cleaned_data, active=step != "deactivate")
     messages.success(request, _("Saved: %(name)s.") % {"name": entry.facts["member"]})
+    if had_link and step != "deactivate" and not link.exists():
+        message = _("The password link for %(name)s was for fewer roles, and has ended. Send them a new one.")
+        messages.warning(request, message % {"name": name})
     return {}
 
 
@@ -112,8 +126,9 @@ def members(request: HttpRequest, actor: Actor) -> HttpResponse:
             if not shown:
                 return go(actor, "members")
     people = Membership.objects.filter(corpus=actor.corpus).select_related("user__account__password_from")
+    elsewhere = Membership.objects.filter(user=OuterRef("user"), active=True).exclude(corpus=actor.corpus)
     context: Shown = {
-        "members": people.order_by("-active", "user__username"),
+        "members": people.annotate(works_elsewhere=Exists(elsewhere)).order_by("-active", "user__username"),
         "roles": list(Role),
         "link_days": settings.PASSWORD_RESET_TIMEOUT // 86400,
         "form": NewcomerForm(),
