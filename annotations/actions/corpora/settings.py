@@ -13,6 +13,7 @@ from annotations.queries.coding.agreed import CodingTerms
 from annotations.refusals import Conflict, Invalid
 
 MOST_CODERS = 20
+MOST_NEIGHBOURS = 5
 
 
 def _change_setting(actor: Actor, name: str, value: int, in_words: Callable[[int], str]) -> Entry:
@@ -42,6 +43,14 @@ def set_codes_referenced(actor: Actor, *, on: bool) -> Entry:
     return _change_setting(
         actor, "codes_referenced", on, lambda on: f"referenced sentences {'coded' if on else 'not coded'}"
     )
+
+
+@action(Role.ADMIN)
+def set_neighbours(actor: Actor, *, neighbours: int) -> Entry:
+    """How many sentences on each side of it in its document are shown with a sentence."""
+    if not 0 <= neighbours <= MOST_NEIGHBOURS:
+        raise Invalid(_("At most %(most)s neighbours are shown on each side.") % {"most": MOST_NEIGHBOURS})
+    return _change_setting(actor, "neighbours", neighbours, lambda n: f"neighbours shown {n}")
 
 
 @action(Role.ADMIN)

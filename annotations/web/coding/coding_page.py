@@ -9,9 +9,11 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 
 from annotations.actions import reservations
+from annotations.codebook.question import Question
 from annotations.models import Entry, Sentence
 from annotations.models.database import snapshot
 from annotations.permissions import Actor
+from annotations.queries.coding.pool import questions_for
 from annotations.queries.reading import reading_of
 from annotations.refusals import Refusal
 from annotations.web.base import asks_for_json, show, whole_number
@@ -19,6 +21,10 @@ from annotations.web.unsent import kept_form
 
 # Without n, s and u, which are for the note, skipping and undoing.
 LABEL_KEYS = "1234567890abcdefghijklmopqrtvwxyz"
+
+
+def missing_questions(actor: Actor, ids: list[int]) -> dict[int, list[Question]]:
+    return questions_for(actor.corpus, actor.name, ids)
 
 
 @dataclass(frozen=True)
@@ -32,6 +38,7 @@ class CodingQueue:
     undo: Callable[..., object]  # (actor, *, sentence_id); holds the sentence again
     last_label: Callable[[Actor], Entry | None]  # that can still be undone
     left: Callable[[Actor], int]
+    questions: Callable[[Actor, list[int]], dict[int, list[Question]]] = missing_questions  # by sentence
 
 
 def _cards(ids: list[int]) -> list[dict[str, Any]]:
