@@ -21,17 +21,20 @@
   if (performance.getEntriesByType("navigation")[0].redirectCount) sent.forEach((key) => sessionStorage.removeItem(key));
 
   for (const form of document.querySelectorAll("form[method=post]:not([autocomplete=off]):has(textarea)")) {
-    const name = form.getAttribute("id") ?? [form.closest("[id]").id, form.querySelector("button")?.value, form.elements.objection?.value];
-    const keyOf = (field) => JSON.stringify(["draft", location.pathname, name, field.name]);
-    const fields = [...form.elements].filter((each) => each.name && (["textarea", "text"].includes(each.type) || each.matches("[type=radio][data-key]")));
+    const name = form.getAttribute("id") ?? [form.querySelector("button")?.value, form.elements.objection?.value];
+    // One form can hold different fields of one name in turn, so the part of the page counts too.
+    const placeOf = (field) => field.parentElement.closest("[id]").id;
+    const keyOf = (field) => JSON.stringify(["draft", location.pathname, name, form.elements.question?.value, placeOf(field), field.name]);
+    const valueOf = (field) => (field.matches(".choice input") ? new FormData(form).getAll(field.name) : field.value);
+    const fields = [...form.elements].filter((each) => each.name && (["textarea", "text"].includes(each.type) || each.matches(".label-choices input")));
 
     for (const field of fields) {
       // Or the browser would keep a copy too, and give it to whoever presses Back.
       field.autocomplete = "off";
-      field.addEventListener("input", () => write(keyOf(field), field.value));
+      field.addEventListener(field.matches(".choice input") ? "change" : "input", () => write(keyOf(field), valueOf(field)));
       const draft = read(keyOf(field));
       if (draft === null) continue;
-      if (field.type === "radio") field.checked = field.value === draft && !field.disabled;
+      if (Array.isArray(draft)) field.checked = draft.includes(field.value) && !field.disabled;
       else field.value = draft;
       field.closest("details")?.setAttribute("open", "");
     }

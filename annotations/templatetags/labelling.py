@@ -20,10 +20,15 @@ def offer_labels(question: Question, chosen: str | None) -> dict[str, Any]:
     keeps_zero = question.takes_several and not is_searched and "0" not in names
     keys = [""] * len(names) if is_searched else keys_for(names, DIGITS[:-1] if keeps_zero else DIGITS)
     return {
+        "question": question,
         "labels": list(zip(question.labels, keys, strict=True)),
         "is_searched": is_searched,
         "chosen": names_in(chosen or "") if question.takes_several else [chosen],
-        "none": {"name": NONE_OF_THESE_NAME, "key": "0" if keeps_zero else ""},
+        "none": {
+            "name": NONE_OF_THESE_NAME,
+            "key": "0" if keeps_zero else "",
+            "is_chosen": chosen == NONE_OF_THESE_NAME,
+        },
     }
 
 
