@@ -3,6 +3,7 @@
 A sentence that several open spot checks have drawn is judged once, for all of them.
 """
 
+from collections.abc import Mapping
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -24,6 +25,7 @@ from annotations.queries.reading import reading_of
 from annotations.queries.spot_checks.items import (
     Item,
     Stage,
+    items_to_label,
     of_first_question,
     open_items,
     to_code,
@@ -38,12 +40,15 @@ CODING, RECONCILING = "spot coding", "spot reconciliation"
 def take_spot_sentences(actor: Actor) -> list[int]:
     """The ids of the sentences that are now held for this coder, in the order in which to code them."""
     with corpus_transaction(actor, Role.CODER):
-        hand = reservations.renew_hand(actor, CODING)
+        hand, awaiting = reservations.renew_hand(actor, CODING), to_code(actor)
+        if set(hand) - {item.sentence_id for item in awaiting}:
+            free_finished_sentences(actor)
+            hand = reservations.hand_of(actor, CODING)
         passed, held = (
             {*hand, *reservations.skipped_by(actor, CODING)},
             reservations.held_by_others(actor, CODING),
         )
-        wanted = (item.sentence_id for item in to_code(actor) if item.coders_missing > held[item.sentence_id])
+        wanted = (item.sentence_id for item in awaiting if item.coders_missing > held[item.sentence_id])
         offered = [pk for pk in dict.fromkeys(wanted) if pk not in passed][
             : max(reservations.HAND - len(hand), 0)
         ]
@@ -94,17 +99,26 @@ def _still_open(actor: Actor, sentence: Sentence) -> list[Item]:
 
 
 @action(Role.CODER)
-def code_spot_sentence(actor: Actor, *, sentence_id: int, label: str, note: str = "") -> Entry:
+def code_spot_sentence(
+    actor: Actor,
+    *,
+    sentence_id: int,
+    label: str = "",
+    answers: Mapping[str, str] | None = None,
+    note: str = "",
+) -> Entry:
+    """Takes the answer as `label`, or in `answers` under the name of the question that was shown."""
     sentence = sentence_in(actor, sentence_id)
     refuse_if_rule_changed(actor)
-    items = _still_open(actor, sentence)
-    if not items or not reservations.was_offered(actor, CODING, sentence_id):
+    awaiting = items_to_label(actor, open_items(actor.corpus, sentence=sentence))
+    if not awaiting or not reservations.was_offered(actor, CODING, sentence_id):
         raise NotAllowed(_("This sentence was not handed to you, or its coding has ended."))
+    question = awaiting[0].question
+    if answers and list(answers) != [question.name]:
+        raise Conflict(_("This sentence waits for an answer to “%(name)s”.") % {"name": question.name})
     reservations.release(actor, CODING, sentence)
-    # A label that comes after its reservation ran out still counts, though others have taken its place.
-    awaiting = [item for item in items if item.awaits(actor.name)] or items
-    awaiting = of_first_question(awaiting)
-    key = reading_of(actor.corpus, question=awaiting[0].question.key).label_named(label).key
+    answer = answers[question.name] if answers else label
+    key = reading_of(actor.corpus, question=question.key).label_named(answer).key
     return _record(
         actor,
         Action.SPOT_CODED,
@@ -141,7 +155,9 @@ def take_next_spot_dispute(actor: Actor, *, skipping: int | None = None) -> int 
 
 
 @action(Role.ADJUDICATOR)
-def reconcile_spot_sentence(actor: Actor, *, sentence_id: int, label: str, reason: str) -> Entry:
+def reconcile_spot_sentence(
+    actor: Actor, *, sentence_id: int, label: str, reason: str, question: str = ""
+) -> Entry:
     sentence = sentence_in(actor, sentence_id)
     refuse_if_rule_changed(actor)
     if actor.seen_entry is not None:
@@ -150,6 +166,10 @@ def reconcile_spot_sentence(actor: Actor, *, sentence_id: int, label: str, reaso
     items = of_first_question(to_reconcile(actor, sentence=sentence))
     if not items:
         raise Conflict(_("No open spot check has this sentence waiting for reconciliation."))
+    if question not in ("", items[0].question.name):
+        raise Conflict(
+            _("This sentence waits for an answer to “%(name)s”.") % {"name": items[0].question.name}
+        )
     if not label:
         raise Invalid(_("Choose the label."))
     entry = _record(

@@ -32,6 +32,7 @@ def _save_sample(actor: Actor, *, sample: Sample, reason: str) -> Entry:
     return trail.append(
         actor,
         Action.SPOT_CHECK_DRAWN,
+        question=actor.corpus.rule.codebook.by_key[check.question],
         new=str(check.number),
         reason=clean_text(reason),
         details={"spot_check": check.number, "drawn": len(items), **facts},

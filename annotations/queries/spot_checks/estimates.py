@@ -141,6 +141,8 @@ class SpotResult:
         sent: Counter[bool | None] = Counter()
 
         def is_target(state: State) -> bool | None:
+            if self.reading.codebook.applies(question, state.premises) is False:
+                return False
             label = question.read_given(state.reference, state.reference_rule)
             return None if label is None else label.is_among(question.target)
 
@@ -234,4 +236,8 @@ def spot_result(corpus: Corpus, check: SpotCheck) -> SpotResult:
 
 
 def spot_results(corpus: Corpus) -> list[SpotResult]:
-    return [spot_result(corpus, check) for check in spot_checks_of(corpus)]
+    """Without a target nothing can be missed, so a spot check of such a question is left out."""
+    questions = corpus.rule.codebook.by_key
+    return [
+        spot_result(corpus, check) for check in spot_checks_of(corpus) if questions[check.question].target
+    ]

@@ -105,6 +105,8 @@ def frame_of(reading: Reading, check: SpotCheck) -> Frame:
 
 
 def _refuse_unsound(reading: Reading, design: Design) -> None:
+    if not reading.is_routed:
+        raise Invalid(_("A spot check looks for missed targets, and this question has no target."))
     if not 1 <= design.size <= LARGEST_SAMPLE:
         raise Invalid(_("A sample has 1 to %(most)s sentences.") % {"most": LARGEST_SAMPLE})
     if not 1 <= design.coders <= MOST_CODERS:
@@ -157,7 +159,7 @@ def draws_again(check: SpotCheck) -> bool:
     stored = list(check.items.order_by("id").values_list("sentence", "stratum"))
     design = Design(len(stored), check.seed, check.split, check.stratified_by, check.allocation, check.coders)
     try:
-        again = _sample(reading_of(check.corpus, check.frame_entry), design, copy(check))
+        again = _sample(reading_of(check.corpus, check.frame_entry, check.question), design, copy(check))
     except (Invalid, ValueError):  # a stored design that was tampered with may not be drawable at all
         return False
     return (again.check.frame_digest, again.drawn) == (check.frame_digest, stored)

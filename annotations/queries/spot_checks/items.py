@@ -99,13 +99,32 @@ def items_of(corpus: Corpus, check: SpotCheck) -> list[Item]:
 
 
 def open_items(corpus: Corpus, **lookup: Any) -> list[Item]:
-    """Those of the spot checks that have not been closed, in the order of coding."""
-    return _items(corpus, spot_check__closing=None, **lookup)
+    """In the order of coding. A spot check rests while its question is retired or has no target."""
+    asked = [question.key for question in corpus.rule.codebook.questions if question.target]
+    return _items(corpus, spot_check__closing=None, spot_check__question__in=asked, **lookup)
 
 
 def to_code(actor: Actor) -> list[Item]:
     items = open_items(actor.corpus) if actor.has_role(Role.CODER) else []
     return [item for item in items if item.awaits(actor.name)]
+
+
+def items_to_label(actor: Actor, items: list[Item]) -> list[Item]:
+    """Of one sentence's open items, those that the coder's next answer is for."""
+    unsettled = [item for item in items if item.stage != Stage.RECONCILED]
+    # A label that comes after its reservation ran out still counts, though others have taken its place.
+    unlabelled = [item for item in unsettled if actor.name not in item.labels]
+    return of_first_question(
+        [item for item in unlabelled if item.awaits(actor.name)] or unlabelled or unsettled
+    )
+
+
+def spot_questions(actor: Actor, ids: list[int]) -> dict[int, list[Question]]:
+    """By sentence, the one question to ask this coder."""
+    items = open_items(actor.corpus, sentence__in=ids)
+    awaiting = {pk: items_to_label(actor, [item for item in items if item.sentence_id == pk]) for pk in ids}
+    first = actor.corpus.rule.codebook.questions[0]
+    return {pk: [each[0].question if each else first] for pk, each in awaiting.items()}
 
 
 def to_reconcile(actor: Actor, **lookup: Any) -> list[Item]:

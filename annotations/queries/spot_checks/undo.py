@@ -2,7 +2,7 @@
 
 from annotations.models import Action, Entry, Sentence, SpotLabel
 from annotations.permissions import Actor
-from annotations.queries.spot_checks.items import Item, Stage, open_items
+from annotations.queries.spot_checks.items import Item, Stage, of_first_question, open_items
 from annotations.queries.undo import last_own_step, own_steps
 
 
@@ -14,11 +14,12 @@ def last_spot_label(actor: Actor) -> Entry | None:
 
 
 def reconciled_by(actor: Actor, sentence: Sentence) -> list[Item]:
-    """The sentence's items in open spot checks that stand as this person reconciled them."""
+    """The sentence's items that stand as this person reconciled them, for the question that they did last."""
     verdicts = SpotLabel.objects.filter(item__sentence=sentence, reconciles=True).order_by("id")
-    latest = dict(verdicts.values_list("item", "coder"))
+    latest = {item: (pk, coder) for item, pk, coder in verdicts.values_list("item", "id", "coder")}
     items = open_items(actor.corpus, sentence=sentence)
-    return [item for item in items if item.stage == Stage.RECONCILED and latest[item.id] == actor.name]
+    own = [item for item in items if item.stage == Stage.RECONCILED and latest[item.id][1] == actor.name]
+    return of_first_question(sorted(own, key=lambda item: -latest[item.id][0]))
 
 
 def undoable_spot_reconciliation(actor: Actor, sentence: Sentence) -> Entry | None:

@@ -11,7 +11,13 @@ from annotations.models.database import snapshot
 from annotations.permissions import Actor
 from annotations.queries.corpora.sentences import see_sentence
 from annotations.queries.reading import reading_of
-from annotations.queries.spot_checks.items import labels_on, sentences_of, to_code, to_reconcile
+from annotations.queries.spot_checks.items import (
+    labels_on,
+    sentences_of,
+    spot_questions,
+    to_code,
+    to_reconcile,
+)
 from annotations.queries.spot_checks.undo import last_spot_label, undoable_spot_reconciliation
 from annotations.web.attempts import Attempt
 from annotations.web.base import READ_WRITE, WRITE, page, show
@@ -27,6 +33,7 @@ SAMPLE = CodingQueue(
     undo=spot_coding.undo_spot_label,
     last_label=last_spot_label,
     left=lambda actor: sentences_of(to_code(actor)),
+    questions=spot_questions,
 )
 DISPUTED = SentenceQueue(
     take=spot_coding.take_next_spot_dispute,
