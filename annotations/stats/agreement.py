@@ -1,12 +1,12 @@
 """How far coders agree with each other and with the reference."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import combinations, compress, cycle, islice, permutations
 from math import ceil, floor
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,13 +14,16 @@ from scipy.sparse import csr_array
 
 from annotations.stats.confusion import Rate, rate
 from annotations.stats.figure import TAIL, Cause, Figure
+from annotations.stats.masi import Masi
 
 Coder = TypeVar("Coder", str, int)
 Label = TypeVar("Label", bound=Hashable)
+Answer = TypeVar("Answer", bound=Hashable)
 Group = TypeVar("Group", bound=Hashable)
 # Who gave which label, each coder at most once → the number of sentences labelled just so.
 Patterns = Mapping[tuple[tuple[Coder, Label], ...], int]
 Row = tuple[int, ...]  # one sentence's labels, as positions
+Distance = Callable[[NDArray, NDArray], NDArray]  # between labels, by their positions
 
 RESAMPLES = 1000
 MOST_RESAMPLED_PATTERNS = 4000
@@ -37,6 +40,7 @@ class Agreement:
     kappa: Figure
     alpha: Figure
     ordinal_alpha: Figure
+    masi_alpha: Figure | None = None  # only where an answer is a set of labels
 
 
 @dataclass(frozen=True)
@@ -84,14 +88,53 @@ def agreement(
     return Agreement(int(counts.sum()), coders, percent, kappa, alpha, ordinal_alpha)
 
 
-def alpha_by_label(patterns: Patterns[Coder, Label], labels: Sequence[Label]) -> dict[Label, LabelAgreement]:
-    """α of each label against all the others as one, with its interval."""
+def set_agreement(
+    patterns: Patterns[Coder, frozenset[Label]],
+    labels: Sequence[Label],
+    *,
+    intervals: bool = False,
+    seed: int = 0,
+) -> Agreement:
+    """Percent, κ and α compare whole answers. α with MASI distance gives credit for their overlap."""
+    shared = {pattern: count for pattern, count in patterns.items() if len(pattern) > 1 and count}
+    position = {label: index for index, label in enumerate(labels)}
+    answers = sorted(
+        {answer for pattern in shared for _, answer in pattern},
+        key=lambda answer: sorted(map(position.__getitem__, answer)),
+    )
+    whole = agreement(shared, answers, intervals=intervals, seed=seed)
+    masi_alpha = whole.alpha
+    if len(answers) > 1:
+        rows, counts = _distinct_rows(shared, answers, keep_coders=False)
+        distance = _relative_masi(answers, _Tally(rows, len(answers)).uses.T @ counts.astype(float))
+        _, _, masi_alpha, _ = _coefficients(
+            rows, counts, len(answers), intervals=intervals, seed=seed, distance=distance
+        )
+    return replace(whole, ordinal_alpha=Figure(cause=Cause.NOT_A_SCALE), masi_alpha=masi_alpha)
+
+
+def _relative_masi(answers: Sequence[Set[Hashable]], uses: NDArray) -> Distance:
+    """Scaled to a mean of 1 between unlike answers, which makes its expected disagreement the nominal one.
+
+    Resamples keep that scale, so the pairs of all answers are gone through only once.
+    """
+    masi = Masi(answers)
+    mean = masi.over_all_pairs(uses) / (uses.sum() ** 2 - uses @ uses)
+    return lambda first, second: masi.between(first, second) / mean
+
+
+def alpha_by_label(
+    patterns: Patterns[Coder, Answer],
+    labels: Sequence[Label],
+    parts: Callable[[Answer], Iterable[Any]] = lambda answer: [answer],
+) -> dict[Label, LabelAgreement]:
+    """α of choosing each label or not, with its interval. `parts` gives the labels that an answer chooses."""
     sizes: Counter[int] = Counter()
     given: dict[Label, Counter[tuple[int, int]]] = {label: Counter() for label in labels}
     for pattern, count in patterns.items():
         if len(pattern) > 1 and count:
             sizes[len(pattern)] += count
-            for label, uses in Counter(label for _, label in pattern).items():
+            for label, uses in Counter(part for _, answer in pattern for part in parts(answer)).items():
                 given[label][len(pattern), uses] += count
     return {label: _against_the_rest(given[label], sizes) for label in labels}
 
@@ -190,9 +233,12 @@ def _distinct_rows(
 
 
 class _Tally:
-    """Sparse row × label counts, from which the coefficients follow for any weighting of the rows."""
+    """Sparse row × label counts, from which the coefficients follow for any weighting of the rows.
 
-    def __init__(self, rows: Sequence[Row], label_count: int) -> None:
+    With a `distance`, only α has a meaning.
+    """
+
+    def __init__(self, rows: Sequence[Row], label_count: int, distance: Distance | None = None) -> None:
         def count_labels(part: slice) -> csr_array:
             cells = np.array([(index, label) for index, row in enumerate(rows) for label in row[part]])
             return csr_array((np.ones(len(cells)), cells.T), shape=(len(rows), label_count))
@@ -201,6 +247,14 @@ class _Tally:
         self.first_coder_uses = count_labels(slice(1))
         self.size = self.uses.sum(axis=1)[:, None]
         unlike_pairs = self.size**2 - self.uses.power(2).sum(axis=1)[:, None]
+        if distance:
+            pairs = [
+                (index, first, second, 2 * times * other_times)
+                for index, row in enumerate(rows)
+                for (first, times), (second, other_times) in combinations(Counter(row).items(), 2)
+            ]
+            at, first, second, times = np.array(pairs, dtype=int).reshape(-1, 4).T
+            unlike_pairs = np.bincount(at, times * distance(first, second), len(rows))[:, None]
         self.disagreement = unlike_pairs / (self.size - 1)
 
     @np.errstate(divide="ignore", invalid="ignore")
@@ -228,11 +282,21 @@ class _Tally:
 
 
 def _coefficients(
-    rows: Sequence[Row], counts: NDArray, label_count: int, *, intervals: bool, seed: int
+    rows: Sequence[Row],
+    counts: NDArray,
+    label_count: int,
+    *,
+    intervals: bool,
+    seed: int,
+    distance: Distance | None = None,
 ) -> list[Figure]:
     """Percent, κ, α and ordinal α."""
-    values = _Tally(rows, label_count).coefficients(counts[:, None])[:, 0]
-    limits = _limits(rows, counts, label_count, values, seed).tolist() if intervals else [[]] * len(values)
+    values = _Tally(rows, label_count, distance).coefficients(counts[:, None])[:, 0]
+    limits = (
+        _limits(rows, counts, label_count, values, seed, distance).tolist()
+        if intervals
+        else [[]] * len(values)
+    )
     return [
         Figure(cause=Cause.ONE_LABEL_ONLY) if np.isnan(value) else Figure(value, *ends)
         for value, ends in zip(values.tolist(), limits, strict=True)
@@ -249,7 +313,14 @@ def _imagined(rows: Sequence[Row], counts: NDArray, label_count: int) -> tuple[l
     return split, [(label,) * size for label in used]
 
 
-def _limits(rows: Sequence[Row], counts: NDArray, label_count: int, values: NDArray, seed: int) -> NDArray:
+def _limits(
+    rows: Sequence[Row],
+    counts: NDArray,
+    label_count: int,
+    values: NDArray,
+    seed: int,
+    distance: Distance | None,
+) -> NDArray:
     """Each coefficient's low and high end, by a Bayesian bootstrap with one imagined sentence.
 
     Resampling alone cannot bring up what a small sample lacks, such as agreement on a rare label. So the low
@@ -265,8 +336,8 @@ def _limits(rows: Sequence[Row], counts: NDArray, label_count: int, values: NDAr
         # limits are moved back to the full data's values.
         drawn = generator.multivariate_hypergeometric(counts, MOST_RESAMPLED_PATTERNS)
         rows, counts = list(compress(rows, drawn)), drawn[drawn > 0] * sentences / drawn.sum()
-        shift = values - _Tally(rows, label_count).coefficients(counts[:, None])[:, 0]
-    tallies = [_Tally([*rows, *more], label_count + 1) for more in imagined]
+        shift = values - _Tally(rows, label_count, distance).coefficients(counts[:, None])[:, 0]
+    tallies = [_Tally([*rows, *more], label_count + 1, distance) for more in imagined]
     at_once = min(RESAMPLES, MOST_WEIGHTS_AT_ONCE // len(rows))
     resampled: tuple[list[NDArray], ...] = ([], [])
     for _ in range(RESAMPLES // at_once):

@@ -38,6 +38,11 @@ def label_shift(before: Mapping[Value, int], after: Mapping[Value, int]) -> Shif
     )
 
 
+def widest_shift(shares: Mapping[Value, tuple[Rate, Rate]]) -> Shift[Value]:
+    """Where a sentence can have several labels, their shares do not add up: the one that moved most."""
+    return max((_shift(at, *pair) for at, pair in shares.items()), key=lambda shift: shift.gap.value or 0)
+
+
 def number_shift(before: Mapping[Number, int], after: Mapping[Number, int]) -> Shift[Number]:
     """Kolmogorov–Smirnov distance between counts by score or length. The shares are of values ≥ `at`."""
     values = sorted({*before, *after}, reverse=True)

@@ -5,10 +5,16 @@ from typing import Any
 from annotations.management import base
 from annotations.models.database import snapshot
 from annotations.permissions import actor_in
-from annotations.queries.figures.agreement import agreement_json, codings_in
+from annotations.queries.figures.agreement import (
+    COEFFICIENT_NAMES,
+    Codings,
+    agreement_json,
+    codings_in,
+    figures_in,
+)
 from annotations.queries.numbers import fixed, percent
 from annotations.queries.reading import reading_of
-from annotations.queries.wording import COEFFICIENT_NAMES, UNDEFINED_BECAUSE
+from annotations.queries.wording import UNDEFINED_BECAUSE
 from annotations.stats.figure import Figure
 
 
@@ -23,36 +29,50 @@ def _in_words(figure: Figure, form: Callable[[float], str]) -> str:
     return f"{value} (95%: {' to '.join(ends)})"
 
 
+def _line(name: str, figure: Figure) -> str:
+    # Spelled out, because Windows cannot write Greek letters to a pipe.
+    title = str(COEFFICIENT_NAMES[name]).replace("κ", "kappa").replace("α", "alpha")
+    return f"{title}: {_in_words(figure, percent if name == 'percent' else _coefficient)}"
+
+
+def _summary(codings: Codings) -> str:
+    alphas = [name for name in codings.figure_names if name.endswith("alpha")]
+    figures = "; ".join(_line(name, getattr(codings.overall, name)) for name in alphas)
+    return f"{codings.reading.question.name}: {codings.overall.n} sentences; {figures}"
+
+
 class Command(base.Command):
     help = "Print how far a corpus's coders agree."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         base.add_corpus(parser)
+        parser.add_argument("--question", help="default: the one that the policy routes on, or the first")
         base.add_split(parser)
         base.add_as_of(parser)
         parser.add_argument("--json", action="store_true")
 
     def handle(self, *args: Any, corpus: str, split: str | None, **options: Any) -> None:
         with snapshot():
-            reading = reading_of(actor_in(corpus, None).corpus, options["as_of"])
+            reading = reading_of(actor_in(corpus, None).corpus, options["as_of"], options["question"])
             if options["json"]:
                 self.write_json(agreement_json(reading, split))
                 return
             codings = codings_in(reading, split)
-        lines = [f"{corpus} at entry {reading.entry}, split {codings.split}"]
+            lines = [f"{corpus} at entry {reading.entry}, split {codings.split}"]
+            if reading.codebook.has_several:
+                lines += ["", "Every question", *map(_summary, codings.every_question)]
+                lines += ["", f"Question {reading.question.name}: {codings.answers} answers"]
         for level in codings.levels:
             result = codings.agreement(level)
             lines += ["", f"On {level}: {result.n} sentences, {result.coders} coders"]
-            for name, title in COEFFICIENT_NAMES.items():
-                # Spelled out, because Windows cannot write Greek letters to a pipe.
-                spelled = str(title).replace("κ", "kappa").replace("α", "alpha")
-                form = percent if name == "percent" else _coefficient
-                lines.append(f"{spelled}: {_in_words(getattr(result, name), form)}")
+            lines += [_line(name, figures_in(result)[name]) for name in codings.figure_names]
         if used := {label: each for label, each in codings.by_label().items() if each.n}:
             lines += ["", "Alpha of each label against the rest"]
             lines += [f"{label.name}: {_in_words(each.alpha, _coefficient)}" for label, each in used.items()]
         if codings.too_few_labels:
             lines += ["", f"Left out: {codings.too_few_labels} sentences with fewer than two coder labels"]
+        if codings.not_asked:
+            lines += ["", f"Left out: {codings.not_asked} sentences to which the question does not apply"]
         if codings.awaiting_recoding:
             lines += ["", f"Left out: {codings.awaiting_recoding} coder labels waiting to be recoded"]
         self.stdout.write("\n".join(lines))

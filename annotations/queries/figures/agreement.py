@@ -1,47 +1,96 @@
 """How far the coders agree, on labels and on groups, as the reading's rule reads their labels."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 from django.db.models import F
+from django.utils.translation import gettext_lazy as _
 
-from annotations.codebook.question import NOT_ASKED, Label
+from annotations.codebook.question import NOT_ASKED, Label, Question
 from annotations.models import ReferencePath
 from annotations.models.summary import unpack_coded
 from annotations.queries.figures.confusion import choose_split, of_split
 from annotations.queries.reading import Cause as LeftOut
 from annotations.queries.reading import Reading
 from annotations.queries.tallies import tallies
-from annotations.queries.wording import COEFFICIENT_NAMES
 from annotations.stats.figure import Cause, Figure
 
 if TYPE_CHECKING:
-    from annotations.stats.agreement import Agreement, CoderMatrix, LabelAgreement, PairAgreement
+    from annotations.stats.agreement import Agreement, CoderMatrix, LabelAgreement, PairAgreement, Patterns
 
 LEVELS = ("labels", "groups")
+COEFFICIENT_NAMES = {
+    "percent": _("Percent agreement"),
+    "kappa": _("Cohen’s κ"),
+    "alpha": _("Krippendorff’s α"),
+    "ordinal_alpha": _("Ordinal α"),
+    "masi_alpha": _("α with MASI distance"),
+}
+
+
+def figures_in(result: "Agreement") -> dict[str, Figure]:
+    return {name: figure for name in COEFFICIENT_NAMES if (figure := getattr(result, name))}
+
+
+def _class_of(label: Label, level: str) -> str:
+    return label.group if level == "groups" else label.key
+
+
+def _classes(question: Question, keys: Iterable[str], level: str) -> dict[str, frozenset[str]]:
+    """For each answer, by its key, the labels or groups that it chooses."""
+    answers = filter(None, map(question.read, set(keys)))
+    return {
+        each.key: frozenset(_class_of(part, level) for part in question.parts_of(each)) for each in answers
+    }
+
+
+def agreement_on(
+    question: Question, patterns: "Patterns[Any, str]", level: str = "labels", *, intervals: bool
+) -> "Agreement":
+    """From patterns of answers' keys."""
+    from annotations.stats.agreement import agreement, relabel, set_agreement
+
+    classes = {label.key: _class_of(label, level) for label in question.labels}
+    order = list(dict.fromkeys(classes.values()))
+    if question.takes_several:
+        sets = _classes(question, (key for pattern in patterns for _coder, key in pattern), level)
+        return set_agreement(relabel(patterns, sets), order, intervals=intervals)
+    result = agreement(relabel(patterns, classes), order, intervals=intervals)
+    # Groups are in order too, if each is an unbroken stretch of the scale.
+    if question.is_scale and len(list(groupby(classes.values()))) == len(order):
+        return result
+    return replace(result, ordinal_alpha=Figure(cause=Cause.NOT_A_SCALE))
 
 
 @dataclass(frozen=True)
 class Codings:
-    """Who gave which label in one split, counted. Each figure is for a `level`, one of LEVELS."""
+    """Who gave which answer in one split, counted. Each figure is for a `level`, one of LEVELS."""
 
     reading: Reading
     split: str
     patterns: Counter[tuple[tuple[str, str], ...]]  # ((coder, key), ...)
     with_reference: Counter[tuple[str, str, str]]  # (coder, their key, an imported reference's key)
     awaiting_recoding: int  # coder labels, which are left out
+    not_asked: int  # sentences whose references say that the question does not apply
 
     @property
     def levels(self) -> tuple[str, ...]:
         return LEVELS if self.reading.question.has_groups else LEVELS[:1]
 
-    def is_scale(self, level: str) -> bool:
-        """Groups are in order too, if each is an unbroken stretch of the scale."""
-        stretches = [name for name, _ in groupby(self._classes(level).values())]
-        return self.reading.question.is_scale and len(stretches) == len(set(stretches))
+    @property
+    def figure_names(self) -> list[str]:
+        """Those that mean something for the question's kind."""
+        question = self.reading.question
+        fits = {"ordinal_alpha": question.is_scale, "masi_alpha": question.takes_several}
+        return [name for name in COEFFICIENT_NAMES if fits.get(name, True)]
+
+    @property
+    def answers(self) -> int:
+        return sum(len(pattern) * count for pattern, count in self.patterns.items())
 
     @cached_property
     def too_few_labels(self) -> int:
@@ -49,27 +98,36 @@ class Codings:
 
     @cached_property
     def disagreements(self) -> int:
-        return sum(count for pattern, count in self.patterns.items() if len({key for _, key in pattern}) > 1)
+        return sum(
+            count for pattern, count in self.patterns.items() if len({key for _coder, key in pattern}) > 1
+        )
 
-    def _classes(self, level: str) -> dict[str, str]:
-        labels = self.reading.question.labels
-        return {label.key: label.group if level == "groups" else label.key for label in labels}
+    def _classes(self, level: str) -> dict[str, frozenset[str]]:
+        given = {key for pattern in self.patterns for _coder, key in pattern}
+        return _classes(self.reading.question, given | {row[2] for row in self.with_reference}, level)
 
-    def agreement(self, level: str, *, intervals: bool = True) -> "Agreement":
-        from annotations.stats.agreement import agreement, relabel
+    @cached_property
+    def overall(self) -> "Agreement":
+        return agreement_on(self.reading.question, self.patterns, intervals=True)
 
-        classes = self._classes(level)
-        order = list(dict.fromkeys(classes.values()))
-        result = agreement(relabel(self.patterns, classes), order, intervals=intervals)
-        if self.is_scale(level):
-            return result
-        return replace(result, ordinal_alpha=Figure(cause=Cause.NOT_A_SCALE))
+    def agreement(self, level: str) -> "Agreement":
+        if level == "labels":
+            return self.overall
+        return agreement_on(self.reading.question, self.patterns, level, intervals=True)
+
+    @cached_property
+    def every_question(self) -> "list[Codings]":
+        return [
+            self if each.question.key == self.reading.question.key else codings_in(each, self.split)
+            for each in self.reading.every_question
+        ]
 
     def by_label(self) -> "dict[Label, LabelAgreement]":
         from annotations.stats.agreement import alpha_by_label
 
         labels = self.reading.question.by_key
-        return {labels[key]: each for key, each in alpha_by_label(self.patterns, list(labels)).items()}
+        found = alpha_by_label(self.patterns, list(labels), self._classes("labels").__getitem__)
+        return {labels[key]: each for key, each in found.items()}
 
     def between_coders(self, level: str) -> "CoderMatrix[str]":
         from annotations.stats.agreement import coder_matrix, relabel
@@ -85,7 +143,7 @@ class Codings:
         from annotations.stats.agreement import against_reference
 
         classes = self._classes(level)
-        counts: Counter[tuple[str, str, str]] = Counter()
+        counts: Counter[tuple[str, frozenset[str], frozenset[str]]] = Counter()
         for (coder, key, reference), count in self.with_reference.items():
             counts[coder, classes[key], classes[reference]] += count
         return against_reference(counts)
@@ -98,9 +156,10 @@ def codings_in(reading: Reading, split: str | None = None) -> Codings:
     patterns: Counter[tuple[tuple[str, str], ...]] = Counter()
     with_reference: Counter[tuple[str, str, str]] = Counter()
     overruled: set[str] = set()
-    awaiting_recoding = 0
+    awaiting_recoding = not_asked = 0
     for tally in tallies(reading, where=of_split(split), by=F("coded")):
         if tally.standing.cause == LeftOut.NOT_ASKED:
+            not_asked += tally.sentences
             continue
         codings = [coding for coding in unpack_coded(tally.by) if coding.key != NOT_ASKED]
         pattern = tuple(
@@ -112,13 +171,13 @@ def codings_in(reading: Reading, split: str | None = None) -> Codings:
         if reference and tally.standing.state.path == ReferencePath.IMPORTED:
             for coder, key in pattern:
                 with_reference[coder, key, reference.key] += tally.sentences
-            given = {key for _, key in pattern}
+            given = {key for _coder, key in pattern}
             if len(pattern) == len(codings) and len(given) == 1 and reference.key not in given:
-                overruled.update(coder for coder, _ in pattern)
+                overruled.update(coder for coder, _key in pattern)
     # Every other path starts from the coders' labels or from a dispute over them. An imported reference
     # may too: one that always follows unanimous coders cannot be told from their own vote.
     independent = Counter({row: count for row, count in with_reference.items() if row[0] in overruled})
-    return Codings(reading, split, patterns, independent, awaiting_recoding)
+    return Codings(reading, split, patterns, independent, awaiting_recoding, not_asked)
 
 
 def _figures_json(figures: dict[str, Figure]) -> dict[str, Any]:
@@ -133,8 +192,12 @@ def _figures_json(figures: dict[str, Figure]) -> dict[str, Any]:
 
 
 def _level_json(result: "Agreement") -> dict[str, Any]:
-    figures = {name: getattr(result, name) for name in COEFFICIENT_NAMES}
-    return {"n": result.n, "coders": result.coders, **_figures_json(figures)}
+    return {"n": result.n, "coders": result.coders, **_figures_json(figures_in(result))}
+
+
+def _question_json(codings: Codings) -> dict[str, Any]:
+    question = codings.reading.question
+    return {"question": question.name, "kind": question.kind, "answers": codings.answers}
 
 
 def agreement_json(reading: Reading, split: str | None = None) -> dict[str, Any]:
@@ -146,8 +209,11 @@ def agreement_json(reading: Reading, split: str | None = None) -> dict[str, Any]
         for label, each in codings.by_label().items()
     }
     return {
+        **_question_json(codings),
         **levels,
-        "excluded": codings.too_few_labels,
+        "questions": [_question_json(each) | _level_json(each.overall) for each in codings.every_question],
+        "excluded": codings.too_few_labels + codings.not_asked,
+        "not_asked": codings.not_asked,
         "labels_awaiting_recoding": codings.awaiting_recoding,
         "entry": reading.entry,
         "split": codings.split,

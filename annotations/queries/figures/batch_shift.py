@@ -9,6 +9,7 @@ from django.db.models import F
 from django.db.models.functions import Round
 
 from annotations.models import Batch
+from annotations.queries.figures.agreement import agreement_on
 from annotations.queries.importing.passport import label_batches
 from annotations.queries.reading import Reading
 from annotations.queries.tallies import tallies
@@ -29,7 +30,11 @@ class BatchMix:
     batch: Batch
     reading: Reading
     sentences: int = 0
-    references: Counter[str] = field(default_factory=Counter)  # by label name
+    references: Counter[str] = field(default_factory=Counter)  # by the answer's name
+    chosen: Counter[str] = field(
+        default_factory=Counter
+    )  # the references that choose each label, by its name
+    target_count: int = 0
     scores: Counter[float] = field(default_factory=Counter)
     sent_count: int = 0
     label_sets: Counter[tuple[str, ...]] = field(default_factory=Counter)
@@ -49,18 +54,15 @@ class BatchMix:
 
     @property
     def targets(self) -> Rate:
-        names = map(self.reading.question.name_of, self.reading.target)
-        return rate(sum(self.references[name] for name in names), self.references.total())
+        return rate(self.target_count, self.references.total() if self.reading.target else 0)
 
     def share_of(self, label_name: str) -> Rate:
-        return rate(self.references[label_name], self.references.total())
+        return rate(self.chosen[label_name], self.references.total())
 
     def agreement(self, *, intervals: bool = False) -> "Agreement":
         """Percent and α, which need not know who gave which label. Its κ means nothing."""
-        from annotations.stats.agreement import agreement
-
         patterns = {tuple(enumerate(keys)): count for keys, count in self.label_sets.items()}
-        return agreement(patterns, list(self.reading.question.by_key), intervals=intervals)
+        return agreement_on(self.reading.question, patterns, intervals=intervals)
 
 
 def batch_mixes(reading: Reading) -> list[BatchMix]:
@@ -74,6 +76,9 @@ def batch_mixes(reading: Reading) -> list[BatchMix]:
         mix.label_sets[tuple(label.key for label in standing.labels)] += count
         if standing.reference:
             mix.references[standing.reference.name] += count
+            mix.target_count += count * bool(standing.target)
+            for part in reading.question.parts_of(standing.reference):
+                mix.chosen[part.name] += count
         if standing.score is not None:
             mix.scores[float(tally.by) / SCORE_STEPS if by_score else standing.score] += count
             mix.sent_count += count * bool(standing.sent)
@@ -87,10 +92,14 @@ class BatchShift:
 
     @cached_property
     def gaps(self) -> "dict[str, Shift[Any]]":
-        from annotations.stats.shift import label_shift, number_shift
+        from annotations.stats.shift import label_shift, number_shift, widest_shift
 
+        if self.before.reading.question.takes_several:
+            labels = widest_shift({(name,): (before, after) for name, before, after in self.label_shares})
+        else:
+            labels = label_shift(self.before.references, self.after.references)
         return {
-            "labels": label_shift(self.before.references, self.after.references),
+            "labels": labels,
             "score": number_shift(self.before.scores, self.after.scores),
             "length": number_shift(self.before.lengths, self.after.lengths),
         }
@@ -101,7 +110,7 @@ class BatchShift:
 
     @property
     def grown_labels(self) -> list[str]:
-        """Those whose share grew, in the rule's order."""
+        """Those behind the gap, in the rule's order."""
         return [name for name, *_shares in self.label_shares if name in (self.gaps["labels"].at or ())]
 
     @cached_property

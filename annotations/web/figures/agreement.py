@@ -8,9 +8,8 @@ from django.http import HttpRequest, HttpResponseBase
 from django.utils.translation import gettext as _
 
 from annotations.permissions import READERS, Actor
-from annotations.queries.figures.agreement import Codings, codings_in
+from annotations.queries.figures.agreement import COEFFICIENT_NAMES, Codings, codings_in, figures_in
 from annotations.queries.reading import reading_of
-from annotations.queries.wording import COEFFICIENT_NAMES
 from annotations.web.base import page, show
 from annotations.web.figures.csv_tables import asks_for_csv, csv_table, rate_cells, rate_columns
 from annotations.web.figures.params import figure_context
@@ -21,6 +20,7 @@ if TYPE_CHECKING:
 
 MOST_MAPPED_CODERS = 15
 SHADES = 5
+FIGURE_COLUMNS = ["figure", "n", "value", "low", "high", "undefined_because"]
 PAIR_COLUMNS = [*rate_columns("percent"), "kappa", "undefined_because"]
 
 
@@ -28,17 +28,32 @@ def _pair_cells(pair: "PairAgreement") -> list[object]:
     return [*rate_cells(pair.percent), pair.kappa.value, pair.kappa.cause]
 
 
+def _every_question(codings: Codings) -> dict[str, Any]:
+    """A column for each figure that some question has, and in it an empty cell for the others."""
+    rows = [(each, figures_in(each.overall)) for each in codings.every_question]
+    names = [name for name in COEFFICIENT_NAMES if any(name in each.figure_names for each, _figures in rows)]
+    if all(each.overall.coders != 2 for each, _figures in rows):
+        names.remove("kappa")
+    return {
+        "question_columns": [COEFFICIENT_NAMES[name] for name in names],
+        "question_rows": [
+            (each, [(name, figures[name] if name in each.figure_names else None) for name in names])
+            for each, figures in rows
+        ],
+    }
+
+
 def coefficients_of(codings: Codings) -> dict[str, Any]:
-    """For figures/coefficients.html."""
+    """For figures/coefficients.html and figures/every_agreement.html."""
     results = [codings.agreement(each) for each in codings.levels]
     titles = {"labels": _("On labels"), "groups": _("On groups")}
     return {
         "overall": results[0],
         "figures": [
-            (name, title, [getattr(result, name) for result in results])
-            for name, title in COEFFICIENT_NAMES.items()
-            if name != "ordinal_alpha" or codings.is_scale("labels")
+            (name, COEFFICIENT_NAMES[name], [getattr(result, name) for result in results])
+            for name in codings.figure_names
         ],
+        **(_every_question(codings) if codings.reading.codebook.has_several else {}),
         "levels": [(each, titles[each]) for each in codings.levels],
     }
 
@@ -85,18 +100,24 @@ def _csv(request: HttpRequest, actor: Actor, codings: Codings, level: str) -> Ht
     if asks_for_csv(request, "agreement"):
         results = {each: codings.agreement(each) for each in codings.levels}
         rows = [
-            [each, name, result.n, *astuple(getattr(result, name))]
+            [each, name, result.n, *astuple(figure)]
             for each, result in results.items()
-            for name in COEFFICIENT_NAMES
+            for name, figure in figures_in(result).items()
         ]
-        header = ["level", "figure", "n", "value", "low", "high", "undefined_because"]
-        return csv_table(actor, "agreement", header, rows)
+        return csv_table(actor, "agreement", ["level", *FIGURE_COLUMNS], rows)
+    if asks_for_csv(request, "questions"):
+        rows = [
+            [each.reading.question.name, name, each.overall.n, *astuple(getattr(each.overall, name))]
+            for each in codings.every_question
+            for name in each.figure_names
+        ]
+        return csv_table(actor, "questions", ["question", *FIGURE_COLUMNS], rows)
     return None
 
 
 @page(READERS)
 def agreement(request: HttpRequest, actor: Actor) -> HttpResponseBase:
-    reading = reading_of(actor.corpus)
+    reading = reading_of(actor.corpus, question=request.GET.get("question"))
     context = figure_context(request, reading)
     codings = codings_in(reading, context["split"])
     level = request.GET["level"] if request.GET.get("level") in codings.levels else "labels"

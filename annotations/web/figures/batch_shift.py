@@ -76,7 +76,7 @@ def _charts(shift: BatchShift) -> dict[str, str]:
 def _distributions(shift: BatchShift) -> Iterator[list[object]]:
     for mix in (shift.before, shift.after):
         counted: dict[str, Mapping[Any, int]] = {
-            "reference": mix.references,
+            "reference": mix.chosen,
             "score": mix.scores,
             "length": mix.lengths,
         }
@@ -87,7 +87,7 @@ def _distributions(shift: BatchShift) -> Iterator[list[object]]:
 
 @page(READERS)
 def batch_shift(request: HttpRequest, actor: Actor) -> HttpResponseBase:
-    reading = reading_of(actor.corpus)
+    reading = reading_of(actor.corpus, question=request.GET.get("question"))
     mixes = batch_mixes(reading)
     batches = [(mix, mix.agreement()) for mix in mixes]
     if asks_for_csv(request, "batches"):
@@ -96,10 +96,12 @@ def batch_shift(request: HttpRequest, actor: Actor) -> HttpResponseBase:
                 *(mix.batch.entry, mix.batch.file_names, mix.sentences, mix.mean_length),
                 *rate_cells(mix.targets, mix.sent),
                 *(agreement.n, agreement.percent.value, agreement.alpha.value),
+                *([agreement.masi_alpha.value] if agreement.masi_alpha else []),
             ]
             for mix, agreement in batches
         )
-        return csv_table(actor, "batches", BATCH_COLUMNS, rows)
+        masi = ["masi_alpha"] if reading.question.takes_several else []
+        return csv_table(actor, "batches", [*BATCH_COLUMNS, *masi], rows)
     context: dict[str, Any] = {"reading": reading, "batches": batches}
     if len(mixes) > 1:
         shift = BatchShift(
