@@ -12,7 +12,7 @@ from annotations.permissions import READERS
 from annotations.queries.corpora.filters import Filters
 from annotations.queries.corpora.sentences import SentenceView, see_sentence, sentence_id_of
 from annotations.queries.corpora.timeline import label_history
-from annotations.queries.reading import reading_of
+from annotations.queries.reading import Cause, reading_of
 
 router = Router(tags=["Sentences"], auth=Bearer(*READERS))
 
@@ -22,21 +22,32 @@ class PageIn(BaseModel):
     limit: int = Field(100, ge=1, le=5000)
 
 
-class SentenceOut(BaseModel):
-    record_id: str
-    text: str
-    document: str | None
-    split: str | None
-    attributes: dict[str, str]
-    labels: dict[str, str] = Field(description="Each coder’s latest label.")
+class ReviewIn(Write):
+    question: str | None = Field(None, description="By default, the one that the policy routes on.")
+
+
+class AnswersOut(BaseModel):
+    asked: bool = Field(description="False once an earlier question’s reference rules this one out.")
+    labels: dict[str, str] = Field(
+        description="Each coder’s latest answer: a label, `a | b`, `none of these` or `not asked`."
+    )
     reference: str | None
     path: str | None
     prediction: float | str | None = Field(description="The output of the model that scores, if one does.")
-    score: float | None
+    score: float | None = Field(description="Like `sent` and `cell`, null without a target.")
     sent: bool | None
     cell: str | None
     reviewed: bool
     dispute: str | None
+
+
+class SentenceOut(AnswersOut):
+    record_id: str
+    text: str
+    document: str | None
+    split: str | None
+    context: dict[str, str]
+    attributes: dict[str, str]
 
 
 class GivenLabel(BaseModel):
@@ -50,11 +61,14 @@ class SentenceAt(SentenceOut):
     label_history: list[GivenLabel] = Field(
         description="Every label that a coder gave it, oldest first. A null label takes one back."
     )
+    question: str
+    answers: dict[str, AnswersOut] = Field(description="Under every question, by its name.")
     entry: int
 
 
 class SentencePage(BaseModel):
     entry: int
+    question: str
     items: list[SentenceOut]
     next: int | None = Field(
         description="Pass it as `after`, with `as_of` set to `entry`. Null on the last page."
@@ -62,14 +76,10 @@ class SentencePage(BaseModel):
     total: int | None = Field(description="Only with `total=true`.")
 
 
-def _described(seen: SentenceView) -> dict[str, Any]:
+def _answers(seen: SentenceView) -> dict[str, Any]:
     standing, state, question = seen.standing, seen.standing.state, seen.reading.question
     return {
-        "record_id": seen.record_id,
-        "text": seen.text,
-        "document": seen.document or None,
-        "split": state.split or None,
-        "attributes": seen.attributes,
+        "asked": standing.cause != Cause.NOT_ASKED,
         "labels": {coder: question.name_given(key, version) for coder, key, version in seen.codings},
         "reference": question.name_given(state.reference, state.reference_rule) or None,
         "path": state.path or None,
@@ -81,6 +91,18 @@ def _described(seen: SentenceView) -> dict[str, Any]:
         "cell": standing.cell or None,
         "reviewed": state.reviewed,
         "dispute": state.dispute or None,
+    }
+
+
+def _described(seen: SentenceView) -> dict[str, Any]:
+    return {
+        "record_id": seen.record_id,
+        "text": seen.text,
+        "document": seen.document or None,
+        "split": seen.standing.state.split or None,
+        "context": dict(seen.context),
+        "attributes": seen.attributes,
+        **_answers(seen),
     }
 
 
@@ -99,6 +121,7 @@ def list_sentences(
     found = selection.following(page.after, page.limit + 1)
     return {
         "entry": read.entry,
+        "question": read.question.name,
         "items": [_described(seen) for seen in found[: page.limit]],
         "next": found[-2].id if len(found) > page.limit else None,
         "total": len(selection) if total else None,
@@ -106,23 +129,29 @@ def list_sentences(
 
 
 @router.post("sentences/{path:record_id}/reviews", auth=Bearer(Role.REVIEWER), response={201: Written})
-def confirm(request: HttpRequest, corpus: Slug, record_id: str, body: Write) -> Any:
+def confirm(request: HttpRequest, corpus: Slug, record_id: str, body: ReviewIn) -> Any:
     """Confirm a sentence in review."""
     actor = actor_of(request, body)
-    return created(confirm_sentence(actor, sentence_id=sentence_id_of(actor.corpus, record_id)))
+    return created(
+        confirm_sentence(actor, sentence_id=sentence_id_of(actor.corpus, record_id), question=body.question)
+    )
 
 
 @router.post("sentences/{path:record_id}/undo-review", auth=Bearer(Role.REVIEWER), response={201: Written})
-def undo_review(request: HttpRequest, corpus: Slug, record_id: str, body: Write) -> Any:
+def undo_review(request: HttpRequest, corpus: Slug, record_id: str, body: ReviewIn) -> Any:
     """Take your confirmation back."""
     actor = actor_of(request, body)
-    return created(undo_confirmation(actor, sentence_id=sentence_id_of(actor.corpus, record_id)))
+    return created(
+        undo_confirmation(actor, sentence_id=sentence_id_of(actor.corpus, record_id), question=body.question)
+    )
 
 
 @router.get("sentences/{path:record_id}", response=SentenceAt)
-def get_sentence(request: HttpRequest, corpus: Slug, record_id: str, as_of: str = "") -> Any:
+def get_sentence(
+    request: HttpRequest, corpus: Slug, record_id: str, as_of: str = "", question: str = ""
+) -> Any:
     """One sentence. Its `entry` is what a write takes as `seen_entry`."""
-    reading = reading_of(actor_of(request).corpus, as_of)
+    reading = reading_of(actor_of(request).corpus, as_of, question)
     seen = see_sentence(reading, record_id=record_id)
     history = [
         GivenLabel(
@@ -130,4 +159,10 @@ def get_sentence(request: HttpRequest, corpus: Slug, record_id: str, as_of: str 
         )
         for entry, coder, key, version in label_history(seen)
     ]
-    return {**_described(seen), "label_history": history, "entry": reading.entry}
+    return {
+        **_described(seen),
+        "label_history": history,
+        "question": reading.question.name,
+        "answers": {each.reading.question.name: _answers(each) for each in seen.under_every_question},
+        "entry": reading.entry,
+    }

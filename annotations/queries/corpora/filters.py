@@ -12,14 +12,14 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from pydantic import BaseModel, Field
 
-from annotations.codebook.question import Label, keys_in
+from annotations.codebook.question import KEY_SEPARATOR, NONE_OF_THESE_NAME, Label, keys_in, names_in
 from annotations.models.database import any_of, has_member
 from annotations.models.summary import pack_label
 from annotations.queries.corpora.search import search
 from annotations.queries.corpora.sentences import Selection, any_standing
 from annotations.queries.corpora.sorting import sorting
 from annotations.queries.figures.confusion import ALL, NOT_RECORDED
-from annotations.queries.reading import Reading, Standing
+from annotations.queries.reading import Cause, Reading, Standing
 from annotations.queries.tallies import tallies
 from annotations.queries.wording import CELL_NAMES, SPLIT_NAMES
 from annotations.refusals import Invalid
@@ -51,10 +51,12 @@ class Control:
 
     title: Any
     choices: Callable[[Reading], list[tuple[str, Any]]] = lambda reading: YES_NO
+    applies: Callable[[Reading], bool] = lambda reading: True
 
 
 def _labels(reading: Reading) -> list[tuple[str, Any]]:
-    return [(label.name, label.name) for label in reading.question.labels]
+    none = [(NONE_OF_THESE_NAME, gettext(NONE_OF_THESE_NAME))] if reading.question.takes_several else []
+    return [*((label.name, label.name) for label in reading.question.labels), *none]
 
 
 def _key_or_none(reading: Reading, name: str) -> str | None:
@@ -64,6 +66,16 @@ def _key_or_none(reading: Reading, name: str) -> str | None:
 def _chosen(*answers: Label | None) -> list[str | None]:
     """An answer with several labels is found by the whole, and by each of them."""
     return [key for answer in answers for key in ([answer.key, *keys_in(answer.key)] if answer else [None])]
+
+
+def _chosen_by_all(standing: Standing) -> set[str | None]:
+    return set.intersection(*[set(_chosen(label)) for label in standing.labels] or [set()])
+
+
+def _groups(answer: Label | None) -> list[str]:
+    if answer is None:
+        return []
+    return [answer.group, *(names_in(answer.group) if KEY_SEPARATOR in answer.key else ())]
 
 
 def _model_output(filters: "Filters", reading: Reading) -> Q:
@@ -127,11 +139,26 @@ class Filters(BaseModel):
         str,
         Field(description="A label, or `-` for none."),
         Matches(lambda s: _chosen(s.reference), _key_or_none),
-        Control(_("Reference"), lambda reading: [*_labels(reading), (NONE, _("none"))]),
+        Control(
+            _("Reference"),
+            lambda reading: [
+                *_labels(reading),
+                (NONE, _("no reference") if reading.question.takes_several else _("none")),
+            ],
+        ),
     ] = ""
     coder_label: Annotated[
         str, Matches(lambda s: _chosen(*s.labels), _key_or_none), Control(_("Coder label"), _labels)
     ] = ""
+    unanimous_label: Annotated[
+        str, Field(description="Every coder chose it."), Matches(_chosen_by_all, _key_or_none)
+    ] = ""
+    asked: Annotated[
+        bool | None,
+        Field(description="The question applies, or may."),
+        Matches(lambda s: [s.cause != Cause.NOT_ASKED]),
+        Control(_("Asked"), applies=lambda reading: bool(reading.question.when)),
+    ] = None
     disagree: Annotated[
         bool | None, Matches(lambda s: [s.coders_disagree]), Control(_("Coders disagree"))
     ] = None
@@ -139,7 +166,9 @@ class Filters(BaseModel):
         Literal["", "yes", "no", "-"],
         Field(description="`-` means not scored."),
         Matches(lambda s: [SENT[s.sent]]),
-        Control(_("Sent"), lambda reading: [*YES_NO, (NONE, _("not scored"))]),
+        Control(
+            _("Sent"), lambda reading: [*YES_NO, (NONE, _("not scored"))], lambda reading: reading.is_routed
+        ),
     ] = ""
     reviewed: Annotated[bool | None, Matches(lambda s: [s.state.reviewed]), Control(_("Reviewed"))] = None
     disputed: Annotated[
@@ -153,11 +182,10 @@ class Filters(BaseModel):
         Control(
             _("Cell"),
             lambda reading: [(cell, f"{cell.upper()}: {name}") for cell, name in CELL_NAMES.items()],
+            lambda reading: bool(reading.target),
         ),
     ] = []
-    group: Annotated[
-        str, Field(description="The reference’s."), Matches(lambda s: [s.reference and s.reference.group])
-    ] = ""
+    group: Annotated[str, Field(description="The reference’s."), Matches(lambda s: _groups(s.reference))] = ""
     is_target: Annotated[bool | None, Matches(lambda s: [s.target])] = None
     path: Annotated[str, Matches(lambda s: [s.state.path])] = ""
     cause: Annotated[str, Field(description="Why it is in no cell."), Matches(lambda s: [s.cause])] = ""

@@ -16,15 +16,18 @@ def sorting(reading: Reading, sort: str) -> dict[str, Any]:
         return {"order": (prefix + COLUMNS[name], prefix + "sentence")}
     by_number = name == "score" and reading.model_gives_scores
 
-    def rank(standing: Standing) -> tuple[bool, float]:
+    question = reading.question
+
+    def rank(standing: Standing) -> tuple[bool, tuple[float, ...]]:
         split, reference = standing.state.split, standing.reference
-        value = {
-            "split": SPLITS.index(split) if split else None,
-            "reference": reading.question.positions.get(reference.key, len(reading.question.labels))
-            if reference
-            else None,
-            "score": standing.sent if by_number else standing.score,
-        }.get(name)
-        return value is None, sign * (value or 0)
+        score = standing.sent if by_number else standing.score
+        values: list[float] | None = None
+        if name == "split" and split:
+            values = [SPLITS.index(split)]
+        elif name == "reference" and reference:
+            values = [question.positions[label.key] for label in question.parts_of(reference)]
+        elif name == "score" and score is not None:
+            values = [score]
+        return values is None, tuple(sign * value for value in values or ())
 
     return {"rank": rank, "order": (prefix + "predicted", "sentence") if by_number else ("sentence",)}

@@ -1,6 +1,7 @@
 """The audit trail's page, and its CSV."""
 
 import django_filters as filters
+import django_tables2 as tables
 from django import forms
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils.translation import gettext
@@ -11,7 +12,7 @@ from annotations.permissions import EXPORTERS, READERS, Actor
 from annotations.queries.audit.entries import EntryRange, entries_of, trail_csv
 from annotations.refusals import Invalid
 from annotations.web.base import download, page, show
-from annotations.web.paging import page_of
+from annotations.web.tables import Listing, Presorted, styled
 
 DAY = forms.DateInput(attrs={"type": "date"})
 
@@ -25,6 +26,19 @@ class TrailFilter(filters.FilterSet):
     number = filters.NumberFilter(widget=forms.HiddenInput)
 
 
+class TrailTable(Listing):
+    number = tables.Column(_("Entry"), attrs=styled("number"))
+    time = tables.Column(_("Time"))
+    actor = tables.Column(_("Actor"))
+    record_id = tables.Column(_("Record"))
+    action = tables.Column(_("What happened"))
+    versions = tables.Column(_("Rule, policy"))
+    hash = tables.Column(_("Hash"))
+
+    class Meta:
+        orderable = False
+
+
 def _filtered(request: HttpRequest, actor: Actor) -> TrailFilter:
     chosen = TrailFilter(request.GET, entries_of(actor.corpus))
     if not chosen.is_valid():
@@ -36,8 +50,8 @@ def _filtered(request: HttpRequest, actor: Actor) -> TrailFilter:
 def trail(request: HttpRequest, actor: Actor) -> HttpResponse:
     chosen = _filtered(request, actor)
     filtered = chosen.form.has_changed()
-    entries = chosen.qs.reverse() if filtered else EntryRange(actor.corpus)
-    context = {"form": chosen.form, "filtered": filtered, "page": page_of(request, entries)}
+    entries = chosen.qs.order_by("-number") if filtered else Presorted(EntryRange(actor.corpus))
+    context = {"form": chosen.form, "filtered": filtered, "table": TrailTable(request, entries)}
     return show(request, actor, "audit/page.html", context)
 
 

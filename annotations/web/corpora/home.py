@@ -1,12 +1,25 @@
 """The list of one's corpora."""
 
+import django_tables2 as tables
 from django.db.models import OuterRef, Subquery, Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils.translation import gettext_lazy as _
 
 from annotations.models import StateGroup
 from annotations.permissions import SIGNED_IN, corpora_of, may_create_corpus
+from annotations.templatetags.prigovor import count
 from annotations.web.base import page, show, user_of
+from annotations.web.tables import Listing, styled
+
+
+class CorpusTable(Listing):
+    title = tables.Column(_("Corpus"), linkify=("overview", [tables.A("slug")]))
+    slug = tables.Column(_("Name"))
+    size = tables.Column(_("Sentences"), attrs=styled("number"))
+
+    def render_size(self, value: int) -> str:
+        return count(value)
 
 
 @page(SIGNED_IN)
@@ -22,4 +35,5 @@ def home(request: HttpRequest) -> HttpResponse:
     may_import = may_create_corpus(user)
     if len(corpora) == 1 and not may_import:
         return redirect("overview", corpora[0].slug)
-    return show(request, None, "corpora/home.html", {"corpora": corpora, "may_import": may_import})
+    context = {"table": CorpusTable(request, corpora), "may_import": may_import}
+    return show(request, None, "corpora/home.html", context)

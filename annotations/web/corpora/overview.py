@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+import django_tables2 as tables
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
+from django.utils.translation import gettext_lazy, ngettext
 
 from annotations.models import Role
 from annotations.permissions import EVERYONE, Actor
@@ -17,6 +18,7 @@ from annotations.queries.reading import reading_of
 from annotations.queries.spot_checks.items import sentences_of, to_code, to_reconcile
 from annotations.templatetags.prigovor import count
 from annotations.web.base import page, show
+from annotations.web.tables import Listing, styled
 
 
 @dataclass
@@ -62,7 +64,7 @@ def _staffing_tasks(actor: Actor, stages: Stages) -> Iterator[Task]:
         yield Task(_("There are too few coders to finish a sentence"), _("Invite coders"), members, hint)
     if stages.reconciliation.left and not holders_of(corpus, Role.ADJUDICATOR):
         yield Task(_("Nobody can reconcile the coders’ disagreements"), _("Add an adjudicator"), members)
-    if stages.review.left and not holders_of(corpus, Role.REVIEWER):
+    if stages.review and stages.review.left and not holders_of(corpus, Role.REVIEWER):
         yield Task(_("Nobody can review the sent sentences"), _("Invite a reviewer"), members)
 
 
@@ -70,6 +72,8 @@ def _coding_tasks(actor: Actor) -> Iterator[Task]:
     if actor.has_role(Role.CODER) and (n := len(Pool(actor.corpus, actor.name))):
         says = ngettext("%(n)s sentence waits for your label", "%(n)s sentences wait for your label", n)
         hint = _("One key gives a label and brings the next sentence. You can stop at any time.")
+        if actor.corpus.rule.codebook.has_several:
+            hint = _("Read each sentence once, and answer its questions by key. You can stop at any time.")
         yield Task(says % {"n": count(n)}, _("Start coding"), _url(actor, "coding"), hint, START)
     if n := sentences_of(to_code(actor)):
         says = ngettext(
@@ -93,7 +97,7 @@ def _queue_tasks(actor: Actor, stages: Stages) -> Iterator[Task]:
         )
         url = _url(actor, "spot_reconciliation")
         yield Task(says % {"n": count(n)}, _("Reconcile the spot check"), url, post=START)
-    if actor.has_role(Role.REVIEWER) and (n := stages.review.left):
+    if actor.has_role(Role.REVIEWER) and stages.review and (n := stages.review.left):
         says = ngettext("%(n)s sent sentence waits for review", "%(n)s sent sentences wait for review", n)
         hint = _("Read each beside the coding rule, then confirm it or object to its label.")
         yield Task(says % {"n": count(n)}, _("Start reviewing"), _url(actor, "review_queue"), hint, START)
@@ -109,7 +113,13 @@ def _tasks(actor: Actor, stages: Stages | None) -> Iterator[Task]:
         yield from _staffing_tasks(actor, stages)
     yield from _coding_tasks(actor)
     yield from _queue_tasks(actor, stages)
-    if stages.references.done:
+    if stages.review is None:
+        if actor.has_role(Role.REVIEWER) and stages.references.done:
+            hint = _("Filter the list, by a label or by disagreement, then review what it shows one by one.")
+            yield Task(
+                _("Choose sentences to review"), _("Open the sentences"), _url(actor, "sentences"), hint
+            )
+    elif stages.references.done:
         hint = _("The table compares what the policy sends to review with the reference labels.")
         yield Task(
             _("Check how well the routing works"),
@@ -119,12 +129,21 @@ def _tasks(actor: Actor, stages: Stages | None) -> Iterator[Task]:
         )
 
 
+class CoderTable(Listing):
+    rows_per_page = 20
+
+    coder = tables.Column(gettext_lazy("Coder"))
+    labels = tables.Column(gettext_lazy("Sentences coded here"), attrs=styled("number"))
+    last_active = tables.Column(gettext_lazy("Last active"))
+
+
 @page(EVERYONE)
 def overview(request: HttpRequest, actor: Actor) -> HttpResponse:
     stages = stages_of(reading_of(actor.corpus)) if actor.sees_labels else None
+    coders = progress_by_coder(actor.corpus, only="" if actor.sees_labels else actor.name)
     context = {
         "tasks": list(_tasks(actor, stages)),
         "stages": stages,
-        "coders": progress_by_coder(actor.corpus, only="" if actor.sees_labels else actor.name),
+        "table": CoderTable(request, coders, orderable=len(coders) > 1),
     }
     return show(request, actor, "corpora/overview.html", context)

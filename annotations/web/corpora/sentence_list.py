@@ -1,10 +1,12 @@
 """The sentence list. Its filters, sorting and page are all in the URL."""
 
+from dataclasses import dataclass
+from typing import Any
+
 import django_tables2 as tables
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
-from django_tables2.data import TableData
 from pydantic import ValidationError
 
 from annotations.permissions import READERS, Actor
@@ -13,10 +15,11 @@ from annotations.queries.corpora.sentences import Selection
 from annotations.queries.reading import Reading
 from annotations.refusals import Invalid
 from annotations.web.base import page, show
-from annotations.web.paging import paginated
 from annotations.web.reading_params import READING_PARAMS, reading_from
+from annotations.web.tables import Listing, Presorted
 
 PER_PAGE = 30
+MOST_IN_A_MENU = 25  # more labels than this are typed, with suggestions
 
 
 def selection_from(params: QueryDict, reading: Reading) -> Selection:
@@ -32,17 +35,9 @@ def selection_from(params: QueryDict, reading: Reading) -> Selection:
     return filters.select(reading, params.get("sort", ""))
 
 
-class SelectionData(TableData):
-    """A selection comes sorted, and is sliced in the database."""
+class SentenceTable(Listing):
+    rows_per_page = PER_PAGE
 
-    def __len__(self) -> int:
-        return len(self.data)
-
-    def order_by(self, aliases: object) -> None:
-        pass
-
-
-class SentenceTable(tables.Table):
     record_id = tables.Column(_("Record"))
     text = tables.Column(_("Sentence"))
     split = tables.Column(_("Split"))
@@ -51,29 +46,56 @@ class SentenceTable(tables.Table):
     score = tables.Column(_("Score"))
     status = tables.Column(_("Status"), orderable=False)
 
+    class Meta:
+        attrs = {"class": "sentences"}
+
 
 def sentence_table(request: HttpRequest, selection: Selection, *, orderable: bool = True) -> SentenceTable:
-    table = SentenceTable(SelectionData(selection), orderable=orderable)
-    return paginated(request, table, PER_PAGE)
+    unscored = () if selection.reading.target else ("score",)
+    return SentenceTable(request, Presorted(selection), orderable=orderable, exclude=unscored)
+
+
+@dataclass
+class Menu:
+    name: str
+    title: Any
+    choices: list[tuple[str, Any]]
+    chosen: str
+
+    @property
+    def is_typed(self) -> bool:
+        return len(self.choices) > MOST_IN_A_MENU
+
+    @property
+    def is_unlisted(self) -> bool:
+        """As is an answer with several labels, which a link can ask for."""
+        return bool(self.chosen) and self.chosen not in dict(self.choices)
 
 
 @page(READERS)
 def sentences(request: HttpRequest, actor: Actor) -> HttpResponse:
     params = request.GET
     reading = reading_from(actor.corpus, params)
-    selection = selection_from(params, reading)
-    controls = {name: control for name, control in CONTROLS.items() if len(params.getlist(name)) < 2}
+    menus = {
+        name: Menu(name, control.title, control.choices(reading), params.get(name, ""))
+        for name, control in CONTROLS.items()
+        if control.applies(reading) and len(params.getlist(name)) < 2
+    }
     # Counts on other pages link here with these, and the list says that they apply.
-    others = [name for name in (*Filters.model_fields, *READING_PARAMS) if name not in (*controls, "q")]
-    unshown = [(name, value) for name in others for value in params.getlist(name) if value]
+    others = [
+        name for name in (*Filters.model_fields, *READING_PARAMS) if name not in (*menus, "q", "question")
+    ]
+    mistyped = [
+        name
+        for name, menu in menus.items()
+        if menu.is_typed and menu.is_unlisted and not reading.question.find(menu.chosen)
+    ]
     context = {
         "reading": reading,
-        "table": sentence_table(request, selection),
+        "table": None if mistyped else sentence_table(request, selection_from(params, reading)),
         "total": len(Selection(reading)),
-        "controls": [
-            (name, control.title, control.choices(reading), params.get(name, ""))
-            for name, control in controls.items()
-        ],
-        "unshown": unshown,
+        "menus": menus.values(),
+        "mistyped": mistyped,
+        "unshown": [(name, value) for name in others for value in params.getlist(name) if value],
     }
     return show(request, actor, "corpora/sentences/list.html", context)
