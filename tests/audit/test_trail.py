@@ -215,5 +215,5 @@ def test_the_download_opens_in_a_spreadsheet_without_running_anything(desk):
     ],
 )
 def test_the_page_filters_the_trail(history, query, numbers):
-    page = history.client("reviewer").get(history.url("trail"), query).context["page"]
-    assert [each.number for each in page] == numbers
+    page = history.client("reviewer").get(history.url("trail"), query).context["table"].page
+    assert [each.record.number for each in page] == numbers
