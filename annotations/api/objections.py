@@ -18,13 +18,15 @@ from annotations.api.trail import EntryOut, described_entry
 from annotations.models import Entry, Objection, Role
 from annotations.permissions import DISCUSSANTS, READERS, Actor
 from annotations.queries.corpora.sentences import sentence_id_of
-from annotations.queries.disputes.cases import case_entries, objection_in, objections_of
+from annotations.queries.disputes.cases import case_entries, case_rows, objection_in, objections_of
+from annotations.queries.undo import key_if_named
 
 router = Router(tags=["Objections"], auth=Bearer(Role.REVIEWER))
 
 
 class ObjectionIn(Write):
-    label: str
+    question: str | None = Field(None, description="Its name. By default the one that the policy routes on.")
+    label: str = Field(description="For a question that takes several: `a | b`, or `none of these`.")
     justification: str
 
 
@@ -47,6 +49,8 @@ class CommentIn(Write):
 class ObjectionOut(BaseModel):
     id: int
     record_id: str
+    question: str
+    asked: bool = Field(description="False while the question is retired, or ruled out for this sentence.")
     label: str
     status: Objection.Status
     overtaken: bool
@@ -64,20 +68,25 @@ class ObjectionPage(BaseModel):
     next: int | None
 
 
-def _described(actor: Actor, objection: Objection) -> dict[str, Any]:
-    return {
-        **{
-            name: getattr(objection, name)
-            for name in ("id", "status", "overtaken", "rule_version", "filed_at")
-        },
-        "record_id": objection.sentence.record_id,
-        "label": actor.corpus.rule.codebook.by_key[objection.question].name_now(objection.label),
-        "entry": actor.corpus.head,
-    }
+def _described(actor: Actor, cases: list[Objection]) -> list[dict[str, Any]]:
+    return [
+        {
+            **{
+                name: getattr(case, name)
+                for name in ("id", "status", "overtaken", "rule_version", "filed_at")
+            },
+            "record_id": case.sentence.record_id,
+            "question": question.name,
+            "asked": asked,
+            "label": question.name_now(case.label),
+            "entry": actor.corpus.head,
+        }
+        for case, question, asked in case_rows(actor.corpus, cases)
+    ]
 
 
 def _after(actor: Actor, entry: Entry) -> dict[str, Any]:
-    return {**_described(actor, objection_in(actor.corpus, entry.objection or 0)), "entry": entry.number}
+    return {**_described(actor, [objection_in(actor.corpus, entry.objection or 0)])[0], "entry": entry.number}
 
 
 @router.post("sentences/{path:record_id}/objections", response={201: ObjectionOut})
@@ -85,20 +94,26 @@ def object_to_sentence(request: HttpRequest, corpus: Slug, record_id: str, body:
     """Propose another reference label."""
     actor = actor_of(request, body)
     sentence_id = sentence_id_of(actor.corpus, record_id)
-    entry = file_objection(actor, sentence_id=sentence_id, label=body.label, justification=body.justification)
+    entry = file_objection(actor, sentence_id=sentence_id, **body.model_dump(exclude={"seen_entry"}))
     return Status(201, _after(actor, entry))
 
 
 @router.get("objections", auth=Bearer(*READERS), response=ObjectionPage)
 def list_objections(
-    request: HttpRequest, corpus: Slug, page: Query[PageIn], status: Objection.Status | None = None
+    request: HttpRequest,
+    corpus: Slug,
+    page: Query[PageIn],
+    status: Objection.Status | None = None,
+    question: str | None = None,
 ) -> Any:
     """Oldest first."""
     actor = actor_of(request)
     cases = objections_of(actor.corpus).filter(id__gt=page.after).select_related("sentence").order_by("id")
+    if question:
+        cases = cases.filter(question=key_if_named(actor.corpus, question))
     found = list((cases.filter(status=status) if status else cases)[: page.limit + 1])
     return {
-        "items": [_described(actor, each) for each in found[: page.limit]],
+        "items": _described(actor, found[: page.limit]),
         "next": found[-2].pk if len(found) > page.limit else None,
     }
 
@@ -109,7 +124,7 @@ def get_objection(request: HttpRequest, corpus: Slug, objection_id: int) -> Any:
     actor = actor_of(request)
     objection = objection_in(actor.corpus, objection_id)
     entries = [described_entry(entry) for entry in case_entries(actor.corpus, objection)]
-    return {**_described(actor, objection), "entries": entries}
+    return {**_described(actor, [objection])[0], "entries": entries}
 
 
 @router.post("objections/{int:objection_id}/decision", auth=Bearer(Role.ADJUDICATOR), response=ObjectionOut)

@@ -17,15 +17,17 @@ UNDONE_BY: dict[str, str] = {
 RECENT_ENTRIES, RECENT_STEPS = 5000, 30
 
 
-def last_own_step(actor: Actor, action: str) -> Entry | None:
+def last_own_step(actor: Actor, action: str, *, unless_followed_by: str = "") -> Entry | None:
     """The person's latest recent step of this kind, on a sentence where they have undone none since."""
     steps = entries_of(actor.corpus).filter(
         number__gt=max(actor.corpus.head - RECENT_ENTRIES, 0),
         actor=actor.name,
-        action__in=(action, UNDONE_BY[action]),
+        action__in=(action, UNDONE_BY[action], unless_followed_by),
     )
     undone = set()
     for entry in steps.reverse()[:RECENT_STEPS]:
+        if entry.action == unless_followed_by:
+            break
         if entry.action != action:
             undone.add((entry.record_id, entry.question))
         elif (entry.record_id, entry.question) not in undone:
@@ -66,3 +68,12 @@ def undoable_reconciliation(
         if not Reference.objects.filter(**later).exists() and not contested.exists():
             return entry
     return None
+
+
+def undone_reason(actor: Actor, seen: SentenceView) -> str:
+    """Of the reconciliation that the person has just taken back, so that they need not type it again."""
+    theirs = entries_of(actor.corpus).filter(record_id=seen.record_id, actor=actor.name)
+    match [entry for entry in theirs if entry.question == seen.reading.question.key]:
+        case [*earlier, last] if last.action == Action.RECONCILIATION_UNDONE:
+            return next(entry.remark.text for entry in earlier if entry.number in last.facts["undoes"])
+    return ""

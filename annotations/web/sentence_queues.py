@@ -8,11 +8,17 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
+from django.utils.http import urlencode
 
 from annotations.models import Entry, Sentence
 from annotations.permissions import Actor
 from annotations.queries.undo import last_own_step
-from annotations.web.base import go, whole_number
+from annotations.web.disputes.forms import step_of
+
+
+def question_at_issue(request: HttpRequest) -> str | None:
+    """Its name, if one was chosen. `on` turns to another question without changing a list's own."""
+    return step_of(request)["question"] or request.GET.get("on") or request.GET.get("question")
 
 
 @dataclass(frozen=True)
@@ -26,31 +32,42 @@ class SentenceQueue:
     sentence_page: str
     page_when_done: str
     all_taken: Any  # said when sentences still wait, but none for this person
+    query: str = ""  # what its addresses carry from page to page
+    other_step: str = ""  # finishes a sentence too, and is not undone here
+
+    def _url(self, actor: Actor, page: str, *args: int, **params: str) -> str:
+        query = "&".join(filter(None, (self.query, urlencode(params))))
+        return reverse(page, args=[actor.corpus.slug, *args]) + (query and f"?{query}")
 
     def go_to_next(self, request: HttpRequest, actor: Actor, **place: int | None) -> HttpResponse:
         """`place` is for `take`: the sentence that is being skipped, or was just done."""
         if sentence_id := self.take(actor, **place):
-            return go(actor, self.sentence_page, sentence_id)
+            return redirect(self._url(actor, self.sentence_page, sentence_id))
         if self.waiting(actor):
             messages.info(request, self.all_taken)
-        return go(actor, self.page_when_done)
+        return redirect(self._url(actor, self.page_when_done))
 
     def start_or_skip(self, request: HttpRequest, actor: Actor) -> HttpResponse:
-        return self.go_to_next(request, actor, skipping=whole_number(request.POST.get("skip")))
+        return self.go_to_next(request, actor, skipping=step_of(request)["skip"])
 
     def undo_offer(self, actor: Actor) -> dict[str, Any] | None:
         """For parts/undo.html: the person's last step in this line, while it can be taken back."""
-        last = last_own_step(actor, self.step) if actor.has_role(self.role) else None
-        if last is None:
+        last = actor.has_role(self.role) and last_own_step(
+            actor, self.step, unless_followed_by=self.other_step
+        )
+        if not last:
             return None
         sentence = Sentence.objects.get(corpus=actor.corpus, record_id=last.record_id)
         if not self.undoable(actor, sentence):
             return None
-        url = reverse(self.sentence_page, args=[actor.corpus.slug, sentence.pk])
+        codebook = actor.corpus.rule.codebook
+        question = codebook.by_key[last.question]
+        back_to = {"on": question.name} if codebook.has_several and question in codebook.questions else {}
+        url = self._url(actor, self.sentence_page, sentence.pk, **back_to)
         return {"entry": last, "text": sentence.text, "url": url}
 
-    def take_back(self, request: HttpRequest, actor: Actor, sentence_id: int) -> HttpResponse:
+    def take_back(self, request: HttpRequest, actor: Actor, sentence_id: int, **which: str) -> HttpResponse:
         """Undoes the person's step on the sentence, and returns to the page that asked for it."""
-        entry = self.undo(actor, sentence_id=sentence_id)
+        entry = self.undo(actor, sentence_id=sentence_id, **which)
         messages.success(request, f"{entry.title}: {entry.record_id}.")
-        return redirect(request.path)
+        return redirect(request.get_full_path())

@@ -9,7 +9,7 @@ from tests.builders.versions import revise
 
 
 def text_areas(response):
-    return re.findall(r'<textarea name="(?:text|comment)"[^>]*>(.*?)</textarea>', response.text, re.DOTALL)
+    return re.findall(r'<textarea name="(?:text|comment)"[^>]*>\n?(.*?)</textarea>', response.text, re.DOTALL)
 
 
 def test_after_a_decision_the_case_shows_it_and_leads_to_the_next_one(desk):
@@ -91,5 +91,5 @@ def test_adding_a_comment_keeps_the_reason_that_is_being_written(desk):
     url = desk.url("objection", desk.object("fp-both", "Negative"))
     form = {"step": "comment", "comment": "Any views?", "text": "Half a reason", "rule_gap": "on"}
     page = desk.client("adjudicator").post(url, form, follow=True).text
-    assert ">Half a reason</textarea>" in page and 'name="rule_gap" checked' in page
+    assert ">\nHalf a reason</textarea>" in page and 'id="id_rule_gap" checked' in page
     assert "Any views?</blockquote>" in page and "Any views?</textarea>" not in page

@@ -60,7 +60,7 @@ def test_an_objection_from_an_old_page_is_refused_with_what_changed_and_its_text
     response = desk.client("reviewer").post(desk.url("sentence", desk.id("fn")), form)
     assert response.status_code == 409
     assert "It is praise." in response.text.split('class="workspace"')[0]
-    assert 'maxlength="10000">My &lt;own&gt; words</textarea>' in response.text
+    assert 'id="id_text">\nMy &lt;own&gt; words</textarea>' in response.text
     assert Objection.objects.count() == 1
 
 

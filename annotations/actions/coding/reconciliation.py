@@ -1,5 +1,7 @@
 """Reconciliation: an adjudicator gives a reference to a coded sentence that has none."""
 
+from itertools import chain
+
 from django.utils.translation import gettext as _
 
 from annotations import trail
@@ -10,14 +12,20 @@ from annotations.actions.base import (
     corpus_transaction,
     refuse_if_out_of_date,
     sentence_in,
+    summaries_in,
 )
 from annotations.actions.references import change_reference
 from annotations.actions.reservations import hand_out, hold, release
 from annotations.actions.summaries import Change, update_summaries
-from annotations.models import Action, Entry, ReferencePath, Role
+from annotations.models import Action, Entry, ReferencePath, Role, Summary
 from annotations.models.reference import NewReference
 from annotations.permissions import Actor
-from annotations.queries.coding.stages import awaiting_reconciliation, has_contested, why_not_reconcile
+from annotations.queries.coding.stages import (
+    awaiting_reconciliation,
+    awaits_reconciliation,
+    has_contested,
+    why_not_reconcile,
+)
 from annotations.queries.disputes.standing_reference import reference_without
 from annotations.queries.reading import reading_of
 from annotations.queries.undo import key_if_named, undoable_reconciliation
@@ -27,14 +35,20 @@ QUEUE = "reconciliation"
 
 
 def take_next_reconciliation(
-    actor: Actor, *, skipping: int | None = None, question: str | None = None
+    actor: Actor, *, skipping: int | None = None, after: int | None = None, question: str | None = None
 ) -> int | None:
-    """The id of the sentence with the widest gap that nobody else holds, now held for this adjudicator."""
+    """The id of the sentence with the widest gap that nobody else holds, now held for this adjudicator.
+
+    The sentence that they have just read, `after`, comes first while another of its questions waits.
+    """
     with corpus_transaction(actor, Role.ADJUDICATOR):
         reading = reading_of(actor.corpus, question=question)
         readings = [reading] if question else reading.every_question
         waiting = (ids for each in readings for ids in awaiting_reconciliation(each).ids())
-        return hand_out(actor, QUEUE, waiting, skipping=skipping)
+        its = summaries_in(actor, after).values() if after and len(readings) > 1 else ()
+        due = [each.pk for each in its if awaits_reconciliation(actor.corpus, each.state)]
+        same = Summary.objects.filter(pk__in=due).values_list("sentence", flat=True)
+        return hand_out(actor, QUEUE, chain([same], waiting), skipping=skipping)
 
 
 @action(Role.ADJUDICATOR)

@@ -79,11 +79,14 @@ def _subjects(entry: Entry, objection: Objection) -> dict[int, Any]:
 
 def _letter(address: str, subject: Any, entry: Entry, objection: Objection) -> EmailMessage:
     news = subject % {"id": objection.pk, "status": objection.status_name}
-    where = {"record": entry.record_id, "corpus": entry.corpus.title}
+    where = {"record": entry.record_id, "corpus": entry.corpus.title, "question": entry.facts.get("question")}
+    about = gettext("It is about sentence %(record)s of “%(corpus)s”.")
+    if where["question"]:
+        about = gettext("It is about the question “%(question)s” of sentence %(record)s of “%(corpus)s”.")
     case = reverse("objection", args=[entry.corpus.slug, objection.pk])
     paragraphs = [
         f"{news}.",
-        gettext("It is about sentence %(record)s of “%(corpus)s”.") % where,
+        about % where,
         settings.PUBLIC_URL + case if settings.PUBLIC_URL else gettext("You will find it under Objections."),
         gettext("To stop these letters, clear your address under “Mail” in your account menu."),
     ]

@@ -14,6 +14,7 @@ from annotations.actions.base import action, at_issue, clean_text
 from annotations.actions.erasure import wipe
 from annotations.models import Action, Entry, Notice, Role
 from annotations.permissions import Actor
+from annotations.queries.coding.stages import refuse_unless_asked
 from annotations.queries.disputes.notices import notice_in
 from annotations.refusals import Conflict, Invalid
 
@@ -51,6 +52,7 @@ def _issue(
     actor: Actor, *, sentence_id: int, contact: str, days: int, token: str, question: str | None
 ) -> Entry:
     _reading, summary = at_issue(actor, sentence_id, question)
+    refuse_unless_asked(actor.corpus, summary.state)
     contact = clean_text(contact, if_missing=_("Say who gets this notice."))
     notice = Notice(
         corpus=actor.corpus, sentence=summary.sentence, question=summary.question, contact=contact

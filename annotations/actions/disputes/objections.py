@@ -14,7 +14,7 @@ from annotations.actions.references import change_reference
 from annotations.actions.summaries import summarise_afresh
 from annotations.models import Action, Entry, Notice, Objection, Recorded, Role, Summary
 from annotations.permissions import DISCUSSANTS, Actor, filed_it, is_party, why_not_decide
-from annotations.queries.coding.stages import is_asked
+from annotations.queries.coding.stages import refuse_unless_asked
 from annotations.queries.disputes.cases import (
     REJECTED,
     UPHELD,
@@ -67,10 +67,7 @@ def file_objection(
     if not label:
         raise Invalid(_("Choose the label that you propose."))
     proposed, state = reading.label_named(label), summary.state
-    if is_asked(actor.corpus, state) is False:
-        raise Invalid(
-            _("This question is not asked of this sentence. Object to the answer that it rests on.")
-        )
+    refuse_unless_asked(actor.corpus, state)
     justification = clean_text(justification, if_missing=_("An objection needs a justification."))
     if reading.question.read_given(state.reference, state.reference_rule) == proposed:
         raise Invalid(
@@ -172,7 +169,12 @@ def add_comment(actor: Actor, *, objection_id: int, text: str) -> Entry:
     objection = objection_in(actor.corpus, objection_id)
     text = clean_text(text, if_missing=_("Write the comment first."))
     entry = trail.append(
-        actor, Action.COMMENT_ADDED, sentence=objection.sentence, objection=objection, reason=text
+        actor,
+        Action.COMMENT_ADDED,
+        sentence=objection.sentence,
+        question=actor.corpus.rule.codebook.by_key[objection.question],
+        objection=objection,
+        reason=text,
     )
     announce(entry, objection)
     return entry

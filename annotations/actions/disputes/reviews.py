@@ -1,5 +1,7 @@
 """Reviewing: taking a sentence from the queue, confirming it, and taking that back."""
 
+from collections.abc import Callable
+
 from django.utils.translation import gettext as _
 
 from annotations import trail
@@ -8,8 +10,9 @@ from annotations.actions.reservations import hand_out, hold, release
 from annotations.actions.summaries import Change, summarise_afresh, update_summaries
 from annotations.models import Action, Entry, Review, Role, Sentence
 from annotations.permissions import Actor
-from annotations.queries.corpora.sentences import see_sentence
-from annotations.queries.disputes.review_queue import awaiting_review
+from annotations.queries.coding.stages import refuse_unless_asked
+from annotations.queries.corpora.sentences import Selection, see_sentence
+from annotations.queries.disputes.review_queue import awaiting_review, unreviewed_in
 from annotations.queries.reading import Reading, reading_of
 from annotations.queries.undo import key_if_named, own_steps, undoable_confirmation
 from annotations.refusals import Conflict
@@ -26,6 +29,14 @@ def take_next_review(actor: Actor, *, skipping: int | None = None, after: int = 
             # No index leads to what a model sends, so this spares a walk through all that is done.
             waiting = [*(ids.filter(sentence__gt=after) for ids in waiting), *waiting]
         return hand_out(actor, QUEUE, waiting, skipping=skipping)
+
+
+def take_next_listed(
+    actor: Actor, listed: Callable[[], Selection], *, skipping: int | None = None
+) -> int | None:
+    """As `take_next_review`, from any list of sentences and in its order."""
+    with corpus_transaction(actor, Role.REVIEWER):
+        return hand_out(actor, QUEUE, unreviewed_in(listed()).ids(), skipping=skipping)
 
 
 def review_of(actor: Actor, reading: Reading, sentence: Sentence, *, confirmed: bool) -> Review:
@@ -46,6 +57,7 @@ def review_of(actor: Actor, reading: Reading, sentence: Sentence, *, confirmed: 
 def confirm_sentence(actor: Actor, *, sentence_id: int, question: str | None = None) -> Entry:
     reading, summary = at_issue(actor, sentence_id, question)
     refuse_if_out_of_date(actor, summary.sentence)
+    refuse_unless_asked(actor.corpus, summary.state)
     reference = reading.question.name_now(summary.state.reference)
     review = review_of(actor, reading, summary.sentence, confirmed=True)
     entry = trail.append(

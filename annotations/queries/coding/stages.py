@@ -10,7 +10,7 @@ from annotations.permissions import Actor
 from annotations.queries.audit.entries import entries_of
 from annotations.queries.corpora.sentences import Selection, SentenceView
 from annotations.queries.reading import Reading, Standing
-from annotations.refusals import Conflict, NotAllowed, Refusal
+from annotations.refusals import Conflict, Invalid, NotAllowed, Refusal
 
 MADE_BY_CODING = ("", ReferencePath.AGREED, ReferencePath.RECONCILED)
 
@@ -23,6 +23,13 @@ def is_asked(corpus: Corpus, state: State) -> bool | None:
     """Whether the sentence needs an answer to the question. None while the one before it is unsettled."""
     codebook, question = corpus.rule.codebook, question_of(corpus, state)
     return codebook.find(question.name) is question and codebook.applies(question, state.premises)
+
+
+def refuse_unless_asked(corpus: Corpus, state: State) -> None:
+    if is_asked(corpus, state) is False:
+        raise Invalid(
+            _("This question is not asked of this sentence. Object to the answer that it rests on.")
+        )
 
 
 def stale_labels(corpus: Corpus, state: State) -> list[tuple[str, int]]:
@@ -73,6 +80,24 @@ def awaiting_reconciliation(reading: Reading) -> Selection:
         lambda standing: awaits_reconciliation(reading.corpus, standing.state),
         rank=lambda standing: tuple(-part for part in _gap(reading.question, standing.labels)),
     )
+
+
+class AnswersToReconcile:
+    """Of every question in the rule's order, so a parent's come first. Has a length, and slices."""
+
+    def __init__(self, reading: Reading) -> None:
+        self.by_question = [awaiting_reconciliation(each) for each in reading.every_question]
+
+    def __len__(self) -> int:
+        return sum(map(len, self.by_question))
+
+    def __getitem__(self, span: slice) -> list[SentenceView]:
+        start, stop, _step = span.indices(len(self))
+        found: list[SentenceView] = []
+        for waiting in self.by_question:
+            found += waiting[max(start, 0) : max(stop, 0)]
+            start, stop = start - len(waiting), stop - len(waiting)
+        return found
 
 
 def contradicted_by_every_coder(standing: Standing) -> bool:

@@ -1,44 +1,61 @@
 """All that has happened to one sentence, imports included."""
 
+from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
+from annotations.codebook.question import NONE_OF_THESE, NOT_ASKED, Question
 from annotations.models import Batch, CoderLabel, Entry, Reference
 from annotations.queries.audit.entries import entries_of
 from annotations.queries.corpora.sentences import SentenceView
 
 
 @dataclass
-class Event:
-    """An entry on a sentence's timeline. For an import, with what it brought for this sentence."""
+class Brought:
+    """What an entry about many sentences brought for this one, under one question."""
 
-    entry: Entry
-    labels: tuple[tuple[str, str], ...] = ()  # (coder, label name)
+    question: str  # empty where the rule never had another
+    labels: list[tuple[str, str]] = field(default_factory=list)  # (coder, label name)
     reference: str = ""
     path: str = ""
 
 
+@dataclass
+class Event:
+    entry: Entry
+    brought: list[Brought] = field(default_factory=list)
+
+
+def _name(question: Question, key: str) -> str:
+    name = question.name_of(key)
+    return _(name) if key in (NONE_OF_THESE, NOT_ASKED) else name or _("removed")
+
+
 def timeline(seen: SentenceView) -> list[Event]:
-    corpus, name_of, removed = seen.reading.corpus, seen.reading.question.name_of, _("removed")
-    number, its = (
-        Coalesce("entry", "batch__entry"),
-        {"sentence": seen.id, "question": seen.reading.question.key},
-    )
-    imported = CoderLabel.objects.filter(**its, entry=None).order_by("id")
-    labels = list(imported.values_list("batch__entry", "coder", "label"))
-    set_at = Reference.objects.filter(**its).values_list(number, "label", "path")
-    references = {entry: (name_of(key) or removed, key and path) for entry, key, path in set_at}
+    """Under every question."""
+    questions, entries = seen.reading.codebook.by_key, entries_of(seen.reading.corpus)
+    brought: dict[int | None, dict[int, Brought]] = defaultdict(dict)
+
+    def at(number: int | None, key: int) -> Brought:
+        return brought[number].setdefault(key, Brought(questions[key].name if len(questions) > 1 else ""))
+
+    imported = CoderLabel.objects.filter(sentence=seen.id, entry=None).order_by("question", "id")
+    for number, key, coder, label in imported.values_list("batch__entry", "question", "coder", "label"):
+        at(number, key).labels.append((coder, _name(questions[key], label)))
+    references = Reference.objects.filter(sentence=seen.id).order_by("question", "id")
+    for number, key, label, path in references.values_list(
+        Coalesce("entry", "batch__entry"), "question", "label", "path"
+    ):
+        its = at(number, key)
+        its.reference, its.path = _name(questions[key], label), label and path
     arrival = Batch.objects.get(id=seen.standing.state.batch).entry
-    entries = entries_of(corpus)
     events = [Event(entry) for entry in entries.filter(record_id=seen.record_id)]
     # An import, or a rule that makes coders agree, changes many sentences and names none.
-    numbers = {arrival, *references, *(row[0] for row in labels)} - {None, *(e.entry.number for e in events)}
-    for entry in entries.filter(number__in=numbers):
-        brought = tuple((coder, name_of(key) or removed) for at, coder, key in labels if at == entry.number)
-        events.append(Event(entry, brought, *references.get(entry.number, ())))
+    numbers = {arrival, *brought} - {None, *(event.entry.number for event in events)}
+    events += (Event(each, [*brought[each.number].values()]) for each in entries.filter(number__in=numbers))
     return sorted(events, key=lambda event: event.entry.number)
 
 

@@ -1,5 +1,6 @@
 """Objections, and what deciding them would do."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -7,11 +8,14 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
+from annotations.codebook.question import Question
 from annotations.models import Action, Corpus, Entry, Notice, Objection, ReferencePath, State, Summary
 from annotations.models.reference import NewReference
 from annotations.permissions import Actor
 from annotations.queries.audit.entries import entries_of
+from annotations.queries.coding.stages import is_asked
 from annotations.queries.corpora.sentences import SentenceView
+from annotations.queries.disputes.dependants import effects_of
 from annotations.queries.disputes.standing_reference import reference_without
 from annotations.queries.reading import Reading, Standing, reading_of
 from annotations.refusals import NotFound
@@ -26,6 +30,29 @@ def objections_of(corpus: Corpus) -> QuerySet[Objection]:
 def listed(cases: QuerySet[Objection]) -> QuerySet[Objection]:
     """With what a list shows of each. Not a join, which would fetch the text of every case to sort them."""
     return cases.prefetch_related("sentence", "filed_by")
+
+
+class CaseRow(NamedTuple):
+    """An objection among others, which may be about other questions."""
+
+    objection: Objection
+    question: Question
+    asked: bool  # False while the question is retired, or ruled out for the sentence
+
+
+def case_rows(corpus: Corpus, cases: Collection[Objection]) -> list[CaseRow]:
+    codebook = corpus.rule.codebook
+    always_asked = {each.key for each in codebook.questions if not each.when}
+    in_doubt = [case.sentence_id for case in cases if case.question not in always_asked]
+    unasked = {
+        (summary.sentence_id, summary.question)
+        for summary in Summary.objects.filter(sentence__in=in_doubt).select_related("state_group")
+        if is_asked(corpus, summary.state) is False
+    }
+    return [
+        CaseRow(case, codebook.by_key[case.question], (case.sentence_id, case.question) not in unasked)
+        for case in cases
+    ]
 
 
 def objection_in(corpus: Corpus, objection_id: int, *, notice: Notice | None = None) -> Objection:
@@ -82,6 +109,7 @@ class Ruling(NamedTuple):
     button: str
     key: str
     standing: Standing
+    effects: list[str]  # on the questions that rest on this one
 
 
 @dataclass
@@ -90,6 +118,7 @@ class Case:
 
     objection: Objection
     seen: SentenceView
+    answers: list[SentenceView]  # under every question
     entries: list[Entry]
 
     @property
@@ -136,14 +165,14 @@ class Case:
             "label": then
         }
 
+    def _ruling(self, outcome: str, button: str, key: str) -> Ruling:
+        after = self._standing_after(outcome)
+        return Ruling(outcome, button, key, after, effects_of(self.seen, self.answers, after.state))
+
     @property
     def outcomes(self) -> list[Ruling]:
-        after = self._standing_after
         if self.objection.status == Objection.Status.OPEN:
-            return [
-                Ruling(UPHELD, _("Uphold"), "u", after(UPHELD)),
-                Ruling(REJECTED, _("Reject"), "x", after(REJECTED)),
-            ]
+            return [self._ruling(UPHELD, _("Uphold"), "u"), self._ruling(REJECTED, _("Reject"), "x")]
         kept, changed = (UPHELD, REJECTED) if self._upholding else (REJECTED, UPHELD)
-        keep, reverse = self._appeal_buttons(after(changed).state)
-        return [Ruling(kept, keep, "k", after(kept)), Ruling(changed, reverse, "v", after(changed))]
+        keep, reverse = self._appeal_buttons(self._standing_after(changed).state)
+        return [self._ruling(kept, keep, "k"), self._ruling(changed, reverse, "v")]

@@ -1,5 +1,12 @@
-"""The sentences that the policy sends to review."""
+"""The sentences that wait for review: those that the policy sends, or those of any list."""
 
+from collections.abc import Callable
+
+from django.db.models import Q
+
+from annotations.models import State, StateGroup
+from annotations.models.database import any_of
+from annotations.queries.coding.stages import is_asked
 from annotations.queries.corpora.sentences import Selection
 from annotations.queries.reading import Reading, Standing
 from annotations.queries.tallies import Tally, tallies
@@ -22,3 +29,29 @@ def reviewed_among_sent(counted: list[Tally]) -> Rate:
 
 def review_progress(reading: Reading) -> Rate:
     return reviewed_among_sent(tallies(reading))
+
+
+def _narrowed(listed: Selection, test: Callable[[State], bool]) -> Selection:
+    """By where the sentences stand now, also if they were chosen as of an earlier entry."""
+    reading, where = listed.reading, listed.where
+    if not reading.is_current:
+        groups = StateGroup.objects.filter(corpus=reading.corpus, question=reading.question.key, count__gt=0)
+        where &= Q(state_group__in=any_of([group.pk for group in groups if test(group.state)]))
+    return Selection(
+        reading,
+        lambda standing: listed.accepts(standing) and (not reading.is_current or test(standing.state)),
+        where=where,
+        rank=listed.rank,
+        order=listed.order,
+    )
+
+
+def unreviewed_in(listed: Selection) -> Selection:
+    """There is nothing to review where the list's question is not asked."""
+    corpus = listed.reading.corpus
+    return _narrowed(listed, lambda state: not state.reviewed and is_asked(corpus, state) is not False)
+
+
+def progress_in(listed: Selection) -> Rate:
+    total = len(_narrowed(listed, lambda state: is_asked(listed.reading.corpus, state) is not False))
+    return rate(total - len(unreviewed_in(listed)), total)

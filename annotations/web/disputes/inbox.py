@@ -9,13 +9,12 @@ from django.utils.translation import gettext as _
 from annotations.actions.disputes.mail import set_mail_address
 from annotations.models import Mailbox, Role
 from annotations.permissions import READERS, SIGNED_IN, Actor
-from annotations.queries.disputes.cases import listed
 from annotations.queries.disputes.inbox import brought_by, flagged_to, waiting_for
-from annotations.queries.reading import reading_of
 from annotations.refusals import Conflict
 from annotations.web.attempts import Attempt
 from annotations.web.base import READ_WRITE, page, show, user_of
-from annotations.web.paging import page_of
+from annotations.web.disputes.forms import MailForm, cleaned, form_on_page
+from annotations.web.disputes.objections import CaseTable
 
 
 @page(READERS)
@@ -27,10 +26,9 @@ def inbox(request: HttpRequest, actor: Actor) -> HttpResponse:
         usual = "waiting" if actor.has_role(Role.ADJUDICATOR) else "mine"
         shown = next((name for name in boxes if counts[name]), usual)
     context = {
-        "reading": reading_of(actor.corpus),
         "counts": counts,
         "shown": shown,
-        "page": page_of(request, listed(boxes[shown])),
+        "table": CaseTable(request, actor.corpus, boxes[shown]),
         "offer_mail": settings.EMAIL_HOST and not Mailbox.objects.filter(user=actor.user).exists(),
     }
     return show(request, actor, "disputes/objections/inbox.html", context)
@@ -41,10 +39,11 @@ def mail_address(request: HttpRequest) -> HttpResponse:
     person = user_of(request)
     mailbox = Mailbox.objects.filter(user=person).first()
     stored = mailbox.address if mailbox else ""
+    form = form_on_page(MailForm, request, sent=True, initial={"address": stored})
     with Attempt() as attempt:
-        if request.method == "POST":
-            address = request.POST.get("address", "")
-            if stored not in (request.POST.get("seen_address", stored), address.strip()):
+        if form.is_bound:
+            address = cleaned(form)["address"]
+            if "seen_address" in form.data and stored not in (cleaned(form)["seen_address"], address):
                 message = _(
                     "The address was changed in another window, to “%(address)s”. Check it and save again."
                 )
@@ -53,6 +52,7 @@ def mail_address(request: HttpRequest) -> HttpResponse:
             messages.success(request, _("Saved."))
             return redirect("mail_address")
     context = {
+        "form": form,
         "mailbox": mailbox,
         "mail_is_on": bool(settings.EMAIL_HOST),
     }

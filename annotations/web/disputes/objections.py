@@ -1,7 +1,12 @@
 """The list of objections, and the page of one case."""
 
 from django.contrib import messages
+from django.db.models import QuerySet
+from django.forms import Form
 from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext_lazy as _
+from django_tables2 import Column
+from django_tables2.rows import BoundRow
 
 from annotations.actions.disputes.objections import (
     add_comment,
@@ -9,13 +14,15 @@ from annotations.actions.disputes.objections import (
     decide_objection,
     withdraw_objection,
 )
-from annotations.models import Entry, Objection
+from annotations.models import Corpus, Entry, Objection
 from annotations.models.database import snapshot
 from annotations.permissions import DISCUSSANTS, READERS, Actor, filed_it, why_not_decide
+from annotations.queries.coding.stages import is_asked
 from annotations.queries.corpora.sentences import see_sentence
 from annotations.queries.disputes.cases import (
     Case,
     case_entries,
+    case_rows,
     listed,
     objection_in,
     objections_of,
@@ -25,8 +32,33 @@ from annotations.queries.disputes.inbox import deciders_of, next_waiting, pendin
 from annotations.queries.reading import reading_of
 from annotations.web.attempts import Attempt
 from annotations.web.base import READ_WRITE, go, page, show
-from annotations.web.paging import page_of
+from annotations.web.disputes.forms import (
+    AppealForm,
+    CommentForm,
+    DecisionForm,
+    cleaned,
+    form_on_page,
+    step_of,
+)
+from annotations.web.tables import Listing
 from annotations.web.unsent import carry_over
+
+
+class CaseTable(Listing):
+    case = Column(_("Case"))
+    sentence = Column(_("Sentence"))
+    proposed = Column(_("Proposed"))
+    filed_by = Column(_("Filed by"))
+    status = Column(_("Status"))
+    since = Column(_("Since"))
+
+    class Meta:
+        orderable = False
+
+    def __init__(self, request: HttpRequest, corpus: Corpus, cases: QuerySet[Objection]) -> None:
+        super().__init__(request, listed(cases))
+        shown = [row.record for row in self.page.object_list]
+        self.page.object_list = [BoundRow(row, self) for row in case_rows(corpus, shown)]
 
 
 @page(READERS)
@@ -34,44 +66,52 @@ def objections(request: HttpRequest, actor: Actor) -> HttpResponse:
     cases, settled = pending(actor.corpus), request.GET.get("show") == "settled"
     if settled:
         cases = objections_of(actor.corpus).exclude(status__in=Objection.PENDING).order_by("-status_since")
-    context = {
-        "reading": reading_of(actor.corpus),
-        "page": page_of(request, listed(cases)),
-        "settled": settled,
-    }
+    context = {"table": CaseTable(request, actor.corpus, cases), "settled": settled}
     return show(request, actor, "disputes/objections/list.html", context)
 
 
-def _act(request: HttpRequest, actor: Actor, objection_id: int) -> Entry:
-    step, text = request.POST.get("step", ""), request.POST.get("text", "")
+def _act(actor: Actor, objection_id: int, step: str, forms: dict[str, Form]) -> Entry:
     if step == "comment":
-        return add_comment(actor, objection_id=objection_id, text=request.POST.get("comment", ""))
+        return add_comment(actor, objection_id=objection_id, text=cleaned(forms["comment"])["comment"])
     if step == "withdraw":
         return withdraw_objection(actor, objection_id=objection_id)
     if step == "appeal":
-        return appeal_decision(actor, objection_id=objection_id, justification=text)
+        return appeal_decision(
+            actor, objection_id=objection_id, justification=cleaned(forms["appeal"])["text"]
+        )
+    decision = cleaned(forms["decision"])
     return decide_objection(
-        actor, objection_id=objection_id, outcome=step, reason=text, rule_gap="rule_gap" in request.POST
+        actor, objection_id=objection_id, outcome=step, reason=decision["text"], rule_gap=decision["rule_gap"]
     )
 
 
 @page(READERS, READ_WRITE)
 def objection(request: HttpRequest, actor: Actor, objection_id: int) -> HttpResponse:
+    step = step_of(request)["step"]
+    forms: dict[str, Form] = {
+        "comment": form_on_page(CommentForm, request, sent=step == "comment"),
+        "appeal": form_on_page(AppealForm, request, sent=step == "appeal", objection=objection_id),
+        "decision": form_on_page(DecisionForm, request, sent=step not in ("comment", "appeal", "withdraw")),
+    }
     with Attempt() as attempt:
         if request.method == "POST":
-            messages.success(request, f"{_act(request, actor, objection_id).title}.")
-            commented = request.POST.get("step") == "comment"
-            carry_over(request, *(("text", "rule_gap", "objection") if commented else ("comment",)))
+            messages.success(request, f"{_act(actor, objection_id, step, forms).title}.")
+            carry_over(request, *(("text", "rule_gap", "objection") if step == "comment" else ("comment",)))
             return go(actor, "objection", objection_id)
     with snapshot():
         found = objection_in(actor.corpus, objection_id)
         reading = reading_of(actor.corpus, question=found.question)
         seen = see_sentence(reading, id=found.sentence_id)
+        answers = seen.under_every_question
         context = {
             "reading": reading,
+            "answers": answers,
+            "asked": is_asked(actor.corpus, seen.standing.state) is not False,
+            "retired": reading.question in reading.codebook.retired,
+            "forms": forms,
             "seen": seen,
             "objection": found,
-            "case": Case(found, seen, list(case_entries(actor.corpus, found))),
+            "case": Case(found, seen, answers, list(case_entries(actor.corpus, found))),
             "why_not_decide": why_not_decide(actor, found),
             "why_not_appeal": why_not_appeal(actor, found),
             "mine": filed_it(actor, found),

@@ -1,25 +1,46 @@
-"""The review queue, and the page of one sentence."""
+"""The review queues, and the page of one sentence."""
+
+from collections.abc import Callable
+from dataclasses import replace
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from annotations.actions.disputes.objections import file_objection
-from annotations.actions.disputes.reviews import confirm_sentence, take_next_review, undo_confirmation
-from annotations.models import Action, Objection, Role
+from annotations.actions.disputes.reviews import (
+    confirm_sentence,
+    take_next_listed,
+    take_next_review,
+    undo_confirmation,
+)
+from annotations.models import Action, Role
 from annotations.models.database import snapshot
 from annotations.permissions import READERS, Actor
-from annotations.queries.corpora.sentences import see_sentence
+from annotations.queries.coding.stages import is_asked
+from annotations.queries.corpora.sentences import Selection, see_sentence
 from annotations.queries.corpora.timeline import timeline
-from annotations.queries.disputes.review_queue import awaiting_review, review_progress
+from annotations.queries.disputes.cases import case_rows
+from annotations.queries.disputes.dependants import prospects_of
+from annotations.queries.disputes.inbox import pending
+from annotations.queries.disputes.review_queue import (
+    awaiting_review,
+    progress_in,
+    review_progress,
+    unreviewed_in,
+)
 from annotations.queries.reading import reading_of
 from annotations.queries.undo import undoable_confirmation, undoable_reconciliation
+from annotations.stats.confusion import Rate
 from annotations.web.attempts import Attempt
-from annotations.web.base import READ_WRITE, go, page, show
+from annotations.web.base import READ_WRITE, page, show
 from annotations.web.coding.reconciliation import TO_RECONCILE
-from annotations.web.corpora.sentence_list import sentence_table
-from annotations.web.sentence_queues import SentenceQueue
+from annotations.web.corpora.sentence_list import selection_from, sentence_table
+from annotations.web.disputes.forms import ObjectionForm, cleaned, form_on_page, step_of
+from annotations.web.reading_params import reading_from
+from annotations.web.sentence_queues import SentenceQueue, question_at_issue
 
 TO_REVIEW = SentenceQueue(
     take=take_next_review,
@@ -31,8 +52,45 @@ TO_REVIEW = SentenceQueue(
     sentence_page="review",
     page_when_done="review_queue",
     all_taken=gettext_lazy("What is left is with other reviewers, or you skipped it."),
+    other_step=Action.OBJECTION_FILED,
 )
 UNDOING_STEPS = {"undo": TO_REVIEW, "undo_reconciliation": TO_RECONCILE}
+
+
+def _list_in(request: HttpRequest, actor: Actor) -> tuple[Selection, SentenceQueue]:
+    """The sentence list that the address describes, and its queue."""
+    params = request.GET.copy()
+    for name in ("page", "on"):
+        params.pop(name, None)
+    # Or what is done would leave the list, and progress would stay at none.
+    if params.get("reviewed") == "no":
+        del params["reviewed"]
+
+    def listed() -> Selection:
+        """Read anew each time, since a step moves the corpus on."""
+        return selection_from(params, reading_from(actor.corpus, params))
+
+    return listed(), replace(
+        TO_REVIEW,
+        take=lambda actor, skipping=None, after=None: take_next_listed(actor, listed, skipping=skipping),
+        waiting=lambda actor: unreviewed_in(listed()),
+        sentence_page="review_listed",
+        page_when_done="review_list",
+        query=params.urlencode(),
+    )
+
+
+def _queue_page(
+    request: HttpRequest, actor: Actor, queue: SentenceQueue, waiting: Selection, progress: Rate
+) -> HttpResponse:
+    context = {
+        "reading": waiting.reading,
+        "queue": queue,
+        "progress": progress,
+        "table": sentence_table(request, waiting, orderable=False),
+        "undo": queue.undo_offer(actor),
+    }
+    return show(request, actor, "disputes/review/queue.html", context)
 
 
 @page(READERS, READ_WRITE)
@@ -40,61 +98,92 @@ def review_queue(request: HttpRequest, actor: Actor) -> HttpResponse:
     if request.method == "POST":
         return TO_REVIEW.start_or_skip(request, actor)
     reading = reading_of(actor.corpus)
-    table = sentence_table(request, awaiting_review(reading), orderable=False)
-    context = {
-        "reading": reading,
-        "progress": review_progress(reading),
-        "table": table,
-        "undo": TO_REVIEW.undo_offer(actor),
-    }
-    return show(request, actor, "disputes/review/queue.html", context)
+    return _queue_page(request, actor, TO_REVIEW, awaiting_review(reading), review_progress(reading))
 
 
-def _act(request: HttpRequest, actor: Actor, sentence_id: int) -> None:
-    form = request.POST
-    if form.get("step") == "confirm":
-        entry = confirm_sentence(actor, sentence_id=sentence_id)
-        message = _("%(record)s is confirmed.")
-    else:
+@page(READERS, READ_WRITE)
+def review_list(request: HttpRequest, actor: Actor) -> HttpResponse:
+    listed, queue = _list_in(request, actor)
+    if request.method == "POST":
+        return queue.start_or_skip(request, actor)
+    return _queue_page(request, actor, queue, unreviewed_in(listed), progress_in(listed))
+
+
+def _act(request: HttpRequest, actor: Actor, sentence_id: int, question: str, form: ObjectionForm) -> None:
+    if form.is_bound:
+        label, text = (cleaned(form)[name] for name in ("label", "text"))
         entry = file_objection(
-            actor, sentence_id=sentence_id, label=form.get("label", ""), justification=form.get("text", "")
+            actor, sentence_id=sentence_id, question=question, label=label, justification=text
         )
         message = _("Your objection to %(record)s is filed, and waits for an adjudicator.")
-    messages.success(request, message % {"record": entry.record_id})
+    else:
+        entry = confirm_sentence(actor, sentence_id=sentence_id, question=question)
+        message = _("%(record)s is confirmed.")
+        if "question" in entry.facts:
+            message = _("“%(question)s” of %(record)s is confirmed.")
+    messages.success(request, message % {"record": entry.record_id, "question": question})
 
 
-def _sentence_page(request: HttpRequest, actor: Actor, sentence_id: int, *, in_queue: bool) -> HttpResponse:
+def _sentence_page(
+    request: HttpRequest,
+    actor: Actor,
+    sentence_id: int,
+    queue: SentenceQueue | None = None,
+    progress: Callable[[], Rate | None] = lambda: None,
+) -> HttpResponse:
+    step, question = (
+        step_of(request)["step"],
+        reading_of(actor.corpus, question=question_at_issue(request)).question,
+    )
+    form = form_on_page(ObjectionForm, request, sent=step in ("", "object"), question=question)
     with Attempt() as attempt:
-        if line := UNDOING_STEPS.get(request.POST.get("step", "")):
-            return line.take_back(request, actor, sentence_id)
+        if step in UNDOING_STEPS:
+            return UNDOING_STEPS[step].take_back(
+                request, actor, sentence_id, question=step_of(request)["question"]
+            )
         if request.method == "POST":
-            _act(request, actor, sentence_id)
-            if in_queue:
-                return TO_REVIEW.go_to_next(request, actor, after=sentence_id)
-            return go(actor, "sentence", sentence_id)
+            _act(request, actor, sentence_id, question.name, form)
+            if queue:
+                return queue.go_to_next(request, actor, after=sentence_id)
+            return redirect(request.get_full_path())
     with snapshot():
-        reading = reading_of(actor.corpus)
+        reading = reading_of(actor.corpus, question=question.key)
         seen = see_sentence(reading, id=sentence_id)
+        answers = seen.under_every_question
+        is_disputed = any(each.standing.state.dispute == "open" for each in answers)
+        waiting = list(pending(actor.corpus).filter(sentence=sentence_id)) if is_disputed else []
         context = {
             "reading": reading,
             "seen": seen,
+            "answers": answers,
+            "asked": is_asked(actor.corpus, seen.standing.state) is not False,
+            "prospects": prospects_of(seen, answers),
+            "form": form.offering_all_but(seen.standing.reference),
             "timeline": timeline(seen),
-            "objections": Objection.objects.filter(sentence=sentence_id).order_by("id")
-            if seen.standing.state.dispute
-            else [],
-            "progress": review_progress(reading) if in_queue else None,
-            "undo": TO_REVIEW.undo_offer(actor) if in_queue else None,
-            "confirmed": actor.has_role(Role.REVIEWER) and undoable_confirmation(actor, seen),
-            "reconciled": actor.has_role(Role.ADJUDICATOR) and undoable_reconciliation(actor, seen),
+            "cases": case_rows(actor.corpus, waiting),
+            "queue": queue,
+            "progress": progress(),
+            "undo": queue and queue.undo_offer(actor),
+            "confirmed": actor.has_role(Role.REVIEWER) and undoable_confirmation(actor, seen, question.key),
+            "reconciled": actor.has_role(Role.ADJUDICATOR)
+            and undoable_reconciliation(actor, seen, question.key),
         }
         return show(request, actor, "disputes/review/sentence.html", context, refusal=attempt.refusal)
 
 
 @page(READERS, READ_WRITE)
 def sentence(request: HttpRequest, actor: Actor, sentence_id: int) -> HttpResponse:
-    return _sentence_page(request, actor, sentence_id, in_queue=False)
+    return _sentence_page(request, actor, sentence_id)
 
 
 @page((Role.REVIEWER,), READ_WRITE)
 def review(request: HttpRequest, actor: Actor, sentence_id: int) -> HttpResponse:
-    return _sentence_page(request, actor, sentence_id, in_queue=True)
+    return _sentence_page(
+        request, actor, sentence_id, TO_REVIEW, lambda: review_progress(reading_of(actor.corpus))
+    )
+
+
+@page((Role.REVIEWER,), READ_WRITE)
+def review_listed(request: HttpRequest, actor: Actor, sentence_id: int) -> HttpResponse:
+    listed, queue = _list_in(request, actor)
+    return _sentence_page(request, actor, sentence_id, queue, lambda: progress_in(listed))

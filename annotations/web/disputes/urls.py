@@ -10,6 +10,8 @@ in_a_corpus = [
     path("objections/<int:objection_id>/", objections.objection, name="objection"),
     path("review/", review.review_queue, name="review_queue"),
     path("review/<int:sentence_id>/", review.review, name="review"),
+    path("review/list/", review.review_list, name="review_list"),
+    path("review/list/<int:sentence_id>/", review.review_listed, name="review_listed"),
     path("sentences/<int:sentence_id>/", review.sentence, name="sentence"),
 ]
 urlpatterns = [
