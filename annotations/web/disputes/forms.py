@@ -73,7 +73,6 @@ class ObjectionForm(forms.Form):
 class ReconciliationForm(ObjectionForm):
     text = _writing(_("Reason"), _("A reconciliation needs a reason."))
     if_unanswered = _("Choose the reference label.")
-    legend = _("The reference label, which may be neither coder’s")
 
 
 class DecisionForm(forms.Form):
