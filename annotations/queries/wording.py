@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from annotations.queries.corpora.sentences import SentenceView
 from annotations.queries.numbers import number, score_beside
-from annotations.queries.reading import Cause
+from annotations.queries.reading import Cause, Reading
 from annotations.stats import figure
 
 SPLIT_NAMES = {"train": _("train"), "validation": _("validation"), "test": _("test")}
@@ -72,6 +72,8 @@ def score_in_words(seen: SentenceView) -> str:
 def routing_reason(seen: SentenceView) -> str:
     """Why the sentence was sent, was not sent, or was not scored."""
     reading, standing = seen.reading, seen.standing
+    if not reading.target:
+        return ""
     coders = len(standing.labels)
     facts = {
         "threshold": number(reading.threshold),
@@ -83,7 +85,7 @@ def routing_reason(seen: SentenceView) -> str:
         "model": reading.model and reading.model.name,
         "predicted": seen.predicted,
     }
-    if standing.score is None and (reading.model or standing.cause == Cause.RECODE):
+    if standing.score is None and (reading.model or standing.cause in (Cause.RECODE, Cause.NOT_ASKED)):
         return gettext("This sentence is %(cause)s.") % {"cause": Cause(standing.cause).label}
     if standing.score is None:
         return (
@@ -111,3 +113,11 @@ def routing_reason(seen: SentenceView) -> str:
         **facts,
         "source": source % facts,
     }
+
+
+def why_no_table(reading: Reading) -> str:
+    """For whoever asks for the 2×2 table of a question without a target."""
+    return gettext(
+        "The question “%(name)s” has no target at entry %(entry)s. So no sentence is sent to review by it, "
+        "and it has no thresholds or error rates."
+    ) % {"name": reading.question.name, "entry": reading.entry}

@@ -27,12 +27,13 @@ from annotations.queries.audit import entry_wording
 from annotations.queries.reading import Cause, Standing
 from annotations.stats.confusion import Table
 from annotations.stats.figure import Figure
-from annotations.web.reading_params import figure_url, sentences_url
+from annotations.web.reading_params import figure_url, question_query, sentences_url
 
 register = template.Library()
 GROUP_COLOURS = 5
 
 register.simple_tag(figure_url)
+register.simple_tag(question_query)
 register.simple_tag(sentences_url)
 register.filter(wording.routing_reason)
 register.filter(wording.score_in_words)

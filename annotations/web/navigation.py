@@ -1,4 +1,4 @@
-"""The sections of a corpus and their tabs. A person sees the ones whose page they may open."""
+"""The sections of a corpus and their tabs. A person sees those that they may open, and that apply."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
@@ -11,8 +11,23 @@ from django.urls import resolve, reverse
 from django.utils.http import urlencode
 from django.utils.translation import gettext_lazy as _
 
+from annotations.codebook.question import Question
+from annotations.models import Corpus, SpotCheck
 from annotations.permissions import Actor
 from annotations.queries.disputes.inbox import inbox_count
+
+
+def _has_target(corpus: Corpus, question: Question) -> bool:
+    return bool(question.target)
+
+
+def _could_route(corpus: Corpus, question: Question) -> bool:
+    return any(each.target for each in corpus.rule.codebook.questions)
+
+
+def _has_spot_checks(corpus: Corpus, question: Question) -> bool:
+    routes = corpus.rule.codebook.by_key[corpus.policy.question].target
+    return bool(routes) or SpotCheck.objects.filter(corpus=corpus).exists()
 
 
 class Tab(NamedTuple):
@@ -21,6 +36,7 @@ class Tab(NamedTuple):
     also: tuple[str, ...] = ()  # other pages that belong under it
     badge: Callable[[Actor], str] | None = None  # a count to show beside its section
     group: Any = ""  # neighbours of one group share a tab, and a switch leads between them
+    applies: Callable[[Corpus, Question], bool] = lambda corpus, question: True
 
 
 OVERVIEW = [
@@ -28,14 +44,14 @@ OVERVIEW = [
 ]
 CODING = [
     Tab("coding", _("Code sentences")),
-    Tab("code_sample", _("Code a sample")),
+    Tab("code_sample", _("Code a sample"), applies=_has_spot_checks),
     Tab("reconciliation", _("Reconciliation"), ("reconcile",)),
     Tab("second_look", _("Worth a second look")),
     Tab("recode_worklist", _("Recode worklist")),
     Tab("coding_setup", _("Setup")),
 ]
 REVIEW = [
-    Tab("review_queue", _("Review queue"), ("review",)),
+    Tab("review_queue", _("Review queue"), ("review", "review_list", "review_listed")),
 ]
 OBJECTIONS = [
     Tab("inbox", _("Inbox"), badge=inbox_count),
@@ -47,22 +63,29 @@ SENTENCES = [
 ]
 ERRORS, CHECKS, OVER_TIME = _("Errors"), _("Checks"), _("Over time")
 FIGURES = [
-    Tab("confusion", _("Confusion table"), group=ERRORS),
-    Tab("thresholds", _("Thresholds"), group=ERRORS),
-    Tab("sensitivity", _("Other labels"), group=ERRORS),
-    Tab("subgroups", _("Subgroups"), group=ERRORS),
-    Tab("simulator", _("Fairness simulator"), group=ERRORS),
+    Tab("confusion", _("Confusion table"), group=ERRORS, applies=_has_target),
+    Tab("label_table", _("Label by label"), group=ERRORS),
+    Tab("thresholds", _("Thresholds"), group=ERRORS, applies=_has_target),
+    Tab("sensitivity", _("Other labels"), group=ERRORS, applies=_has_target),
+    Tab("subgroups", _("Subgroups"), group=ERRORS, applies=_has_target),
+    Tab("simulator", _("Fairness simulator"), group=ERRORS, applies=_has_target),
     Tab("agreement", _("Agreement"), group=CHECKS),
-    Tab("spot_checks", _("Spot checks"), ("spot_check", "spot_sentences", "spot_reconcile"), group=CHECKS),
+    Tab(
+        "spot_checks",
+        _("Spot checks"),
+        ("spot_check", "spot_sentences", "spot_reconcile"),
+        group=CHECKS,
+        applies=_has_spot_checks,
+    ),
     Tab("models", _("Models"), ("model", "import_predictions")),
-    Tab("history", _("History"), ("cell_changes",), group=OVER_TIME),
+    Tab("history", _("History"), ("cell_changes",), group=OVER_TIME, applies=_has_target),
     Tab("monitoring", _("Monitoring"), ("monitored_cases",), group=OVER_TIME),
     Tab("batch_shift", _("Shift between batches"), group=OVER_TIME),
     Tab("report", _("Report")),
 ]
 RULES = [
     Tab("rules", _("Coding rule"), ("rule", "new_rule", "compare_rules")),
-    Tab("policies", _("Routing policy"), ("new_policy",)),
+    Tab("policies", _("Routing policy"), ("new_policy",), applies=_could_route),
 ]
 TRAIL = [
     Tab("trail", _("Audit trail"), ("redact",)),
@@ -100,15 +123,19 @@ def _route(page: str, slug: str) -> tuple[str, tuple[str, ...]]:
     return url, resolve(url).func.access  # type: ignore[attr-defined]
 
 
-def _links(request: HttpRequest, actor: Actor, tabs: Iterable[Tab]) -> list[Link]:
+def _links(request: HttpRequest, actor: Actor, tabs: Iterable[Tab], question: Question) -> list[Link]:
     here = request.resolver_match and request.resolver_match.url_name
     links = []
     for tab in tabs:
         url, roles = _route(tab.page, actor.corpus.slug)
-        if actor.has_role(*roles):
+        if actor.has_role(*roles) and tab.applies(actor.corpus, question):
             count = tab.badge(actor) if tab.badge else ""
             links.append(Link(url, tab.title, here in (tab.page, *tab.also), count))
     return links
+
+
+def _keeping(links: list[Link], params: dict[str, str]) -> list[Link]:
+    return [replace(link, url=f"{link.url}?{urlencode(params)}") for link in links] if params else links
 
 
 def _leading_to(title: Any, links: list[Link]) -> Link:
@@ -118,17 +145,25 @@ def _leading_to(title: Any, links: list[Link]) -> Link:
 def navigation(request: HttpRequest, actor: Actor) -> dict[str, list[Link]]:
     """The sections, the current section's tabs, and the pages that share the current tab."""
     shown: dict[str, list[Link]] = {"sections": []}
+    codebook = actor.corpus.rule.codebook
+    asked = codebook.find(request.GET.get("question", ""))
     kept = {name: request.GET[name] for name in KEPT_BETWEEN_SIBLINGS if request.GET.get(name)}
+    here = request.resolver_match and request.resolver_match.url_name
     for section, pages in SECTIONS:
+        # Not by its links: an old address may belong to a page that does not apply.
+        current = any(here in (tab.page, *tab.also) for tab in pages)
+        chosen = asked if current and pages is FIGURES else None
+        question = chosen or codebook.by_key[actor.corpus.policy.question]
+        named = {"question": chosen.name} if chosen else {}
         tabs = []
         for title, grouped in groupby(pages, lambda tab: tab.group or tab.title):
-            if links := _links(request, actor, grouped):
+            if links := _links(request, actor, grouped, question):
                 tabs.append(_leading_to(title, links))
                 if tabs[-1].current and len(links) > 1:
-                    query = f"?{urlencode(kept)}" if kept else ""
-                    shown["siblings"] = [replace(link, url=link.url + query) for link in links]
+                    shown["siblings"] = _keeping(links, named | kept)
         if tabs:
-            shown["sections"].append(_leading_to(section, tabs))
-            if shown["sections"][-1].current and len(tabs) > 1:
+            tabs = _keeping(tabs, named)
+            shown["sections"].append(replace(_leading_to(section, tabs), current=current))
+            if current and len(tabs) > 1:
                 shown["tabs"] = tabs
     return shown

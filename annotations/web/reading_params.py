@@ -35,8 +35,15 @@ def required_threshold(params: QueryDict) -> float:
     raise Invalid(_("A threshold lies between 0 and 1."))
 
 
+def reading_at(corpus: Corpus, as_of: int | str | None, question: str | None) -> Reading:
+    """A question is found by the name that it had then, or has now."""
+    then, now = reading_of(corpus, as_of), corpus.rule.codebook.find(question or "")
+    renamed = now and now.key in then.codebook.by_key and not then.codebook.find(now.name)
+    return then.on(now.key if now and renamed else question)
+
+
 def reading_from(corpus: Corpus, params: QueryDict) -> Reading:
-    return reading_of(corpus, params.get("as_of"), params.get("question")).varied(
+    return reading_at(corpus, params.get("as_of"), params.get("question")).varied(
         threshold=next(iter(thresholds_in(params)), None),
         votes=filter(None, params.getlist("votes")),
         target=filter(None, params.getlist("target")),
@@ -73,6 +80,12 @@ def params_of(reading: Reading) -> dict[str, Any]:
     if reading.target != set(question.target):
         params["target"] = sorted(map(question.name_of, reading.target))
     return params
+
+
+def question_query(reading: Reading, **params: Any) -> str:
+    """For a link that keeps the question and nothing else of the reading."""
+    named = {"question": reading.question.name} if len(reading.codebook.by_key) > 1 else {}
+    return f"?{urlencode(named | params)}" if named or params else ""
 
 
 def figure_url(page: str, reading: Reading, **params: Any) -> str:

@@ -64,7 +64,7 @@ def test_reviewed_sentences_are_counted_by_their_routing(desk):
 
 
 def test_a_reversal_is_an_appeal_that_went_the_other_way_in_either_direction(desk, cases):
-    assert {step.key: step.cases for step in objection_steps(desk.corpus)} == {
+    assert {step.key: step.cases for step in objection_steps(desk.reading())} == {
         "filed": 6,
         "waiting": 2,
         "withdrawn": 1,
@@ -78,7 +78,7 @@ def test_a_reversal_is_an_appeal_that_went_the_other_way_in_either_direction(des
 
 
 def test_the_wait_ends_at_the_decision_that_corrected_the_reference(desk, cases):
-    times = correction_times(desk.corpus)
+    times = correction_times(desk.reading())
     waits = [times.by_objection[cases[name]] for name in ("tp-both", "tp-one", "fp-both")]
     assert waits == [timedelta(hours=2), timedelta(hours=2), timedelta(days=3)]
     assert (times.median, times.by_span["week"]) == (timedelta(hours=2), [cases["fp-both"]])
@@ -86,7 +86,7 @@ def test_the_wait_ends_at_the_decision_that_corrected_the_reference(desk, cases)
 
 def test_the_oldest_open_case_is_the_first_that_still_waits(desk, cases):
     desk.object("in-train", "Positive")
-    assert oldest_open_case(desk.corpus).pk in (cases["fn"], cases["tn"])
+    assert oldest_open_case(desk.reading()).pk in (cases["fn"], cases["tn"])
 
 
 def test_every_count_opens_its_sentences_or_cases(desk, cases):

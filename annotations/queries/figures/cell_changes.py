@@ -16,7 +16,7 @@ from annotations.models.database import any_of, snapshot
 from annotations.queries.corpora.sentences import ROWS_PER_READ, SentenceView, see_sentences
 from annotations.queries.figures.confusion import ALL, of_split, split_tallies
 from annotations.queries.figures.history import routed_output, states_of, turning_points
-from annotations.queries.reading import Predicted, Reading
+from annotations.queries.reading import Predicted, Reading, reading_of
 from annotations.queries.tallies import tallies
 from annotations.queries.visible import moves_of, summaries_of, with_output, with_state_group
 
@@ -64,6 +64,14 @@ class CellChange(NamedTuple):
     @property
     def now(self) -> str:
         return self.steps[-1].cell
+
+
+def same_question_at(later: Reading, entry: int) -> Reading:
+    """Before the question was added, no sentence was in a cell."""
+    then = reading_of(later.corpus, entry)
+    if later.question.key in then.codebook.by_key:
+        return then.on(later.question.key)
+    return replace(later, entry=entry, last_sentence=then.last_sentence, target=frozenset(), model=None)
 
 
 def _cell(reading: Reading, state: State, predicted: Predicted) -> str:

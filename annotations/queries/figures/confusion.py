@@ -52,6 +52,10 @@ class Confusion:
     @property
     def caveats(self) -> list[str]:
         found = []
+        if self.reading.question.key != self.reading.policy.question:
+            found.append(
+                _("The policy does not route on this question: this is what would be sent if it did.")
+            )
         if self.table.by_construction:
             found.append(
                 _(
@@ -78,6 +82,8 @@ class Confusion:
                 unsettled,
             )
             found.append(message % {"count": unsettled})
+            if any(each.by_construction and not each.open_range for each in self.table.rates.values()):
+                found.append(_("Where a rate has no range, no reconciliation can move it."))
         sent, unsent = self.sent_coverage.value, self.unsent_coverage.value
         uneven = sent is not None and unsent is not None and abs(sent - unsent) > COVERAGE_GAP_WORTH_SAYING
         if uneven and not self.table.by_construction:
@@ -99,6 +105,7 @@ class Confusion:
             "excluded": self.excluded,
             "excluded_by": {str(cause): count for cause, count in self.exclusions},
             "rates": {name: asdict(value) for name, value in self.table.rates.items()},
+            "question": reading.question.name,
             "entry": reading.entry,
             "split": self.split,
             "threshold": reading.threshold,

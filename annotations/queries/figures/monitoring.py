@@ -10,10 +10,9 @@ from typing import Any
 from django.db.models import F, Min, Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 
-from annotations.models import Action, Corpus, Entry, Objection
+from annotations.models import Action, Entry, Objection
 from annotations.queries.corpora.filters import NONE
 from annotations.queries.disputes.cases import objections_of
-from annotations.queries.disputes.inbox import pending
 from annotations.queries.reading import Reading
 from annotations.queries.tallies import tallies
 from annotations.stats.confusion import Rate, rate
@@ -57,18 +56,25 @@ class Coverage:
 def review_coverage(reading: Reading) -> list[Coverage]:
     counts: Counter[tuple[bool | None, bool]] = Counter()
     for tally in tallies(reading):
-        counts[tally.standing.sent, tally.standing.state.reviewed] += tally.sentences
+        counts[tally.standing.sent if reading.is_routed else None, tally.standing.state.reviewed] += (
+            tally.sentences
+        )
+    rows = ROUTINGS if reading.is_routed else {None: ("", _("All sentences"))}
     return [
         Coverage(value, name, rate(counts[sent, True], counts[sent, True] + counts[sent, False]))
-        for sent, (value, name) in ROUTINGS.items()
+        for sent, (value, name) in rows.items()
     ]
 
 
-def cases_by_step(corpus: Corpus) -> dict[str, QuerySet[Objection]]:
+def _cases(reading: Reading) -> QuerySet[Objection]:
+    return objections_of(reading.corpus).filter(question=reading.question.key)
+
+
+def cases_by_step(reading: Reading) -> dict[str, QuerySet[Objection]]:
     """The objections that have reached each of STEPS."""
 
     def after(*actions: str) -> Q:
-        return Q(id__in=Entry.objects.filter(corpus=corpus, action__in=actions).values("objection"))
+        return Q(id__in=Entry.objects.filter(corpus=reading.corpus, action__in=actions).values("objection"))
 
     status = Objection.Status
     upheld, rejected = after(Action.OBJECTION_UPHELD), after(Action.OBJECTION_REJECTED)
@@ -84,7 +90,7 @@ def cases_by_step(corpus: Corpus) -> dict[str, QuerySet[Objection]]:
         "reversed": (upheld & Q(status=status.REJECTED_ON_APPEAL))
         | (rejected & Q(status=status.UPHELD_ON_APPEAL)),
     }
-    return {step: objections_of(corpus).filter(conditions[step]) for step in STEPS}
+    return {step: _cases(reading).filter(conditions[step]) for step in STEPS}
 
 
 @dataclass(frozen=True)
@@ -96,8 +102,8 @@ class CaseCount:
     among: Any
 
 
-def objection_steps(corpus: Corpus) -> list[CaseCount]:
-    counts = {step: cases.count() for step, cases in cases_by_step(corpus).items()}
+def objection_steps(reading: Reading) -> list[CaseCount]:
+    counts = {step: cases.count() for step, cases in cases_by_step(reading).items()}
     return [
         CaseCount(step, name, counts[step], rate(counts[step], counts[whole]) if whole else None, among)
         for step, (name, whole, among) in STEPS.items()
@@ -128,18 +134,22 @@ class CorrectionTimes:
         return found
 
 
-def correction_times(corpus: Corpus) -> CorrectionTimes:
+def correction_times(reading: Reading) -> CorrectionTimes:
     upholding = Entry.objects.filter(
-        corpus=corpus, action__in=(Action.OBJECTION_UPHELD, Action.UPHELD_ON_APPEAL)
+        corpus=reading.corpus, action__in=(Action.OBJECTION_UPHELD, Action.UPHELD_ON_APPEAL)
     )
     corrected = upholding.exclude(old_value=F("new_value"))
-    filed = dict(
-        objections_of(corpus).filter(id__in=corrected.values("objection")).values_list("id", "filed_at")
-    )
+    filed = dict(_cases(reading).filter(id__in=corrected.values("objection")).values_list("id", "filed_at"))
     times = corrected.values_list("objection").annotate(Min("time"))
-    return CorrectionTimes({pk: time - filed[pk] for pk, time in times})
+    return CorrectionTimes({pk: time - filed[pk] for pk, time in times if pk in filed})
 
 
-def oldest_open_case(corpus: Corpus) -> Objection | None:
+def oldest_open_case(reading: Reading) -> Objection | None:
     """Of those that wait for a decision or an appeal's, the one that was filed first."""
-    return pending(corpus).select_related("sentence").order_by("filed_at").first()
+    return (
+        _cases(reading)
+        .filter(status__in=Objection.PENDING)
+        .select_related("sentence")
+        .order_by("filed_at")
+        .first()
+    )

@@ -26,8 +26,9 @@ def _model_scores(reading: Reading, split: str, outcomes: Outcomes) -> Scores:
     state_group_then = dict(later_moves(reading).values_list("sentence", "before"))
     scored: Any = summaries_of(reading).filter(of_split(split))
     for pk, state_group, score in scored.values_list("sentence", "state_group", "predicted").iterator():
-        if score is not None:
-            yield score, outcomes[state_group_then.get(pk, state_group)], 1
+        then = state_group_then.get(pk, state_group)
+        if score is not None and then in outcomes:
+            yield score, outcomes[then], 1
 
 
 def _tallied_scores(counted: list[Tally], outcomes: Outcomes) -> Scores:

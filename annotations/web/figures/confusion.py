@@ -1,30 +1,26 @@
-"""The confusion page. While it is open, it asks every second whether the figures have moved."""
+"""The 2×2 table at each chosen threshold, which follows the corpus live."""
 
-from hashlib import sha256
 from itertools import zip_longest
-from typing import cast
 
-from django.core.cache import cache
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, QueryDict
-from django.utils.translation import get_language
+from django.http import HttpRequest, HttpResponseBase, QueryDict
 from django.utils.translation import gettext as _
+from django_htmx.http import HttpResponseClientRefresh
 
 from annotations.permissions import READERS, Actor
-from annotations.queries.figures.changes import figures_moved_since, latest_corrections, redacted_since
 from annotations.queries.figures.confusion import Confusion, confusion_from, split_tallies
 from annotations.queries.figures.sensitivity import variable_parts
-from annotations.queries.reading import Reading
-from annotations.web.base import page, show, whole_number
+from annotations.queries.reading import USUAL_THRESHOLD, Reading
+from annotations.web.base import page, show
 from annotations.web.figures.csv_tables import asks_for_csv, csv_table
-from annotations.web.figures.params import figure_context
+from annotations.web.figures.live import live_page, news_context
+from annotations.web.figures.moments import MomentsForm, show_errors
+from annotations.web.figures.params import figure_context, no_target
 from annotations.web.figures.parts import TABLE_COLUMNS, table_cells
 from annotations.web.reading_params import params_of, reading_from, threshold_of
 
-KEPT_SECONDS = 5
-
 
 def _default_thresholds(reading: Reading) -> list[float]:
-    in_force = reading.policy.threshold
+    in_force = reading.policy.threshold if reading.is_routed else USUAL_THRESHOLD
     if reading.model:
         return [in_force]
     return [0.5, 1.0] if in_force == 1 else [in_force, 1.0]
@@ -57,15 +53,20 @@ def _csv(actor: Actor, results: list[Confusion]) -> HttpResponseBase:
     rows = (
         [*basis.values(), each.reading.threshold, *table_cells(each.table), each.excluded] for each in results
     )
-    return csv_table(actor, "confusion", [*basis, "threshold", *TABLE_COLUMNS, "excluded"], rows)
+    return csv_table(actor, "confusion", [*basis, "threshold", *TABLE_COLUMNS, "excluded"], rows, reading)
 
 
-def _figures(request: HttpRequest, actor: Actor, shown: int | None = None) -> HttpResponseBase:
-    """The page, or the update for one that shows that entry."""
-    reading = reading_from(actor.corpus, request.GET)
+def _figures(request: HttpRequest, actor: Actor, shown: int | None) -> HttpResponseBase:
+    moments = MomentsForm(actor.corpus, request.GET, "as_of")
+    reading = reading_from(actor.corpus, moments.usable)
+    if not reading.target:
+        return no_target(request, actor, reading) if shown is None else HttpResponseClientRefresh()
     defaults = _default_thresholds(reading)
     readings = [reading.varied(threshold=each) for each in _thresholds(request.GET, defaults)]
     context = figure_context(request, reading)
+    context |= {"moments": moments, "threshold_fields": _threshold_fields(request.GET, defaults)}
+    if moments.errors:
+        return show_errors(request, actor, "figures/confusion/page.html", context)
     split = context["split"]
     results = [confusion_from(each, split_tallies(each, split), split) for each in readings]
     if asks_for_csv(request, "confusion"):
@@ -74,17 +75,12 @@ def _figures(request: HttpRequest, actor: Actor, shown: int | None = None) -> Ht
         ("votes", _("Counts as a vote"), reading.votes),
         ("target", _("Counts as a target"), reading.target),
     ]
-    corrections = latest_corrections(readings, split)
     context |= {
         "label_choices": [choice for choice in choices if choice[0] in variable_parts(reading)],
         "other_labels": params_of(reading).keys() & {"votes", "target"},
-        "threshold_fields": _threshold_fields(request.GET, defaults),
         "results": results,
         "caveats": list(dict.fromkeys(caveat for result in results for caveat in result.caveats)),
-        "corrections": corrections,
-        "news": [each for each in corrections if shown is not None and each.entry.number > shown],
-        "redacted": shown is not None and redacted_since(actor.corpus, shown),
-        "live": not request.GET.get("as_of"),
+        **news_context(request, readings, split, shown),
     }
     return show(
         request,
@@ -96,14 +92,4 @@ def _figures(request: HttpRequest, actor: Actor, shown: int | None = None) -> Ht
 
 @page(READERS)
 def confusion(request: HttpRequest, actor: Actor) -> HttpResponseBase:
-    shown = whole_number(request.GET.get("shown")) if request.headers.get("HX-Request") else None
-    if shown is None or asks_for_csv(request, "confusion"):
-        return _figures(request, actor)
-    moved_by = figures_moved_since(actor.corpus, shown)
-    if not moved_by:
-        return HttpResponse(status=204)
-    # Every open page asks for the same update within a second, so it is drawn once.
-    params = [pair for pair in request.GET.lists() if pair[0] != "shown"]
-    asked = moved_by, params, sorted(actor.roles), get_language()
-    key = sha256(ascii(asked).encode()).hexdigest()
-    return cast(HttpResponse, cache.get_or_set(key, lambda: _figures(request, actor, shown), KEPT_SECONDS))
+    return live_page(request, actor, _figures)

@@ -1,5 +1,6 @@
 """The error rates over time."""
 
+from datetime import tzinfo
 from itertools import pairwise
 from math import ceil
 
@@ -17,9 +18,10 @@ from annotations.queries.wording import RATE_WORDS
 from annotations.web.base import page, show
 from annotations.web.figures.charts import Axis, Series, as_percent, line_chart
 from annotations.web.figures.csv_tables import asks_for_csv, csv_table
-from annotations.web.figures.params import figure_context
+from annotations.web.figures.moments import MomentsForm
+from annotations.web.figures.params import figure_context, no_target
 from annotations.web.figures.parts import ERROR_RATES, TABLE_COLUMNS, table_cells
-from annotations.web.figures.time_axis import time_axis
+from annotations.web.figures.time_axis import readers_zone, time_axis
 from annotations.web.paging import page_of
 
 PLOTTED = 150
@@ -32,7 +34,7 @@ def _new_versions(before: Point, after: Point) -> str:
     return ", ".join(name % {"version": new} for name, old, new in versions if old != new)
 
 
-def _chart(corpus: Corpus, points: list[Point]) -> SafeString:
+def _chart(corpus: Corpus, points: list[Point], zone: tzinfo) -> SafeString:
     if len(points) < 2:
         return SafeString()
     turns = [(before, after) for before, after in pairwise(points) if before.versions != after.versions]
@@ -40,7 +42,7 @@ def _chart(corpus: Corpus, points: list[Point]) -> SafeString:
     times = dict(_entries(corpus, [point.entry for point in kept]).values_list("number", "time"))
     first, last = times[points[0].entry], max(times.values())
     axis, at = (
-        time_axis(first, last),
+        time_axis(first, last, zone),
         {entry: (time - first).total_seconds() for entry, time in times.items()},
     )
     rates = [(at[point.entry], point.table.rates) for point in sorted(kept)]
@@ -64,8 +66,11 @@ def _entries(corpus: Corpus, numbers: list[int]) -> QuerySet[Entry]:
 @page(READERS)
 def history_page(request: HttpRequest, actor: Actor) -> HttpResponseBase:
     corpus = actor.corpus
-    context = figure_context(request, reading_of(corpus))
-    points = history(corpus, context["split"])
+    reading = reading_of(corpus, question=request.GET.get("question"))
+    if not reading.target:
+        return no_target(request, actor, reading)
+    context = figure_context(request, reading)
+    points = history(corpus, context["split"], reading.question.key)
     if asks_for_csv(request, "history"):
         entries = _entries(corpus, [point.entry for point in points]).values_list("time", "action")
         rows = (
@@ -79,16 +84,17 @@ def history_page(request: HttpRequest, actor: Actor) -> HttpResponseBase:
             for point, (time, action) in zip(points, entries, strict=True)
         )
         header = ["entry", "time", "action", "rule_version", "policy_version", *TABLE_COLUMNS]
-        return csv_table(actor, "history", header, rows)
+        return csv_table(actor, "history", header, rows, reading)
     shown = page_of(request, points[::-1], PER_PAGE)
     newest_first = _entries(corpus, [point.entry for point in shown]).reverse()
     context |= {
         "page": shown,
         "rows": [
-            (point, entry, reading_of(corpus, point.entry))
+            (point, entry, reading_of(corpus, point.entry, reading.question.key))
             for point, entry in zip(shown, newest_first, strict=True)
         ],
-        "chart": _chart(corpus, points),
+        "chart": _chart(corpus, points, readers_zone(request)),
+        "moments": MomentsForm(corpus, {"from": points[0].entry} if points else {}, "from", "to"),
         "by_construction": any(point.table.by_construction for point in points),
         "first": points[0] if points else None,
     }

@@ -36,12 +36,12 @@ def _in_words(wait: timedelta) -> str:
 
 @page(READERS)
 def monitoring(request: HttpRequest, actor: Actor) -> HttpResponseBase:
-    reading = reading_of(actor.corpus)
-    coverage, steps = review_coverage(reading), objection_steps(actor.corpus)
-    times, oldest = correction_times(actor.corpus), oldest_open_case(actor.corpus)
+    reading = reading_of(actor.corpus, question=request.GET.get("question"))
+    coverage, steps = review_coverage(reading), objection_steps(reading)
+    times, oldest = correction_times(reading), oldest_open_case(reading)
     if asks_for_csv(request, "review"):
         rows = ([each.name, each.unreviewed, *rate_cells(each.reviewed)] for each in coverage)
-        return csv_table(actor, "review", ["routing", "unreviewed", *rate_columns("reviewed")], rows)
+        return csv_table(actor, "review", ["routing", "unreviewed", *rate_columns("reviewed")], rows, reading)
     if asks_for_csv(request, "objections"):
         rows = (
             [step.key, step.cases, STEPS[step.key][1], *rate_cells(step.share)]
@@ -49,17 +49,19 @@ def monitoring(request: HttpRequest, actor: Actor) -> HttpResponseBase:
             else [step.key, step.cases]
             for step in steps
         )
-        return csv_table(actor, "objections", ["step", "objections", "among", *rate_columns("share")], rows)
+        return csv_table(
+            actor, "objections", ["step", "objections", "among", *rate_columns("share")], rows, reading
+        )
     if asks_for_csv(request, "corrections"):
         hours = ([pk, wait / timedelta(hours=1)] for pk, wait in sorted(times.by_objection.items()))
-        return csv_table(actor, "corrections", ["objection", "hours_to_correction"], hours)
+        return csv_table(actor, "corrections", ["objection", "hours_to_correction"], hours, reading)
 
     spans = [(span, WAITS[span][0], len(cases)) for span, cases in times.by_span.items()]
     context = {
         "reading": reading,
         "coverage": coverage,
         "review_chart": bar_chart(
-            _("Reviewed and unreviewed sentences, by routing"),
+            _("Reviewed against unreviewed"),
             [str(each.name) for each in coverage],
             [
                 Series(_("Reviewed"), [each.reviewed.numerator for each in coverage]),
@@ -88,15 +90,14 @@ def monitoring(request: HttpRequest, actor: Actor) -> HttpResponseBase:
 
 @page(READERS)
 def monitored_cases(request: HttpRequest, actor: Actor, which: str) -> HttpResponse:
+    reading = reading_of(actor.corpus, question=request.GET.get("question"))
     if which in STEPS:
-        title, cases = STEPS[which][0], cases_by_step(actor.corpus)[which]
+        title, cases = STEPS[which][0], cases_by_step(reading)[which]
     elif which in WAITS:
         title = _("Time to correction: %(span)s") % {"span": WAITS[which][0].lower()}
-        cases = objections_of(actor.corpus).filter(
-            id__in=any_of(correction_times(actor.corpus).by_span[which])
-        )
+        cases = objections_of(actor.corpus).filter(id__in=any_of(correction_times(reading).by_span[which]))
     else:
         raise NotFound(_("There is no such list of objections."))
     found = page_of(request, cases.select_related("sentence").order_by("filed_at", "id"))
-    context = {"reading": reading_of(actor.corpus), "title": title, "page": found}
+    context = {"reading": reading, "title": title, "page": found}
     return show(request, actor, "figures/monitoring/cases.html", context)

@@ -9,7 +9,7 @@ from annotations.queries.figures.confusion import confusion
 from annotations.queries.figures.sensitivity import Variant, variable_parts, variants
 from annotations.web.base import page, show
 from annotations.web.figures.csv_tables import asks_for_csv, csv_table
-from annotations.web.figures.params import figure_context
+from annotations.web.figures.params import figure_context, no_target
 from annotations.web.figures.parts import TABLE_COLUMNS, error_bars, table_cells
 from annotations.web.reading_params import reading_from
 
@@ -25,6 +25,8 @@ def _name(variant: Variant) -> str:
 @page(READERS)
 def sensitivity(request: HttpRequest, actor: Actor) -> HttpResponseBase:
     reading = reading_from(actor.corpus, request.GET)
+    if not reading.target:
+        return no_target(request, actor, reading)
     context = figure_context(request, reading)
     parts = variable_parts(reading)
     part = next((each for each in parts if each == request.GET.get("part")), parts[0])
@@ -39,7 +41,9 @@ def sensitivity(request: HttpRequest, actor: Actor) -> HttpResponseBase:
             ]
             for each in found
         )
-        return csv_table(actor, "sensitivity", ["votes", "target", "threshold", *TABLE_COLUMNS], rows)
+        return csv_table(
+            actor, "sensitivity", ["votes", "target", "threshold", *TABLE_COLUMNS], rows, reading
+        )
     name = gettext("Both error rates with one label more or fewer")
     context |= {
         "result": confusion(reading, context["split"]),

@@ -16,7 +16,7 @@ from annotations.queries.figures.confusion import (
 from annotations.refusals import Invalid
 from annotations.web.base import page, show
 from annotations.web.figures.csv_tables import asks_for_csv, csv_table, rate_cells, rate_columns
-from annotations.web.figures.params import figure_context
+from annotations.web.figures.params import figure_context, no_target
 from annotations.web.figures.parts import TABLE_COLUMNS, error_bars, table_cells
 from annotations.web.paging import page_of
 from annotations.web.reading_params import reading_from
@@ -43,6 +43,8 @@ def subgroups_shown(attribute: str, groups: dict[str, Confusion]) -> dict[str, A
 @page(READERS)
 def subgroups(request: HttpRequest, actor: Actor) -> HttpResponseBase:
     reading = reading_from(actor.corpus, request.GET)
+    if not reading.target:
+        return no_target(request, actor, reading)
     context = figure_context(request, reading)
     split, declared = context["split"], declared_attributes(reading)
     if not declared:
@@ -59,7 +61,7 @@ def subgroups(request: HttpRequest, actor: Actor) -> HttpResponseBase:
             [attribute, value, *table_cells(part.table), *rate_cells(part.table.base_rate), part.excluded]
             for value, part in groups.items()
         )
-        return csv_table(actor, "subgroups", header, rows)
+        return csv_table(actor, "subgroups", header, rows, reading)
     shown = subgroups_shown(attribute, groups)
     context |= {
         "declared": declared,

@@ -17,7 +17,7 @@ from annotations.web.attempts import Attempt
 from annotations.web.base import page, show
 from annotations.web.figures.charts import Axis, Series, as_percent, line_chart
 from annotations.web.figures.csv_tables import asks_for_csv, csv_table, rate_cells, rate_columns
-from annotations.web.figures.params import amount_in, figure_context
+from annotations.web.figures.params import amount_in, figure_context, no_target
 from annotations.web.figures.parts import ERROR_RATES, TABLE_COLUMNS, error_bars, rate_series, table_cells
 from annotations.web.reading_params import reading_from
 
@@ -66,6 +66,8 @@ def thresholds(request: HttpRequest, actor: Actor) -> HttpResponseBase:
     from annotations.stats.thresholds import at_threshold, points, rounded
 
     reading = reading_from(actor.corpus, request.GET)
+    if not reading.target:
+        return no_target(request, actor, reading)
     context = figure_context(request, reading)
     sweep, result = sweep_of(reading, context["split"])
     plotted = list(points(sweep))
@@ -80,7 +82,7 @@ def thresholds(request: HttpRequest, actor: Actor) -> HttpResponseBase:
         ]
         header = ["threshold", *TABLE_COLUMNS, *rate_columns("load"), "caught_at_random"]
         rows = ([p.threshold, *table_cells(p.table), *rate_cells(p.load), p.caught_at_random] for p in every)
-        return csv_table(actor, "thresholds", header, rows if sweep.scored else [])
+        return csv_table(actor, "thresholds", header, rows if sweep.scored else [], reading)
 
     context |= {
         "result": result,
