@@ -1,6 +1,7 @@
 """The sentence list, its API and the overview, for several questions and without a target."""
 
 import re
+from html import unescape
 
 import pytest
 
@@ -124,3 +125,11 @@ def test_the_api_confirms_and_undoes_one_question(desk):
     assert desk.api("reviewer", "sentences/b/undo-review", {"question": "reply"}).status_code == 409
     assert desk.api("reviewer", "sentences/b/undo-review", {"question": "about"}).status_code == 201
     assert reviewed() == []
+
+
+def test_a_reviewer_works_the_filtered_list_as_a_queue(desk):
+    client = desk.client("reviewer")
+    html = client.get(desk.url("sentences"), {"question": "about", "reference": "staff"}).text
+    [action] = re.findall(r'action="([^"]*reference=staff[^"]*)"', html)
+    seen = client.post(unescape(action), follow=True).context["seen"]
+    assert (seen.record_id, seen.reading.question.name) == ("b", "about")
