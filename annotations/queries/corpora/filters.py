@@ -19,6 +19,7 @@ from annotations.queries.corpora.search import search
 from annotations.queries.corpora.sentences import Selection, any_standing
 from annotations.queries.corpora.sorting import sorting
 from annotations.queries.figures.confusion import ALL, NOT_RECORDED
+from annotations.queries.figures.label_table import in_label_table
 from annotations.queries.reading import Cause, Reading, Standing
 from annotations.queries.tallies import tallies
 from annotations.queries.wording import CELL_NAMES, SPLIT_NAMES
@@ -116,6 +117,10 @@ def _coded_by(filters: "Filters", reading: Reading) -> Q:
     return reduce(or_, map(all_gave, labels), Q(pk__in=[]))
 
 
+def _in_label_table(filters: "Filters", reading: Reading) -> Q:
+    return in_label_table(reading, filters.rater, filters.row, filters.column, filters.left_out)
+
+
 def _with_attribute(filters: "Filters", reading: Reading) -> Q:
     values = [filters.value, ""] if filters.value == NOT_RECORDED else [filters.value]
     return has_member("sentence__attributes", filters.attribute, values)
@@ -209,6 +214,16 @@ class Filters(BaseModel):
     predicted: Annotated[str, Field(description="A model’s label or group."), Where(_model_output)] = ""
     score_from: Annotated[float | None, Field(description="Of a model."), Where(_model_output)] = None
     score_below: Annotated[float | None, Where(_model_output)] = None
+    rater: Annotated[
+        str,
+        Field(description="In the label-by-label table of `majority`, `model` or `coder:NAME`."),
+        Where(_in_label_table),
+    ] = ""
+    row: Annotated[str, Field(description="That table’s: the reference, or one of several labels.")] = ""
+    column: Annotated[
+        str, Field(description="The answer; of several labels `tp`, `fp`, `fn`, `tn` or `tie`.")
+    ] = ""
+    left_out: Annotated[str, Field(description="Why it is not in that table.")] = ""
 
     def select(self, reading: Reading, sort: str = "") -> Selection:
         tests, conditions = [], {}

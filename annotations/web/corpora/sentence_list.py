@@ -5,7 +5,6 @@ from typing import Any
 
 import django_tables2 as tables
 from django.http import HttpRequest, HttpResponse, QueryDict
-from django.utils.http import urlencode
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from pydantic import ValidationError
@@ -54,12 +53,6 @@ class SentenceTable(Listing):
     def reading(self) -> Reading:
         selection: Selection = self.data.data
         return selection.reading
-
-    @property
-    def question_query(self) -> str:
-        """For the links to its sentences."""
-        reading = self.reading
-        return "?" + urlencode({"question": reading.question.name}) if reading.codebook.has_several else ""
 
 
 def sentence_table(request: HttpRequest, selection: Selection, *, orderable: bool = True) -> SentenceTable:
