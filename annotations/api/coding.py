@@ -1,14 +1,20 @@
 from typing import Any
 
 from django.http import HttpRequest
+from django.utils.translation import gettext as _
 from ninja import Router
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from annotations.actions.coding.labels import code_offered_sentence, take_sentences, undo_label
 from annotations.actions.coding.reconciliation import reconcile_sentence, undo_reconciliation
 from annotations.api.base import Bearer, Slug, Write, Written, actor_of, created
+from annotations.codebook.question import written_answer
 from annotations.models import Role, Sentence
+from annotations.models.sentence import unpack_context
+from annotations.queries.coding.neighbours import neighbours_of
+from annotations.queries.coding.pool import questions_for
 from annotations.queries.corpora.sentences import sentence_id_of
+from annotations.refusals import Invalid
 
 router = Router(tags=["Coder labels"], auth=Bearer(Role.CODER))
 
@@ -16,24 +22,56 @@ router = Router(tags=["Coder labels"], auth=Bearer(Role.CODER))
 class ToCode(BaseModel):
     record_id: str
     text: str
+    context: dict[str, str]
+    before: list[str] = Field(description="Its neighbours in its document, where an admin shows them.")
+    after: list[str]
+    questions: list[str] = Field(
+        description="Those to answer. One whose condition rests on another of them is answered only if "
+        "your answer to that one calls for it."
+    )
 
 
 class LabelIn(Write):
-    label: str
+    label: str = Field(
+        "", description="Instead of `answers`: answers the policy’s question alone."
+    )
+    answers: dict[str, str | list[str]] = Field(
+        {},
+        description="By question. Several labels are a list; an empty one is none of these.",
+    )
     note: str = ""
 
 
-class ReconciliationIn(Write):
-    label: str
+class OnQuestion(Write):
+    question: str | None = None
+
+
+class ReconciliationIn(OnQuestion):
+    label: str | list[str]
     reason: str
+
+
+def _written(answer: str | list[str]) -> str:
+    return answer if isinstance(answer, str) else written_answer(answer)
 
 
 @router.post("coding/hand", response=list[ToCode])
 def take_hand(request: HttpRequest, corpus: Slug) -> Any:
     """The next sentences for you to code. They are held for you for a while."""
-    ids = take_sentences(actor_of(request))
-    sentences = Sentence.objects.only("record_id", "text").in_bulk(ids)
-    return [ToCode(record_id=sentences[pk].record_id, text=sentences[pk].text) for pk in ids]
+    actor = actor_of(request)
+    ids = take_sentences(actor)
+    sentences = Sentence.objects.only("record_id", "text", "context").in_bulk(ids)
+    questions = questions_for(actor.corpus, actor.name, ids)
+    return [
+        {
+            "record_id": sentences[pk].record_id,
+            "text": sentences[pk].text,
+            "context": dict(unpack_context(sentences[pk].context)),
+            "questions": [question.name for question in questions[pk]],
+            **neighbours_of(actor.corpus, pk)._asdict(),
+        }
+        for pk in ids
+    ]
 
 
 @router.post("sentences/{path:record_id}/labels", response={201: Written})
@@ -41,7 +79,14 @@ def add_label(request: HttpRequest, corpus: Slug, record_id: str, body: LabelIn)
     """Give your label. Someone who codes blind labels only the sentences that were handed to them."""
     actor = actor_of(request, body)
     sentence_id = sentence_id_of(actor.corpus, record_id)
-    return created(code_offered_sentence(actor, sentence_id=sentence_id, label=body.label, note=body.note))
+    if bool(body.label) == bool(body.answers):
+        raise Invalid(_("Give either “label” or “answers”."))
+    answers = {question: _written(answer) for question, answer in body.answers.items()}
+    return created(
+        code_offered_sentence(
+            actor, sentence_id=sentence_id, label=body.label, answers=answers, note=body.note
+        )
+    )
 
 
 @router.post("sentences/{path:record_id}/undo", response={201: Written})
@@ -58,13 +103,25 @@ def reconcile(request: HttpRequest, corpus: Slug, record_id: str, body: Reconcil
     """Set the reference of a coded sentence that has none."""
     actor = actor_of(request, body)
     sentence_id = sentence_id_of(actor.corpus, record_id)
-    return created(reconcile_sentence(actor, sentence_id=sentence_id, label=body.label, reason=body.reason))
+    return created(
+        reconcile_sentence(
+            actor,
+            sentence_id=sentence_id,
+            label=_written(body.label),
+            reason=body.reason,
+            question=body.question,
+        )
+    )
 
 
 @router.post(
     "sentences/{path:record_id}/undo-reconciliation", auth=Bearer(Role.ADJUDICATOR), response={201: Written}
 )
-def undo_reconciled(request: HttpRequest, corpus: Slug, record_id: str, body: Write) -> Any:
+def undo_reconciled(request: HttpRequest, corpus: Slug, record_id: str, body: OnQuestion) -> Any:
     """Take your reconciliation back, unless it has been contested or replaced."""
     actor = actor_of(request, body)
-    return created(undo_reconciliation(actor, sentence_id=sentence_id_of(actor.corpus, record_id)))
+    return created(
+        undo_reconciliation(
+            actor, sentence_id=sentence_id_of(actor.corpus, record_id), question=body.question
+        )
+    )

@@ -65,7 +65,7 @@
       search.value = "";
       filter();
     });
-    search.hidden = definition.hidden = false;
+    search.parentElement.hidden = definition.hidden = false;
     filter();
   }
 

@@ -6,21 +6,26 @@
 "use strict";
 
 (() => {
-  const PAUSE_MS = 500;
+  const PAUSE_MS = 700;
+  const BOUNCE_MS = 150;
   const PROSE_PAUSE_MS = 1_500;
   const MOST_OPEN = 4; // so that a run of label keys is saved as it goes
   const TEXT_FIELDS = "textarea, select, input:not([type=radio], [type=checkbox]), [contenteditable]";
   const SIGNS = { BracketLeft: "[", BracketRight: "]", Slash: "/" };
-  const WORD_START = /^(\d+\s|\D+\p{Ll})$/u;
+  const WORD_START = /^(\d+\P{L}|\D+\p{Ll})$/u;
+  const KEYED = "[data-key]:not(.resting *)"; // of several questions, the keys answer one
+  const NEEDS_REASON = ".choice input:not([data-question] *)";
 
-  let open = []; // presses: {text, control, keep, takeBack}
+  let open = []; // presses: {text, key, time, control, keep, takeBack}
   let inProse = false; // on a page that has no field for it
   let writing; // the field or label that was changed last, until Esc: letters are text meanwhile
-  let awaitingText; // a field that a label key focused: until it gets text, the label keys still work
+  let awaitingText; // a field that a key focused: until the pause, keys still work in it
+  let choosing; // where Ctrl+Enter left the focus: text goes on from there
   let timer;
 
   function keepAll() {
     inProse = false;
+    awaitingText = null;
     for (const press of open.splice(0)) press.keep?.();
   }
 
@@ -55,45 +60,59 @@
     field.dispatchEvent(new Event("input", { bubbles: true }));
   }
 
-  function choose(radio, text) {
-    const earlier = radio.form.querySelector(`[name="${radio.name}"]:checked`);
-    if (earlier) open.push({ text, control: radio, takeBack: () => earlier.click() });
-    radio.click();
-    awaitingText = textFieldNear(radio);
+  const pageActsOn = (press) => !press.control.dispatchEvent(new CustomEvent("keypressed", { detail: press, bubbles: true, cancelable: true }));
+
+  function choose(control, text) {
+    const press = { text, control };
+    if (control.disabled || pageActsOn(press)) return open.push(Object.assign(press, { actedAtOnce: true }));
+    const earlier = [...control.form.querySelectorAll(`[name="${control.name}"]:checked`)];
+    const takeBack = () => {
+      if (control.type === "checkbox" && !earlier.includes(control)) control.click();
+      for (const each of earlier) if (!each.checked) each.click();
+    };
+    if (earlier.length) open.push({ ...press, takeBack });
+    control.click();
+    if (control.type === "checkbox") return; // more ticks may follow
+    awaitingText = textFieldNear(control);
     awaitingText?.focus();
   }
 
-  function pressButton(control, text) {
-    const press = { text, control, keep: () => control.click() };
-    const actedAtOnce = !control.dispatchEvent(new CustomEvent("keypressed", { detail: press, bubbles: true, cancelable: true }));
+  function pressButton(control, { key, timeStamp }) {
+    const last = open.at(-1);
+    if (last?.control === control && timeStamp - last.time < BOUNCE_MS) return (last.text += key);
+    const press = { text: key, key, time: timeStamp, control, keep: () => control.click() };
+    const actedAtOnce = pageActsOn(press);
+    if (document.activeElement.matches(TEXT_FIELDS)) awaitingText = document.activeElement;
     writing = null;
     // A button that leads to another page is pressed once, because nothing of that page is in view yet.
     if (!actedAtOnce) for (const earlier of open) earlier.keep = null;
     open.push(Object.assign(press, { actedAtOnce }));
   }
 
+  const isLabel = (control) => control.matches(".choice input");
+
   function continuesAWord(control, key) {
     const last = open.at(-1);
-    if (control.type === "radio") return Boolean(last) && last.control.type !== "radio";
+    if (isLabel(control)) return Boolean(last) && !isLabel(last.control) && !last.actedAtOnce;
     if (writing && !/\d/.test(control.dataset.key)) return true;
     if (!last) return false;
-    if (control.matches(TEXT_FIELDS)) return !/\d/.test(last.text);
-    return !last.actedAtOnce && last.text !== key;
+    if (control.matches(TEXT_FIELDS)) return true;
+    return !last.actedAtOnce && last.key !== key;
   }
 
   function onCharacter(event) {
     const name = nameOf(event);
-    const control = document.querySelector(`[data-key="${CSS.escape(name)}"]`);
+    const control = document.querySelector(`${KEYED}[data-key="${CSS.escape(name)}"]`);
     if (inProse || !control || continuesAWord(control, event.key)) {
       const typed = open.map((press) => press.text).join("") + event.key;
-      if (open[0]?.control.type === "radio" && !WORD_START.test(typed)) keepAll();
+      if (open.length && !open[0].actedAtOnce && isLabel(open[0].control) && !WORD_START.test(typed)) keepAll();
       return typeInstead(event);
     }
     event.preventDefault();
     if (control.matches(TEXT_FIELDS)) control.focus();
-    else if (control.type === "radio") control.disabled || choose(control, event.key);
+    else if (isLabel(control)) choose(control, event.key);
     else if (control.href && !textFieldNear(control)) control.click();
-    else pressButton(control, event.key);
+    else pressButton(control, event);
     if (/\d/.test(name)) for (const press of open.splice(0, open.length - MOST_OPEN)) press.keep?.();
   }
 
@@ -102,17 +121,21 @@
     const field = target.matches(TEXT_FIELDS) ? target : textFieldNear(writing ?? written ?? target);
     if (!field?.form) return;
     writing = null;
-    const own = [...field.closest(".card, form").querySelectorAll("button")];
-    // Between two outcomes, or a row of labels, the choice is left to the person.
-    if (own.length > 1 && own[0].dataset.key) own[0].focus();
-    else (own.length === 1 ? own[0] : field.form.querySelector("button"))?.click();
+    const own = [...field.closest(".card, form").querySelectorAll("button:enabled")];
+    if (own.length > 1 && own[0].dataset.key) {
+      // Between two outcomes, or a row of labels, the person chooses. On a button, the next space would.
+      choosing = Object.assign(own[0].parentElement, { tabIndex: -1 });
+      choosing.focus();
+    } else {
+      (own.length === 1 ? own[0] : field.form.querySelector("button:enabled"))?.click();
+    }
   }
 
   function listKeys() {
     const dialog = document.getElementById("keys");
     const list = dialog.querySelector("dl");
     list.querySelectorAll(".of-page").forEach((item) => item.remove());
-    for (const control of document.querySelectorAll("[data-key]:not(:disabled)")) {
+    for (const control of document.querySelectorAll(`${KEYED}:not(:disabled)`)) {
       const name = (control.labels?.[0] ?? control).cloneNode(true);
       name.querySelectorAll("kbd, textarea").forEach((part) => part.remove());
       const term = Object.assign(document.createElement("dt"), { className: "of-page" });
@@ -136,7 +159,11 @@
     } else if (target.matches(TEXT_FIELDS) && target !== awaitingText) {
       // Ordinary typing.
     } else if (event.ctrlKey || event.metaKey || event.altKey || !/^(.|Dead|Process)$/u.test(key)) {
-      if (key === "Enter" && (event.repeat || inProse)) event.preventDefault();
+      if (key !== "Enter") return;
+      if (event.repeat || inProse || open.some((press) => press.keep && !press.actedAtOnce)) event.preventDefault();
+      if (!inProse) keepAll();
+    } else if (key === " " && target === choosing) {
+      typeInstead(event);
     } else if (key === " " && !typing) {
       if (event.repeat && target.matches("button")) event.preventDefault();
     } else if (event.repeat) {
@@ -150,21 +177,21 @@
   });
 
   document.addEventListener("input", ({ target }) => {
-    if (target.matches("textarea, [type=radio]")) writing = target;
+    if (target.matches(`textarea, ${NEEDS_REASON}`)) writing = target;
     awaitingText = null;
   });
   document.addEventListener("submit", () => (writing = null));
 
   // A click comes after the keys before it, and replaces one that has not acted yet.
   document.addEventListener("pointerdown", () => {
-    awaitingText = null;
     open = open.filter((press) => press.actedAtOnce);
     keepAll();
   });
 
   document.addEventListener("click", ({ target, pointerType }) => {
-    if (pointerType === "mouse" && target.matches("[type=radio][data-key]")) textFieldNear(target)?.focus();
+    if (pointerType === "mouse" && target.matches(`${NEEDS_REASON}[type=radio]`)) textFieldNear(target)?.focus();
   });
+  document.addEventListener("found", ({ target }) => target.matches(`${NEEDS_REASON}[type=radio]`) && textFieldNear(target)?.focus());
 
   const keysButton = document.getElementById("show-keys");
   if (keysButton) Object.assign(keysButton, { hidden: false, onclick: listKeys });

@@ -16,6 +16,9 @@ document.addEventListener("htmx:afterSwap", () => {
   (links[focusedLink.position] ?? links[0])?.focus({ preventScroll: true });
 });
 
+// The server draws charts, and so must know the zone that their time axis is read in.
+document.cookie = `zone=${Intl.DateTimeFormat().resolvedOptions().timeZone}; path=/; samesite=lax`;
+
 function showLocalTimes() {
   const times = document.querySelectorAll("time[datetime]:not([title])");
   if (!times.length) return;

@@ -3,6 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.bench import SETTLED_MS
+
 CONFIRMED, CODED = "review_confirmed", "sentence_coded"
 
 
@@ -74,7 +76,7 @@ def test_prose_on_the_coding_page_goes_to_the_note_and_labels_skips_and_undoes_n
     page = bench.start("coding")
     page.keyboard.press("1")
     expect(page.locator("#saved")).to_be_visible()
-    for prose in ("unsure", "suspect", "2 readings", "It has 3 senses"):
+    for prose in ("unsure", "suspect", "2 readings", "2nd half", "2000 cases", "It has 3 senses"):
         page.keyboard.type(prose, delay=40)
         expect(page.locator("textarea")).to_have_value(prose)
         bench.shows("Sentence 1.")
@@ -96,6 +98,40 @@ def test_a_label_button_labels_one_sentence_however_it_is_pressed_again(bench):
             page.keyboard.down(key)
         page.keyboard.up(key)
     assert bench.steps() == [(CODED, f"s{n}", "Positive") for n in range(4)]
+
+
+def test_a_bouncing_key_labels_one_sentence(bench):
+    page = bench.start("coding")
+    page.keyboard.type("11", delay=30)
+    assert bench.steps() == [(CODED, "s0", "Negative")]
+
+
+def test_a_reason_that_starts_with_a_number_leaves_the_label_as_it_is(bench):
+    page = bench.start("review")
+    for reason in ("2020 budget", "50% is praise", "3, not 1", "1st clause"):
+        page.keyboard.press("4")
+        page.wait_for_timeout(SETTLED_MS)
+        page.keyboard.type(reason, delay=40)
+        expect(page.locator("#object textarea")).to_have_value(reason)
+        expect(page.get_by_label("P_Neutral")).to_be_checked()
+        page.fill("#object textarea", "")
+        page.keyboard.press("Escape")
+
+
+def test_a_slowly_typed_word_confirms_nothing(bench):
+    page = bench.start("review")
+    page.keyboard.type("cle", delay=550)
+    expect(page.locator("#object textarea")).to_have_value("cle")
+    assert bench.steps() == []
+
+
+def test_typing_on_after_control_enter_decides_nothing(bench):
+    page = bench.start("coding")
+    page.keyboard.type("nHarsh")
+    page.keyboard.press("Control+Enter")
+    page.keyboard.type(" and unfair")
+    expect(page.locator("textarea")).to_have_value("Harsh and unfair")
+    assert bench.steps() == []
 
 
 def test_keys_go_by_their_place_on_other_layouts(bench):

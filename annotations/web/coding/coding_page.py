@@ -9,18 +9,23 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 
 from annotations.actions import reservations
-from annotations.codebook.question import Question
-from annotations.models import Entry, Sentence
+from annotations.codebook.codebook import Codebook
+from annotations.codebook.question import Label, Question, names_in
+from annotations.models import CoderLabel, Entry
 from annotations.models.database import snapshot
 from annotations.permissions import Actor
 from annotations.queries.coding.pool import questions_for
+from annotations.queries.corpora.sentences import sentence_id_of
 from annotations.queries.reading import reading_of
 from annotations.refusals import Refusal
+from annotations.web.answers import DIGITS, keys_for
 from annotations.web.base import asks_for_json, show, whole_number
+from annotations.web.coding.cards import Card, cards_of
+from annotations.web.coding.coding_forms import AnswersForm, StepForm, accepted, field_name
 from annotations.web.unsent import kept_form
 
 # Without n, s and u, which are for the note, skipping and undoing.
-LABEL_KEYS = "1234567890abcdefghijklmopqrtvwxyz"
+LABEL_KEYS = DIGITS + "abcdefghijklmopqrtvwxyz"
 
 
 def missing_questions(actor: Actor, ids: list[int]) -> dict[int, list[Question]]:
@@ -31,37 +36,55 @@ def missing_questions(actor: Actor, ids: list[int]) -> dict[int, list[Question]]
 class CodingQueue:
     name: str  # under which its sentences are reserved
     title: Any
-    take: Callable[
-        [Actor], list[int]
-    ]  # fills the coder's hand with `reservations.hold`, and returns all of it
-    label: Callable[..., object]  # (actor, *, sentence_id, label, note); releases the reservation
+    take: Callable[[Actor], list[int]]  # fills the coder's hand with `reservations.hold`, and returns it
+    label: Callable[..., object]  # (actor, *, sentence_id, answers, note); releases the reservation
     undo: Callable[..., object]  # (actor, *, sentence_id); holds the sentence again
     last_label: Callable[[Actor], Entry | None]  # that can still be undone
     left: Callable[[Actor], int]
     questions: Callable[[Actor, list[int]], dict[int, list[Question]]] = missing_questions  # by sentence
 
+    def cards(self, actor: Actor, ids: list[int]) -> list[Card]:
+        return cards_of(actor.corpus, ids, self.questions(actor, ids))
 
-def _cards(ids: list[int]) -> list[dict[str, Any]]:
-    """All that a coder is told of a sentence."""
-    texts = dict(Sentence.objects.filter(id__in=ids).values_list("id", "text"))
-    return [{"id": pk, "text": texts[pk]} for pk in ids]
+
+def _buttons(codebook: Codebook) -> list[tuple[Label, str]]:
+    """Where one key can be the whole answer, each label is a button. Otherwise there are none."""
+    question = codebook.questions[0]
+    if codebook.has_several or question.takes_several or len(question.labels) > len(LABEL_KEYS):
+        return []
+    keys = keys_for([label.name for label in question.labels], LABEL_KEYS)
+    return list(zip(question.labels, keys, strict=True))
 
 
 def _previous(actor: Actor, queue: CodingQueue) -> dict[str, Any] | None:
-    """The label or skip that Undo would take back."""
+    """The label or skip that Undo would take back, with what the form held."""
     entry = queue.last_label(actor)
     if skipped := reservations.last_skipped(actor, queue.name, after=entry.time if entry else None):
-        return {"card": _cards([skipped])[0], "label": "", "note": ""}
+        return {"card": queue.cards(actor, [skipped])[0], "label": "", "note": "", "answers": []}
     if entry is None:
         return None
-    card = Sentence.objects.values("id", "text").get(corpus=actor.corpus, record_id=entry.record_id)
-    return {"card": card, "label": entry.new_value, "note": entry.remark.text if entry.reason_digest else ""}
+    codebook, pk = actor.corpus.rule.codebook, sentence_id_of(actor.corpus, entry.record_id)
+    stored = CoderLabel.objects.filter(sentence=pk, entry=entry.number).values_list("question", "label")
+    # A spot check stores no coder label, and its entry is about one question.
+    given = {codebook.by_key[key]: codebook.by_key[key].name_of(label) for key, label in stored} or {
+        codebook.by_key[entry.question]: entry.new_value
+    }
+    return {
+        "card": cards_of(actor.corpus, [pk], {pk: list(given)})[0],
+        "label": entry.new_value,
+        "note": entry.remark.text if entry.reason_digest else "",
+        "answers": [
+            (field_name(codebook, question), name)
+            for question, answer in given.items()
+            for name in (question.takes_several and names_in(answer)) or [answer]
+        ],
+    }
 
 
 def _act(request: HttpRequest, actor: Actor, queue: CodingQueue) -> tuple[list[int], dict[str, int]]:
     """Returns the coder's hand afterwards, and the query of the page to go on to."""
-    form, query = request.POST, {}
-    step, sentence_id = form.get("step"), whole_number(form.get("sentence")) or 0
+    sent, query = accepted(StepForm(request.POST)).cleaned_data, {}
+    step, sentence_id = sent["step"], sent["sentence"] or 0
     if step == "skip":
         reservations.skip_sentence(actor, queue.name, sentence_id=sentence_id)
     elif step == "unskip":
@@ -71,7 +94,8 @@ def _act(request: HttpRequest, actor: Actor, queue: CodingQueue) -> tuple[list[i
         queue.undo(actor, sentence_id=sentence_id)
         query["first"] = sentence_id
     elif step != "start":
-        queue.label(actor, sentence_id=sentence_id, label=form.get("label", ""), note=form.get("text", ""))
+        form = accepted(AnswersForm(actor.corpus.rule.codebook, request.POST, request.POST.getlist("asked")))
+        queue.label(actor, sentence_id=sentence_id, answers=form.answers, note=sent["text"])
     hand = queue.take(actor)
     if step == "start" and not hand:
         reservations.forget_skips(actor, queue.name)
@@ -87,20 +111,20 @@ def _show(
     with snapshot():
         reading, left = reading_of(actor.corpus), queue.left(actor)
         hand = reservations.hand_of(actor, queue.name)
-        # A note comes back with its own sentence, which may have left the hand while the coder was away.
-        if (
-            first
-            and form.get("text")
-            and first not in hand
-            and reservations.was_offered(actor, queue.name, first)
-        ):
+        # What was typed comes back with its own sentence, which may have left the hand meanwhile.
+        is_written = form.get("text") or "asked" in form
+        if first and is_written and first not in hand and reservations.was_offered(actor, queue.name, first):
             hand.append(first)
-        cards, previous = _cards(sorted(hand, key=lambda pk: pk != first)), _previous(actor, queue)
-        keys = iter(LABEL_KEYS)
+        cards, previous = (
+            queue.cards(actor, sorted(hand, key=lambda pk: pk != first)),
+            _previous(actor, queue),
+        )
+        asked = cards[0].get("questions", []) if cards else []
         context = {
             "title": queue.title,
             "reading": reading,
-            "choices": [(label, next(keys, "")) for label in reading.question.labels],
+            "buttons": _buttons(reading.codebook),
+            "form": AnswersForm(reading.codebook, form if first in hand and "asked" in form else None, asked),
             "cards": cards,
             "left": left,
             "finished": not left or "finished" in request.GET,
@@ -126,5 +150,5 @@ def coding_page(request: HttpRequest, actor: Actor, queue: CodingQueue) -> HttpR
         return _show(request, actor, queue, refusal)
     if for_script:
         wanted = {"previous": _previous(actor, queue)} if request.POST.get("want") == "previous" else {}
-        return JsonResponse({"cards": _cards(hand), **wanted})
+        return JsonResponse({"cards": queue.cards(actor, hand), **wanted})
     return redirect(f"{request.path}?{urlencode(query)}" if query else request.path)
