@@ -167,6 +167,7 @@
     document.activeElement.blur();
     part("sentence").focus({ preventScroll: true });
     questions.focus();
+    if (saving) part("sentence").scrollIntoView({ block: "nearest" });
     return {
       keep() {
         open.delete(queued);
