@@ -29,6 +29,7 @@ class RuleIn(Write):
 class PolicyOut(BaseModel):
     version: int
     entry: int
+    question: str = Field(description="The question that it routes on.")
     model: str | None
     votes: list[str]
     min_coders: int
@@ -37,6 +38,9 @@ class PolicyOut(BaseModel):
 
 
 class PolicyIn(Write):
+    question: str | None = Field(
+        None, description="One with a target. By default, the one that is routed on."
+    )
     votes: list[str]
     min_coders: int = 2
     threshold: float
@@ -64,13 +68,13 @@ def add_rule(request: HttpRequest, corpus: Slug, body: RuleIn) -> Any:
 def list_policies(request: HttpRequest, corpus: Slug) -> Any:
     """Every version of the routing policy. The last is in force."""
     routed = actor_of(request).corpus
+    questions = routed.rule.codebook.by_key
     return [
         {
             **{name: getattr(policy, name) for name in PolicyOut.model_fields},
+            "question": questions[policy.question].name,
             "model": policy.model and policy.model.full_name,
-            "votes": list(
-                dict.fromkeys(map(routed.rule.codebook.by_key[policy.question].name_now, policy.votes))
-            ),
+            "votes": list(dict.fromkeys(map(questions[policy.question].name_now, policy.votes))),
         }
         for policy in Policy.objects.filter(corpus=routed).select_related("model").order_by("version")
     ]

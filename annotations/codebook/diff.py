@@ -1,7 +1,7 @@
 """What differs between two versions of a coding rule, word by word."""
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import NamedTuple
@@ -31,10 +31,24 @@ class LabelChange:
     redefined: bool = False
 
 
-class RuleDiff(NamedTuple):
-    general: list[Difference]
+@dataclass(frozen=True)
+class QuestionChange:
+    name: str
+    differences: list[Difference]
     kinds: tuple[str, str] | None  # the old and the new, in words, where they differ
     labels: list[LabelChange]
+    added: bool = False
+    retired: bool = False
+
+
+class RuleDiff(NamedTuple):
+    general: list[Difference]
+    questions: list[QuestionChange]
+    names_questions: bool  # False while there is only the one
+
+    @property
+    def drops_anything(self) -> bool:
+        return any(each.retired or any(label.dropped for label in each.labels) for each in self.questions)
 
 
 def word_diff(old: str, new: str) -> list[Piece]:
@@ -62,19 +76,23 @@ def _label_parts(label: Label | None) -> dict[str, str]:
     }
 
 
-def _general_parts(
-    instructions: str, codebook: Question, newer: Question, shared: Container[str]
-) -> dict[str, str]:
+def _question_parts(codebook: Codebook, question: Question, order: Iterable[str]) -> dict[str, str]:
+    parent = codebook.parent_of(question)
     return {
-        _("Instructions"): instructions,
-        _("Target"): " · ".join(label.name for label in codebook.labels if label.key in codebook.target),
-        _("The target in words"): codebook.target_name,
-        _("Order of the labels"): " · ".join(newer.name_of(key) for key in codebook.by_key if key in shared),
+        _("Name"): question.name,
+        _("Prompt"): question.prompt,
+        _("Asked only after"): f"{parent.name}: {_listed(parent, question.when)}" if parent else "",
+        _("Target"): _listed(question, question.target),
+        _("The target in words"): question.target_name,
+        _("Order of the labels"): " · ".join(order),
     }
 
 
-def rule_diff(older_rule: Codebook, newer_rule: Codebook, *, older_version: int) -> RuleDiff:
-    older, newer = older_rule.questions[0], newer_rule.questions[0]
+def _listed(question: Question, keys: Container[str]) -> str:
+    return " · ".join(label.name for label in question.labels if label.key in keys)
+
+
+def _label_changes(older: Question, newer: Question, older_version: int) -> list[LabelChange]:
     changes = []
     for label in newer.labels:
         earlier = older.by_key.get(label.key)
@@ -86,10 +104,33 @@ def rule_diff(older_rule: Codebook, newer_rule: Codebook, *, older_version: int)
         if label.key not in newer.by_key:
             differences = _differences(_label_parts(label), _label_parts(None))
             changes.append(LabelChange(label.name, differences, dropped=True, heir=newer.read(label.key)))
-    shared = older.by_key.keys() & newer.by_key.keys()
-    general = _differences(
-        _general_parts(older_rule.instructions, older, newer, shared),
-        _general_parts(newer_rule.instructions, newer, newer, shared),
+    return changes
+
+
+def _question_change(older: Codebook, newer: Codebook, new: Question, older_version: int) -> QuestionChange:
+    old = older.by_key.get(new.key) or Question((), name="", kind="")
+    shared = old.by_key.keys() & new.by_key.keys()
+    parts = (
+        _question_parts(rule, question, (new.name_of(key) for key in question.by_key if key in shared))
+        for rule, question in ((older, old), (newer, new))
     )
-    kinds = None if older.kind == newer.kind else (KINDS[older.kind], KINDS[newer.kind])
-    return RuleDiff(general, kinds, changes)
+    kinds = None if old.kind == new.kind else (KINDS.get(old.kind, ""), KINDS[new.kind])
+    labels = _label_changes(old, new, older_version)
+    return QuestionChange(new.name, _differences(*parts), kinds, labels, added=new.key not in older.by_key)
+
+
+def rule_diff(older: Codebook, newer: Codebook, *, older_version: int) -> RuleDiff:
+    was, now = ([question.key for question in rule.questions] for rule in (older, newer))
+    shared = set(was) & set(now)
+    general = (
+        {
+            _("Instructions"): rule.instructions,
+            _("Order of the questions"): " · ".join(newer.by_key[key].name for key in keys if key in shared),
+        }
+        for rule, keys in ((older, was), (newer, now))
+    )
+    compared = (_question_change(older, newer, question, older_version) for question in newer.questions)
+    changes = [each for each in compared if each.differences or each.kinds or each.labels]
+    gone = [question for question in older.questions if question.key not in shared]
+    changes += [QuestionChange(question.name, [], None, [], retired=True) for question in gone]
+    return RuleDiff(_differences(*general), changes, len({*was, *now}) > 1)

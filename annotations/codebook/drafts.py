@@ -77,7 +77,7 @@ def _with_condition(question: Question, when: Any, earlier: Codebook, file: str)
     return replace(question, parent=parent.key, when=keys)
 
 
-def _problems(codebook: Codebook) -> list[Problem]:
+def problems_in(codebook: Codebook) -> list[Problem]:
     found, names = [], [question.name.casefold() for question in codebook.questions]
     if len(set(names)) < len(names) or not all(0 < len(name) <= MOST_NAME_LENGTH for name in names):
         message = _("Every question needs a name of its own, of up to %(limit)s characters.")
@@ -107,7 +107,7 @@ def codebook_from_draft(draft: Any, *, file: str = "") -> Codebook:
             "with a “name” and such “labels”."
         )
         raise refusal(shape, file) from None
-    if problems := _problems(codebook):
+    if problems := problems_in(codebook):
         raise BadFile(Problem(problem.message, problem.values, file) for problem in problems)
     return codebook
 

@@ -6,7 +6,7 @@ from itertools import count
 from typing import Any
 
 from annotations.codebook.codebook import Codebook
-from annotations.codebook.drafts import codebook_from_draft, question_drafts
+from annotations.codebook.drafts import codebook_from_draft, problems_in, question_drafts
 from annotations.codebook.question import Label, Question, Retired
 from annotations.problems import BadFile, Problem
 from annotations.problems import gettext_noop as _
@@ -16,16 +16,22 @@ def _refusal(message: str, **values: object) -> BadFile:
     return BadFile([Problem(message, values)])
 
 
+def _named(question: Question, name: str) -> Label | None:
+    """One label, where `find` would also take an answer with several, or with none."""
+    found = question.find(name)
+    return found if found and found.key in question.by_key else None
+
+
 def _dropped(earlier: Question, written: Question, mapping: Any) -> dict[str, Label | None]:
     """By the key of each dropped label, the written label that takes it over; None for "recode"."""
     if not isinstance(mapping, Mapping):
         raise _refusal(_("“dropped” maps each dropped label to a label’s name, or to null to recode it."))
     dropped = {}
     for name, heir in mapping.items():
-        label = earlier.by_key.get(name) or earlier.find(name)
+        label = earlier.by_key.get(name) or _named(earlier, name)
         if label is None:
             raise _refusal(_("“%(name)s” cannot be dropped: the rule in force has no such label."), name=name)
-        dropped[label.key] = None if heir is None else written.find(str(heir))
+        dropped[label.key] = None if heir is None else _named(written, str(heir))
         if heir is not None and dropped[label.key] is None:
             message = _("%(name)s is merged into “%(heir)s”, which is not a label of the new version.")
             raise _refusal(message, name=label.name, heir=heir)
@@ -44,7 +50,7 @@ def _keys(earlier: Question, labels: Iterable[Label], given: list[Any], dropped:
         claimed.add(key)
     used, keys = {*earlier.by_key, *earlier.retired}, []
     for label, key in zip(labels, given, strict=True):
-        namesake = earlier.find(label.name)
+        namesake = _named(earlier, label.name)
         if not key and namesake and namesake.key not in claimed:
             key = namesake.key
         elif not key:
@@ -92,10 +98,10 @@ def _revised_question(earlier: Question, written: Question, draft: Any, version:
 
 def _predecessors(earlier: Codebook, written: Codebook, draft: Any) -> list[Question | None]:
     """For each written question, the one in force that it continues: by its key, or else by its name."""
-    if "questions" not in draft and not earlier.has_several:
+    retiring = draft.get("retired_questions") or []
+    if "questions" not in draft and not earlier.has_several and not retiring:
         return [earlier.questions[0]]
     free = {question.key: question for question in earlier.questions}
-    retiring = draft.get("retired_questions", [])
     for name in retiring if isinstance(retiring, list) else [retiring]:
         question = earlier.find(str(name))
         if question is None or not free.pop(question.key, None):
@@ -105,7 +111,7 @@ def _predecessors(earlier: Codebook, written: Codebook, draft: Any) -> list[Ques
     found: dict[int, Question] = {}
     for position, each in enumerate(question_drafts(draft)):
         if (key := each.get("key")) is not None:
-            if not isinstance(key, int) or key not in free:
+            if type(key) is not int or key not in free:
                 message = _("No other question in force has the key %(key)s. Leave it out to add a question.")
                 raise _refusal(message, key=key)
             found[position] = free.pop(key)
@@ -148,8 +154,12 @@ def revised(
             question = _revised_question(old, new, part, version)
         else:
             question = replace(new, key=next(new_keys), since=version, parent=parent.key if parent else None)
-        when = (label.key for name in new.when if parent and (label := parent.find(name)))
+        when = (label.key for name in new.when if parent and (label := _named(parent, name)))
         questions.append(replace(question, when=tuple(when)))
     asked = {question.key for question in questions}
     retired = tuple(question for key, question in earlier.by_key.items() if key not in asked)
-    return Codebook(tuple(questions), written.instructions, retired)
+    codebook = Codebook(tuple(questions), written.instructions, retired)
+    # A kind that the draft leaves unsaid is known only here, and limits the names of labels.
+    if problems := problems_in(codebook):
+        raise BadFile(problems)
+    return codebook

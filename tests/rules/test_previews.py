@@ -27,4 +27,4 @@ def test_the_preview_of_a_rule_is_what_publishing_it_does(desk, changes, votes, 
     revise(desk, **changes, votes=votes)
     published, foreseen = confusion(desk.reading()), preview.after.confusion
     assert (foreseen.table, foreseen.excluded_by) == (published.table, published.excluded_by)
-    assert preview.moved == moved
+    assert [effects for _question, effects in preview.moved] == ([moved] if moved else [])

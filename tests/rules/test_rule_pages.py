@@ -1,5 +1,3 @@
-from html.parser import HTMLParser
-
 import orjson
 import pytest
 from django.contrib.auth.models import User
@@ -7,41 +5,9 @@ from django.contrib.auth.models import User
 from annotations.actions.disputes.objections import decide_objection
 from annotations.actions.rules.rules import publish_rule
 from annotations.limits import MOST_LABELS
+from tests.builders.forms import Form
 from tests.builders.predictions import predict
 from tests.builders.versions import revise
-
-
-class Form(HTMLParser):
-    """What a browser would send from the page's inputs and text areas."""
-
-    def __init__(self, response):
-        super().__init__()
-        self.response, self.html, self.values, self._area = response, response.text, {}, None
-        self.feed(self.html)
-
-    def handle_starttag(self, tag, attributes):
-        given = dict(attributes)
-        if tag == "textarea":
-            self._area = given.get("name")
-        elif tag == "select":
-            self._select = given["name"]
-        elif tag == "option" and "selected" in given:
-            self.values[self._select] = [given["value"]]
-        elif tag == "input" and (given.get("type") != "checkbox" or "checked" in given):
-            self.values.setdefault(given["name"], []).append(given.get("value", "on"))
-
-    def handle_data(self, text):
-        if self._area:
-            self.values[self._area] = [text]
-
-    def handle_endtag(self, tag):
-        self._area = None
-
-    def press(self, step, **typed):
-        sent = self.values | {name.replace("__", "-"): value for name, value in typed.items()}
-        return Form(
-            self.response.client.post(self.response.request["PATH_INFO"], sent | {"step": step}, follow=True)
-        )
 
 
 @pytest.fixture
@@ -53,7 +19,7 @@ def names(desk):
     return [label.name for label in desk.reading().question.labels]
 
 
-@pytest.mark.parametrize(("page", "field"), [("new_rule", "definition-6"), ("new_policy", "purpose")])
+@pytest.mark.parametrize(("page", "field"), [("new_rule", "definition__6"), ("new_policy", "purpose")])
 def test_a_draft_outlives_the_session_in_which_it_was_written(desk, page, field):
     client = desk.client("admin")
     draft = Form(client.get(desk.url(page)))
@@ -61,17 +27,19 @@ def test_a_draft_outlives_the_session_in_which_it_was_written(desk, page, field)
     draft.press("preview", **{field: "An hour’s work."})
     client.force_login(User.objects.get(username="admin"), "django.contrib.auth.backends.ModelBackend")
     back = Form(client.get(desk.url(page)))
-    assert back.values[field] == ["An hour’s work."] and "Your session had ended" in back.html
+    assert back[field] == ["An hour’s work."] and "Your session had ended" in back.html
     assert "Your session had ended" not in client.get(desk.url(page)).text
 
 
 def test_a_draft_is_there_after_going_back_for_its_author_until_it_is_discarded(desk, editor):
-    preview = editor.press("add").press("retire-4", name__7="Ironic", scale=[]).press("preview")
+    preview = (
+        editor.press("add").on_label("retire", "P_Neutral", name__7="Ironic", kind="one").press("preview")
+    )
     client = preview.response.client
     assert preview.response.request["REQUEST_METHOD"] == "GET"
     back = Form(client.get(desk.url("new_rule")))
-    assert (back.values["name-7"], back.values["fate-4"]) == (["Ironic"], ["retire"])
-    assert "scale" not in back.values
+    assert (back["name__7"], back["kind"]) == (["Ironic"], ["one"])
+    assert "<strong>P_Neutral</strong> is retired" in back.html
     assert "Ironic" not in desk.client("admin").get(desk.url("new_rule")).text
     back.press("discard")
     assert "Ironic" not in client.get(desk.url("new_rule")).text
@@ -79,7 +47,7 @@ def test_a_draft_is_there_after_going_back_for_its_author_until_it_is_discarded(
 
 def test_reloading_the_editor_repeats_no_step(desk, editor):
     client = editor.press("add").response.client
-    assert [len(Form(client.get(desk.url("new_rule"))).values["card"]) for _ in range(2)] == [7, 7]
+    assert [client.get(desk.url("new_rule")).text.count("label-card") for _ in range(2)] == [7, 7]
 
 
 def test_a_kept_draft_warns_of_a_version_published_since(desk, editor):
@@ -90,7 +58,7 @@ def test_a_kept_draft_warns_of_a_version_published_since(desk, editor):
 
 
 def test_a_version_can_change_only_whether_the_labels_are_a_scale(desk, editor):
-    preview = editor.press("preview", scale=[])
+    preview = editor.press("preview", kind="one")
     assert "<ins>Choose one; the labels have no order</ins>" in preview.html
     client = preview.press("publish", text="They are topics.").response.client
     assert not desk.reading().question.is_scale
@@ -98,8 +66,8 @@ def test_a_version_can_change_only_whether_the_labels_are_a_scale(desk, editor):
 
 
 def test_labels_are_added_renamed_moved_and_retired_in_one_version(desk, editor):
-    editor = editor.press("add", name__1="Hostile").press("move-7", name__7="Ironic", position__7="2")
-    preview = editor.press("retire-4").press("preview").press("edit").press("preview")
+    editor = editor.press("add", name__1="Hostile").on_label("move", "", name__7="Ironic", position__7="2")
+    preview = editor.on_label("retire", "P_Neutral").press("preview").press("edit").press("preview")
     assert "2 sentences would be read differently" in preview.html
     assert desk.corpus.rule.version == 1
     assert preview.press("publish", text="Clearer.").response.redirect_chain == [(desk.url("rule", 2), 302)]
@@ -111,19 +79,25 @@ def test_an_untouched_form_is_no_new_version(editor):
 
 
 def test_a_merge_needs_a_label_that_stays(editor):
-    refused = editor.press("merge-2").press("retire-1", heir__2="1").press("preview")
-    assert "Choose the label that M_Negative is merged into" in refused.html
+    merging = editor.on_label("merge", "M_Negative")
+    refused = merging.on_label("retire", "Negative", heir__2=editor.number("label", "Negative")).press(
+        "preview"
+    )
+    assert refused.response.context["editor"].labels[1].errors == {"heir": ["Choose a label"]}
 
 
 def test_an_edit_after_the_preview_is_previewed_before_it_is_published(desk, editor):
-    again = editor.press("preview", name__1="Hostile").press("publish", name__1="Angry", text="Clearer.")
+    angry = editor.press("preview", name__1="Angry")
+    again = editor.press("preview", name__1="Hostile").press("publish", cards=angry["cards"], text="Clearer.")
     assert ("Not published yet" in again.html, desk.corpus.rule.version) == (True, 1)
     again.press("publish")
     assert names(desk)[0] == "Angry"
 
 
 def test_a_double_submit_publishes_once(desk, editor):
-    preview = editor.press("merge-2").press("preview", heir__2="1")
+    preview = editor.on_label("merge", "M_Negative").press(
+        "preview", heir__2=editor.number("label", "Negative")
+    )
     for _ in range(2):
         assert preview.press("publish", text="Alike.").response.redirect_chain == [(desk.url("rule", 2), 302)]
     assert desk.corpus.rule.version == 2
@@ -148,7 +122,7 @@ def test_the_preview_says_when_the_votes_do_not_follow_the_target(editor):
 def test_the_editor_takes_the_largest_rule(desk):
     revise(desk, add=[f"Topic {number}" for number in range(MOST_LABELS - 6)])
     editor = Form(desk.client("admin").get(desk.url("new_rule")))
-    assert "at most 500 labels" in editor.press("add").press("preview", name__501="One more").html
+    assert "at most 500 labels" in editor.press("add").press("preview", name__21="One more").html
 
 
 def test_flagged_cases_are_listed_beside_the_editor(desk):

@@ -3,10 +3,11 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from annotations.queries.coding.agreed import CodingTerms, newly_agreed
+from annotations.codebook.question import Question
 from annotations.queries.disputes.review_queue import awaits_review
 from annotations.queries.figures.confusion import Confusion, choose_split, confusion_from, splits_in
-from annotations.queries.reading import Reading, Standing
+from annotations.queries.reading import Reading
+from annotations.queries.rules.rereading import Rereading
 from annotations.queries.tallies import Tally, tallies
 
 
@@ -21,7 +22,8 @@ class Preview:
     before: Effect
     after: Effect
     splits: list[str]
-    moved: Counter[str] = field(default_factory=Counter)  # sentences by how a new rule affects them
+    # For each question that a new rule touches, its sentences by how they are affected.
+    moved: list[tuple[Question, Counter[str]]] = field(default_factory=list)
 
     @property
     def split(self) -> str:
@@ -37,42 +39,15 @@ def _outcome(reading: Reading, counted: list[Tally], split: str) -> Effect:
     return Effect(confusion_from(reading, counted, split), load)
 
 
-def _effects(before: Reading, after: Reading, was: Standing, becomes: Standing) -> set[str]:
-    effects = set()
-    state = was.state
-    for key in [state.reference, *(key for key, _version in state.labels)]:
-        old, new = before.question.read(key), after.question.read(key)
-        if old and new and old.key != new.key:
-            effects.add("merged")
-        if old and (new is None or after.question.redefined.get(key) == after.rule.version):
-            effects.add("recode")
-    if becomes.state != state:
-        effects.add("agreed")
-    if was.sent != becomes.sent:
-        effects.add("rerouted")
-    if was.reference and becomes.reference and was.target != becomes.target:
-        effects.add("retargeted")
-    return effects | {"any"} if effects else effects
-
-
 def preview_rule(before: Reading, after: Reading, split: str | None) -> Preview:
-    counted = tallies(before)
-    # A rule leaves the model and threshold alone, so the same tallies can be read again, pair by pair.
-    terms = [CodingTerms(each.rule, before.corpus.coders_per_sentence) for each in (before, after)]
-
-    def read_again(tally: Tally) -> Tally:
-        state = tally.standing.state
-        if reference := newly_agreed(state, *terms):
-            state = state.with_reference(*reference)
-        return tally._replace(standing=after.standing(state, tally.predicted))
-
-    reread = list(map(read_again, counted))
-    moved: Counter[str] = Counter()
-    for was, becomes in zip(counted, reread, strict=True):
-        moved.update(dict.fromkeys(_effects(before, after, was.standing, becomes.standing), was.sentences))
+    rereading, counted = Rereading(before, after), tallies(before)
+    moved = [(question, rereading.effects_on(question)) for question in after.codebook.by_key.values()]
     split = choose_split(counted, split)
     return Preview(
-        _outcome(before, counted, split), _outcome(after, reread, split), splits_in(counted), moved
+        _outcome(before, counted, split),
+        _outcome(after, [becomes for _was, becomes in rereading.pairs(after.question)], split),
+        splits_in(counted),
+        [(question, effects) for question, effects in moved if effects],
     )
 
 

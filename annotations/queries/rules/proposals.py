@@ -10,7 +10,17 @@ from django.utils.translation import gettext as _
 from annotations.codebook.codebook import Codebook
 from annotations.codebook.question import Question
 from annotations.codebook.revision import revised
-from annotations.models import CoderLabel, Corpus, ModelVersion, Move, Notice, Policy, Reference, Rule
+from annotations.models import (
+    CoderLabel,
+    Corpus,
+    ModelVersion,
+    Notice,
+    Objection,
+    Policy,
+    Reference,
+    Review,
+    Rule,
+)
 from annotations.problems import BadFile
 from annotations.queries.reading import Reading, reading_of, reading_under
 from annotations.refusals import Invalid
@@ -31,6 +41,14 @@ def _policy_for(reading: Reading) -> Policy:
 
 def _under(now: Reading, rule: Rule, policy: Policy) -> Reading:
     return reading_under(now.corpus, rule, policy, entry=now.entry, last_sentence=now.last_sentence)
+
+
+def _require_target(reading: Reading) -> None:
+    if not reading.target:
+        message = _(
+            "“%(name)s” has no target, so nothing can be routed by it. Give it one in the coding rule."
+        )
+        raise Invalid(message % {"name": reading.question.name})
 
 
 def _require_votes(votes: list[str]) -> None:
@@ -83,6 +101,7 @@ class RuleProposal:
             return _under(
                 self.carried, self.carried.rule, _policy_for(replace(self.carried, votes=self.carried.target))
             )
+        _require_target(self.carried)
         _require_votes(self.votes)
         chosen = self.carried.varied(votes=self.votes)
         if chosen.votes == self.carried.votes and not (self.why_choose_votes or self._moves_policy):
@@ -90,17 +109,20 @@ class RuleProposal:
         return _under(chosen, chosen.rule, _policy_for(chosen))
 
     @property
-    def drops_labels(self) -> bool:
-        return len(self.carried.question.retired) > len(self.before.question.retired)
-
-    @property
     def changes_policy(self) -> bool:
         return self.after is not self.carried
 
     @property
     def target_note(self) -> str:
-        """Says so when the target changes and the votes do not follow."""
+        """Says so when routing begins, ends or moves, or the target changes and the votes do not follow."""
         before, after = self.before, self.after
+        if before.target and not after.target:
+            return _("No question has a target in this version, so no sentence is sent to review.")
+        if after.target and not self._had_routing:
+            return _(
+                "Sentences are sent to review by “%(name)s” from this version on, "
+                "with these labels as votes: %(votes)s."
+            ) % {"name": after.question.name, "votes": after.vote_labels}
         changed = self._had_routing and bool(after.target)
         changed &= after.target != after.question.read_keys(before.target) or bool(
             self._crossing(before.target, after.target)
@@ -114,7 +136,7 @@ class RuleProposal:
 
 
 def _is_in_use(corpus: Corpus, question: Question) -> bool:
-    kinds = (Move, CoderLabel, Reference, ModelVersion, Notice)
+    kinds = (CoderLabel, Reference, Review, Objection, ModelVersion, Notice)
     return any(kind.objects.filter(corpus=corpus, question=question.key).exists() for kind in kinds)
 
 
@@ -141,7 +163,7 @@ def propose_rule(corpus: Corpus, draft: Any, votes: Iterable[str] | None = None)
     carried = _under(now, Rule(version=version, content=codebook.as_json()), now.policy)
     asked = carried.codebook.questions
     with_target = next((each for each in asked if each.target), None)
-    if carried.question not in asked or (with_target and not now.target and not carried.target):
+    if carried.question not in asked or (with_target and not carried.target):
         carried = carried.on((with_target or asked[0]).key)
     return RuleProposal(now, carried, None if votes is None else list(votes))
 
@@ -162,11 +184,7 @@ def propose_policy(
     wanted = replace(now, model=None, min_coders=min_coders).varied(
         threshold=threshold, votes=votes, model=model or ""
     )
-    if not wanted.target:
-        message = _(
-            "“%(name)s” has no target, so nothing can be routed by it. Give it one in the coding rule."
-        )
-        raise Invalid(message % {"name": wanted.question.name})
+    _require_target(wanted)
     if wanted.question.key != now.question.key:
         raise Invalid(_("This model answers another question: %(name)s.") % {"name": wanted.question.name})
     if not wanted.model_gives_scores:

@@ -20,44 +20,68 @@ from annotations.queries.rules.versions import rule_gaps, with_flagging_entries
 from annotations.refusals import Refusal
 from annotations.web.attempts import Attempt
 from annotations.web.base import READ_WRITE, go, page, show, whole_number
-from annotations.web.rules.previewing import confirms, fingerprint
-from annotations.web.rules.rule_form import RuleForm
+from annotations.web.rules.previewing import confirms, fingerprint, publish_form
+from annotations.web.rules.rule_draft import Draft
+from annotations.web.rules.rule_form import Editor, packed, unpacked
 from annotations.web.unsent import kept_form
 
 MOST_GAPS_LISTED = 100
 
 
-def _preview(sent: QueryDict, actor: Actor, form: RuleForm, votes: list[str]) -> dict[str, Any]:
-    proposal = propose_rule(actor.corpus, form.draft(), votes or None)
-    before, codebook = proposal.before, proposal.carried.codebook
+def _chosen_votes(sent: QueryDict, draft: Draft) -> list[str]:
+    ticked = set(sent.getlist("votes"))
+    return [card.name for sheet in draft.asked for card in sheet.kept if str(card.number) in ticked]
+
+
+def _preview(sent: QueryDict, actor: Actor, draft: Draft) -> dict[str, Any]:
+    votes = _chosen_votes(sent, draft)
+    proposal = propose_rule(actor.corpus, draft.as_written(), votes or None)
+    before, carried = proposal.before, proposal.carried
     context = {
         "proposal": proposal,
-        "diff": rule_diff(before.codebook, codebook, older_version=before.rule.version),
+        "diff": rule_diff(before.codebook, carried.codebook, older_version=before.rule.version),
         "votes": votes,
+        "routed": draft.asked[carried.codebook.questions.index(carried.question)],
     }
     if votes or not proposal.why_choose_votes:
         context["preview"] = preview_rule(before, proposal.after, sent.get("split"))
-        context["previewed"] = fingerprint(asdict(form), votes)
+        context["previewed"] = fingerprint(asdict(draft), votes)
     return context
 
 
-def _chosen_votes(sent: QueryDict, form: RuleForm) -> list[str]:
-    return [card.name for card in form.kept if str(card.number) in sent.getlist("votes")]
+def _mistaken(draft: Draft, sent: QueryDict) -> Editor | None:
+    """Writes what was typed into the draft. Returns the forms if they have errors to show."""
+    if "instructions" not in sent:  # from the preview, which has none of them
+        return None
+    editor = Editor(draft, sent)
+    if editor.is_valid():
+        editor.save()
+        if sent.get("step") == "preview":
+            editor.mark_gaps()
+    return None if editor.is_valid() else editor
 
 
 def _editor(request: HttpRequest, actor: Actor, sent: QueryDict, refusal: Refusal | None) -> HttpResponse:
-    question, step = actor.corpus.rule.codebook.questions[0], sent.get("step", "")
-    form = RuleForm.posted(sent) if sent else RuleForm.starting_from(actor.corpus.rule.codebook)
-    context: dict[str, Any] = {"form": form, "focus": form.press(step), "step": step}
+    codebook, step = actor.corpus.rule.codebook, sent.get("step", "")
+    draft = unpacked(sent["cards"]) if sent else Draft.starting_from(codebook)
+    context: dict[str, Any] = {"step": step, "publishing": publish_form(sent)}
+    if editor := _mistaken(draft, sent):
+        context |= {"packed": sent["cards"], "has_errors": True}
+    else:
+        focus = draft.press(step)
+        draft.follow(codebook)
+        editor = Editor(draft)
+        editor.focus_on(None if refusal else focus)
+        context |= {"packed": packed(draft), "focus": focus}
     actor.seen_entry = whole_number(sent.get("seen_entry"))
     with Attempt() as attempt:
         refuse_if_out_of_date(actor)
-        if sent and "preview" in request.GET and not refusal:
-            context |= _preview(sent, actor, form, _chosen_votes(sent, form))
-    form.follow(question)
+        if sent and "preview" in request.GET and not refusal and "has_errors" not in context:
+            context |= _preview(sent, actor, draft)
     gaps = rule_gaps(actor.corpus)
     context |= {
-        "reason": sent.get("text", ""),
+        "editor": editor,
+        "draft": draft,
         "reading": reading_of(actor.corpus),
         "gaps": with_flagging_entries(actor.corpus, gaps[:MOST_GAPS_LISTED]),
         "gap_count": gaps.count(),
@@ -68,21 +92,22 @@ def _editor(request: HttpRequest, actor: Actor, sent: QueryDict, refusal: Refusa
 @page((Role.ADMIN,), READ_WRITE)
 def new_rule(request: HttpRequest, actor: Actor) -> HttpResponse:
     """The session keeps the form as last sent and every step redirects, so Back and reload find the draft."""
-    draft = f"rule draft {actor.corpus.uid}"
-    if sent := request.POST or kept_form(request, having="card"):
-        request.session[draft] = sent.urlencode()
-    if request.method != "POST":
-        return _editor(request, actor, QueryDict(request.session.get(draft)), None)
-    step, form = sent.get("step"), RuleForm.posted(sent)
+    kept = f"rule editor {actor.corpus.uid}"
+    if sent := request.POST or kept_form(request, having="cards"):
+        draft = unpacked(sent.get("cards", ""))
+        request.session[kept] = sent.urlencode()
+    if not request.POST:
+        return _editor(request, actor, QueryDict(request.session.get(kept)), None)
+    step, votes, publishing = sent.get("step"), _chosen_votes(sent, draft), publish_form(sent)
     if step == "discard":
-        del request.session[draft]
+        del request.session[kept]
         return go(actor, "rules")
-    votes = _chosen_votes(sent, form)
-    if not confirms(request, fingerprint(asdict(form), votes)):
+    if not (confirms(request, fingerprint(asdict(draft), votes)) and publishing.is_valid()):
         return redirect(request.path + ("?preview" if step in ("preview", "publish") else ""))
     with Attempt() as attempt:
-        entry = publish_rule(actor, draft=form.draft(), reason=sent.get("text", ""), votes=votes or None)
-        del request.session[draft]
+        written, reason = draft.as_written(), publishing.cleaned_data["text"]
+        entry = publish_rule(actor, draft=written, reason=reason, votes=votes or None)
+        del request.session[kept]
         messages.success(request, _("The new version is in force."))
         return go(actor, "rule", entry.rule_version)
     return _editor(request, actor, sent, attempt.refusal)

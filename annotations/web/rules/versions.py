@@ -5,6 +5,7 @@ from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 
 from annotations.codebook.diff import rule_diff
 from annotations.codebook.drafts import draft_of
+from annotations.codebook.question import KINDS
 from annotations.permissions import EVERYONE, READERS, Actor
 from annotations.queries.rules.versions import rule_in, rules_of, with_entries
 from annotations.web.base import download, page, show, whole_number
@@ -25,13 +26,20 @@ def rules(request: HttpRequest, actor: Actor) -> HttpResponse:
 @page(EVERYONE)
 def rule(request: HttpRequest, actor: Actor, version: int) -> HttpResponse:
     [(found, entry)] = with_entries(actor.corpus, [rule_in(actor.corpus, version)])
-    question = found.codebook.questions[0]
+    codebook = found.codebook
     context = {
         "rule": found,
-        "codebook": found.codebook,
-        "question": question,
-        "labels": [(label, question.redefined.get(label.key)) for label in question.labels],
-        "retired": list(question.retired.items()),
+        "codebook": codebook,
+        "questions": [
+            {
+                "question": question,
+                "kind": KINDS[question.kind],
+                "parent": codebook.parent_of(question),
+                "labels": [(label, question.redefined.get(label.key)) for label in question.labels],
+                "retired": list(question.retired.items()),
+            }
+            for question in codebook.questions
+        ],
         "entry": entry,
         "shows_reasons": actor.has_role(*READERS),
     }
