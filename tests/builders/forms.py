@@ -47,11 +47,11 @@ class Form(HTMLParser):
         address = self.response.wsgi_request.get_full_path()
         return Form(self.response.client.post(address, sent, follow=True))
 
-    def on_label(self, step, name, **typed):
+    def on_label(self, step, name, /, **typed):
         cards = self.response.context["draft"].sheet.cards
         return self.press(f"{step}-{next(card.number for card in cards if card.name == name)}", **typed)
 
-    def on_question(self, step, name, **typed):
+    def on_question(self, step, name, /, **typed):
         return self.press(f"{step}-{self.number(name)}", **typed)
 
     def number(self, question, label=None):

@@ -33,6 +33,7 @@ def with_targets(desk, **targets):
 
 
 def test_a_question_is_added_with_pasted_labels_and_a_condition(desk):
+    answer(desk, "a", tone="calm", reply="no")
     editor = opened(desk).press("ask")
     typed = {"name": "where", "prompt": "Where?", "kind": "several", "parent": editor.number("about")}
     editor = editor.press("preview", pasted="bus\tOn board.\r\n\r\nstop\r\nBUS", **typed)
@@ -135,12 +136,18 @@ def test_the_api_routes_only_on_a_question_with_a_target(desk):
 
 
 def test_without_a_target_there_is_no_table_and_no_policy_to_write(desk):
+    answer(desk, "a", tone="calm", reply="no")
     with_targets(desk)
     preview = opened(desk).press("preview", prompt="How does it sound?").html
     assert "Before and after" not in preview and 'id="votes"' not in preview
     for page in ("policies", "new_policy"):
         html = opened(desk, page).html
-        assert "The coding rule has no target" in html and "Threshold" not in html
+        assert "The coding rule has no target" in html and 'name="threshold"' not in html
+
+
+def test_the_preview_of_a_corpus_that_nobody_has_coded_shows_only_the_changes(desk):
+    html = opened(desk).on_label("retire", "calm").press("preview").html
+    assert "Changes to the rule" in html and "Before and after" not in html and "cannot undo" not in html
 
 
 def test_a_bad_threshold_keeps_the_policy_form(desk):

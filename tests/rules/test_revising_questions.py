@@ -53,8 +53,14 @@ MERGED = {"labels": labels("calm", "cross"), "dropped": {"furious": "cross"}, "t
     ("changes", "moved"),
     [
         ({"add": [WHERE]}, {"where": {"to_coding": 5}}),
-        ({"add": [WHERE | when("tone", "furious")]}, {"where": {"to_coding": 1, "undecided": 2}}),
-        ({"add": [WHERE | when("about", "staff")]}, {"where": {"to_coding": 1, "undecided": 2}}),
+        (
+            {"add": [WHERE | when("tone", "furious")]},
+            {"where": {"to_coding": 1, "undecided": 2, "left_out": 2}},
+        ),
+        (
+            {"add": [WHERE | when("about", "staff")]},
+            {"where": {"to_coding": 1, "undecided": 1, "left_out": 3}},
+        ),
         ({"about": when("tone", "furious")}, {"about": {"left_out": 1}}),
         ({"about": when("tone", "calm", "cross", "furious")}, {"about": {"to_coding": 1}}),
         ({"about": {"when": None}}, {"about": {"to_coding": 2, "counted_again": 1}}),
@@ -66,7 +72,7 @@ MERGED = {"labels": labels("calm", "cross"), "dropped": {"furious": "cross"}, "t
             {
                 "tone": {"merged": 2, "agreed": 1},
                 "about": {"counted_again": 1},
-                "where": {"to_coding": 3, "undecided": 1},
+                "where": {"to_coding": 3, "undecided": 1, "left_out": 1},
             },
         ),
     ],

@@ -24,6 +24,7 @@ class Preview:
     splits: list[str]
     # For each question that a new rule touches, its sentences by how they are affected.
     moved: list[tuple[Question, Counter[str]]] = field(default_factory=list)
+    has_answers: bool = True
 
     @property
     def split(self) -> str:
@@ -48,6 +49,7 @@ def preview_rule(before: Reading, after: Reading, split: str | None) -> Preview:
         _outcome(after, [becomes for _was, becomes in rereading.pairs(after.question)], split),
         splits_in(counted),
         [(question, effects) for question, effects in moved if effects],
+        rereading.has_answers,
     )
 
 

@@ -43,6 +43,12 @@ class Rereading:
             if (reference := newly_agreed(group.state, *terms))
         }
 
+    @property
+    def has_answers(self) -> bool:
+        """False while a corpus is only being set up."""
+        groups = StateGroup.objects.filter(corpus=self.before.corpus, count__gt=0)
+        return bool(self.before.model) or any(each.state.labels or each.state.reference for each in groups)
+
     def _ancestors(self, question: Question) -> list[int]:
         parent = question.parent
         return [] if parent is None else [parent, *self._ancestors(self.after.codebook.by_key[parent])]
@@ -73,22 +79,21 @@ class Rereading:
             predicted = tally.predicted if reading.model else None
             yield tally.standing, tally._replace(standing=reading.standing(state, predicted))
 
-    def _asking(self, was_asked: bool | None, state: State) -> set[str]:
-        asked = is_asked(self.corpus_after, state)
-        if asked == was_asked:
-            return set()
-        if asked:
-            return {"to_coding" if labels_missing(self.corpus_after, state) else "counted_again"}
-        return {"undecided" if asked is None else "left_out"}
+    def _asking(self, state: State) -> str:
+        if asked := is_asked(self.corpus_after, state):
+            return "to_coding" if labels_missing(self.corpus_after, state) else "counted_again"
+        return "undecided" if asked is None else "left_out"
 
     def _effects(self, question: Question, was: Standing, becomes: Standing) -> set[str]:
         earlier, state = self.before.codebook.by_key.get(question.key), was.state
         if earlier is None:
-            return self._asking(False, becomes.state)
+            return {self._asking(becomes.state)}
         if self.after.codebook.find(question.name) is not question:
             is_retiring = self.before.codebook.find(earlier.name) is earlier
             return {"retired"} if is_retiring and (was.labels or was.reference) else set()
-        effects = self._asking(is_asked(self.before.corpus, state), becomes.state)
+        effects = set()
+        if is_asked(self.before.corpus, state) != is_asked(self.corpus_after, becomes.state):
+            effects.add(self._asking(becomes.state))
         for given in [(state.reference, state.reference_rule), *state.labels]:
             old, new = earlier.read_given(*given), question.read_given(*given)
             if old and (new is None or old.key != new.key):

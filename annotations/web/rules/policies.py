@@ -4,6 +4,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
@@ -21,12 +22,12 @@ from annotations.queries.rules.proposals import MOST_CODERS_ASKED, propose_polic
 from annotations.queries.rules.versions import models_of, policies_of, rules_of, with_entries
 from annotations.web.attempts import Attempt
 from annotations.web.base import READ_WRITE, go, page, show
-from annotations.web.paging import page_of
 from annotations.web.reading_params import reading_from
 from annotations.web.rules.previewing import confirms, fingerprint, publish_form
 from annotations.web.unsent import kept_form
 
 DRAFT = "policy draft"
+VERSIONS_PER_PAGE = 50
 
 
 def _routable(reading: Reading) -> list[Question]:
@@ -35,7 +36,7 @@ def _routable(reading: Reading) -> list[Question]:
 
 @page(READERS)
 def policies(request: HttpRequest, actor: Actor) -> HttpResponse:
-    shown = page_of(request, policies_of(actor.corpus))
+    shown = Paginator(policies_of(actor.corpus), VERSIONS_PER_PAGE).get_page(request.GET.get("page"))
     versions = with_entries(actor.corpus, shown)
     rules = rules_of(actor.corpus).filter(version__in=[entry.rule_version for _policy, entry in versions])
     codebooks = {rule.version: rule.codebook for rule in rules}

@@ -2,6 +2,8 @@
 
 import orjson
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.utils.translation import gettext_lazy
+from django_tables2 import Column
 
 from annotations.codebook.diff import rule_diff
 from annotations.codebook.drafts import draft_of
@@ -9,17 +11,27 @@ from annotations.codebook.question import KINDS
 from annotations.permissions import EVERYONE, READERS, Actor
 from annotations.queries.rules.versions import rule_in, rules_of, with_entries
 from annotations.web.base import download, page, show, whole_number
-from annotations.web.paging import page_of
+from annotations.web.tables import Listing
+
+
+class RuleTable(Listing):
+    version = Column(gettext_lazy("Version"))
+    author = Column(gettext_lazy("Author"))
+    date = Column(gettext_lazy("Date"))
+    reason = Column(gettext_lazy("Reason"))
+    changes = Column(gettext_lazy("Changes"))
+
+    class Meta:
+        orderable = False
 
 
 @page(EVERYONE)
 def rules(request: HttpRequest, actor: Actor) -> HttpResponse:
-    shown = page_of(request, rules_of(actor.corpus).defer("content"))
-    context = {
-        "page": shown,
-        "versions": with_entries(actor.corpus, shown),
-        "shows_reasons": actor.has_role(*READERS),
-    }
+    shows_reasons = actor.has_role(*READERS)
+    versions = with_entries(actor.corpus, rules_of(actor.corpus).defer("content"))
+    rows = [{"rule": rule, "entry": entry} for rule, entry in versions]
+    table = RuleTable(request, rows, exclude=() if shows_reasons else ("reason",))
+    context = {"table": table, "shows_reasons": shows_reasons}
     return show(request, actor, "rules/list.html", context)
 
 
