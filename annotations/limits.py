@@ -32,7 +32,7 @@ TOO_MANY_LABELS = gettext_noop(
 )
 CELL_TOO_LONG = gettext_noop("A cell is longer than %(limit)s characters.")
 LINE_TOO_LONG = gettext_noop("The line is longer than %(limit)s characters.")
-NAME_TOO_LONG = gettext_noop("Only a sentence's text may be longer than %(limit)s characters.")
+NAME_TOO_LONG = gettext_noop("Only a sentence's text and context may be longer than %(limit)s characters.")
 NESTED_TOO_DEEPLY = gettext_noop("The JSON is nested more than %(limit)s levels deep.")
 TOO_SLOW = gettext_noop("The workbook takes more than %(limit)s seconds to read. Save the table as CSV.")
 GROWS_TOO_MUCH = gettext_noop(

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
+from annotations.codebook.question import SEVERAL, names_in
 from annotations.formats.sources.label_names import label_key
 from annotations.problems import Problem
 
@@ -68,7 +69,7 @@ class ExportSettings:
 class Dataset:
     records: list[Record]
     files: list[SourceFile]
-    # Every label name in use, in a natural order, each in the one spelling that the records use.
+    # Every answer in use, in a natural order, each in the one spelling that the records use.
     label_names: list[str]
     attribute_names: list[str] = field(default_factory=list)
     # False when the file has no reference column, so that unanimous coders may set one.
@@ -77,6 +78,7 @@ class Dataset:
     # column says "no label", whereas a column that is empty throughout says nothing.
     coder_columns: list[str] = field(default_factory=list)
     fills_references: bool = False
+    guesses_reference: bool = False  # nobody named the reference's column
     # The file has no ids, so the corpus may know its sentences under others.
     has_generated_ids: bool = False
     # By `label_key`, where a table first has each label. A sentence's own line is only that of its first row.
@@ -94,10 +96,25 @@ class Dataset:
     # The file's further questions, each with the same sentences in the same order. Only their labels,
     # references and what describes those are read.
     others: list["Dataset"] = field(default_factory=list)
-    kind: str = ""  # of the question, where the file shows it
+    name_in_tool: str = ""  # what another tool calls it, which counts only if the rule has such a question
+    has_lists: bool = False  # whether the answers are written as those of a question of the kind `several`
+    listed_labels: list[str] = field(default_factory=list)  # in order, where the file itself has a list
     is_export: bool = False  # one of our own
     # Only our own exports have these, unless their row was deleted.
     settings: ExportSettings | None = None
+
+    @property
+    def questions(self) -> list["Dataset"]:
+        return [self, *self.others]
+
+    @property
+    def kind(self) -> str:
+        """Of the question, where the file shows it."""
+        return SEVERAL if self.has_lists and any(len(names_in(name)) > 1 for name in self.label_names) else ""
+
+    @property
+    def has_two_coders(self) -> bool:
+        return any(len(record.labels) > 1 for each in self.questions for record in each.records)
 
     def first_line_with(self, label: str) -> int | None:
         if line := self.label_lines.get(label_key(label)):

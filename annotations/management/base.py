@@ -10,14 +10,11 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 from django.db import DatabaseError
 
+from annotations.formats.sources.columns import comma_list as comma_list
 from annotations.management.output import write_file
 from annotations.management.schema import prepare_schema
 from annotations.problems import BadFile
 from annotations.refusals import Refusal
-
-
-def comma_list(text: str) -> list[str]:
-    return [part.strip() for part in text.split(",") if part.strip()]
 
 
 def add_corpus(parser: ArgumentParser) -> None:

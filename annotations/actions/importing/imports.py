@@ -20,6 +20,7 @@ from annotations.permissions import Actor, require_may_create_corpus, roles_in
 from annotations.problems import Problem, gettext_noop
 from annotations.queries.importing.additions import RECORDS_PER_STEP, Additions, changes_anything
 from annotations.queries.importing.file_labels import content_digest, rule_at_first_import
+from annotations.queries.importing.file_rule import routed_question
 from annotations.queries.importing.leakage import leakage_of, leakage_with
 from annotations.queries.importing.table_moves import cell_changes, cells_of, describe_moves
 from annotations.queries.reading import reading_of
@@ -40,9 +41,7 @@ class NewCorpus:
 
     @property
     def routed(self) -> Question:
-        """The question that is named, or else the first with a target, or else the first."""
-        asked = self.codebook.questions
-        return self.codebook.find(self.question) or next((each for each in asked if each.target), asked[0])
+        return routed_question(self.codebook, self.question)
 
     def rule(self) -> Rule:
         return Rule(version=1, content=self.codebook.as_json())
@@ -128,12 +127,16 @@ def corpus_to_import_into(user: User | None, slug: str) -> Corpus:
 
 
 def _additions(
-    corpus: Corpus, dataset: Dataset, new_corpus: NewCorpus | None, coded_under: int | None = None
+    corpus: Corpus,
+    dataset: Dataset,
+    new_corpus: NewCorpus | None,
+    coded_under: int | None = None,
+    under: Rule | None = None,
 ) -> Additions:
     if corpus.head:
         rules = Rule.objects.filter(corpus=corpus)
         then = rules.get(version=coded_under) if coded_under else rule_at_first_import(corpus, dataset)
-        return Additions(corpus, dataset, corpus.rule, then, reading_of(corpus).question)
+        return Additions(corpus, dataset, under or corpus.rule, then, reading_of(corpus).question)
     if new_corpus is None:
         raise Invalid(_("A new corpus needs a coding rule."))
     rule = new_corpus.rule()
@@ -141,11 +144,16 @@ def _additions(
 
 
 def preview_batch(
-    user: User | None, slug: str, dataset: Dataset, new_corpus: NewCorpus | None = None
+    user: User | None,
+    slug: str,
+    dataset: Dataset,
+    new_corpus: NewCorpus | None = None,
+    *,
+    under: Rule | None = None,
 ) -> Imported:
-    """What `import_batch` would store. Stores nothing."""
+    """What `import_batch` would store, if need be `under` a rule that is yet to be published."""
     corpus = corpus_to_import_into(user, slug)
-    additions = _additions(corpus, dataset, new_corpus)
+    additions = _additions(corpus, dataset, new_corpus, under=under)
     reading = reading_of(corpus) if corpus.head else None
     before = cells_of(reading) if reading else Counter()
     after = before.copy()

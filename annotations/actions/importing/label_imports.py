@@ -1,13 +1,16 @@
 """Importing a user's own file of labels: a table, another tool's export or one of ours."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from django.contrib.auth.models import User
 from django.utils.translation import gettext as _
 
+from annotations.actions.base import corpus_transaction
 from annotations.actions.classifiers.predictions import import_predictions
 from annotations.actions.importing.imports import (
+    Imported,
     NewCorpus,
     corpus_to_import_into,
     import_batch,
@@ -15,16 +18,20 @@ from annotations.actions.importing.imports import (
 )
 from annotations.actions.importing.staging import Progress, no_progress
 from annotations.actions.rules.policies import publish_policy
+from annotations.actions.rules.rules import publish_rule
 from annotations.codebook.codebook import Codebook
 from annotations.formats.dataset import Dataset, Predictions
-from annotations.formats.sources.first_rule import RuleChoices, first_rule, proposed_rule
-from annotations.models import Corpus, Entry
+from annotations.formats.sources.first_rule import RuleChoices
+from annotations.models import Corpus, Entry, Role
 from annotations.permissions import Actor, actor_in
 from annotations.problems import BadFile, Problem, gettext_noop
+from annotations.queries.importing.additions import changes_anything
+from annotations.queries.importing.file_doubts import CoderChanges, reference_doubt
+from annotations.queries.importing.file_rule import FileRule, routed_question, rule_for
 from annotations.queries.importing.namesakes import Namesake, namesakes
 from annotations.queries.importing.spellings import rename_coders, respell
 from annotations.queries.reading import reading_of
-from annotations.refusals import Refusal
+from annotations.refusals import Conflict, Refusal
 
 
 @dataclass(frozen=True)
@@ -36,19 +43,23 @@ class Outcome:
     notes: list[Problem]
     entry: Entry | None = None
     namesakes: list[Namesake] = field(default_factory=list)
+    counts: Counter[str] = field(default_factory=Counter)  # as `Additions` has them
 
 
 def _new_corpus(dataset: Dataset, codebook: Codebook) -> NewCorpus:
     settings = dataset.settings
     if settings is None:
         return NewCorpus(codebook)
-    votes = [label.key for name in settings.votes if (label := codebook.questions[0].find(name))]
+    policy = settings.policy or {}
+    question = routed_question(codebook, str(policy.get("question") or dataset.question))
+    votes = [label.key for name in settings.votes if (label := question.find(name))]
     return NewCorpus(
         codebook,
-        purpose=str((settings.policy or {}).get("purpose", "")),
-        votes=tuple(votes) if set(codebook.questions[0].target) == set(settings.target) else (),
+        purpose=str(policy.get("purpose", "")),
+        votes=tuple(votes) if set(question.target) == set(settings.target) else (),
         min_coders=settings.least_coders,
         threshold=settings.threshold,
+        question=question.name,
     )
 
 
@@ -61,7 +72,7 @@ def _match_names(
     user: User | None, corpus: Corpus, dataset: Dataset, codebook: Codebook, same_person: Mapping[str, bool]
 ) -> list[Namesake]:
     """Gives labels, coders and attributes the names that they are stored under."""
-    respell(dataset, corpus, codebook.questions[0])
+    respell(dataset, corpus, codebook)
     found = namesakes(corpus, dataset, user, same_person)
     if found:
         rename_coders(dataset, {each.coder: each.stored_as for each in found})
@@ -91,20 +102,47 @@ def _refuse_unanswered(found: list[Namesake]) -> None:
         raise BadFile(problems)
 
 
-def _preview(user: User | None, corpus: Corpus, dataset: Dataset, codebook: Codebook) -> Outcome:
-    previewed = preview_batch(user, corpus.slug, dataset, _new_corpus(dataset, codebook))
-    result = previewed.result()
+def _result(corpus: Corpus, rule: FileRule, imported: Imported, coders: CoderChanges) -> list[str]:
+    lines = []
+    if rule.version:
+        values = {
+            "version": rule.version.version,
+            "new": ", ".join(each.name for each in rule.added),
+            "known": ", ".join(each.name for each in corpus.rule.codebook.questions),
+        }
+        lines.append(_("New in rule version %(version)s: %(new)s. The other questions: %(known)s.") % values)
+    return [*imported.result(), *lines, *coders.describe(changes_anything=changes_anything(imported.counts))]
+
+
+def _preview(user: User | None, corpus: Corpus, dataset: Dataset, rule: FileRule) -> Outcome:
+    new_corpus = _new_corpus(dataset, rule.codebook)
+    previewed = preview_batch(user, corpus.slug, dataset, new_corpus, under=rule.version)
+    result = _result(corpus, rule, previewed, CoderChanges(corpus, dataset))
     for model in _models(corpus, dataset):
         values = {"model": model.model, "count": len(model.rows)}
         result.append(_("Predictions of the model %(model)s: %(count)s.") % values)
-    return Outcome(codebook, result, previewed.remarks())
+    return Outcome(rule.codebook, result, previewed.remarks(), counts=previewed.counts)
+
+
+def _add_questions(user: User | None, corpus: Corpus, dataset: Dataset, rule: FileRule) -> None:
+    """Only once the whole file has passed under the rule that has them."""
+    preview_batch(user, corpus.slug, dataset, under=rule.version)
+    actor = actor_in(corpus.slug, user)
+    with corpus_transaction(actor, Role.ADMIN):
+        if actor.corpus.rule.version != corpus.rule.version:
+            raise Conflict(_("The coding rule changed meanwhile, so nothing was stored. Start again."))
+        reason = _("Questions from the imported file %(file)s.") % {"file": dataset.files[0].name}
+        publish_rule(actor, draft=rule.draft, reason=reason)
 
 
 def _store(
-    user: User | None, corpus: Corpus, dataset: Dataset, codebook: Codebook, progress: Progress
+    user: User | None, corpus: Corpus, dataset: Dataset, rule: FileRule, progress: Progress
 ) -> Outcome:
+    codebook, coders = rule.codebook, CoderChanges(corpus, dataset)
+    if rule.version:
+        _add_questions(user, corpus, dataset, rule)
     imported = import_batch(user, corpus.slug, dataset, _new_corpus(dataset, codebook), progress=progress)
-    result = imported.result()
+    result = _result(corpus, rule, imported, coders)
     for predictions in _models(corpus, dataset):
         actor = actor_in(corpus.slug, user)
         # The labels are in by now, so a fault here must not read as if nothing was stored.
@@ -116,7 +154,7 @@ def _store(
             cause = error.describe(_) if isinstance(error, BadFile) else str(error)
             values = {"model": predictions.model, "cause": cause}
             result.append(_("The predictions of the model %(model)s were left out. %(cause)s") % values)
-    return Outcome(codebook, result, imported.remarks(), imported.entry)
+    return Outcome(codebook, result, imported.remarks(), imported.entry, counts=imported.counts)
 
 
 def _route_by_model(actor: Actor, model: str) -> None:
@@ -133,8 +171,8 @@ def _route_by_model(actor: Actor, model: str) -> None:
     )
 
 
-def _why_no_table(corpus: Corpus, dataset: Dataset) -> list[Problem]:
-    if corpus.head or dataset.settings or any(len(record.labels) > 1 for record in dataset.records):
+def _why_no_table(corpus: Corpus, dataset: Dataset, codebook: Codebook) -> list[Problem]:
+    if corpus.head or dataset.settings or not routed_question(codebook).target or dataset.has_two_coders:
         return []
     message = gettext_noop(
         "No sentence has labels from two coders, so the confusion table starts empty. "
@@ -152,10 +190,11 @@ def preview_labels(
 ) -> Outcome:
     """What the file would do, before anyone has settled a new corpus's rule or who its coders are."""
     corpus = corpus_to_import_into(user, slug)
-    codebook = corpus.rule.codebook if corpus.head else proposed_rule(dataset)
-    found = _match_names(user, corpus, dataset, codebook, same_person)
-    outcome = _preview(user, corpus, dataset, codebook)
-    outcome.notes.extend(_why_no_table(corpus, dataset))
+    rule = rule_for(corpus, dataset, choices or RuleChoices(), is_final=False)
+    found = _match_names(user, corpus, dataset, rule.codebook, same_person)
+    outcome = _preview(user, corpus, dataset, rule)
+    outcome.notes[:0] = filter(None, [reference_doubt(corpus, dataset)])
+    outcome.notes.extend(_why_no_table(corpus, dataset, rule.codebook))
     outcome.namesakes.extend(found)
     return outcome
 
@@ -171,19 +210,23 @@ def import_labels(
     dry_run: bool = False,
     progress: Progress = no_progress,
 ) -> Outcome:
-    """`rule` and `choices` make a new corpus's first rule. An existing corpus keeps its own.
+    """`rule` and `choices` make a new corpus's first rule. An existing corpus keeps its questions, and gains
+    those of the file that it lacks.
 
     `same_person` says, for coders who are named like an account, whether they are its owner.
     """
     corpus = corpus_to_import_into(user, slug)
-    codebook = corpus.rule.codebook if corpus.head else first_rule(rule or proposed_rule(dataset), choices)
-    _refuse_unanswered(_match_names(user, corpus, dataset, codebook, same_person or {}))
+    under = rule_for(corpus, dataset, choices, given=rule, is_final=True)
+    _refuse_unanswered(_match_names(user, corpus, dataset, under.codebook, same_person or {}))
+    doubt = reference_doubt(corpus, dataset) if dataset.guesses_reference else None
+    if doubt and _preview(user, corpus, dataset, under).counts["references_replaced"]:
+        raise BadFile([doubt])
     if dry_run:
-        outcome = _preview(user, corpus, dataset, codebook)
+        outcome = _preview(user, corpus, dataset, under)
     else:
-        outcome = _store(user, corpus, dataset, codebook, progress)
-    outcome.notes.extend(_why_no_table(corpus, dataset))
-    if corpus.head and (rule or choices != RuleChoices()):
+        outcome = _store(user, corpus, dataset, under, progress)
+    outcome.notes.extend(_why_no_table(corpus, dataset, under.codebook))
+    if corpus.head and (rule or under.passes_over_choices):
         message = gettext_noop("The corpus keeps its own labels and target. A new rule version changes them.")
         outcome.notes.append(Problem(message))
     return outcome

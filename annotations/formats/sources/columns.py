@@ -1,5 +1,6 @@
 """What people call their columns."""
 
+import csv
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -16,6 +17,12 @@ ID_NAMES = frozenset({"id", "record_id"})
 def column_key(name: str) -> str:
     """The same for "Record ID", "record_id" and " record-id"."""
     return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFC", name).strip().casefold())
+
+
+def comma_list(text: str) -> list[str]:
+    """A name that holds a comma is in double quotation marks, as in CSV."""
+    cells = next(csv.reader([" ".join(text.splitlines())], skipinitialspace=True), [])
+    return [cell.strip() for cell in cells if cell.strip()]
 
 
 def has_known_column(cells: Iterable[str]) -> bool:

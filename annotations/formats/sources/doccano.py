@@ -9,8 +9,9 @@ from pathlib import Path, PurePosixPath
 
 from annotations import limits
 from annotations.formats.dataset import Dataset
+from annotations.formats.sources.label_lists import items_in
 from annotations.formats.sources.mapping import ColumnMapping
-from annotations.formats.sources.tool_items import MULTI_LABEL, SPANS, Item, dataset_of, generate_id
+from annotations.formats.sources.tool_items import SPANS, Item, dataset_of, generate_id
 from annotations.formats.tables.table import NO_ROWS, Table, open_table
 from annotations.problems import BadFile, Problem, gettext_noop, refusal
 
@@ -107,24 +108,18 @@ def _add_labels(items: dict[str, Item], table: Table, *, coder: str) -> None:
         raise refusal(NOT_DOCCANO, table.name)
     for line, cells in table.rows:
         fields = dict(zip(table.header, cells, strict=True))
-        label = fields.pop("label")
-        _check_single(label, table, line)
+        labels = _labels_in(fields.pop("label"), table, line)
         generated_id = generate_id(fields["id"].strip(), fields["text"])
         item = items.setdefault(generated_id, Item(generated_id, fields))
-        if label:
-            item.labels.append((coder, label))
+        # doccano writes no label alike for a text that the member never saw.
+        if labels:
+            item.answers.append((coder, {"": labels}))
 
 
-def _check_single(label: str, table: Table, line: int) -> None:
-    shown = label[: limits.MOST_NAME_LENGTH]
+def _labels_in(cell: str, table: Table, line: int) -> list[str]:
     if table.format == "csv":
-        if "#" in label.strip("#"):
-            message = gettext_noop(
-                "This is multi-label data: doccano joined several labels in “%(labels)s”. "
-                "If the # is part of one label's name, export as JSONL."
-            )
-            raise refusal(message, table.name, line, labels=shown)
-    elif _is_span(label):
+        return cell.split("#") if "#" in cell.strip("#") else [cell] if cell else []
+    if _is_span(cell):
         raise refusal(SPANS, table.name, line)
-    elif label.startswith('["'):
-        raise refusal(MULTI_LABEL, table.name, line, labels=shown)
+    labels = items_in(cell) if cell.startswith(('["', "[]")) else None
+    return labels if labels is not None else [cell] if cell else []

@@ -1,23 +1,22 @@
-"""The first coding rule of a corpus that starts from a file of labels."""
+"""The questions that a file of labels suggests, and the first coding rule of a corpus that starts from it."""
 
 import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from annotations.codebook.codebook import Codebook
-from annotations.codebook.drafts import codebook_from_draft, draft_of
-from annotations.codebook.question import SCALE, Label, Question, Retired
-from annotations.formats.dataset import Dataset
+from annotations.codebook.drafts import codebook_from_draft, question_draft
+from annotations.codebook.question import ONE, SCALE, USUAL_NAME, Label, Question, Retired, names_in
+from annotations.formats.dataset import Dataset, Predictions
 from annotations.formats.sources.label_names import in_natural_order, label_key, propose_target
-from annotations.problems import gettext_noop, refusal
+from annotations.problems import BadFile, Problem, gettext_noop, refusal
 
 TOO_FEW_LABELS = gettext_noop(
-    "A new corpus needs at least two labels, and the file has %(count)s. Name the labels to code with and "
-    "the target among them. If the file does hold labels, name their columns."
+    "A question needs at least two labels, and the file has %(count)s. Name the labels to code with. "
+    "If the file does hold labels, name their columns."
 )
-LABEL_FLAGS = (
-    "such as --labels Negative,Neutral,Positive --target Negative, or --rule; --coders or --reference"
-)
+LABEL_FLAGS = "such as --labels Negative,Neutral,Positive, or --rule; --coders or --reference"
 UNKNOWN_TARGET = gettext_noop(
     "The target “%(name)s” is not one of the labels, which are: %(labels)s. "
     "Correct the target, or list all the labels."
@@ -46,27 +45,45 @@ class RuleChoices:
         return cls(**values | {"others": others})
 
 
-def _with_first(codebook: Codebook, **parts: Any) -> Codebook:
-    return replace(codebook, questions=(replace(codebook.questions[0], **parts), *codebook.questions[1:]))
+def choices_by_question(dataset: Dataset, choices: RuleChoices) -> dict[str, RuleChoices]:
+    """By the name of each of the file's questions."""
+    further = {name.casefold(): each for name, each in choices.others.items()}
+    others = {each.question: further.get(each.question.casefold(), RuleChoices()) for each in dataset.others}
+    return {dataset.question: replace(choices, others={}), **others}
+
+
+def _proposed_question(dataset: Dataset, predictions: Sequence[Predictions]) -> Question:
+    """What the answers suggest. It may lack labels and a target."""
+    own = (model for model in predictions if model.question in ("", dataset.question))
+    answers = [*sorted({str(row[1]) for model in own for row in model.rows}), *dataset.label_names]
+    used = [name for answer in answers for name in names_in(answer)] if dataset.has_lists else answers
+    names = dataset.listed_labels or in_natural_order({label_key(name): name for name in used}.values())
+    labels = tuple(Label(name, name, name) for name in names)
+    kind = dataset.kind or ONE
+    return Question(labels, tuple(propose_target(names)), kind=kind, name=dataset.question or USUAL_NAME)
 
 
 def proposed_rule(dataset: Dataset) -> Codebook:
-    """What the file itself suggests. It may lack labels and a target."""
+    """What the file itself suggests."""
     settings = dataset.settings
     if settings is None:
-        predicted = sorted({str(row[1]) for model in dataset.predictions for row in model.rows})
-        names = in_natural_order(
-            {label_key(name): name for name in (*predicted, *dataset.label_names)}.values()
-        )
-        return Codebook(
-            (Question(tuple(Label(name, name, name) for name in names), tuple(propose_target(names))),)
-        )
+        proposed = (_proposed_question(each, dataset.predictions) for each in dataset.questions)
+        return Codebook(tuple(replace(question, key=key) for key, question in enumerate(proposed)))
     draft = settings.rule or {
         "labels": [{"name": name} for name in settings.labels],
         "target": settings.target,
     }
-    retired = {name: Retired(name, None) for name in settings.to_recode}
-    return _with_first(codebook_from_draft(draft, file=dataset.files[0].name), retired=retired)
+    codebook = codebook_from_draft(draft, file=dataset.files[0].name)
+    dropped = {
+        (codebook.find(each.question) or codebook.questions[0]).key: each.settings.to_recode
+        for each in dataset.questions
+        if each.settings
+    }
+    questions = (
+        replace(each, retired={name: Retired(name, None) for name in dropped.get(each.key, ())})
+        for each in codebook.questions
+    )
+    return replace(codebook, questions=tuple(questions))
 
 
 def _ordered_by_alphabet(names: list[str]) -> bool:
@@ -74,9 +91,8 @@ def _ordered_by_alphabet(names: list[str]) -> bool:
     return not are_numbers and names == in_natural_order(names)
 
 
-def first_rule(codebook: Codebook, choices: RuleChoices) -> Codebook:
-    """Refuses, with what to add, unless the two together make a whole rule."""
-    proposed = codebook.questions[0]
+def _chosen(proposed: Question, choices: RuleChoices) -> Question:
+    """Refuses, with what to add, unless the two together make a whole question."""
     known = {label_key(label.name): label for label in proposed.labels}
     names = choices.labels or [label.name for label in proposed.labels]
     if len(names) < 2:
@@ -84,24 +100,51 @@ def first_rule(codebook: Codebook, choices: RuleChoices) -> Codebook:
     spelling, listed = {label_key(name): name for name in names}, ", ".join(names)
     if choices.kind == SCALE and not (choices.labels or proposed.is_scale) and _ordered_by_alphabet(names):
         raise refusal(NO_ORDER, "", flag="--labels", labels=listed)
-    target = choices.target or [name for name in proposed.target if label_key(name) in spelling]
-    target = target or propose_target(names)
+    target = choices.target
+    if target is None:
+        target = [name for name in proposed.target if label_key(name) in spelling]
+        target = target or (propose_target(names) if choices.labels else [])
     for name in target:
         if label_key(name) not in spelling:
-            raise refusal(UNKNOWN_TARGET, "", flag="--target, --labels", name=name, labels=listed)
+            with_comma = next((name for name in names if "," in name), None)
+            flag = f"such as --target '\"{with_comma}\"'" if with_comma else "--target, --labels"
+            raise refusal(UNKNOWN_TARGET, "", flag=flag, name=name, labels=listed)
     target = [spelling[label_key(name)] for name in target]
 
     def described(name: str) -> Label:
         label = known.get(label_key(name), Label(name, name, name))
         return replace(label, key=name, name=name, group=choices.groups.get(name) or label.group)
 
-    target_name = proposed.target_name if set(target) == set(proposed.target) else ""
-    chosen = _with_first(
-        codebook,
+    return replace(
+        proposed,
         labels=tuple(map(described, names)),
         target=tuple(target),
-        target_name=target_name,
+        target_name=proposed.target_name if set(target) == set(proposed.target) else "",
         kind=choices.kind or proposed.kind,
     )
-    retired = {key: each for key, each in proposed.retired.items() if label_key(key) not in spelling}
-    return _with_first(codebook_from_draft(draft_of(chosen)), retired=retired)
+
+
+def chosen_draft(codebook: Codebook, proposed: Question, choices: RuleChoices) -> dict[str, Any]:
+    """The question as a rule file would have it. `codebook` holds its parent, if it has one yet."""
+    try:
+        draft = question_draft(codebook, _chosen(proposed, choices))
+    except BadFile as error:
+        heading = Problem(gettext_noop("In the question “%(name)s”:"), {"name": proposed.name})
+        raise BadFile([*([] if proposed.name == USUAL_NAME else [heading]), *error.problems]) from None
+    condition = {"when": {"question": choices.parent, "labels": choices.when}} if choices.parent else {}
+    return draft | condition | {"key": None}
+
+
+def first_rule(codebook: Codebook, choices: Mapping[str, RuleChoices]) -> Codebook:
+    """`choices` are by the names of the questions."""
+    drafts = [
+        chosen_draft(codebook, each, choices.get(each.name, RuleChoices())) for each in codebook.questions
+    ]
+    chosen = codebook_from_draft({"instructions": codebook.instructions, "questions": drafts})
+
+    def with_retired(question: Question, proposed: Question) -> Question:
+        current = {label_key(label.name) for label in question.labels}
+        retired = {key: each for key, each in proposed.retired.items() if label_key(key) not in current}
+        return replace(question, retired=retired)
+
+    return replace(chosen, questions=tuple(map(with_retired, chosen.questions, codebook.questions)))

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from annotations.formats.sources.columns import column_key
-from annotations.formats.sources.mapping import ColumnMapping
+from annotations.formats.sources.mapping import ColumnMapping, QuestionColumns, is_any_label
 
 SINGLE_PARTS = ("id", "text", "reference", "coder", "label", "split", "document")
 
@@ -34,15 +34,34 @@ def carried_over(chosen: Chosen, proposed: ColumnMapping, header: Sequence[str])
         part: next(iter(kept([getattr(earlier, part)]) + new([getattr(proposed, part)])), "")
         for part in SINGLE_PARTS
     }
-    coders = kept(earlier.coders or [])
-    if coders or not (parts["coder"] and parts["label"]):
+    if earlier.reference and parts["reference"] not in known and is_any_label(parts["reference"]):
+        parts["reference"] = ""  # it may be one coder's, and would replace the references
+    coders, ticks = kept(earlier.coders or []), kept(earlier.ticks)
+    others = [
+        QuestionColumns(
+            each.question,
+            kept(each.coders or []),
+            "".join(kept([each.reference])),
+            "".join(kept([each.label])),
+            kept(each.ticks),
+        )
+        for each in earlier.others
+        if kept(each.answer_columns())
+    ]
+    if ticks:
+        parts["label"] = ""
+    elif coders or not (parts["coder"] and (parts["label"] or others)):
         coders += new(proposed.coders or [])
         # Without a column of coders, `label` can only name a question of another tool's project.
         parts |= {"coder": "", "label": "" if proposed.coder else proposed.label}
     return replace(
         proposed,
         **parts,
+        question=earlier.question if kept(earlier.answer_columns()) else proposed.question,
         coders=coders,
+        ticks=ticks,
+        others=others,
+        context=kept(earlier.context),
         keep=kept(earlier.keep),
         missing=earlier.missing,
         make_split=earlier.make_split and bool(parts["document"]) and not parts["split"],

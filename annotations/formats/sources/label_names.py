@@ -3,9 +3,12 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from operator import attrgetter
 from typing import TYPE_CHECKING
+
+from annotations.codebook.question import names_in, written_answer
 
 if TYPE_CHECKING:
     from annotations.formats.dataset import Record
@@ -55,27 +58,38 @@ def in_natural_order(names: Iterable[str]) -> list[str]:
     return sorted(names, key=position)
 
 
-def unify_labels(records: list["Record"], known: Sequence[str] = ()) -> list[str]:
-    """Respells each label in `records` in its known or else its commonest way. Returns those in use."""
-    uses = Counter(map(attrgetter("reference"), records))
-    combinations = Counter(map(attrgetter("labels"), records))
-    for labels, count in combinations.items():
+def rename_answers(records: list["Record"], new: Mapping[str, str]) -> None:
+    """`new` has every answer in use."""
+    if any(name != answer for answer, name in new.items()):
+        renamed = cache(lambda labels: tuple((coder, new[label]) for coder, label in labels))
+        records[:] = [
+            record._replace(labels=renamed(record.labels), reference=new.get(record.reference, ""))
+            for record in records
+        ]
+
+
+def unify_labels(records: list["Record"], known: Sequence[str] = (), *, are_lists: bool = False) -> list[str]:
+    """Respells each label in `records` in its known or else its commonest way. Returns the answers in use."""
+    answers = Counter(map(attrgetter("reference"), records))
+    for labels, count in Counter(map(attrgetter("labels"), records)).items():
         for _, label in labels:
-            uses[label] += count
-    del uses[""]
+            answers[label] += count
+    del answers[""]
+    parts = {answer: names_in(answer) if are_lists else [answer] for answer in answers}
+    uses: Counter[str] = Counter()
+    for answer, count in answers.items():
+        uses.update(dict.fromkeys(parts[answer], count))
     chosen: dict[str, str] = {}
     for name in (*known, *sorted(uses, key=lambda name: -uses[name])):
         whole = name not in known and not _MAY_BE_THOUSANDS.fullmatch(name) and _WHOLE_NUMBER.fullmatch(name)
         chosen.setdefault(label_key(name), whole[1] if whole else name)
     spelling = {name: name if name in known else chosen[label_key(name)] for name in uses}
-    if any(old != new for old, new in spelling.items()):
-        respelt = {
-            labels: tuple((coder, spelling[label]) for coder, label in labels) for labels in combinations
-        }
-        for index, record in enumerate(records):
-            reference = spelling.get(record.reference, "")
-            records[index] = record._replace(labels=respelt[record.labels], reference=reference)
-    return in_natural_order(set(spelling.values()))
+    respelt = {
+        answer: written_answer(in_natural_order({spelling[name] for name in names}))
+        for answer, names in parts.items()
+    }
+    rename_answers(records, respelt)
+    return in_natural_order(set(respelt.values()))
 
 
 def propose_target(label_names: Sequence[str]) -> list[str]:

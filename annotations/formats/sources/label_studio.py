@@ -8,14 +8,16 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from annotations import limits
+from annotations.codebook.question import written_answer
 from annotations.formats.dataset import Dataset, Predictions
 from annotations.formats.sources.mapping import ColumnMapping
-from annotations.formats.sources.tool_items import MULTI_LABEL, SPANS, Item, dataset_of, generate_id
+from annotations.formats.sources.tool_items import SPANS, Item, dataset_of, generate_id, questions_to_read
 from annotations.formats.tables import json_rows
 from annotations.formats.tables.text import SAMPLE_BYTES, detect_encoding, open_text
 from annotations.problems import BadFile, Problem, gettext_noop, place, refusal
 
 T = TypeVar("T")
+Answers = dict[str, list[str]]  # the chosen labels, by question
 
 UNNAMED_MODEL = "label-studio"
 UNKNOWN_CODER = "unknown coder"
@@ -67,19 +69,23 @@ def read_items(path: Path, name: str, mapping: ColumnMapping) -> tuple[list[Item
 def read_label_studio(
     path: Path, *, name: str, mapping: ColumnMapping | None = None, named_labels: Sequence[str] = ()
 ) -> Dataset:
-    """`mapping` chooses among the tasks' data fields, and its `label` among several questions."""
+    """`mapping` chooses among the tasks' data fields, and its `label` can pick one question."""
     mapping = mapping or ColumnMapping()
     items, reader = read_items(path, name, mapping)
-    dataset = dataset_of(items, path, name, mapping, named_labels)
+    questions = questions_to_read(reader.questions, name, mapping)
+    dataset = dataset_of(items, path, name, mapping, named_labels, questions)
     dataset.notes += reader.notes()
     dataset.options["same_coders"] = reader.same_coders
-    for model, labels in reader.predictions.items():
+    for (model, question), labels in reader.predictions.items():
         rows: dict[str, tuple[str, float | str, int]] = {}
         for position, label in labels.items():
             record_id = items[position - 1].record_id
             rows[record_id] = (record_id, label, position)
         # A prediction's score is confidence in its own label, not a score for the target.
-        dataset.predictions.append(Predictions(model, "name", list(rows.values()), dataset.files))
+        predictions = Predictions(model, "name", list(rows.values()), dataset.files)
+        if dataset.others:  # a model answers one question
+            predictions.model, predictions.question = f"{model} ({question})", question
+        dataset.predictions.append(predictions)
     return dataset
 
 
@@ -87,10 +93,11 @@ class _TaskReader:
     def __init__(self, name: str, question: str | None) -> None:
         self.name = self.place = name
         self.question = question
-        self.predictions: dict[str, dict[int, str]] = defaultdict(dict)  # by model, then by position
+        self.questions: dict[str, None] = {}  # in the order in which they first occur
+        # By model and question, then by position.
+        self.predictions: dict[tuple[str, str], dict[int, str]] = defaultdict(dict)
         self.same_coders: dict[str, str] = {}  # a snapshot's name for a coder, and a plain export's
         self._counts: Counter[str] = Counter()
-        self._questions: set[str] = set()
         self._other_answers: set[str] = set()
 
     def read(self, tasks: Any) -> list[Item]:
@@ -99,7 +106,7 @@ class _TaskReader:
             self.place = place(self.name, position)
             items.append(self._item(self._expect(task, dict, "task")))
             self._add_predictions(task, position)
-        self._check_one_question()
+        self._check_has_choices()
         return items
 
     def notes(self) -> list[Problem]:
@@ -120,14 +127,14 @@ class _TaskReader:
         created = task.get("created_at")
         identity = [created] if isinstance(created, str) else sorted(fields.values())
         generated_id = generate_id(self._expect(task.get("id"), str, "id"), *identity)
-        return Item(generated_id, fields, self._labels(task))
+        return Item(generated_id, fields, self._answers(task))
 
-    def _labels(self, task: dict[str, Any]) -> list[tuple[str, str]]:
-        latest: dict[str, tuple[str, dict[str, Any]]] = {}
+    def _answers(self, task: dict[str, Any]) -> list[tuple[str, Answers]]:
+        latest: dict[str, tuple[Answers, dict[str, Any]]] = {}
         unknown = 0
         for annotation in self._oldest_first(task.get("annotations"), "annotations"):
-            label = "" if annotation.get("was_cancelled") else self._choice(annotation)
-            if not label:
+            answers = {} if annotation.get("was_cancelled") else self._choices(annotation)
+            if not answers:
                 self._counts[CANCELLED] += 1
                 continue
             if annotation.get("completed_by", "") is None:
@@ -138,10 +145,10 @@ class _TaskReader:
                 coder = self._coder(annotation.get("completed_by"))
             if coder in latest:
                 self._counts[SUPERSEDED] += 1
-            latest[coder] = label, annotation
+            latest[coder] = answers, annotation
         for _, annotation in latest.values():
             self._count_caveats(annotation)
-        return [(coder, label) for coder, (label, _) in latest.items()]
+        return [(coder, answers) for coder, (answers, _) in latest.items()]
 
     def _coder(self, author: Any) -> str:
         if isinstance(author, dict):
@@ -172,11 +179,10 @@ class _TaskReader:
             self._counts[NUMBERED_PREDICTIONS] += len(listed) - len(in_full)
         for prediction in self._oldest_first(in_full, "predictions"):
             model = self._expect(prediction.get("model_version") or "", str, "model_version").strip()
-            label = self._choice(prediction)
-            if max(len(model), len(label)) > limits.MOST_NAME_LENGTH:
-                raise limits.past_limit(limits.NAME_TOO_LONG, limits.MOST_NAME_LENGTH, self.place)
-            if label:
-                self.predictions[model or UNNAMED_MODEL][position] = label
+            for question, labels in self._choices(prediction).items():
+                if max(map(len, (model, *labels))) > limits.MOST_NAME_LENGTH:
+                    raise limits.past_limit(limits.NAME_TOO_LONG, limits.MOST_NAME_LENGTH, self.place)
+                self.predictions[model or UNNAMED_MODEL, question][position] = written_answer(labels)
 
     def _oldest_first(self, entries: Any, part: str) -> list[dict[str, Any]]:
         def last_change(entry: dict[str, Any]) -> float:
@@ -189,9 +195,9 @@ class _TaskReader:
         checked = [self._expect(entry, dict, part) for entry in self._expect(entries, list, part)]
         return sorted(checked, key=last_change)
 
-    def _choice(self, entry: dict[str, Any]) -> str:
-        """The label in an annotation or a prediction, or nothing."""
-        answers: dict[str, list[str]] = defaultdict(list)
+    def _choices(self, entry: dict[str, Any]) -> Answers:
+        """In an annotation or a prediction."""
+        answers: Answers = defaultdict(list)
         for result in self._expect(entry.get("result"), list, "result"):
             kind = self._expect(self._expect(result, dict, "result").get("type"), str, "type")
             value = self._expect(result.get("value", {}), dict, "value")
@@ -201,21 +207,18 @@ class _TaskReader:
                 self._other_answers.add(kind)
                 continue
             question = self._expect(result.get("from_name"), str, "from_name")
-            self._questions.add(question)
+            self.questions[question] = None
             for choice in self._expect(value.get("choices"), list, "choices"):
                 answers[question].append(self._expect(choice, str, "choices").strip())
-        chosen = answers[self.question or next(iter(answers), "")]
-        if len(chosen) > 1:
-            raise refusal(MULTI_LABEL, self.place, labels=", ".join(chosen)[: limits.MOST_NAME_LENGTH])
-        return chosen[0] if chosen else ""
+        return {
+            question: list(dict.fromkeys(filter(None, labels)))
+            for question, labels in answers.items()
+            if any(labels) and question.casefold() == (self.question or question).casefold()
+        }
 
-    def _check_one_question(self) -> None:
-        if self._other_answers and not self._questions:
+    def _check_has_choices(self) -> None:
+        if self._other_answers and not self.questions:
             message = gettext_noop(
                 "The project's answers are of the kind %(kinds)s. Only choices are labels."
             )
             raise refusal(message, self.name, kinds=", ".join(sorted(self._other_answers)))
-        is_settled = self.question in self._questions if self.question else len(self._questions) < 2
-        if not is_settled:
-            message = gettext_noop("Choose one of the project's questions: %(questions)s.")
-            raise refusal(message, self.name, flag="--label", questions=", ".join(sorted(self._questions)))

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any, Self
 
 from annotations import limits
-from annotations.formats.sources.columns import TEXT_NAMES, column_key
+from annotations.formats.sources.columns import TEXT_NAMES, column_key, comma_list
 from annotations.formats.sources.label_names import label_key, missing_keys
 from annotations.formats.tables.table import Table
 from annotations.problems import Problem, gettext_noop
@@ -125,8 +125,37 @@ class Proposal:
     doubts: list[Problem]
 
 
+def _with_answer_columns(table: Table, given: ColumnMapping) -> ColumnMapping:
+    """Settles what the user's choices imply, and the columns that Label Studio's CSV shows to be answers."""
+    if given.label and not table.has(given.label) and len(ticks := comma_list(given.label)) > 1:
+        given = replace(given, label="", ticks=ticks)
+    if any(each.answer_columns() for each in given.questions):
+        # In a file of several questions, a column with a usual name may belong to any of them.
+        is_one_of_several = given.question or given.others
+        if is_one_of_several and (given.label or given.ticks or given.coders):
+            return replace(given, reference=given.reference or "", coders=given.coders or [])
+    elif given.label is None and table.has("annotation_id", "annotator"):
+        rows = [cells for _, cells in table.peek(SAMPLE_ROWS)]
+        found = [
+            name
+            for index, name in enumerate(table.header)
+            if any(cells[index].startswith('{"choices"') for cells in rows)
+        ]
+        if found:
+            others = [QuestionColumns(name, label=name) for name in found[1:] if not given.question]
+            return replace(
+                given, label=found[0], question=found[0] if others else given.question, others=others
+            )
+    return given
+
+
+def is_any_label(column: str) -> bool:
+    """Whether its name would suit one coder's labels as well as the reference."""
+    return column_key(column) in _LABEL_NAMES
+
+
 def propose_mapping(table: Table, given: ColumnMapping | None = None) -> Proposal:
-    mapping = given or ColumnMapping()
+    mapping = _with_answer_columns(table, given or ColumnMapping())
     doubts: list[Problem] = []
 
     def doubt(message: str, flag: str, **values: object) -> None:
@@ -155,9 +184,10 @@ def propose_mapping(table: Table, given: ColumnMapping | None = None) -> Proposa
     for part in ("text", "id", "document"):
         mapping = settle(part)
     mapping = settle("split", possible=not mapping.make_split)
-    mapping = settle("coder", possible=not mapping.coders and bool(mapping.label or candidates("label")))
-    mapping = settle("label", possible=bool(mapping.coder))
-    coders_open = mapping.coders is None and not mapping.coder
+    has_answers = bool(mapping.label or mapping.ticks)
+    mapping = settle("coder", possible=not mapping.coders and bool(has_answers or candidates("label")))
+    mapping = settle("label", possible=bool(mapping.coder) and not mapping.ticks)
+    coders_open = mapping.coders is None and not mapping.coder and not has_answers
     kept = set(map(column_key, mapping.keep))
     if coders_open:
         named = [name for name in unclaimed() if is_coder_name(name) and column_key(name) not in kept]
@@ -166,7 +196,7 @@ def propose_mapping(table: Table, given: ColumnMapping | None = None) -> Proposa
             doubt(MAY_BE_CODERS, "--coders", columns=", ".join(named))
     mapping = replace(mapping, coders=mapping.coders or [])
     reference_open = mapping.reference is None
-    mapping = settle("reference")
+    mapping = settle("reference", possible=bool(mapping.coder) or not has_answers)
     free = [name for name in unclaimed() if column_key(name) not in kept] if coders_open else []
     if not mapping.coders:
         if alike := _columns_of_labels(table, free, [mapping.reference] if mapping.reference else []):

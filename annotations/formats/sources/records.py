@@ -3,24 +3,20 @@
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
-from operator import itemgetter
-from typing import Any
+from collections.abc import Iterable
+from dataclasses import replace
 
 from annotations import limits
 from annotations.formats.dataset import Pairs, Record
 from annotations.formats.sources import splits
+from annotations.formats.sources.answer_cells import AnswerReader
+from annotations.formats.sources.cells import ABSENT, VALUE_MISSING, CellReader, Layout
 from annotations.formats.sources.label_names import MISSING_WORDS, label_key
 from annotations.formats.tables.table import NO_ROWS, Table
 from annotations.problems import gettext_noop, refusal
 
-ABSENT = -1  # the position of the empty cell that is added to each row
-MOST_VALUES_SHARED = 20_000
-MOST_CODERS_SHARED = 10  # more coders' labels hardly recur, and each step towards them would be kept
 REPEATED_ROW = gettext_noop("repeats an earlier row")
-SEVERAL_LABELS = gettext_noop("%(value)s holds several labels. A coder gives a sentence only one.")
-VALUE_MISSING = gettext_noop("The value is missing.")
+REPLACED_ROW = gettext_noop("replaced by the same coder’s later row")
 ROUNDED_TO_ONE = gettext_noop(
     "A spreadsheet has rounded this id and the one on line %(first)s to %(value)s. "
     "Use the original, with its ids as text."
@@ -31,37 +27,6 @@ READ_AS_MISSING = gettext_noop(
 
 _has_lost_digits = re.compile(r"[0-9](?:[.,][0-9]+)?[Ee]\+[0-9]+").fullmatch
 _is_whole_float = re.compile(r"[0-9]+\.0").fullmatch
-_is_list = re.compile(r"""\[\s*["'{].*,.*\]|\[[-0-9., ]+,[-0-9., ]+\]""", re.DOTALL).fullmatch
-_is_spreadsheet_error = re.compile(r"#(?:REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|SPILL!)").fullmatch
-
-
-@dataclass(frozen=True)
-class Layout:
-    """Positions in a row."""
-
-    text: int
-    id: int = ABSENT
-    document: int = ABSENT
-    split: int = ABSENT
-    reference: int = ABSENT
-    path: int = ABSENT
-    coder: int = ABSENT
-    label: int = ABSENT
-    coders: dict[str, int] = field(default_factory=dict)
-    attributes: dict[str, int] = field(default_factory=dict)
-
-    def positions(self) -> set[int]:
-        single = (
-            self.text,
-            self.id,
-            self.document,
-            self.split,
-            self.reference,
-            self.path,
-            self.coder,
-            self.label,
-        )
-        return {*single, *self.coders.values(), *self.attributes.values()}
 
 
 def check_id(table: Table, value: str, line: int, column: int) -> str:
@@ -98,154 +63,107 @@ def generate_ids(records: list[Record]) -> None:
         digest.update(record.text.replace("\r\n", "\n").encode() + b"\0")
         if record.document:
             digest.update(b"\0" + record.document.encode() + b"\0")
+        for _name, text in sorted(record.context):
+            digest.update(b"\0\0" + text.replace("\r\n", "\n").encode() + b"\0")
     prefix = digest.hexdigest()[:12]
     for index, record in enumerate(records):
         records[index] = Record._make((f"{prefix}-{index + 1:04d}", *record[1:]))
 
 
-class RecordReader:
-    """Cells that recur from row to row are checked once and shared, for speed and for memory."""
-
+class RecordReader(CellReader):
     def __init__(self, table: Table, layout: Layout, *, missing: set[str], make_split: bool = False) -> None:
-        self.table = table
-        self.layout = layout
-        self.missing = missing
+        super().__init__(table, layout, missing)
         self.make_split = make_split
         self.rows_read = 0
-        self.rows_repeated = 0
-        self.columns_in_use: set[int] = set()
-        self.label_lines: dict[str, int] = {}
-        self._missing_words: Counter[str] = Counter()
-        self._coder_names: dict[str, str] = {}
-        self._merged_labels: dict[Pairs, Pairs] = {}
+        self.dropped: Counter[str] = Counter()  # rows, by cause
+        coder_names: dict[str, str] = {}
+        self.questions = [
+            AnswerReader(table, replace(each, coder=layout.coder), missing, coder_names)
+            for each in (layout, *layout.others.values())
+        ]
+        # For each question, the records by what tells sentences apart.
+        self._records: list[dict[object, Record]] = [{} for _each in self.questions]
 
-    def read(self) -> list[Record]:
+    def read(self) -> list[list[Record]]:
+        """The same sentences for each question. Only the first's have their text."""
         table, at = self.table, self.layout
-        coding = self._shared(self._coding, at.reference, at.path, at.coder, at.label, *at.coders.values())
         placing = self._shared(self._placing, at.document, at.split)
         describing = self._shared(self._attributes, ABSENT, *at.attributes.values())
         has_ids, is_long = at.id != ABSENT, at.coder != ABSENT
-        records: dict[object, Record] = {}
+        answering, records = self.questions[0].read, self._records[0]
         for line, cells in table.rows:
             self.rows_read += 1
             cells.append("")
             text = cells[at.text]
             record_id = check_id(table, cells[at.id], line, at.id) if has_ids else ""
             document, split = placing(cells, line)
-            labels, reference, path, blank, missing_words = coding(cells, line)
-            if missing_words:
-                self._missing_words.update(missing_words)
             attributes = describing(cells, line) if at.attributes else ()
+            context = self._context(cells) if at.context else ()
             record = Record(
-                record_id, text, document, split, attributes, labels, reference, path, blank, line
+                record_id, text, document, split, attributes, *answering(cells, line), line, context
             )
-            key = record_id or ((document, text) if is_long else line)
-            earlier = records.setdefault(key, record)
-            if earlier is not record:
-                records[key] = self._merge(earlier, record)
-            elif not text or text.isspace():
+            key = record_id or ((document, text, context) if is_long else line)
+            if key in records:
+                self._merge(key, [record, *self._further(cells, line)])
+                continue
+            records[key] = record
+            if at.others:
+                for kept, further in zip(self._records[1:], self._further(cells, line), strict=True):
+                    kept[key] = further
+            if not text or text.isspace():
                 table.problems.add(VALUE_MISSING, line, table.header[at.text])
         table.problems.refuse_if_any()
         if not records:
             raise refusal(NO_ROWS, table.name)
-        found = list(records.values())
-        records.clear()
-        note_missing_words(table, self._missing_words, "--labels")
-        if has_ids:
-            self._note_rounded_ids(found)
-        else:
-            generate_ids(found)
-        return found
+        return self._finish()
 
-    def _note_rounded_ids(self, records: list[Record]) -> None:
-        if rounded := [record for record in records if is_rounded(record.record_id)]:
+    def _finish(self) -> list[list[Record]]:
+        first, *others = (list(records.values()) for records in self._records)
+        for records in self._records:
+            records.clear()
+        self._add_notes(first)
+        if self.layout.id == ABSENT:
+            generate_ids(first)
+        for records in others:
+            records[:] = [
+                own._replace(record_id=main.record_id, split=main.split)
+                for own, main in zip(records, first, strict=True)
+            ]
+        return [first, *others]
+
+    def _add_notes(self, records: list[Record]) -> None:
+        table, at = self.table, self.layout
+        note_missing_words(table, sum((each.missing_words for each in self.questions), Counter()), "--labels")
+        if at.id != ABSENT and (rounded := [each for each in records if is_rounded(each.record_id)]):
             message = gettext_noop(
                 "Ids that a spreadsheet has rounded, such as %(value)s: %(count)s. They are kept, "
                 "but will not match the whole ids in another file."
             )
-            self.table.note(message, rounded[0].line, value=rounded[0].record_id, count=len(rounded))
+            table.note(message, rounded[0].line, value=rounded[0].record_id, count=len(rounded))
+        if at.document != ABSENT and (rounded := [each for each in records if is_rounded(each.document)]):
+            message = gettext_noop(
+                "Sentences whose document’s id a spreadsheet has rounded, such as %(value)s: %(count)s. "
+                "Documents that were rounded alike count as one."
+            )
+            table.note(message, rounded[0].line, value=rounded[0].document, count=len(rounded))
+        if at.coder != ABSENT and self.dropped:
+            message = gettext_noop(
+                "Rows in which a coder labels a sentence again: %(count)s, and %(changed)s of them with "
+                "another answer. The later row counts."
+            )
+            table.note(message, count=self.dropped.total(), changed=self.dropped[REPLACED_ROW])
 
-    def _shared(
-        self, read: Callable[[list[str], int], Any], *positions: int
-    ) -> Callable[[list[str], int], Any]:
-        pick = itemgetter(*positions)
-        known: dict[object, Any] = {}
-        faults = self.table.problems.found
+    def _further(self, cells: list[str], line: int) -> list[Record]:
+        return [Record("", "", "", "", (), *each.read(cells, line), line) for each in self.questions[1:]]
 
-        def shared(cells: list[str], line: int) -> Any:
-            key = pick(cells)
-            value = known.get(key)
-            if value is None:
-                faults_before = len(faults)
-                value = read(cells, line)
-                if len(known) >= MOST_VALUES_SHARED:
-                    known.clear()
-                if len(faults) == faults_before:  # a fault is reported on each of its lines
-                    known[key] = value
-            return value
-
-        return shared
-
-    def _short(self, cells: list[str], line: int, column: int) -> str:
-        value = cells[column].strip()
-        if len(value) > limits.MOST_NAME_LENGTH:
-            self._fault(limits.NAME_TOO_LONG, line, column, limit=limits.MOST_NAME_LENGTH)
-        return value
-
-    def _fault(self, message: str, line: int, column: int, *, flag: str = "", **values: object) -> None:
-        self.table.problems.add(message, line, self.table.header[column], flag=flag, **values)
-
-    def _label(self, cells: list[str], line: int, column: int) -> str:
-        value = self._short(cells, line, column)
-        if value:
-            self.columns_in_use.add(column)
-        key = label_key(value)
-        if key in self.missing:
-            return ""
-        if key in self.label_lines or len(value) > limits.MOST_NAME_LENGTH:
-            return value
-        if _is_list(value):
-            self._fault(SEVERAL_LABELS, line, column, value=value)
-        elif _is_spreadsheet_error(value):
-            message = gettext_noop("%(value)s is a spreadsheet's error. Correct it, or name it as missing.")
-            self._fault(message, line, column, flag="--missing", value=value)
-        else:
-            self.label_lines[key] = line
-        if len(self.label_lines) > limits.MOST_LABELS:
-            name, header = self.table.name, self.table.header
-            raise limits.past_limit(limits.TOO_MANY_LABELS, limits.MOST_LABELS, name, line, header[column])
-        return value
-
-    def _coding(self, cells: list[str], line: int) -> tuple[Pairs, str, str, tuple[str, ...], list[str]]:
-        """The labels, the reference and its path, a coder whose row is empty, and words like “NA”."""
-        at = self.layout
-        labels = [(coder, self._label(cells, line, column)) for coder, column in at.coders.items()]
-        label, coder = self._label(cells, line, at.label), self._short(cells, line, at.coder)
-        coder = self._coder_names.setdefault(label_key(coder), coder)
-        if label and not coder:
-            self._fault(VALUE_MISSING, line, at.coder)
-        given = tuple(pair for pair in (*labels, (coder, label)) if pair[1])
-        blank = (coder,) if coder and not label else ()
-        reference = self._label(cells, line, at.reference)
-        words = (cells[column].strip() for column in {at.reference, at.label, *at.coders.values()})
-        missing_words = [word for word in words if word and self._is_missing_word(word)]
-        return given, reference, self._short(cells, line, at.path), blank, missing_words
-
-    def _is_missing_word(self, value: str) -> bool:
-        key = label_key(value)
-        return key in MISSING_WORDS and key in self.missing
+    def _context(self, cells: list[str]) -> Pairs:
+        return tuple((name, cells[at]) for name, at in self.layout.context.items() if cells[at].strip())
 
     def _placing(self, cells: list[str], line: int) -> tuple[str, str]:
         at = self.layout
         document = self._short(cells, line, at.document)
         if document.casefold() in MISSING_WORDS:
             document = ""
-        elif is_rounded(document):
-            # Rows share a document anyway, so nothing would show that two had become one.
-            message = gettext_noop(
-                "A spreadsheet has rounded this id to %(value)s. Use the original, with its ids as text."
-            )
-            self._fault(message, line, at.document, value=document)
         if self.make_split:
             return document, document and splits.split_of_document(document)
         value = cells[at.split].strip()
@@ -258,56 +176,53 @@ class RecordReader:
         pairs = ((name, self._short(cells, line, column)) for name, column in self.layout.attributes.items())
         return tuple(pair for pair in pairs if pair[1])
 
-    def _merge(self, earlier: Record, later: Record) -> Record:
-        """Two rows with one id: a plain repeat, or in a long table another coder's label."""
-        at = self.layout
+    def _merge(self, key: object, row: list[Record]) -> None:
+        """Two rows with one id: a plain repeat, or in a long table another coder's answers."""
+        at, stored = self.layout, [records[key] for records in self._records]
+        earlier, later = stored[0], row[0]
+        pairs = list(zip(stored, row, strict=True))
         if is_rounded(later.record_id) and (at.coder == ABSENT or earlier.text != later.text):
             self._fault(ROUNDED_TO_ONE, later.line, at.id, value=later.record_id, first=earlier.line)
-            return earlier
-        if earlier._replace(line=later.line) == later:
-            self.rows_repeated += 1
-            return earlier
-        if at.coder == ABSENT:
+        elif all(old._replace(line=new.line) == new for old, new in pairs):
+            self.dropped[REPEATED_ROW] += 1
+        elif at.coder == ABSENT:
             message = gettext_noop("The id “%(id)s” is also on line %(first)s, with other values.")
             self._fault(message, later.line, at.id, id=later.record_id, first=earlier.line)
             if len(self.table.problems.found) == 1:
                 way_out = gettext_noop("If it does not hold ids, choose another column or none.")
                 self.table.problems.add(way_out, None, self.table.header[at.id], flag="--id=")
+        else:
+            self._count_repeat(pairs)
+            stored[0] = self._described_by_both(earlier, later)
+            for question, records, old, new in zip(self.questions, self._records, stored, row, strict=True):
+                records[key] = question.merge(old, new)
+
+    def _count_repeat(self, pairs: list[tuple[Record, Record]]) -> None:
+        changes = [
+            label_key(before) != label_key(label)
+            for old, new in pairs
+            for coder, label in new.labels
+            if (before := dict(old.labels).get(coder))
+        ]
+        if changes:
+            self.dropped[REPLACED_ROW if any(changes) else REPEATED_ROW] += 1
+
+    def _described_by_both(self, earlier: Record, later: Record) -> Record:
+        if (earlier[:5], earlier.context) == (later[:5], later.context):
             return earlier
+        at, lines = self.layout, (earlier.line, later.line)
 
-        def agreed(first: str, second: str, column: int, key: Callable[[str], str] = str) -> str:
-            if first and second and first != second and key(first) != key(second):
-                message = gettext_noop(
-                    "This differs from an earlier row of the sentence that starts on line %(first)s."
-                )
-                self._fault(message, later.line, column, first=earlier.line)
-            return first or second
-
-        by_coder = dict(earlier.labels)
-        for coder, label in later.labels:
-            by_coder[coder] = agreed(by_coder.get(coder, ""), label, at.label, label_key)
-        if len(by_coder) > limits.MOST_COLUMNS:
-            message = gettext_noop("A sentence has more than %(limit)s coders.")
-            raise limits.past_limit(message, limits.MOST_COLUMNS, self.table.name, later.line)
-        labels = tuple(sorted(by_coder.items()))
-        if len(self._merged_labels) >= MOST_VALUES_SHARED:
-            self._merged_labels.clear()
-        if len(labels) <= MOST_CODERS_SHARED:
-            labels = self._merged_labels.setdefault(labels, labels)
-        attributes = earlier.attributes
-        if later.attributes != attributes:
-            first, second = dict(attributes), dict(later.attributes)
+        def named(first: Pairs, second: Pairs, columns: dict[str, int]) -> Pairs:
+            old, new = dict(first), dict(second)
             pairs = (
-                (name, agreed(first.get(name, ""), second.get(name, ""), column))
-                for name, column in at.attributes.items()
+                (name, self._agreed(old.get(name), new.get(name), columns[name], lines)) for name in columns
             )
-            attributes = tuple(pair for pair in pairs if pair[1])
+            return tuple(pair for pair in pairs if pair[1])
+
         return earlier._replace(
-            text=agreed(earlier.text, later.text, at.text),
-            document=agreed(earlier.document, later.document, at.document),
-            split=agreed(earlier.split, later.split, at.split),
-            reference=agreed(earlier.reference, later.reference, at.reference, label_key),
-            labels=labels,
-            attributes=attributes,
-            unlabelled=tuple(sorted({*earlier.unlabelled, *later.unlabelled}.difference(by_coder))),
+            text=self._agreed(earlier.text, later.text, at.text, lines),
+            document=self._agreed(earlier.document, later.document, at.document, lines),
+            split=self._agreed(earlier.split, later.split, at.split, lines),
+            attributes=named(earlier.attributes, later.attributes, at.attributes),
+            context=named(earlier.context, later.context, at.context),
         )

@@ -111,8 +111,8 @@ def flatten(row: dict[str, Any], name: str, prefix: str = "") -> dict[str, str]:
     cells = {}
     for key, value in row.items():
         column = prefix + key.strip()
-        if isinstance(value, list) and len(value) < 2:
-            value = value[0] if value else None
+        if isinstance(value, list) and len(value) == 1:
+            value = value[0]
         if isinstance(value, str):
             cells[column] = value
         elif isinstance(value, dict):

@@ -1,6 +1,6 @@
 import shlex
 import textwrap
-from argparse import ArgumentParser
+from argparse import ArgumentParser, ArgumentTypeError
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
@@ -9,14 +9,17 @@ from django.core.management import CommandError
 
 from annotations.actions.importing.imports import corpus_to_import_into
 from annotations.actions.importing.label_imports import import_labels
+from annotations.codebook.codebook import Codebook
 from annotations.codebook.drafts import read_rule_file
-from annotations.codebook.question import KINDS
+from annotations.codebook.question import KINDS, USUAL_NAME, Question
 from annotations.formats.dataset import Dataset
+from annotations.formats.sources.columns import comma_list
 from annotations.formats.sources.first_rule import RuleChoices
 from annotations.formats.sources.labels import read_labels
 from annotations.formats.sources.mapping import ColumnMapping
 from annotations.management import base
 from annotations.queries.importing.spellings import label_names
+from annotations.queries.reading import question_in
 
 SHOWN_ROWS = 5
 COLUMNS = {
@@ -24,16 +27,28 @@ COLUMNS = {
     "text": "the text",
     "reference": "the agreed or final label",
     "coder": "with a row per coder and sentence: the coder's name",
-    "label": "with --coder: that coder's label",
+    "label": "with --coder: that coder's label; or several 0/1 columns, each a label of that name",
     "split": "train, validation or test",
     "document": "the document that a sentence comes from",
 }
 
 
+def _condition(text: str) -> tuple[str, list[str]]:
+    parent, _, labels = text.partition("=")
+    if not (parent.strip() and comma_list(labels)):
+        raise ArgumentTypeError("write QUESTION=LABEL,LABEL")
+    return parent.strip(), comma_list(labels)
+
+
+def _as_list(names: list[str]) -> str:
+    return ",".join(f'"{name}"' if "," in name else name for name in names)
+
+
 def _columns_as_flags(dataset: Dataset) -> str:
-    chosen = {part: dataset.options.get(part) for part in (*COLUMNS, "coders", "keep")}
+    chosen = {part: dataset.options.get(part) for part in (*COLUMNS, "coders", "context", "keep")}
+    chosen["label"] = dataset.options.get("ticks") or chosen["label"]
     return " ".join(
-        f"--{part} {shlex.quote(value if isinstance(value, str) else ','.join(value))}"
+        f"--{part} {shlex.quote(value if isinstance(value, str) else _as_list(value))}"
         for part, value in chosen.items()
         if value
     )
@@ -41,10 +56,24 @@ def _columns_as_flags(dataset: Dataset) -> str:
 
 def _first_rows(dataset: Dataset) -> list[str]:
     lines = []
-    for record in dataset.records[:SHOWN_ROWS]:
-        labels = [*record.labels, ("reference", record.reference)]
+    for index, record in enumerate(dataset.records[:SHOWN_ROWS]):
         parts = [record.record_id, textwrap.shorten(record.text, 60, placeholder="…")]
-        lines.append("  " + " | ".join([*parts, *(f"{who}: {label}" for who, label in labels if label)]))
+        for each in dataset.questions:
+            own, question = each.records[index], f" ({each.question})" if dataset.others else ""
+            answers = [*own.labels, ("reference", own.reference)]
+            parts += [f"{who}{question}: {answer}" for who, answer in answers if answer]
+        lines.append("  " + " | ".join(parts))
+    return lines
+
+
+def _describe(codebook: Codebook, question: Question) -> list[str]:
+    lines = [f"Labels: {', '.join(label.name for label in question.labels)}"]
+    if question.target:
+        lines.append(f"Target: {', '.join(map(question.name_of, question.target))}")
+    if parent := codebook.parent_of(question):
+        lines.append(f"Asked when {parent.name} is: {', '.join(map(parent.name_of, question.when))}")
+    if codebook.has_several or question.takes_several or question.name != USUAL_NAME:
+        lines.insert(0, f"Question: {question.name} ({question.kind})")
     return lines
 
 
@@ -56,13 +85,14 @@ class Command(base.Command):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         def add_list(flag: str, item: str, help: str, **more: Any) -> None:
-            parser.add_argument(flag, type=base.comma_list, metavar=f"{item},{item}", help=help, **more)
+            parser.add_argument(flag, type=comma_list, metavar=f"{item},{item}", help=help, **more)
 
         parser.add_argument("file", type=Path, metavar="FILE")
         parser.add_argument("--corpus", required=True, help="a new corpus's name, or an existing one's")
         for part, meaning in COLUMNS.items():
             parser.add_argument(f"--{part}", metavar="COL", help=meaning)
         add_list("--coders", "COL", "a column of labels for each coder")
+        add_list("--context", "COL", "columns to show with the sentence to whoever labels it", default=[])
         add_list("--keep", "COL", "other columns to store; the rest are dropped", default=[])
         parser.add_argument(
             "--split-by-document",
@@ -70,10 +100,25 @@ class Command(base.Command):
             action="store_true",
             help="put about a fifth of the documents in validation, and the rest in train",
         )
+        parser.add_argument(
+            "--question",
+            default="",
+            metavar="NAME",
+            help="that the labels answer; a new name adds a question",
+        )
+        parser.add_argument(
+            "--when",
+            type=_condition,
+            default=("", []),
+            metavar="QUESTION=LABEL,LABEL",
+            help="a new question is asked only when an earlier one got one of these labels",
+        )
         parser.add_argument("--rule", type=Path, metavar="FILE", help="a new corpus's coding rule, as JSON")
-        add_list("--labels", "LABEL", "a new corpus's labels, in order; default: the file's", default=[])
-        add_list("--target", "LABEL", "the labels that should be sent to review")
-        parser.add_argument("--kind", choices=KINDS, default="", help="scale: the labels are in order")
+        add_list("--labels", "LABEL", "a new question's labels, in order; default: the file's", default=[])
+        add_list("--target", "LABEL", "the labels that should be sent to review; '' for none")
+        parser.add_argument(
+            "--kind", choices=KINDS, default="", help="of a new question: one label, a scale, or several"
+        )
         add_list("--same-person", "NAME", "coders who own the account of their name", default=[])
         add_list("--other-person", "NAME", "coders who only share an account's name", default=[])
         add_list("--missing", "VALUE", "values that mean “no label”", default=[])
@@ -86,13 +131,15 @@ class Command(base.Command):
         slug = into.slug
         rule = options["rule"] and read_rule_file(options["rule"])
         given = {part.name: options[part.name] for part in fields(ColumnMapping) if part.name in options}
-        named = label_names(into) or [
+        named = [
+            *label_names(into),
             *options["labels"],
             *(options["target"] or ()),
             *([label.name for question in rule.questions for label in question.labels] if rule else ()),
         ]
         dataset = read_labels(file, name=file.name, mapping=ColumnMapping(**given), named_labels=named)
-        choices = RuleChoices(labels=options["labels"], target=options["target"], kind=options["kind"])
+        parent, when = options["when"]
+        choices = RuleChoices(options["labels"], {}, options["target"], options["kind"], parent, when)
         same_person = dict.fromkeys(options["same_person"], True) | dict.fromkeys(
             options["other_person"], False
         )
@@ -110,15 +157,12 @@ class Command(base.Command):
         )
         for note in outcome.notes:
             self.note(str(note))
-        codebook = outcome.codebook.questions[0]
         lines = (
             ["Dry run: nothing was stored. The first sentences:", *_first_rows(dataset)] if dry_run else []
         )
         if flags := _columns_as_flags(dataset):
             lines.append(f"Columns: {flags}")
-        lines += [
-            f"Labels: {', '.join(label.name for label in codebook.labels)}",
-            f"Target: {', '.join(map(codebook.name_of, codebook.target))}",
-            f"{slug}: " + "\n".join(outcome.result),
-        ]
+        for each in dataset.questions:
+            lines += _describe(outcome.codebook, question_in(outcome.codebook, each.question))
+        lines.append(f"{slug}: " + "\n".join(outcome.result))
         self.stdout.write("\n".join(lines))

@@ -25,9 +25,11 @@ class Meaning(NamedTuple):
 
 def content_digest(dataset: Dataset) -> str:
     """The same for a file however it was saved."""
-    digest, records = sha256(), dataset.records
-    for start in range(0, len(records), RECORDS_PER_DIGEST):
-        digest.update(orjson.dumps([record[:8] for record in records[start : start + RECORDS_PER_DIGEST]]))
+    digest = sha256()
+    for each in dataset.questions:
+        for start in range(0, len(each.records), RECORDS_PER_DIGEST):
+            records = each.records[start : start + RECORDS_PER_DIGEST]
+            digest.update(orjson.dumps([record[:8] for record in records]))
     return digest.hexdigest()
 
 
@@ -86,16 +88,17 @@ def meanings_of(dataset: Dataset, question: Question, rule: Rule, coded_under: R
         message = _("“%(label)s” is not a label of the coding rule, which has: %(labels)s.")
         labels = ", ".join(label.name for label in question.labels)
         file = dataset.files[0].name if len(dataset.files) == 1 else ""
-        raise BadFile(
+        problems = (
             Problem(message, {"label": name, "labels": labels}, file, dataset.first_line_with(answer))
             for name, answer in islice(unknown.items(), MOST_PROBLEMS_LISTED + 1)
         )
+        raise BadFile(sorted(problems, key=lambda problem: problem.line or 0))
 
     def meaning(answer: str) -> Meaning:
         each = [known[name.casefold()] for name in parts(answer)]
         if dataset.is_export:
             each = [_in_an_export(one, dataset, question) for one in each]
-        version = min((one.rule_version for one in each), default=coded_under.version)
+        version = min((one.rule_version for one in each), default=rules[-1].version)
         return Meaning(stored_answer(one.key for one in each), version, all(one.recodes for one in each))
 
     return {answer: meaning(answer) for answer in answers}

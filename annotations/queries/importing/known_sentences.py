@@ -1,45 +1,99 @@
-"""Which of a corpus's sentences the rows of a file without ids are."""
+"""Which of a corpus's sentences a file's rows are, where their ids do not say."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterator
+from decimal import Decimal
+from itertools import product
+from operator import attrgetter
+
+from django.db.models import QuerySet
 
 from annotations.formats.dataset import Dataset, Record
+from annotations.formats.sources.columns import column_key
+from annotations.formats.sources.records import is_rounded
 from annotations.models import Corpus, Sentence
+from annotations.models.sentence import unpack_context
 
-# What a row and a stored sentence with its text must share, from the surest sign to the weakest.
-_SIGNS: list[tuple[Callable[[Record], object], Callable[[Record], object]]] = [
-    (lambda row: row.record_id, lambda stored: stored.record_id),
-    (lambda row: (row.document, row.split), lambda stored: (stored.document, stored.split)),
-    (lambda row: row.document, lambda stored: stored.document),
-    # One version of the file has no documents.
-    (lambda row: "", lambda stored: stored.document),
-    (lambda row: row.document, lambda stored: ""),
-]
+# What is read from a row, and from a stored sentence with its text. The two must be equal.
+Sign = tuple[Callable[[Record], object], Callable[[Record], object]]
 
 
-def _text(record: Record) -> str:
-    return record.text.replace("\r\n", "\n")
+def _lines(text: str) -> str:
+    return text.replace("\r\n", "\n")
 
 
-def adopt_known_ids(dataset: Dataset, corpus: Corpus) -> None:
-    """Without ids, a sentence is its text and its document. Rows that are alike in both pair off in order."""
-    if not (dataset.has_generated_ids and corpus.last_sentence):
-        return
-    records = dataset.records
-    texts = set(map(_text, records))
-    published = Sentence.objects.filter(corpus=corpus, id__lte=corpus.last_sentence).order_by("id")
-    rows = published.values_list("record_id", "text", "document", "split").iterator()
-    free = {stored.record_id: stored for row in rows if _text(stored := Record(*row)) in texts}
+def _nothing(_record: Record) -> str:
+    return ""
+
+
+def _context(record: Record) -> object:
+    return frozenset((column_key(name), _lines(text)) for name, text in record.context) or ""
+
+
+def _signs(rows: Collection[Record], stored: Collection[Record]) -> Iterator[tuple[Sign, ...]]:
+    """From the surest to the weakest. Two sides may differ only in what one of them lacks."""
+    yield ((attrgetter("record_id"), attrgetter("record_id")),)
+
+    def ways(part: Callable[[Record], object], lack: Callable[[Iterator[bool]], bool]) -> Iterator[Sign]:
+        yield part, part
+        if lack(not part(each) for each in rows) and any(map(part, stored)):
+            yield part, _nothing
+        if lack(not part(each) for each in stored) and any(map(part, rows)):
+            yield _nothing, part
+
+    # Where other sentences have a context, having none sets a sentence apart.
+    yield from product(ways(_context, all), ways(attrgetter("document"), any), ways(attrgetter("split"), any))
+
+
+def _adopt_by_content(records: list[Record], published: QuerySet[Sentence]) -> None:
+    """Without ids, a sentence is its text, context, document and split. Like rows pair off in order."""
+    texts = {_lines(record.text) for record in records}
+    rows = published.values_list("record_id", "text", "document", "split", "context").iterator()
+    free = {
+        row[0]: Record(*row[:4], context=tuple(unpack_context(row[4])))
+        for row in rows
+        if _lines(row[1]) in texts
+    }
     unmatched = list(range(len(records)))
-    for of_row, of_stored in _SIGNS:
+    for signs in _signs(records, list(free.values())):
+        if not (free and unmatched):
+            return
         alike: dict[object, deque[Record]] = defaultdict(deque)
         for stored in free.values():
-            alike[_text(stored), of_stored(stored)].append(stored)
+            alike[_lines(stored.text), *(of_stored(stored) for _, of_stored in signs)].append(stored)
         waiting, unmatched = unmatched, []
         for index in waiting:
             record = records[index]
-            if candidates := alike.get((_text(record), of_row(record))):
+            if candidates := alike.get((_lines(record.text), *(of_row(record) for of_row, _ in signs))):
                 stored = free.pop(candidates.popleft().record_id)
                 records[index] = record._replace(record_id=stored.record_id, text=stored.text)
             else:
                 unmatched.append(index)
+
+
+def _rounds_to(whole: str, rounded: str) -> bool:
+    digits, power = rounded.replace(",", ".").upper().split("E+")
+    if not (whole.isascii() and whole.isdecimal() and len(power) < 4):
+        return False
+    shown = Decimal(digits)
+    return abs(Decimal(whole).scaleb(-int(power)) - shown) * 2 <= Decimal(10) ** -len(digits[2:])
+
+
+def _adopt_rounded_ids(records: list[Record], published: QuerySet[Sentence]) -> None:
+    """A sentence that came with an id that a spreadsheet had rounded is the same under its whole id."""
+    found = published.filter(record_id__contains="+").values_list("text", "record_id")
+    rounded = {text: record_id for text, record_id in found if is_rounded(record_id)}
+    taken = {record.record_id for record in records} if rounded else set()
+    for index, record in enumerate(records if rounded else ()):
+        stored = rounded.get(record.text)
+        is_same = stored and stored not in taken and _rounds_to(record.record_id, stored)
+        if stored and is_same and not published.filter(record_id=record.record_id).exists():
+            records[index] = record._replace(record_id=stored)
+            taken.add(stored)
+
+
+def adopt_known_ids(dataset: Dataset, corpus: Corpus) -> None:
+    if corpus.last_sentence:
+        published = Sentence.objects.filter(corpus=corpus, id__lte=corpus.last_sentence).order_by("id")
+        adopt = _adopt_by_content if dataset.has_generated_ids else _adopt_rounded_ids
+        adopt(dataset.records, published)

@@ -40,7 +40,12 @@ def _is_own_work(corpus: Corpus, dataset: Dataset, account: str) -> bool:
     if not (dataset.is_export and corpus.head):
         return False
     here = CoderLabel.objects.filter(corpus=corpus, coder=account, entry__isnull=False)
-    listed = {record.record_id for record in dataset.records if account in dict(record.labels)}
+    listed = {
+        sentence.record_id
+        for each in dataset.questions
+        for sentence, record in zip(dataset.records, each.records, strict=True)
+        if account in dict(record.labels)
+    }
     return listed <= set(here.values_list("sentence__record_id", flat=True))
 
 

@@ -3,12 +3,13 @@
 from collections.abc import Collection, Mapping
 from functools import cache
 
-from annotations.codebook.question import Question
+from annotations.codebook.codebook import Codebook
 from annotations.formats.dataset import Dataset
 from annotations.formats.sources.columns import column_key
 from annotations.formats.sources.label_names import unify_labels
 from annotations.models import Batch, Corpus
 from annotations.problems import Problem, gettext_noop
+from annotations.queries.reading import question_in
 
 
 def label_names(corpus: Corpus) -> list[str]:
@@ -32,36 +33,45 @@ def imported_coders(corpus: Corpus) -> set[str]:
 
 
 def coders_in(dataset: Dataset) -> set[str]:
-    kinds = {(record.labels, record.unlabelled) for record in dataset.records}
-    return {*dataset.coder_columns, *(name for labels, others in kinds for name in (*dict(labels), *others))}
+    kinds = {(record.labels, record.unlabelled) for each in dataset.questions for record in each.records}
+    columns = (name for each in dataset.questions for name in each.coder_columns)
+    return {*columns, *(name for labels, others in kinds for name in (*dict(labels), *others))}
 
 
 def rename_coders(dataset: Dataset, new: Mapping[str, str]) -> None:
     labels = cache(lambda pairs: tuple(sorted((new.get(name, name), label) for name, label in pairs)))
     names = cache(lambda old: tuple(new.get(name, name) for name in old))
-    dataset.coder_columns = list(names(tuple(dataset.coder_columns)))
-    dataset.records[:] = [
-        record._replace(labels=labels(record.labels), unlabelled=names(record.unlabelled))
-        for record in dataset.records
-    ]
+    for each in dataset.questions:
+        each.coder_columns = list(names(tuple(each.coder_columns)))
+        each.records[:] = [
+            record._replace(labels=labels(record.labels), unlabelled=names(record.unlabelled))
+            for record in each.records
+        ]
+
+
+def _bare(name: str) -> str:
+    """The same for “Coder 2” and “coder2”."""
+    return column_key(name).replace("_", "")
 
 
 def _known_spellings(used: Collection[str], known: set[str], aliases: Mapping[str, str]) -> dict[str, str]:
     """Only the names that change. Two names that the file itself tells apart stay apart."""
-    free = {column_key(name): name for name in sorted(known.difference(used))}
+    free = {_bare(name): name for name in sorted(known.difference(used))}
     new = {}
     for name in sorted(set(used) - known):
-        if same := free.pop(column_key(name), "") or free.pop(column_key(aliases.get(name, name)), ""):
+        if same := free.pop(_bare(name), "") or free.pop(_bare(aliases.get(name, name)), ""):
             new[name] = same
     return new
 
 
-def respell(dataset: Dataset, corpus: Corpus, question: Question) -> None:
+def respell(dataset: Dataset, corpus: Corpus, codebook: Codebook) -> None:
     """Without this, a file whose `coder1` was saved again as `Coder1` would give that coder a second vote."""
     records = dataset.records
-    if not all(map(question.find, dataset.label_names)):
-        names = [question.name_of(key) for key in (*question.by_key, *question.retired)]
-        dataset.label_names = unify_labels(records, names)
+    for each in dataset.questions:
+        question = question_in(codebook, each.question)
+        if not all(map(question.find, each.label_names)):
+            names = [question.name_of(key) for key in (*question.by_key, *question.retired)]
+            each.label_names = unify_labels(each.records, names, are_lists=question.takes_several)
     if not corpus.head:
         return
     batches = Batch.objects.filter(corpus=corpus, entry__isnull=False).only("counts", "options")

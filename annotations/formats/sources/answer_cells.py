@@ -1,0 +1,143 @@
+"""One question's answers in a table's rows."""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from annotations import limits
+from annotations.codebook.question import written_answer
+from annotations.formats.dataset import Pairs, Record
+from annotations.formats.sources.cells import ABSENT, MOST_VALUES_SHARED, VALUE_MISSING, CellReader, Layout
+from annotations.formats.sources.label_lists import is_list, items_in, possible_parts
+from annotations.formats.sources.label_names import MISSING_WORDS, label_key
+from annotations.formats.tables.table import Table
+from annotations.problems import gettext_noop
+
+MOST_CODERS_SHARED = 10  # more coders' labels hardly recur, and each step towards them would be kept
+TICKS = dict.fromkeys(("1", "true", "yes", "da", "x"), True) | dict.fromkeys(
+    ("0", "false", "no", "ne"), False
+)
+NOT_A_LIST_OF_LABELS = gettext_noop(
+    "%(value)s is not a list of different labels. If it holds several coders’ labels, give each coder "
+    "a column or a row."
+)
+
+_is_spreadsheet_error = re.compile(r"#(?:REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|SPILL!)").fullmatch
+
+
+class RowAnswers(NamedTuple):
+    """As they stand in a `Record`."""
+
+    labels: Pairs
+    reference: str
+    path: str
+    unlabelled: tuple[str, ...]
+
+
+class AnswerReader(CellReader):
+    def __init__(self, table: Table, layout: Layout, missing: set[str], coder_names: dict[str, str]) -> None:
+        """`coder_names` has each coder's first spelling, and is shared by a file's questions."""
+        super().__init__(table, layout, missing)
+        self.columns_in_use: set[int] = set()
+        self.label_lines: dict[str, int] = {}
+        self.missing_words: Counter[str] = Counter()
+        self.has_lists = bool(layout.ticks)
+        self._coder_names = coder_names
+        self._labels_seen: set[str] = set()
+        self._merged_labels: dict[Pairs, Pairs] = {}
+        self._row = self._shared(self._read_row, *layout.answer_positions())
+
+    def read(self, cells: list[str], line: int) -> RowAnswers:
+        answers, missing_words = self._row(cells, line)
+        if missing_words:
+            self.missing_words.update(missing_words)
+        return answers
+
+    def _read_row(self, cells: list[str], line: int) -> tuple[RowAnswers, list[str]]:
+        at = self.layout
+        labels = [(coder, self._answer(cells, line, column)) for coder, column in at.coders.items()]
+        label, reference = (self._answer(cells, line, column) for column in (at.label, at.reference))
+        if at.ticks and at.coder == ABSENT:
+            reference = self._ticked(cells, line)
+        elif at.ticks:
+            label = self._ticked(cells, line)
+        coder = self._short(cells, line, at.coder)
+        coder = self._coder_names.setdefault(label_key(coder), coder)
+        if label and not coder:
+            self._fault(VALUE_MISSING, line, at.coder)
+        given = tuple(pair for pair in (*labels, (coder, label)) if pair[1])
+        blank = (coder,) if coder and not label else ()
+        words = (cells[column].strip() for column in {at.reference, at.label, *at.coders.values()})
+        missing_words = [word for word in words if word and self._is_missing_word(word)]
+        return RowAnswers(given, reference, self._short(cells, line, at.path), blank), missing_words
+
+    def _is_missing_word(self, value: str) -> bool:
+        key = label_key(value)
+        return key in MISSING_WORDS and key in self.missing
+
+    def _ticked(self, cells: list[str], line: int) -> str:
+        """A row of zeros is an answer, and a row of empty cells is none."""
+        ticks = {}
+        for name, column in self.layout.ticks.items():
+            key = label_key(cells[column])
+            if key in self.missing:
+                continue
+            self.columns_in_use.add(column)
+            ticks[name] = TICKS.get(key)
+            if key not in TICKS:
+                message = gettext_noop("A column that stands for one label holds only 0 and 1.")
+                self._fault(message, line, column)
+        answer = written_answer(name for name in ticks if ticks[name]) if ticks else ""
+        self.label_lines.setdefault(label_key(answer), line)
+        return answer
+
+    def _answer(self, cells: list[str], line: int, column: int) -> str:
+        value = cells[column].strip()
+        if value:
+            self.columns_in_use.add(column)
+        if label_key(value) in self.missing:
+            return ""
+        if is_list(value):
+            items = items_in(value)
+            if items is None:
+                self._fault(NOT_A_LIST_OF_LABELS, line, column, value=value[: limits.MOST_NAME_LENGTH])
+                return ""
+            self.has_lists, value = True, written_answer(items)
+        if label_key(value) not in self.label_lines:
+            self._check_new(value, line, column)
+        return value
+
+    def _check_new(self, answer: str, line: int, column: int) -> None:
+        """The limits are on labels, of which the answer may turn out to list several."""
+        parts = possible_parts(answer)
+        if max(map(len, parts)) > limits.MOST_NAME_LENGTH:
+            self._fault(limits.NAME_TOO_LONG, line, column, limit=limits.MOST_NAME_LENGTH)
+        elif _is_spreadsheet_error(answer):
+            message = gettext_noop("%(value)s is a spreadsheet's error. Correct it, or name it as missing.")
+            self._fault(message, line, column, flag="--missing", value=answer)
+        else:
+            self.label_lines[label_key(answer)] = line
+            self._labels_seen.update(map(label_key, parts))
+        if min(len(self._labels_seen), len(self.label_lines)) > limits.MOST_LABELS:
+            name, header = self.table.name, self.table.header
+            raise limits.past_limit(limits.TOO_MANY_LABELS, limits.MOST_LABELS, name, line, header[column])
+
+    def merge(self, earlier: Record, later: Record) -> Record:
+        """With the answers in a sentence's next row. Of two by one coder, the later counts."""
+        by_coder = dict(earlier.labels) | dict(later.labels)
+        if len(by_coder) > limits.MOST_COLUMNS:
+            message = gettext_noop("A sentence has more than %(limit)s coders.")
+            raise limits.past_limit(message, limits.MOST_COLUMNS, self.table.name, later.line)
+        labels = tuple(sorted(by_coder.items()))
+        if len(self._merged_labels) >= MOST_VALUES_SHARED:
+            self._merged_labels.clear()
+        if len(labels) <= MOST_CODERS_SHARED:
+            labels = self._merged_labels.setdefault(labels, labels)
+        if earlier.reference != later.reference:
+            keys = label_key(earlier.reference), label_key(later.reference)
+            self._agreed(*keys, self.layout.reference, (earlier.line, later.line))
+        return earlier._replace(
+            labels=labels,
+            reference=earlier.reference or later.reference,
+            unlabelled=tuple(sorted({*earlier.unlabelled, *later.unlabelled}.difference(by_coder))),
+        )

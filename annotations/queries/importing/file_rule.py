@@ -1,0 +1,104 @@
+"""The coding rule that a file is read under: a new corpus's first, or a corpus's own with any new questions."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from annotations.codebook.codebook import Codebook
+from annotations.codebook.drafts import question_draft
+from annotations.codebook.question import SEVERAL, USUAL_NAME, Question
+from annotations.formats.dataset import Dataset
+from annotations.formats.sources.first_rule import (
+    RuleChoices,
+    choices_by_question,
+    chosen_draft,
+    first_rule,
+    proposed_rule,
+)
+from annotations.formats.sources.label_lists import take_as_one, take_as_several
+from annotations.models import Corpus, Rule
+from annotations.problems import BadFile
+from annotations.queries.reading import reading_of
+from annotations.queries.rules.proposals import propose_rule
+
+
+@dataclass(frozen=True)
+class FileRule:
+    codebook: Codebook
+    # Where the file adds questions to a corpus: those, the version that has them, and its draft.
+    added: list[Question] = field(default_factory=list)
+    version: Rule | None = None
+    draft: dict[str, Any] = field(default_factory=dict)
+    passes_over_choices: bool = False  # some were made for a question that the corpus already has
+
+
+def routed_question(codebook: Codebook, name: str = "") -> Question:
+    """Of a new corpus: the question that is named, or else the first with a target, or else the first."""
+    asked = codebook.questions
+    return codebook.find(name) or next((each for each in asked if each.target), asked[0])
+
+
+def _name_questions(dataset: Dataset, known: Codebook, usual: str) -> None:
+    for each in dataset.questions:
+        found = known.find(each.question or each.name_in_tool)
+        each.question = found.name if found else each.question.strip() or usual
+    if not dataset.is_export:
+        for model in dataset.predictions:
+            model.question = model.question or dataset.question
+
+
+def _fit_answers(dataset: Dataset, known: Question | None, choices: RuleChoices) -> None:
+    labels = [label.name for label in known.labels] if known else choices.labels
+    if (known.kind if known else choices.kind or dataset.kind) == SEVERAL:
+        take_as_several(dataset, labels)
+    else:
+        take_as_one(dataset)
+
+
+def _with_new_questions(corpus: Corpus, dataset: Dataset, choices: dict[str, RuleChoices]) -> FileRule:
+    current = corpus.rule.codebook
+    ignores = any(current.find(name) and each != RuleChoices() for name, each in choices.items())
+    new = [each for each in dataset.questions if not current.find(each.question)]
+    if not new:
+        return FileRule(current, passes_over_choices=ignores)
+    in_file = proposed_rule(dataset)
+    drafts = [
+        chosen_draft(in_file, question, choices[question.name])
+        for question in in_file.questions
+        if question.name in {each.question for each in new}
+    ]
+    questions = [*(question_draft(current, each) for each in current.questions), *drafts]
+    draft = {"instructions": current.instructions, "questions": questions}
+    version = propose_rule(corpus, draft).after.rule
+    added = list(version.codebook.questions[len(current.questions) :])
+    return FileRule(version.codebook, added, version, draft, ignores)
+
+
+def rule_for(
+    corpus: Corpus, dataset: Dataset, choices: RuleChoices, *, given: Codebook | None = None, is_final: bool
+) -> FileRule:
+    """Also names the file's questions as that rule does, and reads its lists as their kinds call for.
+
+    `given` is a new corpus's rule file. Unless `is_final`, a new corpus's rule may still be incomplete.
+    """
+    if corpus.head:
+        known, usual = corpus.rule.codebook, reading_of(corpus).question.name
+    else:
+        known = given or (proposed_rule(dataset) if dataset.settings else Codebook(()))
+        usual = routed_question(known).name if known.questions else USUAL_NAME
+    _name_questions(dataset, known, usual)
+    by_question = choices_by_question(dataset, choices)
+    for each in () if dataset.is_export else dataset.questions:
+        _fit_answers(each, known.find(each.question), by_question[each.question])
+    if corpus.head:
+        return _with_new_questions(corpus, dataset, by_question)
+    proposed = known if known.questions else proposed_rule(dataset)
+    try:
+        return FileRule(first_rule(proposed, by_question))
+    except BadFile:
+        if is_final:
+            raise
+        kinds = (
+            replace(each, kind=by_question.get(each.name, each).kind or each.kind)
+            for each in proposed.questions
+        )
+        return FileRule(replace(proposed, questions=tuple(kinds)))
