@@ -139,5 +139,6 @@ class AnswerReader(CellReader):
         return earlier._replace(
             labels=labels,
             reference=earlier.reference or later.reference,
+            path=earlier.path or later.path,
             unlabelled=tuple(sorted({*earlier.unlabelled, *later.unlabelled}.difference(by_coder))),
         )

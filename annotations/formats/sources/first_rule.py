@@ -7,8 +7,9 @@ from typing import Any
 
 from annotations.codebook.codebook import Codebook
 from annotations.codebook.drafts import codebook_from_draft, question_draft
-from annotations.codebook.question import ONE, SCALE, USUAL_NAME, Label, Question, Retired, names_in
+from annotations.codebook.question import ONE, SCALE, USUAL_NAME, Label, Question, names_in
 from annotations.formats.dataset import Dataset, Predictions
+from annotations.formats.export.settings import exported_rule
 from annotations.formats.sources.label_names import in_natural_order, label_key, propose_target
 from annotations.problems import BadFile, Problem, gettext_noop, refusal
 
@@ -69,21 +70,7 @@ def proposed_rule(dataset: Dataset) -> Codebook:
     if settings is None:
         proposed = (_proposed_question(each, dataset.predictions) for each in dataset.questions)
         return Codebook(tuple(replace(question, key=key) for key, question in enumerate(proposed)))
-    draft = settings.rule or {
-        "labels": [{"name": name} for name in settings.labels],
-        "target": settings.target,
-    }
-    codebook = codebook_from_draft(draft, file=dataset.files[0].name)
-    dropped = {
-        (codebook.find(each.question) or codebook.questions[0]).key: each.settings.to_recode
-        for each in dataset.questions
-        if each.settings
-    }
-    questions = (
-        replace(each, retired={name: Retired(name, None) for name in dropped.get(each.key, ())})
-        for each in codebook.questions
-    )
-    return replace(codebook, questions=tuple(questions))
+    return exported_rule(settings, dataset.files[0].name)
 
 
 def _ordered_by_alphabet(names: list[str]) -> bool:

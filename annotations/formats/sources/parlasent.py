@@ -10,8 +10,8 @@ from pathlib import Path
 from annotations.formats.dataset import Dataset, Record, SourceFile
 from annotations.formats.shipped import DATA_DIR
 from annotations.formats.sources import splits
+from annotations.formats.sources.cells import VALUE_MISSING
 from annotations.formats.sources.columns import column_key
-from annotations.formats.sources.records import VALUE_MISSING
 from annotations.formats.tables.table import Table, open_table
 from annotations.formats.tables.text import source_file
 from annotations.problems import BadFile, Problem, gettext_noop, refusal

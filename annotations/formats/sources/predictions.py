@@ -7,8 +7,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from annotations import limits
+from annotations.codebook.question import names_in, written_answer
 from annotations.formats.dataset import Predictions
 from annotations.formats.sources.columns import column_key
+from annotations.formats.sources.label_lists import is_list, items_in
 from annotations.formats.sources.label_names import missing_keys
 from annotations.formats.sources.records import (
     ROUNDED_TO_ONE,
@@ -28,7 +30,13 @@ _is_number = re.compile(r"[-+]?(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)(?:[eE][-+]?[
 
 
 def read_predictions(
-    path: Path, *, name: str, model: str, encoding: str | None = None, named_labels: Sequence[str] = ()
+    path: Path,
+    *,
+    name: str,
+    model: str,
+    encoding: str | None = None,
+    named_labels: Sequence[str] = (),
+    question: str = "",
 ) -> Predictions:
     """`named_labels` are the rule's labels and groups. Among them, a word like “NA” is a prediction."""
     with open_table(path, name=name, encoding=encoding) as table:
@@ -56,9 +64,11 @@ def read_predictions(
             if is_score:
                 rows.append((record_id, read_score(table, value, line, value_column), line))
                 continue
-            if len(value) > limits.MOST_NAME_LENGTH:
+            if is_list(value) and (items := items_in(value)) is not None:
+                value = written_answer(items)
+            if any(len(part) > limits.MOST_NAME_LENGTH for part in names_in(value)):
                 raise limits.past_limit(limits.NAME_TOO_LONG, limits.MOST_NAME_LENGTH, name, line)
-            names.add(value)
+            names.update(names_in(value))
             if len(names) > limits.MOST_LABELS:
                 raise limits.past_limit(limits.TOO_MANY_LABELS, limits.MOST_LABELS, name, line)
             rows.append((record_id, sys.intern(value), line))
@@ -68,7 +78,8 @@ def read_predictions(
         raise refusal(empty, name, column=table.header[value_column]) if lines else refusal(NO_ROWS, name)
     if were_saved_as_floats(table, lines):
         rows = [(record_id.removesuffix(".0"), value, line) for record_id, value, line in rows]
-    return Predictions(model, "score" if is_score else "name", rows, [source_file(path, name)], table.notes)
+    files = [source_file(path, name)]
+    return Predictions(model, "score" if is_score else "name", rows, files, table.notes, question)
 
 
 def read_score(table: Table, value: str, line: int, column: int) -> float:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import orjson
@@ -19,7 +19,7 @@ from annotations.problems import gettext_noop as _
 from annotations.queries.importing.answers import Answers, Change, Labelling
 from annotations.queries.importing.known_sentences import adopt_known_ids
 from annotations.queries.reading import question_in
-from annotations.queries.recount import recount
+from annotations.queries.recount import Recounted, recount
 
 RECORDS_PER_STEP = 4000
 SILENT = Record("", "")
@@ -93,6 +93,11 @@ class Additions:
             or not set(record.context) <= set(unpack_context(stored.context))
         )
 
+    def _recount(self, ids: list[int], question: Question) -> dict[int, Recounted]:
+        if ids and question.key not in self.corpus.rule.codebook.by_key:  # only proposed, so it has no past
+            question = replace(question, parent=None, since=1)
+        return recount(self.corpus, ids, question)
+
     def _plan(self, span: slice) -> Addition:
         records = self.dataset.records[span]
         stored = self._stored(records)
@@ -110,7 +115,7 @@ class Additions:
             part = addition.parts[key] = Part(list(map(answers.for_new, (rows[at] for at in new), parents)))
             for labelling, size in Counter(part.labellings).items():
                 self.counts.update({name: count * size for name, count in labelling.counts.items()})
-            recounted = recount(self.corpus, [row.id for row in known.values()], answers.question)
+            recounted = self._recount([row.id for row in known.values()], answers.question)
             changes[key] = {}
             for at, row in known.items():
                 before = recounted[row.id]

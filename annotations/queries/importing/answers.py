@@ -137,7 +137,8 @@ class Answers:
                 codings[coder] = self._coding(coder, name)
                 change.given.append(codings[coder])
                 is_answer = codings[coder].key != NOT_ASKED
-                change.counted += ["coder_labels", f"labels_{effect}"] if is_answer else ["labels_ruled_out"]
+                ruled_out = ["labels_ruled_out", *(["labels_removed"] if key else [])]
+                change.counted += ["coder_labels", f"labels_{effect}"] if is_answer else ruled_out
         for coder in sorted(stored.codings.keys() - given.keys() - stored.coders_here):
             if coder in self._coder_columns or coder in unlabelled:
                 del codings[coder]

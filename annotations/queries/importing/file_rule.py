@@ -1,4 +1,4 @@
-"""The coding rule that a file is read under: a new corpus's first, or a corpus's own with any new questions."""
+"""The coding rule that a file is read under: a new corpus's first, or its own with any new questions."""
 
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -85,6 +85,10 @@ def rule_for(
     else:
         known = given or (proposed_rule(dataset) if dataset.settings else Codebook(()))
         usual = routed_question(known).name if known.questions else USUAL_NAME
+    if dataset.settings and not dataset.others:  # it may be from before the corpus had further questions
+        first = known.by_key[0]
+        dataset.name_in_tool = proposed_rule(dataset).questions[0].name
+        usual = first.name if first in known.questions else usual
     _name_questions(dataset, known, usual)
     by_question = choices_by_question(dataset, choices)
     for each in () if dataset.is_export else dataset.questions:
