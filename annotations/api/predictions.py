@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from annotations.actions.classifiers.predictions import import_predictions
 from annotations.api.base import Bearer, Slug, actor_of
 from annotations.formats.sources.predictions import read_predictions
-from annotations.models import ModelVersion, Role
+from annotations.models import Corpus, ModelVersion, Role
 from annotations.permissions import READERS
 from annotations.queries.importing.spellings import predicted_names
 from annotations.refusals import Invalid
@@ -36,19 +36,21 @@ BODY = {"content": {"application/json": {"schema": ROWS}, "text/csv": {"schema":
 class ModelOut(BaseModel):
     name: str
     version: int
+    question: str
     kind: ModelVersion.Kind
     entry: int
 
 
-def _described(model: ModelVersion) -> dict[str, Any]:
-    return {name: getattr(model, name) for name in ModelOut.model_fields}
+def _described(corpus: Corpus, model: ModelVersion) -> dict[str, Any]:
+    question = corpus.rule.codebook.by_key[model.question]
+    return {name: getattr(model, name) for name in ModelOut.model_fields} | {"question": question.name}
 
 
 @router.get("models", auth=Bearer(*READERS), response=list[ModelOut])
 def list_models(request: HttpRequest, corpus: Slug) -> Any:
     """Every version of every model. `sentences?model=NAME` gives a model’s predictions."""
     return [
-        _described(model)
+        _described(actor_of(request).corpus, model)
         for model in ModelVersion.objects.filter(corpus=actor_of(request).corpus).order_by("id")
     ]
 
@@ -59,8 +61,11 @@ def list_models(request: HttpRequest, corpus: Slug) -> Any:
     response={201: ModelOut, 200: ModelOut},
     openapi_extra={"requestBody": BODY},
 )
-def add_predictions(request: HttpRequest, corpus: Slug, model: str) -> Any:
-    """Import a model’s scores or labels as its next version. 200 means that it had these already."""
+def add_predictions(request: HttpRequest, corpus: Slug, model: str, question: str = "") -> Any:
+    """Import a model’s scores or labels as its next version. 200 means that it had these already.
+
+    `question` defaults to the one that the policy routes on, or the first.
+    """
     if request.content_type not in SUFFIXES:
         raise Invalid("Send the predictions as application/json or text/csv.")
     # Through a file, so that the body is read and limited exactly as an uploaded one is.
@@ -69,7 +74,11 @@ def add_predictions(request: HttpRequest, corpus: Slug, model: str) -> Any:
         with path.open("wb") as file:
             copyfileobj(request, file)
         predictions = read_predictions(
-            path, name=path.name, model=model, named_labels=predicted_names(actor_of(request).corpus)
+            path,
+            name=path.name,
+            model=model,
+            question=question,
+            named_labels=predicted_names(actor_of(request).corpus),
         )
     imported = import_predictions(actor_of(request), predictions)
-    return Status(201 if imported.entry else 200, _described(imported.model))
+    return Status(201 if imported.entry else 200, _described(actor_of(request).corpus, imported.model))

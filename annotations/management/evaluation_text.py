@@ -20,16 +20,17 @@ def measure_lines(evaluation: Evaluation) -> list[str]:
 
 def lock_lines(test: LockedTest) -> list[str]:
     lock = test.lock
+    threshold = f"threshold {number(lock.threshold)} and " if test.has_table else ""
     lines = [
         f"Test result of the model {lock.model.full_name}, locked at entry {lock.entry} "
-        f"with threshold {number(lock.threshold)} and rule {lock.rule_version}:",
-        _cells(test.then.table),
+        f"with {threshold}rule {lock.rule_version}:",
+        *([_cells(test.then.table)] if test.has_table else []),
         *(f"{MEASURE_NAMES[name]}: {_figure(then)}" for name, then, _now in test.measures),
     ]
     if test.moved:
         lines += [
-            "The same predictions and threshold, after later changes:",
-            _cells(test.now.confusion.table),
+            f"The same predictions{' and threshold' if test.has_table else ''}, after later changes:",
+            *([_cells(test.now.confusion.table)] if test.has_table else []),
             *measure_lines(test.now),
         ]
     return lines

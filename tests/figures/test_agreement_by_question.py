@@ -79,3 +79,11 @@ def test_batches_are_compared_label_by_label(desk):
     assert (shift.gaps["labels"].gap.value, shift.grown_labels) == (1, ["price"])
     assert "MASI" in words(page) and "Sent to review" not in words(page)
     assert_counts_open_as_many_sentences(desk, "batch_shift", question="about")
+
+
+def test_two_labels_have_one_alpha_with_one_interval(db):
+    pairs = ["Negative Negative", "Positive Positive", "Negative Positive"] * 3
+    desk = Desk.with_small_corpus([record(str(n), pair) for n, pair in enumerate(pairs)])
+    labels = json.loads(command("agreement", desk.slug, "--json"))["labels"]
+    for name in ("Negative", "Positive"):
+        assert labels["by_label"][name]["intervals"]["alpha"] == labels["intervals"]["alpha"]

@@ -11,20 +11,28 @@ from annotations.permissions import Actor
 from annotations.queries.audit.entries import entries_of
 from annotations.queries.classifiers.evaluation import evaluate
 from annotations.queries.classifiers.evaluation_locks import locks_of
-from annotations.queries.reading import reading_of
+from annotations.queries.reading import USUAL_THRESHOLD, reading_of
 from annotations.refusals import Conflict, Invalid
 from annotations.stats.confusion import CELLS
 
 
 @action(Role.ADMIN)
-def lock_evaluation(actor: Actor, *, model: str, threshold: float, reason: str) -> Entry:
-    """Records the test result of one version at this threshold, under the rule in force."""
+def lock_evaluation(
+    actor: Actor, *, model: str, reason: str, threshold: float | None = None, question: str = ""
+) -> Entry:
+    """Records the test result of one version under the rule in force. Only scores need a threshold."""
     refuse_if_out_of_date(actor)
-    reading = reading_of(actor.corpus).varied(model=model, threshold=threshold)
+    asked = reading_of(actor.corpus, question=question)
+    reading = asked.varied(model=model, threshold=USUAL_THRESHOLD if threshold is None else threshold)
     version = reading.model
     if not model or version is None:
         raise Invalid(_("Name the model whose evaluation you lock."))
-    reason = clean_text(reason, if_missing=_("A lock needs a reason: say how the threshold was chosen."))
+    if question and version.question != asked.question.key:
+        message = _("%(model)s predicts another question: “%(name)s”.")
+        raise Invalid(message % {"model": version.full_name, "name": reading.question.name})
+    if threshold is None and reading.model_gives_scores:
+        raise Invalid(_("This model gives scores, so its lock needs a threshold."))
+    reason = clean_text(reason, if_missing=_("A lock needs a reason: say how the model was chosen."))
     locks = locks_of(reading)
     for earlier in locks.filter(model=version):
         message = _("%(model)s was locked at entry %(entry)s, and a test result is recorded only once.")
@@ -33,20 +41,20 @@ def lock_evaluation(actor: Actor, *, model: str, threshold: float, reason: str) 
             list(entries_of(actor.corpus).filter(number=earlier.entry or 0)),
         )
     evaluation = evaluate(replace(reading, opens_test=True), "test")
-    if not evaluation.confusion.table.total:
+    if not evaluation.has_figures:
         raise Invalid(
-            _("There is nothing to lock: no test sentence has both a reference and this model’s score.")
+            _("There is nothing to lock: no test sentence has both a reference and this model’s prediction.")
         )
 
     test_content = version.predictions_batch.options["test_content"]
     twin = locks.filter(model__predictions_batch__options__test_content=test_content).first()
     lock = EvaluationLock(
         model=version,
-        threshold=abs(float(threshold)),  # -0.0 would not come back from SQLite as it was sealed
+        threshold=abs(float(reading.threshold)),  # -0.0 would not come back from SQLite as it was sealed
         rule_version=reading.rule.version,
         result={
             "table": dict(zip(CELLS, evaluation.confusion.table.cells, strict=True)),
-            "excluded": evaluation.confusion.excluded,
+            "excluded": evaluation.excluded,
             "measures": evaluation.measures,
             "target": sorted(reading.target),
             "votes": sorted(reading.votes),
@@ -55,5 +63,11 @@ def lock_evaluation(actor: Actor, *, model: str, threshold: float, reason: str) 
     )
     details = {"threshold": lock.threshold, **lock.result}
     return trail.append(
-        actor, Action.EVALUATION_LOCKED, new=version.full_name, reason=reason, details=details, rows=[lock]
+        actor,
+        Action.EVALUATION_LOCKED,
+        question=reading.question,
+        new=version.full_name,
+        reason=reason,
+        details=details,
+        rows=[lock],
     )

@@ -37,8 +37,14 @@ class ImportedPredictions:
             ModelVersion.Kind.GROUP: _("Model %(model)s, version %(version)s. Groups: %(count)s."),
         }
         lines = [stored[model.kind] % {**facts, "count": counts["predictions"]}]
+        codebook = model.corpus.rule.codebook
+        question = codebook.by_key[model.question]
+        if codebook.has_several:
+            lines[0] += " " + _("Question: %(name)s.") % {"name": question.name}
         if self.not_scored:
-            missing = _("Sentences without a prediction, which stay not scored: %(count)s.")
+            missing = _("Sentences without a prediction: %(count)s.")
+            if question.target:
+                missing = _("Sentences without a prediction, which stay not scored: %(count)s.")
             lines.append(missing % {"count": self.not_scored})
         if counts["test_predictions"]:
             lines.append(_("Its figures on the test split are withheld until an admin locks the evaluation."))
@@ -82,7 +88,7 @@ def import_predictions(
     }
     with staged_batch(actor, progress) as batch:
         versions = ModelVersion.objects.filter(corpus=actor.corpus, name=name)
-        latest = versions.order_by("version").last()
+        latest = versions.filter(question=question.key).order_by("version").last()
         if latest and latest.predictions_batch.options["content"] == options["content"]:
             return ImportedPredictions(latest)
         seal = _stage(actor, batch, matched.rows, progress)

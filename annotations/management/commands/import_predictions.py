@@ -18,6 +18,9 @@ class Command(base.Command):
         )
         parser.add_argument("--corpus", required=True)
         parser.add_argument("--model", required=True, help="changed predictions make its next version")
+        parser.add_argument(
+            "--question", default="", help="default: the one that the policy routes on, or the first"
+        )
         parser.add_argument("--encoding", help="such as cp1250; default: detected")
 
     def handle(
@@ -25,7 +28,12 @@ class Command(base.Command):
     ) -> None:
         actor = actor_in(corpus, None)
         predictions = read_predictions(
-            file, name=file.name, model=model, encoding=encoding, named_labels=predicted_names(actor.corpus)
+            file,
+            name=file.name,
+            model=model,
+            question=options["question"],
+            encoding=encoding,
+            named_labels=predicted_names(actor.corpus),
         )
         result, *notes = import_predictions(actor, predictions, progress=self.progress).describe()
         for note in (*notes, *predictions.notes):

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 from annotations.models import Entry, EvaluationLock, Reference
 from annotations.queries.audit.entries import entries_of
+from annotations.queries.classifiers.evaluation_locks import lock_caveats
 from annotations.queries.corpora.sentences import Selection
-from annotations.queries.figures.confusion import Confusion, confusion_from, of_split
+from annotations.queries.figures.confusion import ALL, Confusion, confusion_from, of_split
 from annotations.queries.figures.sweep import sweep_of
 from annotations.queries.reading import Reading, reading_of
 from annotations.queries.wording import MEASURE_NAMES
@@ -46,6 +47,13 @@ class Evaluation:
         return bool(self.classes.accuracy.denominator if self.classes else self.confusion.table.total)
 
     @property
+    def caveats(self) -> list[str]:
+        reading = self.confusion.reading
+        if reading.target:
+            return self.confusion.caveats
+        return lock_caveats(reading) if self.confusion.split in ("test", ALL) else []
+
+    @property
     def measures(self) -> dict[str, float | None]:
         """The figures that no threshold affects."""
         if self.classes:
@@ -69,6 +77,11 @@ class LockedTest:
     corrections: int
 
     @property
+    def has_table(self) -> bool:
+        """Whether its question had a target, and so a 2×2 table, when it was locked."""
+        return bool(self.lock.result["target"])
+
+    @property
     def measures(self) -> list[tuple[str, float | None, float | None]]:
         """(name, when locked, now)"""
         return [(name, self.lock.result["measures"][name], now) for name, now in self.now.measures.items()]
@@ -80,7 +93,7 @@ class LockedTest:
     @property
     def moved(self) -> bool:
         changed = any(then != now for _name, then, now in self.measures)
-        return changed or self.then.table != self.now.confusion.table
+        return changed or (self.has_table and self.then.table != self.now.confusion.table)
 
 
 def _curves(sweep: "Sweep") -> Curves:

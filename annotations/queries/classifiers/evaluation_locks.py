@@ -11,8 +11,10 @@ from annotations.queries.tallies import tallies
 
 
 def locks_of(reading: Reading) -> QuerySet[EvaluationLock]:
-    """Every model's, up to the reading's entry."""
-    locks = EvaluationLock.objects.filter(corpus=reading.corpus, entry__lte=reading.entry)
+    """Those of every model of the reading's question, up to its entry."""
+    locks = EvaluationLock.objects.filter(
+        corpus=reading.corpus, entry__lte=reading.entry, model__question=reading.question.key
+    )
     return locks.select_related("model").order_by("entry")
 
 
@@ -59,7 +61,7 @@ def lock_caveats(reading: Reading) -> list[str]:
     read_keys = reading.question.read_keys
     as_locked = lock.threshold, read_keys(lock.result["target"]), read_keys(lock.result["votes"])
     votes = reading.votes if lock.model.kind != lock.model.Kind.SCORE else as_locked[2]
-    if (reading.threshold, reading.target, votes) != as_locked:
+    if reading.target and as_locked[1] and (reading.threshold, reading.target, votes) != as_locked:
         message = _(
             "The test was locked at threshold %(threshold)s under rule %(rule)s. A table with another "
             "threshold or other labels is not the locked result: they were chosen after it was open."

@@ -6,12 +6,12 @@ from hashlib import sha256
 
 import orjson
 
-from annotations.codebook.question import Question
+from annotations.codebook.question import Question, names_in, stored_answer
 from annotations.formats.dataset import Predictions
 from annotations.formats.sources.label_names import label_key
 from annotations.models import Corpus, ModelVersion, Sentence
 from annotations.models.database import any_of
-from annotations.problems import Problems
+from annotations.problems import Problems, refusal
 from annotations.problems import gettext_noop as _
 
 IDS_PER_LOOKUP = 20_000
@@ -31,10 +31,34 @@ class Matched:
         return sha256(orjson.dumps([self.kind, list(rows)])).hexdigest()
 
 
+def _stored_answers(
+    predictions: Predictions, question: Question, problems: Problems
+) -> dict[float | str, str]:
+    """For a question that takes several labels, what is stored for each of the file's answers."""
+    keys = {label_key(label.name): label.key for label in question.labels}
+    listed = ", ".join(label.name for label in question.labels)
+    stored: dict[float | str, str] = {}
+    for _record_id, value, line in predictions.rows:
+        if value in stored:
+            continue
+        names = names_in(str(value))
+        if unknown := [name for name in names if label_key(name) not in keys]:
+            message = _(
+                "“%(name)s” is not one of the labels: %(labels)s. Write several as “a | b”, "
+                "and no label as “none of these”."
+            )
+            problems.add(message, line, name=unknown[0], labels=listed)
+        else:
+            stored[value] = stored_answer(keys[label_key(name)] for name in names)
+    return stored
+
+
 def _stored_names(
     predictions: Predictions, question: Question, problems: Problems
 ) -> tuple[str, dict[float | str, str]]:
     """Whether the file holds groups or labels, and what is stored for each of its spellings."""
+    if question.takes_several:
+        return ModelVersion.Kind.LABEL.value, _stored_answers(predictions, question, problems)
     groups = {label_key(group): group for group in question.groups}
     labels = {label_key(label.name): label.key for label in question.labels}
     used = {value: label_key(str(value)) for value in {row[1] for row in predictions.rows}}
@@ -60,6 +84,9 @@ def match_predictions(corpus: Corpus, question: Question, predictions: Predictio
     kind, names = ModelVersion.Kind.SCORE.value, None
     if predictions.kind == "name":
         kind, names = _stored_names(predictions, question, problems)
+    elif not question.target:
+        message = _("A score is for a target, and this question has none. Give a column “label” instead.")
+        raise refusal(message, predictions.files[0].name)
     rows: list[Row] = []
     test_rows: list[Row] = []
     for start in range(0, len(predictions.rows), IDS_PER_LOOKUP):

@@ -127,6 +127,10 @@ class Codings:
 
         labels = self.reading.question.by_key
         found = alpha_by_label(self.patterns, list(labels), self._classes("labels").__getitem__)
+        used = [key for key, each in found.items() if each.n]
+        if len(used) == 2 and not self.reading.question.takes_several:
+            # One against the other is the overall α, which should not get a second interval by chance.
+            found |= {key: replace(found[key], alpha=self.overall.alpha) for key in used}
         return {labels[key]: each for key, each in found.items()}
 
     def between_coders(self, level: str) -> "CoderMatrix[str]":

@@ -79,7 +79,7 @@ def batch_mixes(reading: Reading) -> list[BatchMix]:
             mix.target_count += count * bool(standing.target)
             for part in reading.question.parts_of(standing.reference):
                 mix.chosen[part.name] += count
-        if standing.score is not None:
+        if standing.score is not None and reading.is_routed:
             mix.scores[float(tally.by) / SCORE_STEPS if by_score else standing.score] += count
             mix.sent_count += count * bool(standing.sent)
     return [mix for mix in mixes.values() if mix.sentences]

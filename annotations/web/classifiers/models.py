@@ -1,22 +1,23 @@
-"""The models of a corpus, one model's figures, and the form that locks its test."""
+"""One model's figures, and the form that locks its test."""
 
-from dataclasses import replace
 from typing import Any
 
+from django import forms
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, QueryDict
+from django.http import HttpRequest, HttpResponseBase, QueryDict
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from annotations.actions.classifiers.evaluation_locks import lock_evaluation
 from annotations.models import ModelVersion, Role
 from annotations.models.database import snapshot
 from annotations.permissions import READERS, Actor
 from annotations.queries.audit.entries import entries_of
-from annotations.queries.classifiers.evaluation import Evaluation, evaluate, locked_test
+from annotations.queries.classifiers.evaluation import evaluate, locked_test
 from annotations.queries.classifiers.evaluation_locks import locks_of, locks_opened, other_path
 from annotations.queries.figures.confusion import choose_split, splits_in
-from annotations.queries.reading import Reading, reading_of
+from annotations.queries.reading import USUAL_THRESHOLD, Reading, reading_of
 from annotations.queries.rules.versions import models_of
 from annotations.queries.tallies import tallies
 from annotations.refusals import NotFound
@@ -24,27 +25,25 @@ from annotations.web.attempts import Attempt
 from annotations.web.base import READ_WRITE, page, show
 from annotations.web.classifiers.charts import charts_of
 from annotations.web.classifiers.sheets import sheets_of
+from annotations.web.disputes.forms import cleaned
 from annotations.web.figures.csv_tables import csv_table
-from annotations.web.reading_params import reading_from, required_threshold, sentences_url, thresholds_in
-
-# Labels and groups score 0 or 1, so any threshold between the two sends the same sentences.
-THRESHOLD_FOR_CLASSES = 0.5
+from annotations.web.figures.label_table import label_csv
+from annotations.web.reading_params import reading_from, thresholds_in
 
 
-@page(READERS)
-def models(request: HttpRequest, actor: Actor) -> HttpResponse:
-    reading = reading_of(actor.corpus)
-    versions = models_of(reading)
-    locks = {lock.model_id: lock for lock in locks_of(reading)}
-    entries = entries_of(actor.corpus).filter(number__in=versions.values("entry"))
-    imported = {entry.number: entry for entry in entries}
-    context = {
-        "reading": reading,
-        "rows": [(version, imported[version.entry or 0], locks.get(version.pk)) for version in versions],
-        "caveats": [locks_opened(reading), other_path(reading)] if locks else [],
-        "is_admin": actor.has_role(Role.ADMIN),
-    }
-    return show(request, actor, "classifiers/list.html", context)
+class LockForm(forms.Form):
+    threshold = forms.FloatField(label=gettext_lazy("Threshold to lock"), min_value=0, max_value=1)
+    text = forms.CharField(
+        label=gettext_lazy("Reason: how were the model and its threshold chosen?"),
+        widget=forms.Textarea({"rows": 2}),
+        error_messages={"required": gettext_lazy("A lock needs a reason: say how the model was chosen.")},
+    )
+
+    def __init__(self, version: ModelVersion, data: QueryDict | None) -> None:
+        super().__init__(data)
+        if version.kind != version.Kind.SCORE:
+            del self.fields["threshold"]
+            self.fields["text"].label = _("Reason: how was the model chosen?")
 
 
 def _version_in(reading: Reading, model_id: int) -> ModelVersion:
@@ -53,45 +52,16 @@ def _version_in(reading: Reading, model_id: int) -> ModelVersion:
     raise NotFound(_("There is no such model in this corpus."))
 
 
-def _lock(request: HttpRequest, actor: Actor, model_id: int) -> None:
-    version, threshold = _version_in(reading_of(actor.corpus), model_id), required_threshold(request.POST)
-    lock_evaluation(actor, model=version.full_name, threshold=threshold, reason=request.POST.get("text", ""))
-
-
-def _class_rows(evaluation: Evaluation) -> list[tuple[Any, list[tuple[int, str, bool]]]]:
-    """Each reference class with its cells: the count, its sentences, and whether the model was right."""
-    if not evaluation.classes:
-        return []
-    reading, rows = evaluation.confusion.reading, evaluation.classes.rows
-    by = "group" if reading.model and reading.model.kind == ModelVersion.Kind.GROUP else "reference"
-
-    def url(reference: str, predicted: str) -> str:
-        return sentences_url(
-            reading, split=evaluation.confusion.split, predicted=predicted, **{by: reference}
-        )
-
-    return [
-        (
-            row,
-            [
-                (count, url(row.label, column.label) if count else "", column is row)
-                for column, count in zip(rows, row.predicted, strict=True)
-            ],
-        )
-        for row in rows
-    ]
-
-
-def _evaluation_context(actor: Actor, model_id: int, params: QueryDict) -> dict[str, Any]:
+def _evaluation_context(actor: Actor, version: ModelVersion, params: QueryDict) -> dict[str, Any]:
+    params = params.copy()
+    params["model"] = version.full_name
     reading = reading_from(actor.corpus, params)
-    version = _version_in(reading, model_id)
-    reading = replace(reading, model=version)
     counted, counts = tallies(reading.by_votes), version.predictions_batch.counts
     only_test = counts["test_predictions"] == counts["predictions"]
     split = choose_split(counted, params.get("split") or ("test" if only_test else ""))
     lock = locks_of(reading).filter(model=version).first()
     if not thresholds_in(params) and (lock or version.kind != version.Kind.SCORE):
-        reading = reading.varied(threshold=lock.threshold if lock else THRESHOLD_FOR_CLASSES)
+        reading = reading.varied(threshold=lock.threshold if lock else USUAL_THRESHOLD)
     test = locked_test(reading) if split == "test" else None
     as_locked = test is not None and test.now.confusion.reading == reading
     return {
@@ -109,23 +79,32 @@ def _evaluation_context(actor: Actor, model_id: int, params: QueryDict) -> dict[
 
 @page(READERS, READ_WRITE)
 def model(request: HttpRequest, actor: Actor, model_id: int) -> HttpResponseBase:
+    version = _version_in(reading_of(actor.corpus, request.GET.get("as_of")), model_id)
+    form = LockForm(version, request.POST if request.method == "POST" else None)
     with Attempt() as attempt:
-        if request.method == "POST":
-            _lock(request, actor, model_id)
+        if form.is_bound:
+            actor.require(Role.ADMIN)
+            values = cleaned(form)
+            lock_evaluation(
+                actor, model=version.full_name, threshold=values.get("threshold"), reason=values["text"]
+            )
             messages.success(request, _("Evaluation locked."))
             return redirect(f"{request.path}?split=test")
     with snapshot():
-        context = _evaluation_context(actor, model_id, request.GET)
+        context = _evaluation_context(actor, version, request.GET)
         reading, evaluation, test = context["reading"], context["evaluation"], context["test"]
         name = request.GET.get("csv", "")
+        if name == "classes" and evaluation.classes:
+            return label_csv(actor, evaluation.classes, name)
         if name and (sheet := sheets_of(evaluation, test).get(name)):
             source = (reading.model.full_name, context["split"], reading.entry)
             rows = ([*source, *row] for row in sheet[1])
             return csv_table(actor, name, ["model", "split", "entry", *sheet[0]], rows)
         tenths = evaluation.curves.tenths if evaluation.curves else ()
+        form.initial["threshold"] = reading.threshold
         context |= {
             "charts": charts_of(evaluation) if evaluation.has_figures else {},
-            "class_rows": _class_rows(evaluation),
+            "form": form,
             "tenths": [(reading.varied(threshold=point.threshold), point.table) for point in tenths],
             "before_locking": [] if context["lock"] else [locks_opened(reading), other_path(reading)],
             "is_admin": actor.has_role(Role.ADMIN),

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import astuple
 from typing import TYPE_CHECKING, Any
 
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponseBase
 from django.utils.translation import gettext as _
 
@@ -13,7 +14,6 @@ from annotations.queries.reading import reading_of
 from annotations.web.base import page, show
 from annotations.web.figures.csv_tables import asks_for_csv, csv_table, rate_cells, rate_columns
 from annotations.web.figures.params import figure_context
-from annotations.web.paging import page_of
 
 if TYPE_CHECKING:
     from annotations.stats.agreement import PairAgreement
@@ -129,7 +129,7 @@ def agreement(request: HttpRequest, actor: Actor) -> HttpResponseBase:
         "codings": codings,
         **coefficients_of(codings),
         "level": level,
-        "page": page_of(request, coders, MOST_MAPPED_CODERS),
+        "page": Paginator(coders, MOST_MAPPED_CODERS).get_page(request.GET.get("page")),
         "with_reference": bool(reference),
         "by_label": {label: each for label, each in codings.by_label().items() if each.n},
         **_heat_map(codings, level),

@@ -56,14 +56,13 @@ def _charts(shift: BatchShift) -> dict[str, str]:
         ]
         return line_chart(name, series, x=x, y=Axis(_("Sentences up to here"), as_percent))
 
-    return {
+    charts: dict[str, str] = {
         "labels": bar_chart(
             _("Each label’s share of the references, in both batches"),
             labels,
             list(map(rate_series, names, shares)),
             axis=Axis("", as_percent, high=None),
         ),
-        "score": running(_("The scores in both batches"), [mix.scores for mix in pair], Axis(_("Score")), 1),
         "length": running(
             _("The lengths in both batches"),
             [mix.lengths for mix in pair],
@@ -71,6 +70,11 @@ def _charts(shift: BatchShift) -> dict[str, str]:
             longest,
         ),
     }
+    if shift.before.reading.is_routed:
+        charts["score"] = running(
+            _("The scores in both batches"), [mix.scores for mix in pair], Axis(_("Score")), 1
+        )
+    return charts
 
 
 def _distributions(shift: BatchShift) -> Iterator[list[object]]:

@@ -13,15 +13,18 @@ from annotations.queries.corpora.sentences import see_sentence
 from annotations.queries.reading import reading_of
 from annotations.queries.spot_checks.items import (
     labels_on,
+    of_first_question,
     sentences_of,
     spot_questions,
     to_code,
     to_reconcile,
 )
 from annotations.queries.spot_checks.undo import last_spot_label, undoable_spot_reconciliation
+from annotations.templatetags.prigovor import answer_name
 from annotations.web.attempts import Attempt
 from annotations.web.base import READ_WRITE, WRITE, page, show
 from annotations.web.coding.coding_page import CodingQueue, coding_page
+from annotations.web.disputes.forms import ReconciliationForm, cleaned, form_on_page, step_of
 from annotations.web.sentence_queues import SentenceQueue
 
 # Neither its title nor its address says "spot check", which would tell coders that these were not sent.
@@ -60,31 +63,38 @@ def spot_reconciliation(request: HttpRequest, actor: Actor) -> HttpResponse:
 
 @page((Role.ADJUDICATOR,), READ_WRITE)
 def spot_reconcile(request: HttpRequest, actor: Actor, sentence_id: int) -> HttpResponse:
-    form = request.POST
+    step = step_of(request)
+    items = of_first_question(to_reconcile(actor, sentence=sentence_id))
+    reading = reading_of(actor.corpus, question=items[0].question.key if items else None)
+    form = form_on_page(ReconciliationForm, request, sent=step["step"] != "undo", question=reading.question)
+    form.fields["label"].label = _("The label for the spot check. It changes no reference.")
     with Attempt() as attempt:
-        if form.get("step") == "undo":
+        if step["step"] == "undo":
             return DISPUTED.take_back(request, actor, sentence_id)
-        if request.method == "POST":
+        if form.is_bound:
+            values = cleaned(form)
             entry = spot_coding.reconcile_spot_sentence(
-                actor, sentence_id=sentence_id, label=form.get("label", ""), reason=form.get("text", "")
+                actor,
+                sentence_id=sentence_id,
+                question=step["question"],
+                label=values["label"],
+                reason=values["text"],
             )
-            messages.success(request, f"{entry.title}: {entry.new_value}.")
+            messages.success(request, f"{entry.title}: {answer_name(entry.new_value)}.")
             return DISPUTED.go_to_next(request, actor)
     with snapshot():
-        reading, waiting = reading_of(actor.corpus), to_reconcile(actor)
-        seen = see_sentence(reading, id=sentence_id)
-        items = [item for item in waiting if item.sentence_id == sentence_id]
-        stale = reading.question.needs_recoding
+        seen, stale = see_sentence(reading, id=sentence_id), reading.question.needs_recoding
         context = {
             "reading": reading,
             # Without its votes, score and reference, which the spot check is there to test.
-            "seen": {"id": seen.id, "record_id": seen.record_id, "text": seen.text},
+            "seen": {name: getattr(seen, name) for name in ("id", "record_id", "text", "context")},
+            "form": form,
             "codings": [
                 (coding, entry, stale(coding.key, coding.rule_version))
                 for coding, entry in labels_on(actor.corpus, items)
             ],
             "why_not": not items and _("No open spot check has this sentence waiting for reconciliation."),
-            "left": sentences_of(waiting),
+            "left": sentences_of(to_reconcile(actor)),
             "undo": DISPUTED.undo_offer(actor),
         }
         return show(request, actor, "spot_checks/reconcile.html", context, refusal=attempt.refusal)
