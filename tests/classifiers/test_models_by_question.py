@@ -71,7 +71,8 @@ def test_multi_select_predictions_are_scored_label_by_label(desk, predict):
             "class_accuracy": accuracy_score(true, predicted),
         }
     )
-    desk.url = lambda page, url=desk.url("model", ModelVersion.objects.get().pk): url
+    url = desk.url("model", ModelVersion.objects.get().pk)
+    desk.url = lambda page: url
     assert_counts_open_as_many_sentences(desk, "model")
 
 
