@@ -67,7 +67,6 @@ def spot_reconcile(request: HttpRequest, actor: Actor, sentence_id: int) -> Http
     items = of_first_question(to_reconcile(actor, sentence=sentence_id))
     reading = reading_of(actor.corpus, question=items[0].question.key if items else None)
     form = form_on_page(ReconciliationForm, request, sent=step["step"] != "undo", question=reading.question)
-    form.fields["label"].label = _("The label for the spot check. It changes no reference.")
     with Attempt() as attempt:
         if step["step"] == "undo":
             return DISPUTED.take_back(request, actor, sentence_id)
