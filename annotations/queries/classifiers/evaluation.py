@@ -1,19 +1,17 @@
 """How a model's output compares with the references, now and when its test was locked."""
 
-from collections import Counter
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from annotations.models import Entry, EvaluationLock, Reference
 from annotations.queries.audit.entries import entries_of
-from annotations.queries.classifiers.evaluation_locks import lock_caveats
-from annotations.queries.corpora.sentences import Selection
-from annotations.queries.figures.confusion import ALL, Confusion, confusion_from, of_split
+from annotations.queries.figures.confusion import Confusion, confusion, confusion_from
+from annotations.queries.figures.label_table import LabelTable, label_table
+from annotations.queries.figures.raters import MODEL
 from annotations.queries.figures.sweep import sweep_of
 from annotations.queries.reading import Reading, reading_of
 from annotations.queries.wording import MEASURE_NAMES
 from annotations.stats.confusion import Table
-from annotations.stats.multiclass import ClassTable, class_table
 
 if TYPE_CHECKING:
     from annotations.stats.thresholds import Calibration, CalibrationBin, Curve, Point, Sweep
@@ -39,25 +37,30 @@ class Evaluation:
 
     confusion: Confusion
     curves: Curves | None = None
-    classes: ClassTable[str] | None = None
-    unplaced: int = 0  # predictions that name no one class of the current rule
+    classes: LabelTable | None = None
 
     @property
     def has_figures(self) -> bool:
-        return bool(self.classes.accuracy.denominator if self.classes else self.confusion.table.total)
+        return bool(self.classes.total if self.classes else self.confusion.table.total)
+
+    @property
+    def excluded(self) -> int:
+        """From the 2×2 table where there is one, else from the table of classes."""
+        if self.classes and not self.confusion.reading.target:
+            return self.classes.excluded_by.total()
+        return self.confusion.excluded
 
     @property
     def caveats(self) -> list[str]:
-        reading = self.confusion.reading
-        if reading.target:
-            return self.confusion.caveats
-        return lock_caveats(reading) if self.confusion.split in ("test", ALL) else []
+        if self.classes and not self.confusion.reading.target:
+            return self.classes.caveats
+        return self.confusion.caveats
 
     @property
     def measures(self) -> dict[str, float | None]:
         """The figures that no threshold affects."""
         if self.classes:
-            return {"macro_f1": self.classes.macro_f1.value, "class_accuracy": self.classes.accuracy.value}
+            return {"macro_f1": self.classes.macro_f1, "class_accuracy": self.classes.accuracy.value}
         assert self.curves
         return {
             "auc": self.curves.roc.area.value,
@@ -111,21 +114,10 @@ def _curves(sweep: "Sweep") -> Curves:
 def evaluate(reading: Reading, split: str) -> Evaluation:
     assert reading.model
     if reading.model_gives_scores:
-        sweep, confusion = sweep_of(reading, split)
-        return Evaluation(confusion, curves=_curves(sweep))
+        sweep, at_threshold = sweep_of(reading, split)
+        return Evaluation(at_threshold, curves=_curves(sweep))
 
-    selection = Selection(reading, where=of_split(split))
-    confusion = confusion_from(reading, selection.tallies, split)
-    counts: Counter[tuple[str, str]] = Counter()
-    unplaced = 0
-    for tally in selection.tallies:
-        if tally.standing.reference and isinstance(tally.predicted, str):
-            if predicted := reading.predicted_class(tally.predicted):
-                counts[reading.class_of(tally.standing.reference), predicted] += tally.sentences
-            else:
-                unplaced += tally.sentences
-    classes = list(dict.fromkeys(map(reading.class_of, reading.question.labels)))
-    return Evaluation(confusion, classes=class_table(counts, classes), unplaced=unplaced)
+    return Evaluation(confusion(reading, split), classes=label_table(reading, MODEL, split))
 
 
 def locked_test(reading: Reading) -> LockedTest | None:

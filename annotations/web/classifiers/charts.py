@@ -3,8 +3,8 @@
 from django.utils.translation import gettext as _
 
 from annotations.queries.classifiers.evaluation import Curves, Evaluation
+from annotations.queries.figures.label_table import LabelTable
 from annotations.stats.confusion import Table
-from annotations.stats.multiclass import ClassTable
 from annotations.web.figures.charts import Axis, Series, as_percent, bar_chart, line_chart
 from annotations.web.figures.parts import rate_series
 
@@ -51,14 +51,14 @@ def _score_charts(curves: Curves, table: Table) -> dict[str, str]:
     return charts
 
 
-def _class_charts(classes: ClassTable[str]) -> dict[str, str]:
+def _class_charts(classes: LabelTable) -> dict[str, str]:
     if len(classes.rows) > MOST_CLASSES_CHARTED:
         return {}
     series = [
         rate_series(_("Precision"), [row.precision for row in classes.rows]),
         rate_series(_("Recall"), [row.recall for row in classes.rows]),
     ]
-    names = [row.label for row in classes.rows]
+    names = [row.name for row in classes.rows]
     return {
         "classes": bar_chart(_("Precision and recall by class"), names, series, axis=Axis("", as_percent))
     }
