@@ -31,6 +31,7 @@ def route_on(desk, question, vote):
         votes=[vote],
         threshold=0.5,
         min_coders=2,
+        model="",
         purpose="Triage.",
         reason="Needed.",
     )
@@ -99,5 +100,5 @@ def test_a_bad_size_keeps_the_form_with_its_error(desk):
     page = desk.client("admin").post(
         desk.url("spot_checks"), {"size": 0, "coders": 2, "seed": 7, "text": "Weekly"}
     )
-    assert (page.status_code, list(page.context["form"].errors)) == (400, ["size"])
+    assert (page.status_code, list(page.context["form"].errors)) == (422, ["size"])
     assert "Weekly" in page.text

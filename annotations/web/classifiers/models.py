@@ -27,7 +27,6 @@ from annotations.web.classifiers.charts import charts_of
 from annotations.web.classifiers.sheets import sheets_of
 from annotations.web.disputes.forms import cleaned
 from annotations.web.figures.csv_tables import csv_table
-from annotations.web.figures.label_table import label_csv
 from annotations.web.reading_params import reading_from, thresholds_in
 
 
@@ -94,12 +93,10 @@ def model(request: HttpRequest, actor: Actor, model_id: int) -> HttpResponseBase
         context = _evaluation_context(actor, version, request.GET)
         reading, evaluation, test = context["reading"], context["evaluation"], context["test"]
         name = request.GET.get("csv", "")
-        if name == "classes" and evaluation.classes:
-            return label_csv(actor, evaluation.classes, name)
         if name and (sheet := sheets_of(evaluation, test).get(name)):
             source = (reading.model.full_name, context["split"], reading.entry)
             rows = ([*source, *row] for row in sheet[1])
-            return csv_table(actor, name, ["model", "split", "entry", *sheet[0]], rows)
+            return csv_table(actor, name, ["model", "split", "entry", *sheet[0]], rows, reading)
         tenths = evaluation.curves.tenths if evaluation.curves else ()
         form.initial["threshold"] = reading.threshold
         context |= {

@@ -29,6 +29,24 @@ def sheets_of(evaluation: Evaluation, test: LockedTest | None) -> dict[str, Shee
             ["score_from", "score_to", "mean_score", *rate_columns("targets")],
             ([b.low, b.high, b.mean_score, *rate_cells(b.observed)] for b in curves.calibration.bins),
         )
+    if classes := evaluation.classes:
+        several = classes.reading.question.takes_several
+        columns = classes.columns if several else classes.classes
+        headings = (
+            ["label", *columns] if several else ["reference", *(f"predicted {name}" for name in columns)]
+        )
+        sheets["classes"] = (
+            [*headings, *rate_columns("precision", "recall"), "f1"],
+            (
+                [
+                    r.name,
+                    *(classes.cells[r.name, each] for each in columns),
+                    *rate_cells(r.precision, r.recall),
+                    r.f1,
+                ]
+                for r in classes.rows
+            ),
+        )
     if test:
         names, then, now = zip(*test.measures, strict=True)
         rows = [

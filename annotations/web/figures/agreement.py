@@ -78,7 +78,9 @@ def _csv(request: HttpRequest, actor: Actor, codings: Codings, level: str) -> Ht
     if asks_for_csv(request, "coder-pairs"):
         pairs = sorted(codings.between_coders(level).pairs.items())
         rows = [[level, *coders, *_pair_cells(pair)] for coders, pair in pairs]
-        return csv_table(actor, "coder-pairs", ["level", "coder", "other_coder", *PAIR_COLUMNS], rows)
+        return csv_table(
+            actor, "coder-pairs", ["level", "coder", "other_coder", *PAIR_COLUMNS], rows, codings.reading
+        )
     if asks_for_csv(request, "coders"):
         compared = {
             "other_coders": codings.against_others(level),
@@ -89,14 +91,14 @@ def _csv(request: HttpRequest, actor: Actor, codings: Codings, level: str) -> Ht
             for against, pairs_by_coder in compared.items()
             for coder, pair in pairs_by_coder.items()
         ]
-        return csv_table(actor, "coders", ["level", "coder", "against", *PAIR_COLUMNS], rows)
+        return csv_table(actor, "coders", ["level", "coder", "against", *PAIR_COLUMNS], rows, codings.reading)
     if asks_for_csv(request, "labels"):
         rows = [
             [label.name, each.n, each.unanimous, *astuple(each.alpha)]
             for label, each in codings.by_label().items()
         ]
         header = ["label", "n", "unanimous", "alpha", "low", "high", "undefined_because"]
-        return csv_table(actor, "labels", header, rows)
+        return csv_table(actor, "labels", header, rows, codings.reading)
     if asks_for_csv(request, "agreement"):
         results = {each: codings.agreement(each) for each in codings.levels}
         rows = [
@@ -104,7 +106,7 @@ def _csv(request: HttpRequest, actor: Actor, codings: Codings, level: str) -> Ht
             for each, result in results.items()
             for name, figure in figures_in(result).items()
         ]
-        return csv_table(actor, "agreement", ["level", *FIGURE_COLUMNS], rows)
+        return csv_table(actor, "agreement", ["level", *FIGURE_COLUMNS], rows, codings.reading)
     if asks_for_csv(request, "questions"):
         rows = [
             [each.reading.question.name, name, each.overall.n, *astuple(getattr(each.overall, name))]

@@ -105,7 +105,7 @@ def batch_shift(request: HttpRequest, actor: Actor) -> HttpResponseBase:
             for mix, agreement in batches
         )
         masi = ["masi_alpha"] if reading.question.takes_several else []
-        return csv_table(actor, "batches", [*BATCH_COLUMNS, *masi], rows)
+        return csv_table(actor, "batches", [*BATCH_COLUMNS, *masi], rows, reading)
     context: dict[str, Any] = {"reading": reading, "batches": batches}
     if len(mixes) > 1:
         shift = BatchShift(
@@ -113,7 +113,7 @@ def batch_shift(request: HttpRequest, actor: Actor) -> HttpResponseBase:
         )
         if asks_for_csv(request, "shift"):
             return csv_table(
-                actor, "shift", ["entry", "measure", "value", "sentences"], _distributions(shift)
+                actor, "shift", ["entry", "measure", "value", "sentences"], _distributions(shift), reading
             )
         context |= {"shift": shift, "charts": _charts(shift)}
     return show(request, actor, "figures/monitoring/shift.html", context)

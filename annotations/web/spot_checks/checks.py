@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django_tables2 import Column
@@ -25,6 +26,7 @@ from annotations.web.attempts import Attempt
 from annotations.web.base import READ_WRITE, download, go, page, show, whole_number
 from annotations.web.disputes.forms import cleaned
 from annotations.web.figures.params import no_target
+from annotations.web.reading_params import params_of
 from annotations.web.spot_checks.coding import DISPUTED
 from annotations.web.spot_checks.forms import CloseForm, DrawForm
 from annotations.web.tables import Listing, Presorted
@@ -75,6 +77,15 @@ class ItemRows:
     def __getitem__(self, part: slice) -> list[dict[str, object]]:
         sentences = see_sentences(self.reading, [item.sentence_id for item in self.items[part]])
         return [{"item": item, "seen": seen} for item, seen in zip(self.items[part], sentences, strict=True)]
+
+
+def _listed(request: HttpRequest, spot: SpotResult, items: list[Item]) -> dict[str, object]:
+    """For spot_checks/rows.html. `query` opens a sentence at the spot check's question."""
+    params = urlencode(params_of(spot.reading))
+    return {
+        "table": ItemTable(request, Presorted(ItemRows(spot.reading, items))),
+        "query": params and f"?{params}",
+    }
 
 
 def _work_for(actor: Actor) -> dict[str, object]:
@@ -132,7 +143,7 @@ def spot_check(request: HttpRequest, actor: Actor, number: int) -> HttpResponse:
         context = {
             "reading": spot.reading,
             "spot": spot,
-            "table": ItemTable(request, Presorted(ItemRows(spot.reading, found))),
+            **_listed(request, spot, found),
             "form": form,
             "may_close": actor.has_role(Role.ADMIN) and not spot.is_closed,
             **_work_for(actor),
@@ -150,7 +161,7 @@ def spot_sentences(request: HttpRequest, actor: Actor, number: int) -> HttpRespo
         "spot": spot,
         "shown": shown if shown in SHOWN else "",
         "stratum": next((row.name for position, row in enumerate(spot.strata) if position == stratum), ""),
-        "table": ItemTable(request, Presorted(ItemRows(spot.reading, items))),
+        **_listed(request, spot, items),
     }
     return show(request, actor, "spot_checks/sentences.html", context)
 
