@@ -70,7 +70,9 @@ def test_a_later_rule_that_dissolves_a_predicted_group_leaves_the_locked_result_
     lock(desk)
     revise(desk, edit={"P_Neutral": {"group": "Positive"}})
     client = desk.client("reviewer")
-    assert "dissolved the predicted label or group: 1." in body(client.get(url))
+    # Of the four predictions on validation, Neutral names labels of two groups.
+    classes = client.get(url).context["evaluation"].classes
+    assert (classes.total, classes.excluded_by["no_answer"]) == (3, 4)
     sheet = body(client.get(url, {"split": "test", "csv": "locked"}))
     results = [
         (row["rule_version"], row["fn"], row["macro_f1"]) for row in csv.DictReader(io.StringIO(sheet))
