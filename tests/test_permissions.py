@@ -44,6 +44,7 @@ RULES = {
     "its starter": "job upload_preview",
     "coder reviewer adjudicator auditor admin": "overview rules rule rule_file compare_rules api:list_rules",
     "reviewer adjudicator auditor admin": """
+        review_list label_table
         passport sentences sentence review_queue objections objection inbox recode_worklist
         reconciliation second_look policies confusion sensitivity thresholds history cell_changes
         agreement subgroups simulator spot_checks spot_check spot_sentences spot_estimate_csv models
@@ -70,7 +71,7 @@ ACTIONS = {
     "reviewer adjudicator admin": "add_comment",
     "admin": """
         invite_member add_member set_member issue_password_link issue_joining_link
-        set_self_decision set_coders_per_sentence set_codes_referenced
+        set_self_decision set_coders_per_sentence set_codes_referenced set_neighbours
         publish_rule publish_policy lock_evaluation _issue _renew revoke_notice erase_contact redact_text
         _save_sample close_spot_check answer_question""",
 }

@@ -32,4 +32,7 @@ class Sentence(Importable):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["corpus", "record_id"], name="unique_record_id")]
-        indexes = [models.Index(fields=["corpus", "id"], name="sentences_in_order")]
+        indexes = [
+            models.Index(fields=["corpus", "id"], name="sentences_in_order"),
+            models.Index(fields=["document", "corpus", "id"], name="sentences_of_a_document"),
+        ]

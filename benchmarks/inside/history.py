@@ -18,6 +18,7 @@ from benchmarks.cast import ADJUDICATOR, ADMIN, CORPUS, LABELS, REVIEWERS, SECON
 
 MOST_REVIEWS = 20_000
 RULE_VERSIONS = 4
+REVIEWS_PER_COMMIT = 100
 # Each is a share of the step before it.
 OBJECTED, DECIDED, UPHELD, APPEALED = 0.55, 0.97, 0.95, 0.03
 
@@ -53,7 +54,6 @@ def _revise_rule(admin: Actor, version: int) -> None:
     publish_rule(admin, draft=draft, reason="Coders read irony in different ways.")
 
 
-@transaction.atomic
 def make_history() -> None:
     random = Random(0)
     admin = _member(ADMIN, *Role.values)
@@ -64,8 +64,11 @@ def make_history() -> None:
     for version in range(1, RULE_VERSIONS + 1):
         if version > 1:
             _revise_rule(admin, version)
-        for sentence_id in reviewed[version - 1 :: RULE_VERSIONS]:
-            _review(sentence_id, random.choice(reviewers), adjudicators, random)
+        its = reviewed[version - 1 :: RULE_VERSIONS]
+        for start in range(0, len(its), REVIEWS_PER_COMMIT):
+            with transaction.atomic():
+                for sentence_id in its[start : start + REVIEWS_PER_COMMIT]:
+                    _review(sentence_id, random.choice(reviewers), adjudicators, random)
     draw_spot_check(admin, design=Design(size=200, seed=0))
 
 

@@ -19,6 +19,7 @@ NUMBERED_PHRASES = {
     "notice": _("notice %(id)s"),
     "rule": _("rule %(version)s"),
     "policy": _("policy %(version)s"),
+    "neighbours shown": _("neighbours shown %(id)s"),
     "coders per sentence": _("coders per sentence %(id)s"),
 }
 # The values of other entries are people's own names for labels, files and models.
