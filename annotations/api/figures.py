@@ -1,3 +1,4 @@
+import csv
 from typing import Any
 
 from django.http import HttpRequest
@@ -14,7 +15,13 @@ from annotations.queries.reading import Reading, reading_of
 router = Router(tags=["Figures"], auth=Bearer(*READERS))
 
 
+def _names(text: str) -> list[str]:
+    """Read as a CSV row, so that a name with a comma can be quoted."""
+    return [name for row in csv.reader(text.splitlines(), skipinitialspace=True) for name in row if name]
+
+
 class ReadingIn(BaseModel):
+    question: str = Field("", description="By default the one that the policy routes on.")
     as_of: str = Field("", description="An entry’s number, or an ISO date or time.")
     threshold: float | None = None
     model: str = Field("", description="Score by this model’s predictions: `name` or `name@2`.")
@@ -22,23 +29,30 @@ class ReadingIn(BaseModel):
     target: str = Field("", description="The target labels, separated by commas.")
 
     def of(self, corpus: Corpus) -> Reading:
-        return reading_of(corpus, self.as_of).varied(
+        return reading_of(corpus, self.as_of, self.question).varied(
             threshold=self.threshold,
             model=self.model,
-            votes=filter(None, self.votes.split(",")),
-            target=filter(None, self.target.split(",")),
+            votes=_names(self.votes),
+            target=_names(self.target),
         )
 
 
 @router.get("confusion", response=dict[str, Any])
 def get_confusion(
-    request: HttpRequest, corpus: Slug, reading: Query[ReadingIn], split: str = "", by: str = ""
+    request: HttpRequest,
+    corpus: Slug,
+    reading: Query[ReadingIn],
+    split: str = "",
+    by: str = "",
+    rater: str = "",
 ) -> Any:
-    """The same JSON as `prigovor confusion --json`."""
-    return confusion_json(reading.of(actor_of(request).corpus), split, by)
+    """The same JSON as `prigovor confusion --json`. `rater` is `majority`, `model` or `coder:NAME`."""
+    return confusion_json(reading.of(actor_of(request).corpus), split, by, rater)
 
 
 @router.get("agreement", response=dict[str, Any])
-def get_agreement(request: HttpRequest, corpus: Slug, split: str = "", as_of: str = "") -> Any:
+def get_agreement(
+    request: HttpRequest, corpus: Slug, split: str = "", as_of: str = "", question: str = ""
+) -> Any:
     """The same JSON as `prigovor agreement --json`."""
-    return agreement_json(reading_of(actor_of(request).corpus, as_of), split)
+    return agreement_json(reading_of(actor_of(request).corpus, as_of, question), split)

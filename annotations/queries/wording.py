@@ -27,13 +27,6 @@ RATE_WORDS = {
     "accuracy": (_("Accuracy"), _("were routed rightly"), _("sentences in the table")),
 }
 
-COEFFICIENT_NAMES = {
-    "percent": _("Percent agreement"),
-    "kappa": _("Cohen’s κ"),
-    "alpha": _("Krippendorff’s α"),
-    "ordinal_alpha": _("Ordinal α"),
-}
-
 UNDEFINED_BECAUSE = {
     figure.Cause.NO_SENTENCES: _("there are no sentences"),
     figure.Cause.NO_SHARED_SENTENCES: _("no sentence has labels from two coders"),

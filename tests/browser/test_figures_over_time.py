@@ -21,6 +21,13 @@ def test_a_typed_time_is_the_readers_own_and_a_policy_draft_survives_back(instal
     expect(page.locator(".result")).to_have_count(2)
     expect(page.get_by_label("As of entry or date")).to_have_value(this_minute)
 
+    page.get_by_label("As of entry or date").fill(f"{this_minute}:59.5")
+    page.get_by_label("As of entry or date").press("Enter")
+    page.wait_for_url("**59.5-0**")
+    page.get_by_label("As of entry or date").fill("2027-02-31")
+    page.get_by_label("As of entry or date").press("Enter")
+    expect(page.locator(".errorlist")).to_contain_text("“2027-02-31” is neither")
+
     page.goto(f"{corpus}policies/new/")
     page.fill("[name=threshold]", "0.75")
     page.fill("[name=text]", "Too many are sent.")

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.builders.questions import add_answers
 from tests.desk import Desk, record
 
 
@@ -15,3 +16,27 @@ def parties(db):
             record("d", "Negative Negative Positive", "Positive"),
         ]
     )
+
+
+@pytest.fixture
+def complaints(db):
+    """Two coders and a reference for each of three questions, of which only the first has a target."""
+
+    def rows(**answers):
+        return [
+            record(name, reference=reference)._replace(labels=tuple(zip("ab", given, strict=False)))
+            for name, (*given, reference) in answers.items()
+        ]
+
+    desk = Desk()
+    add_answers(
+        desk,
+        has_references=True,
+        tone=rows(
+            x=("cross", "cross", "cross"), y=("cross", "furious", "furious"), z=("calm", "calm", "calm")
+        ),
+        about=rows(x=("delay", "delay | staff", "delay"), y=("delay", "delay", "price"), z=("",)),
+        reply=rows(x=("yes", "yes", "yes"), y=("no", "no", "yes"), z=("yes", "no", "no")),
+    )
+    desk.seat_the_cast()
+    return desk

@@ -1,5 +1,6 @@
 from datetime import UTC, datetime, timedelta
 from xml.etree import ElementTree
+from zoneinfo import ZoneInfo
 
 import pytest
 from django.utils import translation
@@ -102,3 +103,22 @@ def test_ticks_follow_the_language_and_coordinates_do_not():
     assert "0,2" in [text.text for text in figure.iter("text")]
     assert figure.find("svg").get("viewBox") == "0 0 440 290"
     assert all(float(dot.get("cx")) > 0 for dot in figure.iter("circle"))
+
+
+def test_long_names_are_wrapped_whole():
+    names = ["Hrvatska demokratska stranka", "Hrvatska demokratska zajednica"]
+    figure = ElementTree.fromstring(bar_chart("", names, [Series("", [0.2, 0.6])], axis=Axis()))
+
+    lines = sorted(figure.findall(".//g[@class='axis y']//text"), key=lambda text: float(text.get("y")))
+    assert " ".join(line.text for line in lines) == " ".join(names)
+    assert len({line.get("y") for line in lines}) == 6
+
+
+def test_a_time_axis_is_on_the_readers_clock_also_when_that_is_put_forward():
+    first = datetime(2027, 3, 26, 23, 30, tzinfo=UTC)
+    zone = ZoneInfo("Europe/Zagreb")
+    axis = time_axis(first, first + timedelta(days=3), zone)
+
+    assert axis.title == "From 27 Mar 2027, in Europe/Zagreb"
+    assert list(map(axis.label, axis.ticks)) == ["28 Mar", "29 Mar", "30 Mar"]
+    assert {(first + timedelta(seconds=tick)).astimezone(zone).hour for tick in axis.ticks} == {0}

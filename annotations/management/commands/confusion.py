@@ -6,12 +6,14 @@ from annotations.management.evaluation_text import lock_lines, measure_lines
 from annotations.models.database import snapshot
 from annotations.permissions import actor_in
 from annotations.queries.classifiers.evaluation import evaluate, locked_test
-from annotations.queries.figures.confusion import Confusion, confusion, confusion_by
-from annotations.queries.figures.confusion_json import confusion_json
+from annotations.queries.figures.confusion import Confusion, choose_split, confusion, confusion_by
+from annotations.queries.figures.confusion_json import asked_label_table, confusion_json
+from annotations.queries.figures.label_table import LabelTable
 from annotations.queries.numbers import number, percent
-from annotations.queries.reading import reading_of
+from annotations.queries.reading import Reading, reading_of
+from annotations.queries.tallies import tallies
 from annotations.queries.wording import RATE_WORDS
-from annotations.stats.confusion import TableRate
+from annotations.stats.confusion import Rate, TableRate
 
 
 def _rate_line(name: str, rate: TableRate) -> str:
@@ -43,11 +45,55 @@ def _lines(result: Confusion) -> list[str]:
     ]
 
 
+def _share(share: Rate) -> str:
+    interval = "" if share.value is None else f" (95%: {percent(share.low)} to {percent(share.high)})"
+    return f"{percent(share.value)}{interval}, {share.numerator} of {share.denominator}"
+
+
+def _label_lines(compared: LabelTable) -> list[str]:
+    lines = [f"Label by label, {compared.rater} against the reference: {compared.total} sentences."]
+    for name, cells in compared.grid if compared.columns else ():
+        lines.append(f"{name}: " + ", ".join(f"{column} {size}" for column, size in cells))
+    for reference, answer, size in () if compared.columns else compared.largest_confusions:
+        lines.append(f"{reference} taken for {answer}: {size}")
+    if compared.total and not compared.by_construction:
+        lines += [
+            "",
+            *(
+                f"{row.name}: precision {_share(row.precision)}; recall {_share(row.recall)}"
+                for row in compared.rows
+            ),
+            f"Answers that match in full: {_share(compared.accuracy)}",
+        ]
+    return [
+        *lines,
+        *(f"Left out: {size}, {cause.label}" for cause, size in compared.exclusions),
+        *compared.caveats,
+    ]
+
+
+def _routing_lines(reading: Reading, split: str, by: str | None) -> list[str]:
+    whole = confusion(reading, split)
+    source = f"model {reading.model.full_name}" if reading.model else f"votes for {reading.vote_labels}"
+    lines = [f"Score: {source}. Target: {reading.target_labels}.", "", *_lines(whole)]
+    if reading.model and whole.table.total:
+        lines += measure_lines(evaluate(reading, split))
+    if reading.model and split == "test" and (test := locked_test(reading)):
+        lines += ["", *lock_lines(test)]
+    for value, part in confusion_by(reading, split, by).items() if by else ():
+        lines += ["", f"{by}: {value}", *_lines(part)]
+    return lines
+
+
 class Command(base.Command):
-    help = "Print a corpus's confusion table."
+    help = "Print a question's confusion table: sent against target, or label by label."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         base.add_corpus(parser)
+        parser.add_argument("--question", help="default: the one that the policy routes on")
+        parser.add_argument(
+            "--rater", default="", help="add the label-by-label table of majority, model or coder:NAME"
+        )
         base.add_split(parser)
         parser.add_argument("--threshold", type=float, help="default: the routing policy's")
         parser.add_argument("--model", default="", help="score by this model's predictions")
@@ -61,31 +107,24 @@ class Command(base.Command):
 
     def handle(self, *args: Any, corpus: str, split: str | None, by: str | None, **options: Any) -> None:
         with snapshot():
-            reading = reading_of(actor_in(corpus, None).corpus, options["as_of"])
+            reading = reading_of(actor_in(corpus, None).corpus, options["as_of"], options["question"])
             reading = reading.varied(
                 **{name: options[name] for name in ("threshold", "votes", "target", "model")}
             )
             if options["json"]:
-                self.write_json(confusion_json(reading, split, by))
+                self.write_json(confusion_json(reading, split, by, options["rater"]))
                 return
-            whole = confusion(reading, split)
-            parts = confusion_by(reading, whole.split, by) if by else {}
-            source = (
-                f"model {reading.model.full_name}"
-                if reading.model
-                else f"votes for {reading.names(reading.votes)}"
-            )
-            threshold = number(reading.threshold)
-            lines = [
-                f"{corpus} at entry {reading.entry}, split {whole.split}, threshold {threshold}",
-                f"Score: {source}. Target: {reading.names(reading.target)}.",
-                "",
-                *_lines(whole),
-            ]
-            if reading.model and whole.table.total:
-                lines += measure_lines(evaluate(reading, whole.split))
-            if reading.model and whole.split == "test" and (test := locked_test(reading)):
-                lines += ["", *lock_lines(test)]
-            for value, part in parts.items():
-                lines += ["", f"{by}: {value}", *_lines(part)]
+            compared = asked_label_table(reading, options["rater"], split, by)
+            split = choose_split(tallies(reading.by_votes), split)
+            named = f"{corpus}, question {reading.question.name}," if reading.codebook.has_several else corpus
+            heading = f"{named} at entry {reading.entry}, split {split}"
+            if reading.target:
+                lines = [
+                    f"{heading}, threshold {number(reading.threshold)}",
+                    *_routing_lines(reading, split, by),
+                ]
+            else:
+                lines = [heading]
+            if compared:
+                lines += ["", *_label_lines(compared)]
         self.stdout.write("\n".join(lines))

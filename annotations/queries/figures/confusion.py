@@ -54,7 +54,10 @@ class Confusion:
         found = []
         if self.reading.question.key != self.reading.policy.question:
             found.append(
-                _("The policy does not route on this question: this is what would be sent if it did.")
+                _(
+                    "The policy does not route on this question, so "
+                    "the table shows what would be sent if it did."
+                )
             )
         if self.table.by_construction:
             found.append(

@@ -1,4 +1,4 @@
-"""All that the report on one split says, read at one entry."""
+"""All that the report on one question and split says, read at one entry."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -27,6 +27,8 @@ from annotations.queries.figures.confusion import (
     in_split,
     splits_in,
 )
+from annotations.queries.figures.label_table import LabelTable, label_table
+from annotations.queries.figures.raters import usual_rater
 from annotations.queries.importing.leakage import leakage_of
 from annotations.queries.importing.passport import BatchPassport, passports
 from annotations.queries.reading import Reading
@@ -96,13 +98,36 @@ class Report:
     def confusion(self) -> Confusion:
         return confusion_from(self.reading, self._all, self.split)
 
+    @cached_property
+    def by_label(self) -> LabelTable:
+        return label_table(self.reading, usual_rater(self.reading), self.split)
+
+    @property
+    def referenced(self) -> int:
+        return sum(self._paths.values())
+
+    @cached_property
+    def _paths(self) -> Counter[str]:
+        """Of the references in the table; without a target, of all."""
+        if self.reading.target:
+            return self.confusion.paths
+        found: Counter[str] = Counter()
+        for tally in self._counted:
+            if tally.standing.reference:
+                found[tally.standing.state.path] += tally.sentences
+        return found
+
+    @property
+    def exclusions(self) -> list[tuple[Any, int]]:
+        return (self.confusion if self.reading.target else self.by_label).exclusions
+
     @property
     def sentences(self) -> int:
         return sum(tally.sentences for tally in self._counted)
 
     @property
     def paths(self) -> list[tuple[str, int]]:
-        return [(path, self.confusion.paths[path]) for path in ReferencePath if path in self.confusion.paths]
+        return [(path, self._paths[path]) for path in ReferencePath if path in self._paths]
 
     @property
     def disagreement(self) -> Rate:
@@ -154,7 +179,7 @@ class Report:
     def subgroups(self) -> list[tuple[str, dict[str, Confusion], int]]:
         """For each attribute its largest groups, and how many smaller ones are not listed."""
         found = []
-        for name in self.attributes:
+        for name in self.attributes if self.reading.target else ():
             groups = {
                 value: part
                 for value, part in confusion_by(self.reading, self.split, name).items()
@@ -173,7 +198,11 @@ class Report:
     @cached_property
     def spot_checks(self) -> list[SpotResult]:
         """All of them, so that an unwelcome one cannot be left out."""
-        return spot_results(self.reading.corpus)
+        return [
+            each
+            for each in spot_results(self.reading.corpus)
+            if each.check.question == self.reading.question.key
+        ]
 
     @cached_property
     def telling_spot_checks(self) -> list[SpotResult]:
@@ -189,15 +218,18 @@ class Report:
 
     @cached_property
     def locked_tests(self) -> list[LockedTest]:
-        readings = (self.reading.varied(model=lock.model.full_name) for lock in locks_of(self.reading))
+        locks = locks_of(self.reading).filter(model__question=self.reading.question.key)
+        readings = (self.reading.varied(model=lock.model.full_name) for lock in locks)
         return [test for reading in readings if (test := locked_test(reading))]
 
     @property
     def versions(self) -> models.QuerySet[Entry]:
         """When, by whom and why the rule and the policy were published."""
         corpus = self.reading.corpus
-        published = models.Q(action__in=(Action.RULE_PUBLISHED, Action.POLICY_PUBLISHED))
-        return self._entries.filter(published | models.Q(number__in=(corpus.rule.entry, corpus.policy.entry)))
+        published = models.Q(action=Action.RULE_PUBLISHED) | models.Q(number=corpus.rule.entry)
+        if self.reading.is_routed:
+            published |= models.Q(action=Action.POLICY_PUBLISHED) | models.Q(number=corpus.policy.entry)
+        return self._entries.filter(published)
 
     @cached_property
     def _corrected_at(self) -> list[int]:
@@ -221,7 +253,7 @@ class Report:
 
     @cached_property
     def _statuses(self) -> dict[str, int]:
-        cases = objections_of(self.reading.corpus)
+        cases = objections_of(self.reading.corpus).filter(question=self.reading.question.key)
         if self.split != ALL:
             cases = cases.filter(sentence__split=self.split)
         return dict(cases.order_by().values_list("status").annotate(models.Count("id")))

@@ -47,7 +47,7 @@ class Claims:
 
     @cached_property
     def has_models(self) -> bool:
-        return models_of(self.report.reading).exists()
+        return models_of(self.report.reading).filter(question=self.report.reading.question.key).exists()
 
     @property
     def policy_was_tested(self) -> bool:
@@ -68,10 +68,19 @@ class Claims:
 
     @property
     def kinds(self) -> list[tuple[str, Any, Support]]:
-        """(key, name, how far it is supported)"""
+        """(key, name, how far it is supported). Association and decision are claims about routing."""
         report, table = self.report, self.report.confusion.table
         whole = not report.confusion.excluded
         one_clean_test = len(report.locked_tests) == 1 and not report.splits_overlap
+        predicts = ("prediction", _("Prediction"), _support(report.locked_tests, fully=one_clean_test))
+        if not report.reading.target:
+            described = _support(report.referenced, fully=report.referenced == report.sentences)
+            return [
+                ("description", _("Description"), described),
+                ("generalisation", _("Generalisation"), Support.NO),
+                predicts,
+                ("cause", _("Cause"), Support.NO),
+            ]
         return [
             (
                 "description",
@@ -84,7 +93,7 @@ class Claims:
                 _support(self.routing_tracks_reference, fully=not self.circular),
             ),
             ("generalisation", _("Generalisation"), _support(report.telling_spot_checks)),
-            ("prediction", _("Prediction"), _support(report.locked_tests, fully=one_clean_test)),
+            predicts,
             ("cause", _("Cause"), Support.NO),
             ("decision", _("Decision"), _support(self.errors_were_counted and self.misses_were_looked_for)),
         ]

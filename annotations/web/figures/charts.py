@@ -7,24 +7,27 @@ runs rightwards from a point of the first, and leftwards from any other.
 """
 
 from collections.abc import Callable, Sequence
+from copy import deepcopy
 from dataclasses import dataclass
+from functools import partial
 from itertools import count, pairwise
+from textwrap import wrap
 from typing import Any
 
 from django.utils.formats import number_format
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
-from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
 from annotations.queries.numbers import roughly
 
-WIDTH, HEIGHT, FONT_SIZE = 440, 290, 14
+WIDTH, HEIGHT, FONT_SIZE = 440, 290, 15  # the size that phones show
 FEWEST_TICKS, MOST_TICKS = 3, 6
 MOST_DOTS = 25
 GAP = (None, None)
-LONGEST_CATEGORY = 18
+LONGEST_LINE, LINE_HEIGHT = 16, 17  # of a category's name, in letters and in pixels
 BAR_HEIGHT = 13
+TITLE_GAP = 8
 MARK_ROWS, MARK_HEIGHT = 4, 0.075  # as a share of the plot's height
 LETTER_WIDTH = 0.026  # as a share of the plot's width, at the size that phones show
 
@@ -115,6 +118,7 @@ def line_chart(
     y_span = y.span([height for each in series for height in each.heights])
     chart = _chart("XY", y, range=y_span, xrange=x_span, height=HEIGHT, allow_interruptions=True)
     chart.x_title, chart.y_title = x.title, y.title
+    chart.margin_left = TITLE_GAP
     chart.x_labels, chart.x_value_formatter = x.ticks, x.label
     guides = [point for each in series if each.guide for point in (*each.line, GAP)]
     uprights = [point for at, _text in marks for point in ((at, y_span[0]), (at, y_span[1]), GAP)]
@@ -134,13 +138,26 @@ def bar_chart(name: str, categories: Sequence[str], series: Sequence[Series], *,
     if not any(each.heights for each in series):
         return SafeString()
     span = axis.span([height for each in series for height in each.heights])
-    height = 70 + len(categories) * (len(series) + 2) * BAR_HEIGHT
+    names = [wrap(category, LONGEST_LINE) or [""] for category in reversed(categories)]
+    height = 70 + len(names) * max((len(series) + 2) * BAR_HEIGHT, (max(map(len, names)) + 1) * LINE_HEIGHT)
     chart = _chart("HorizontalBar", axis, range=span, height=height, x_title=axis.title)
-    chart.x_labels = [Truncator(category).chars(LONGEST_CATEGORY) for category in reversed(categories)]
+    chart.x_labels = [max(lines, key=len) for lines in names]
+    chart.add_xml_filter(partial(_with_whole_names, names))
     gap = [None] * len(categories)  # an empty bar on either side sets the categories apart
     for bars in (gap, *(each.bars[::-1] for each in series), gap):
         chart.add("", bars)
     return _figure(name, chart, series)
+
+
+def _with_whole_names(names: list[list[str]], svg: Any) -> Any:
+    """pygal draws one line of each name, so it makes room for the longest and is given the others here."""
+    for lines, guide in zip(names, svg.findall(".//g[@class='axis y']/g[text]"), strict=True):
+        guide.remove(drawn := guide.find("text"))
+        for number, line in enumerate(lines):
+            guide.append(text := deepcopy(drawn))
+            text.text = line
+            text.set("y", str(float(drawn.get("y")) + (number - (len(lines) - 1) / 2) * LINE_HEIGHT))
+    return svg
 
 
 def _chart(kind: str, values: Axis, **options: Any) -> Any:

@@ -26,6 +26,7 @@ from annotations.queries.reading import reading_of
 from annotations.web.attempts import Attempt
 from annotations.web.base import READ_WRITE, download, page, show
 from annotations.web.figures.agreement import coefficients_of
+from annotations.web.figures.csv_tables import file_stem
 from annotations.web.figures.subgroups import subgroups_shown
 from annotations.web.unsent import kept_form
 
@@ -34,7 +35,7 @@ LINK_INTO_THE_SITE = re.compile(r'(<a\b[^>]*?) href="[/?][^"]*"')
 
 
 def _context(request: HttpRequest, actor: Actor) -> dict[str, Any]:
-    found = Report(reading_of(actor.corpus), request.GET.get("split"))
+    found = Report(reading_of(actor.corpus, question=request.GET.get("question")), request.GET.get("split"))
     return {
         "corpus": actor.corpus,
         "reading": found.reading,
@@ -109,5 +110,5 @@ def report_file(request: HttpRequest, actor: Actor) -> HttpResponseBase:
     }
     # The shared parts link every count to a page, which a file on its own cannot reach.
     html = LINK_INTO_THE_SITE.sub(r"\1", render_to_string("figures/report/file.html", context))
-    name = f"{actor.corpus.slug}-report-{found.split}-entry-{found.reading.entry}.html"
+    name = f"{file_stem(found.reading)}-report-{found.split}-entry-{found.reading.entry}.html"
     return download(iter([html.encode()]), name, "text/html; charset=utf-8")
