@@ -6,40 +6,10 @@ from django.utils import timezone
 from annotations.actions.importing import jobs
 from annotations.models import Corpus, Job
 from tests.desk import Desk
+from tests.importing.uploads import TABLE, Upload, jobs_run_in_this_process  # noqa: F401
 from tests.installation import ROOT
 
-TABLE = """id,text,Ana,Ivo,final,speaker
-1,Loše je što to još čekamo.,bad,bad,bad,Secret Name
-2,Šteta je već učinjena.,bad,good,good,Secret Name
-3,Čestitam svima.,good,x,good,Secret Name
-"""
 team = Desk("team")
-
-
-@pytest.fixture(autouse=True)
-def _jobs_run_in_this_process(monkeypatch, settings, tmp_path):
-    settings.HOME = tmp_path
-    monkeypatch.setattr(jobs, "launch", lambda job: jobs.run_job(Job.objects.get(pk=job.pk)))
-
-
-class Upload:
-    def __init__(self, desk, content=TABLE, url=None):
-        self.client = desk.client("admin")
-        file = SimpleUploadedFile("Team.csv", content if isinstance(content, bytes) else content.encode())
-        self.url = self.client.post(url or reverse("upload"), {"file": file}).url
-
-    @property
-    def page(self):
-        return self.client.get(self.url)
-
-    def send(self, button, changes=None):
-        """Submits the form as it stands on the page, with these changes."""
-        context = self.page.context
-        forms = filter(None, (context["columns"], context["people"], context["labels"]))
-        data = {field.name: field.value() for form in forms for field in form}
-        job = context["job"]
-        data |= {"corpus": job.corpus_slug, "round": job.options["round"], button: "yes", **(changes or {})}
-        return self.client.post(self.url, {name: value for name, value in data.items() if value}, follow=True)
 
 
 def uploaded(tmp_path):
@@ -166,7 +136,7 @@ def with_odd_columns(desk):
 
 
 def roles(upload):
-    return [role.value() for _name, role, _cells in upload.page.context["columns"].columns()]
+    return list(upload.holds().values())
 
 
 def test_choosing_an_encoding_keeps_the_columns(desk):
@@ -176,7 +146,7 @@ def test_choosing_an_encoding_keeps_the_columns(desk):
 
 
 def test_add_data_starts_from_the_corpuss_columns_and_proposes_new_ones(desk):
-    with_odd_columns(desk).send("import", {"target-0": True, "is_scale": True})
+    with_odd_columns(desk).send("import", {"target-0": True, "kind": "scale"})
     assert team.reading().question.is_scale
     more = "utterance,key,Ivo,coder3,label,desk\nTreća.,3,?,bad,x,a\n"
     upload = Upload(desk, more, team.url("add_data"))
@@ -195,8 +165,8 @@ def test_each_result_page_shows_its_own_import(desk):
         Upload(desk, f"id,text,split\n{split},New.,{split}\n", desk.url("add_data")).send("import")
         for split in ("train", "test", "test")
     ]
-    shown = [desk.client("admin").get(page.request["PATH_INFO"]).context["passport"] for page in pages]
-    assert [passport and passport.splits[0].split for passport in shown] == ["train", "test", None]
+    shown = [desk.client("admin").get(page.request["PATH_INFO"]).context["passports"] for page in pages]
+    assert [[each.splits[0].split for _reading, each in own] for own in shown] == [["train"], ["test"], []]
 
 
 def test_the_preview_says_how_the_table_moves(desk):
@@ -246,3 +216,29 @@ def test_a_killed_job_is_not_waited_for_after_the_clock_goes_back(desk, tmp_path
     assert "no longer here" in upload.page.text
     jobs.clear_uploads()
     assert uploaded(tmp_path) == []
+
+
+def test_an_import_that_overwrites_says_so_and_asks_first(desk):
+    harmless = Upload(desk, "id,text,final\nnew,New.,Positive\n", desk.url("add_data")).page
+    assert ("overwrites" in harmless.text, "ask-first" in harmless.text) == (False, False)
+    page = Upload(desk, "id,text,final\nfn,Text of fn.,Positive\ntn,Text of tn.,\n", desk.url("add_data")).page
+    assert page.context["shown"].losses == ["References replaced: 1", "References removed: 1"]
+    assert ("overwrites" in page.text, "ask-first" in page.text) == (True, True)
+    assert '<button class="primary" name="import">' not in page.text
+
+
+def test_a_preview_is_renewed_and_not_imported_once_the_file_would_do_something_else(desk):
+    stale = Upload(desk, "id,text,final\nnew,New.,Positive\n", desk.url("add_data"))
+    Upload(desk, "id,text,final\nnew,New.,Negative\n", desk.url("add_data")).send("import")
+    head, page = desk.corpus.head, stale.send("import")
+    assert "the corpus has changed since the preview" in page.text
+    assert "References replaced: 1" in page.text
+    assert desk.corpus.head == head
+    assert "Import finished" in stale.send("import").text
+    assert desk.see("new").standing.reference.name == "Positive"
+
+
+def test_other_work_in_the_corpus_does_not_hold_up_an_import(desk):
+    upload = Upload(desk, "id,text,final\nnew,New.,Positive\n", desk.url("add_data"))
+    Upload(desk, "id,text,final\nother,Other.,Negative\n", desk.url("add_data")).send("import")
+    assert "Import finished" in upload.send("import").text

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,7 +14,12 @@ from annotations.actions.importing.imports import corpus_to_import_into
 from annotations.actions.importing.label_imports import import_labels
 from annotations.actions.importing.parlasent import import_parlasent
 from annotations.actions.importing.staging import Progress
-from annotations.actions.importing.upload_preview import UploadPreview, for_a_page, preview_upload
+from annotations.actions.importing.upload_preview import (
+    UploadPreview,
+    choices_for,
+    for_a_page,
+    preview_upload,
+)
 from annotations.formats.sources.first_rule import RuleChoices
 from annotations.formats.sources.kept_columns import Chosen
 from annotations.formats.sources.labels import read_labels
@@ -31,6 +36,7 @@ PREVIEW = "labels_preview"
 class Done(NamedTuple):
     lines: list[str]  # what was stored
     entry: Entry | None = None
+    waits: bool = False  # with a preview, for the admin's word
 
 
 def _parlasent(job: Job, files: list[Path], progress: Progress) -> Done:
@@ -47,37 +53,56 @@ def _predictions(job: Job, files: list[Path], progress: Progress) -> Done:
     return Done([*imported.describe(), *for_a_page(predictions.notes, file.name)], imported.entry)
 
 
+def _questions(job: Job) -> dict[str, RuleChoices]:
+    return {
+        name: RuleChoices.from_json(each["choices"])
+        for name, each in job.options.get("questions", {}).items()
+    }
+
+
 def _named_labels(job: Job) -> list[str]:
     corpus = corpus_to_import_into(job.user, job.corpus_slug)
-    return label_names(corpus) or job.options.get("rule", {}).get("labels", [])
+    return [*label_names(corpus), *(name for each in _questions(job).values() for name in each.labels)]
+
+
+def _preview(job: Job, file: Path) -> UploadPreview:
+    chosen = job.options.get("chosen")
+    return preview_upload(
+        job.user,
+        job.corpus_slug,
+        file,
+        ColumnMapping.from_json(job.options["mapping"]),
+        named_labels=_named_labels(job),
+        chosen=chosen and Chosen(ColumnMapping.from_json(chosen["mapping"]), chosen["shown"]),
+        same_person=job.options.get("same_person", {}),
+        questions=_questions(job),
+    )
+
+
+def _wait_with(job: Job, shown: UploadPreview) -> Done:
+    # Beside the file and not in the database, since it quotes columns that are not to be stored.
+    _preview_file(job).write_text(json.dumps(asdict(shown)))
+    return Done([], waits=True)
 
 
 def _labels_preview(job: Job, files: list[Path], progress: Progress) -> Done:
-    options = job.options
-    chosen = options.get("chosen")
-    shown = preview_upload(
-        job.user,
-        job.corpus_slug,
-        files[0],
-        ColumnMapping(**options["mapping"]),
-        named_labels=_named_labels(job),
-        chosen=chosen and Chosen(ColumnMapping(**chosen["mapping"]), chosen["shown"]),
-        same_person=options.get("same_person", {}),
-    )
-    # Beside the file and not in the database, since it quotes columns that are not to be stored.
-    _preview_file(job).write_text(json.dumps(asdict(shown)))
-    return Done([])
+    return _wait_with(job, _preview(job, files[0]))
 
 
 def _labels(job: Job, files: list[Path], progress: Progress) -> Done:
     progress(_("Reading the files"), 0, 0)
-    mapping = ColumnMapping(**job.options["mapping"])
-    dataset = read_labels(files[0], name=files[0].name, mapping=mapping, named_labels=_named_labels(job))
-    choices, same_person = RuleChoices(**job.options.get("rule", {})), job.options.get("same_person")
+    file, approved = files[0], _last_preview(job)
+    if corpus_to_import_into(job.user, job.corpus_slug).head != approved.head:
+        shown = _preview(job, file)
+        if not shown.does_the_same_as(approved):
+            return _wait_with(job, replace(shown, is_renewed=True))
+    mapping = ColumnMapping.from_json(job.options["mapping"])
+    dataset = read_labels(file, name=file.name, mapping=mapping, named_labels=_named_labels(job))
+    choices, same_person = choices_for(dataset, _questions(job)), job.options.get("same_person")
     outcome = import_labels(
         job.user, job.corpus_slug, dataset, choices, same_person=same_person, progress=progress
     )
-    return Done([*outcome.result, *for_a_page(outcome.notes, files[0].name)], outcome.entry)
+    return Done([*outcome.result, *for_a_page(outcome.notes, file.name)], outcome.entry)
 
 
 # By kind: takes the job, its files and a progress callback.
@@ -93,9 +118,13 @@ def _preview_file(job: Job) -> Path:
     return job.folder / "preview.json"
 
 
+def _last_preview(job: Job) -> UploadPreview:
+    return UploadPreview(**json.loads(_preview_file(job).read_text()))
+
+
 def preview_of(job: Job) -> UploadPreview | None:
     """None unless the job waits and its file is still there."""
     if job.status == Job.Status.WAITING:
         with suppress(FileNotFoundError):
-            return UploadPreview(**json.loads(_preview_file(job).read_text()))
+            return _last_preview(job)
     return None

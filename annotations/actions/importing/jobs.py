@@ -125,10 +125,12 @@ def run_job(job: Job) -> None:
     threading.Thread(target=beat, daemon=True).start()
     with translation.override(job.language):
         try:
-            lines, entry = RUNNERS[job.kind](job, sorted(job.folder.glob("*/*")), progress)
+            lines, entry, waits = RUNNERS[job.kind](job, sorted(job.folder.glob("*/*")), progress)
             if entry:
                 this.update(options={**job.options, "entry": entry.number})
-            _finish(job, Job.Status.WAITING if job.kind == PREVIEW else Job.Status.DONE, "\n".join(lines))
+            if waits:
+                this.update(kind=PREVIEW)
+            _finish(job, Job.Status.WAITING if waits else Job.Status.DONE, "\n".join(lines))
         except BadFile as error:
             _finish(job, Job.Status.FAILED, error.describe(_))
         except Refusal as error:

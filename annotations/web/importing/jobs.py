@@ -2,7 +2,9 @@
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import reverse
 from django.utils.translation import gettext as _
+from django_htmx.http import HttpResponseClientRedirect
 
 from annotations.actions.importing.imports import corpus_to_import_into
 from annotations.actions.importing.job_kinds import PREVIEW
@@ -26,11 +28,25 @@ def own_job(request: HttpRequest, job_id: int) -> Job:
 def job(request: HttpRequest, job_id: int) -> HttpResponse:
     found = own_job(request, job_id)
     if found.kind == PREVIEW:
-        return redirect("upload_preview", found.pk)
+        preview = reverse("upload_preview", args=[found.pk])
+        return HttpResponseClientRedirect(preview) if request.headers.get("HX-Request") else redirect(preview)
     context: dict[str, object] = {"job": found}
     corpus = corpora_of(user_of(request)).filter(slug=found.corpus_slug).first()
     if corpus and found.status == Job.Status.DONE:
-        reading = reading_of(corpus)
-        own = (each for each in passports(reading) if each.entry.number == found.options.get("entry"))
-        context |= {"corpus": corpus, "reading": reading, "passport": next(own, None)}
+        readings = reading_of(corpus).every_question
+        own = [
+            (reading, each)
+            for reading in readings
+            for each in passports(reading)
+            if each.entry.number == found.options.get("entry")
+        ]
+        counts = own[0][1].batch.counts if own else {}
+        is_new = found.options.get("founds")
+        context |= {
+            "corpus": corpus,
+            "passports": own,
+            "has_table": any(each.is_routed for each in readings)
+            and (counts.get("references") or not is_new),
+            "is_uncoded": is_new and not (counts.get("references") or counts.get("coder_labels")),
+        }
     return show(request, None, "importing/job.html", context)

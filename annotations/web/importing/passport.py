@@ -9,6 +9,6 @@ from annotations.web.base import page, show
 
 @page(READERS)
 def passport(request: HttpRequest, actor: Actor) -> HttpResponse:
-    reading = reading_of(actor.corpus)
+    reading = reading_of(actor.corpus, question=request.GET.get("question") or None)
     context = {"reading": reading, "passports": passports(reading), "leakage": leakage_of(reading)}
     return show(request, actor, "importing/passport/page.html", context)

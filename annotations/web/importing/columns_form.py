@@ -1,0 +1,227 @@
+"""The admin's corrections to how an uploaded file's columns are read."""
+
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from django import forms
+from django.http import QueryDict
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from annotations import limits
+from annotations.actions.importing.upload_preview import UploadPreview
+from annotations.codebook.question import USUAL_NAME
+from annotations.formats.sources.columns import column_key
+from annotations.formats.sources.mapping import ColumnMapping, QuestionColumns
+
+SENTENCE_ROLES = {
+    "text": _("The text"),
+    "id": _("The sentence’s id"),
+    "context": _("Context, shown to coders"),
+    "coder": _("Who coded this row"),
+    "document": _("The document"),
+    "split": _("The split"),
+    "keep": _("Keep as an attribute"),
+}
+ANSWER_ROLES = {
+    "coders": _("One coder’s labels"),
+    "reference": _("The reference label"),
+    "label": _("This row’s label"),
+    "ticks": _("One label, as 0 or 1"),
+}
+# It stands for an answer role under a question named after the column, so one question needs no names.
+ANOTHER = "another"
+ROLES = {"": _("Leave out"), **SENTENCE_ROLES, **ANSWER_ROLES, ANOTHER: _("Another question’s answers")}
+ROLES_OF_SEVERAL = ("coders", "keep", "context", "ticks")
+# Another tool's export says itself who gave which answer.
+ROLES_IN_TABLES_ONLY = ("coders", "coder", "label", "ticks", ANOTHER)
+ENCODINGS = (
+    "utf-8",
+    "windows-1250",
+    "windows-1251",
+    "windows-1252",
+    "iso-8859-2",
+    "cp852",
+    "mac-roman",
+    "utf-16",
+)
+
+
+class Column(NamedTuple):
+    name: str
+    role: forms.BoundField | None
+    question: forms.BoundField | None
+    cells: list[str]
+
+
+def _as_list(chosen: str | list[str] | None) -> list[str]:
+    return [chosen] if chosen and isinstance(chosen, str) else list(chosen or [])
+
+
+class ColumnsForm(forms.Form):
+    """How the file is read. Only the fields that apply to this file are there."""
+
+    mapping: ColumnMapping  # once it is valid
+
+    def __init__(self, shown: UploadPreview, data: QueryDict | None = None) -> None:
+        super().__init__(data, initial={**shown.mapping, "missing": ", ".join(shown.mapping["missing"])})
+        self.shown, self.previewed = shown, ColumnMapping.from_json(shown.mapping)
+        self.roles = {
+            role: name
+            for role, name in ROLES.items()
+            if shown.source != "prigovor" and (shown.source == "table" or role not in ROLES_IN_TABLES_ONLY)
+        }
+        names = [*shown.corpus_questions, *(each.question for each in self.previewed.questions)]
+        self.question_names = list(dict.fromkeys(filter(None, names)))
+        self.names_questions = shown.source == "table" and len(self.question_names) > 1
+        if self.roles:
+            self._add_columns()
+        self.fields.update(self._options())
+
+    def _add_columns(self) -> None:
+        parts = [(self.previewed, role, "") for role in SENTENCE_ROLES]
+        parts += [(each, role, each.question) for each in self.previewed.questions for role in ANSWER_ROLES]
+        holds = {
+            column_key(name): (role, question)
+            for owner, role, question in parts
+            for name in _as_list(getattr(owner, role))
+            if role in self.roles
+        }
+        for position, name in enumerate(self.shown.header):
+            role, question = holds.get(column_key(name), ("", ""))
+            self.fields[f"column-{position}"] = forms.ChoiceField(
+                choices=list(self.roles.items()), required=False, initial=role
+            )
+            if self.names_questions:
+                described = gettext("Question that %(column)s answers") % {"column": name}
+                self.fields[f"question-{position}"] = forms.CharField(
+                    required=False,
+                    initial=question,
+                    max_length=limits.MOST_NAME_LENGTH,
+                    widget=forms.TextInput({"list": "question-names", "aria-label": described}),
+                )
+
+    def _options(self) -> dict[str, forms.Field]:
+        shown, options = self.shown, dict[str, forms.Field]()
+        if self.roles:
+            options["missing"] = forms.CharField(
+                label=_("Values that mean “no label”"),
+                required=False,
+                widget=forms.TextInput(attrs={"placeholder": _("such as x, NA")}),
+            )
+        if len(shown.sheets) > 1:
+            options["sheet"] = forms.ChoiceField(
+                label=_("Sheet"), choices=[(name, name) for name in shown.sheets]
+            )
+        if not shown.sheets:
+            detected = "" if self.previewed.encoding else shown.encoding
+            automatic = (
+                gettext("%(encoding)s (found)") % {"encoding": detected} if detected else _("Detect it")
+            )
+            choices = [("", automatic), *((name, name) for name in ENCODINGS)]
+            options["encoding"] = forms.ChoiceField(label=_("Encoding"), choices=choices, required=False)
+        if self.previewed.document and not self.previewed.split:
+            label = _("Split by document: about a fifth to validation, the rest to train")
+            options["make_split"] = forms.BooleanField(label=label, required=False)
+        return options
+
+    def columns(self) -> list[Column]:
+        return [
+            Column(
+                name,
+                self[f"column-{position}"] if self.roles else None,
+                self[f"question-{position}"] if self.names_questions else None,
+                [row[position] for row in self.shown.rows],
+            )
+            for position, name in enumerate(self.shown.header)
+        ]
+
+    def options(self) -> list[forms.BoundField]:
+        return [self[name] for name in ("missing", "sheet", "encoding") if name in self.fields]
+
+    def clean(self) -> None:
+        if self.errors:
+            return
+        values = self.cleaned_data
+        common: dict[str, Any] = {
+            "encoding": values.get("encoding") or None,
+            "sheet": values.get("sheet", self.previewed.sheet if self.shown.header else ""),
+            "missing": [value.strip() for value in values.get("missing", "").split(",") if value.strip()],
+        }
+        # Without a header, the columns are left open.
+        self.mapping = replace(self.previewed if self.shown.header else ColumnMapping(), **common)
+        if self.shown.header and self.roles:
+            self.mapping = self._with_columns(self.mapping)
+
+    def _with_columns(self, mapping: ColumnMapping) -> ColumnMapping:
+        roles = {at: self.cleaned_data[f"column-{at}"] for at in range(len(self.shown.header))}
+        by_question = self._by_question(roles)
+        parts = self._parts(SENTENCE_ROLES, roles)
+        first, *others = [
+            {"question": name, **self._parts(ANSWER_ROLES, its_roles)}
+            for name, its_roles in by_question.items()
+        ]
+        if self.shown.source == "table":
+            parts["others"] = [QuestionColumns(**each) for each in others]
+        splits = self.cleaned_data.get("make_split") and parts["document"] and not parts["split"]
+        return replace(mapping, **parts, **first, make_split=bool(splits))
+
+    def _by_question(self, roles: dict[int, str]) -> dict[str, dict[int, str]]:
+        """The roles of each question's columns, by position. Questions that were shown keep their order."""
+        header, first = self.shown.header, self.previewed.question
+        found: dict[str, dict[int, str]] = {each.question: {} for each in self.previewed.questions}
+        spellings = {name.casefold(): name for name in self.question_names}
+        for at, chosen in roles.items():
+            role, name = chosen, self.cleaned_data.get(f"question-{at}")
+            if chosen == ANOTHER:
+                role, name = self._as_own_question(at, has_coder="coder" in roles.values())
+            if role in ANSWER_ROLES:
+                name = spellings.setdefault(name.casefold(), name) if name else first
+                found.setdefault(name, {})[at] = role
+        found = {name: its_roles for name, its_roles in found.items() if its_roles}
+        if "" in found and len(found) > 1:
+            unnamed = found.pop("")
+            own_name = header[min(unnamed)] if len(unnamed) == 1 else USUAL_NAME
+            name = next(iter(self.shown.corpus_questions), own_name)
+            found = {name: unnamed | found.pop(name, {})} | found
+        was = {
+            self.shown.header.index(column): place
+            for place, each in enumerate(self.previewed.questions)
+            for column in each.answer_columns()
+            if column in header
+        }
+        # By their columns rather than their names, so that a renamed question stays where it was.
+        order = sorted(found, key=lambda name: min(was.get(at, len(header)) for at in found[name]))
+        return {name: found[name] for name in order} or {first: {}}
+
+    def _as_own_question(self, position: int, *, has_coder: bool) -> tuple[str, str]:
+        """The likely role of a column, and its question's name."""
+        column = self.shown.header[position]
+        stem = column.rpartition(".")[0]
+        if stem and {row[position] for row in self.shown.rows} <= {"0", "1"}:
+            return "ticks", stem
+        return "label" if has_coder else "reference", column
+
+    def renamed(self) -> dict[str, str]:
+        """By the name that a question was shown with, the name that its columns have been given."""
+        now = {column: each.question for each in self.mapping.questions for column in each.answer_columns()}
+        return {
+            name: new
+            for name, each in zip(self.shown.uses, self.previewed.questions, strict=False)
+            for new in {now.get(column) for column in each.answer_columns()}
+            if new and name not in now.values()
+        }
+
+    def _parts(self, wanted: dict[str, Any], roles: dict[int, str]) -> dict[str, Any]:
+        return {role: self._chosen(role, roles) for role in wanted if role in self.roles}
+
+    def _chosen(self, role: str, roles: dict[int, str]) -> str | list[str]:
+        names = {at: self.shown.header[at] for at in roles if roles[at] == role}
+        if role in ROLES_OF_SEVERAL:
+            return list(names.values())
+        if len(names) > 1:
+            message = gettext("Only one column can be “%(role)s”, but these are: %(columns)s.")
+            self.add_error(
+                f"column-{max(names)}", message % {"role": ROLES[role], "columns": ", ".join(names.values())}
+            )
+        return next(iter(names.values()), "")
