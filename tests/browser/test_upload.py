@@ -1,7 +1,9 @@
+import re
+
 from playwright.sync_api import expect
 
 from tests.browser.accessibility import assert_accessible
-from tests.browser.people import become_first_admin
+from tests.browser.people import become_first_admin, invite
 
 SPREADSHEET = """Kodiranje tona;;;;
 
@@ -40,3 +42,40 @@ def test_a_teams_spreadsheet_becomes_its_confusion_table_and_a_download(installa
         page.get_by_role("link", name="CSV").click()
     _header, row = download.value.path().read_text(encoding="utf-8-sig").splitlines()
     assert row.startswith("4,Žalosno je što to još čekamo.")
+
+
+def test_a_codebook_is_set_up_from_bare_texts_before_anyone_is_invited(installation, new_window, tmp_path):
+    file = tmp_path / "letters.csv"
+    file.write_text("text,subject\nThe train was late again.,My commute\nLovely staff.,Thanks\n")
+    server = installation.serve()
+    page = become_first_admin(new_window(), server)
+    page.click("text=Import your data")
+    page.set_input_files("#file", file)
+    page.click("button.primary")
+    page.get_by_label("subject").select_option("context", timeout=60_000)
+    page.get_by_label("More labels").fill("complaint\npraise")
+    page.get_by_role("button", name="Apply").click()
+    expect(page.locator(".file-labels")).to_contain_text("praise", timeout=60_000)
+    page.get_by_role("button", name="Import", exact=True).dblclick()
+    page.get_by_role("link", name="Write the coding rule").click(timeout=60_000)
+
+    page.get_by_label("Instructions for coders").fill("Read the subject first.")
+    page.get_by_role("group", name="complaint").get_by_label("Definition").fill("Something went wrong.")
+    page.get_by_role("button", name="Add a question").click()
+    page.keyboard.type("topic")
+    page.get_by_text("Paste many labels at once").last.click()
+    page.get_by_label("Labels, one on each line").last.fill("delay\nprice")
+    page.get_by_role("button", name="Preview").click()
+    page.get_by_label("Reason for this version").fill("The whole codebook.")
+    page.get_by_role("button", name="Publish").click()
+    expect(page.get_by_text("The new version is in force.")).to_be_visible()
+
+    corpus_url = f"{server.url}/corpora/letters/"
+    rule = page.request.get(f"{corpus_url}rules/2/rule.json").json()
+    labels = [[label["name"] for label in question["labels"]] for question in rule["questions"]]
+    assert labels == [["complaint", "praise"], ["delay", "price"]]
+    coder = invite(page, corpus_url, new_window(), "ana", "coder")
+    coder.goto(f"{corpus_url}code/")
+    for text in ("Read the subject first.", "Something went wrong.", "delay"):
+        expect(coder.locator("main")).to_contain_text(text)
+    expect(coder.locator("main")).to_contain_text(re.compile("My commute|Thanks"))

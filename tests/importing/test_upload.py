@@ -1,5 +1,4 @@
 import pytest
-from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from django.utils import timezone
 
@@ -221,7 +220,9 @@ def test_a_killed_job_is_not_waited_for_after_the_clock_goes_back(desk, tmp_path
 def test_an_import_that_overwrites_says_so_and_asks_first(desk):
     harmless = Upload(desk, "id,text,final\nnew,New.,Positive\n", desk.url("add_data")).page
     assert ("overwrites" in harmless.text, "ask-first" in harmless.text) == (False, False)
-    page = Upload(desk, "id,text,final\nfn,Text of fn.,Positive\ntn,Text of tn.,\n", desk.url("add_data")).page
+    page = Upload(
+        desk, "id,text,final\nfn,Text of fn.,Positive\ntn,Text of tn.,\n", desk.url("add_data")
+    ).page
     assert page.context["shown"].losses == ["References replaced: 1", "References removed: 1"]
     assert ("overwrites" in page.text, "ask-first" in page.text) == (True, True)
     assert '<button class="primary" name="import">' not in page.text

@@ -61,7 +61,7 @@ def test_a_renamed_question_keeps_its_place_its_choices_and_its_dependants(desk)
 
 
 def test_lists_in_a_cell_are_split_once_the_kind_says_so(desk):
-    upload = Upload(desk, 'text,label\nOne.,price; delay\nTwo.,delay\nThree.,staff\n')
+    upload = Upload(desk, "text,label\nOne.,price; delay\nTwo.,delay\nThree.,staff\n")
     assert "Nothing is stored yet" in upload.send("import", {"kind": "several"}).text
     assert upload.page.context["shown"].uses == {"label": {"delay": 2, "price": 1, "staff": 1}}
     upload.send("import")
@@ -116,7 +116,10 @@ def test_our_export_of_several_questions_needs_no_mapping(desk, imported):
 
 
 def test_the_result_and_the_passport_count_each_question(desk, imported):
-    assert [reading.question.name for reading, _passport in imported.context["passports"]] == ["tone", "topic"]
+    assert [reading.question.name for reading, _passport in imported.context["passports"]] == [
+        "tone",
+        "topic",
+    ]
     page = desk.client("admin").get(team.url("passport"), {"question": "topic"})
     (row,) = page.context["passports"][0].splits
     assert (row.sentences, row.not_asked, row.without_reference) == (2, 1, 1)

@@ -39,10 +39,9 @@ class Upload:
         data |= {"round": job.options["round"], button: "yes", **(changes or {})}
         return self.client.post(self.url, {name: value for name, value in data.items() if value}, follow=True)
 
-
     def holds(self):
         """By column: its role, with its question where the page shows that."""
         return {
-            name: f"{role.value()} {question and question.value() or ''}".strip()
+            name: f"{role.value()} {(question and question.value()) or ''}".strip()
             for name, role, question, _cells in self.page.context["columns"].columns()
         }

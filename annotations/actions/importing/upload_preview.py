@@ -24,6 +24,7 @@ from annotations.formats.sources.mapping import ColumnMapping
 from annotations.models import Corpus
 from annotations.problems import BadFile, Problem, gettext_noop
 from annotations.queries.importing.earlier_columns import earlier_columns
+from annotations.queries.importing.file_doubts import reference_doubt
 from annotations.queries.reading import question_in
 
 SHOWN_ROWS = 3
@@ -164,6 +165,7 @@ def preview_upload(
     def compared(mapping: ColumnMapping, by_question: Mapping[str, RuleChoices]) -> UploadPreview:
         dataset = read_labels(path, name=path.name, mapping=mapping, named_labels=named_labels)
         outcome = preview_labels(user, slug, dataset, same_person, choices_for(dataset, by_question))
+        doubts = [*start.doubts, *filter(None, [reference_doubt(corpus, dataset)])]
         asked = [(each, question_in(outcome.codebook, each.question)) for each in dataset.questions]
         return replace(
             shown,
@@ -172,7 +174,8 @@ def preview_upload(
             namesakes=list(outcome.namesakes),
             counts=dict(+outcome.counts),
             result=outcome.result,
-            notes=for_a_page(outcome.notes, path.name),
+            doubts=for_a_page(doubts, path.name),
+            notes=for_a_page((note for note in outcome.notes if note not in doubts), path.name),
         )
 
     try:
@@ -197,7 +200,7 @@ def preview_upload(
         for name, each in questions.items()
     }
     try:
-        return replace(compared(mapping, reading), doubts=for_a_page(start.doubts, path.name))
+        return compared(mapping, reading)
     except BadFile as error:
         # The fault may lie in a kind or a condition, and those can be changed only where they are shown.
         with suppress(BadFile):

@@ -1,7 +1,7 @@
 """Where a corpus's sentences came from, batch by batch."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from dataclasses import dataclass
 
 from django.db.models import QuerySet
@@ -11,8 +11,8 @@ from annotations.formats.dataset import SPLITS
 from annotations.models import Batch, Entry, ModelVersion
 from annotations.problems import Problem
 from annotations.queries.audit.entries import entries_of
-from annotations.queries.reading import Reading
-from annotations.queries.tallies import tallies
+from annotations.queries.reading import Cause, Reading
+from annotations.queries.tallies import Tally, tallies
 
 
 @dataclass
@@ -22,6 +22,7 @@ class SplitCounts:
     documents: int | None
     by_group: dict[str, int]
     without_reference: int
+    not_asked: int
 
 
 @dataclass
@@ -46,23 +47,35 @@ def label_batches(reading: Reading) -> QuerySet[Batch]:
     return published.exclude(id__in=of_models).order_by("entry")
 
 
+def _counted(reading: Reading, batch: Batch, split: str, found: list[Tally]) -> SplitCounts:
+    question = reading.question
+    counts = SplitCounts(
+        split, 0, batch.counts["documents"].get(split), dict.fromkeys(question.groups, 0), 0, 0
+    )
+    for standing, sentences, *_rest in found:
+        counts.sentences += sentences
+        if standing.cause == Cause.NOT_ASKED:
+            counts.not_asked += sentences
+        elif standing.reference is None:
+            counts.without_reference += sentences
+        else:
+            for group in {label.group for label in question.parts_of(standing.reference)}:
+                counts.by_group[group] += sentences
+    return counts
+
+
 def passports(reading: Reading) -> list[BatchPassport]:
     """Group counts follow today's references, so a correction shows here too."""
-    counts: Counter[tuple[int, str, str | None]] = Counter()
+    found = defaultdict(list)
     for tally in tallies(reading.by_votes):
-        state, reference = tally.standing.state, tally.standing.reference
-        counts[state.batch, state.split, reference.group if reference else None] += tally.sentences
+        found[tally.standing.state.batch, tally.standing.state.split].append(tally)
     batches = list(label_batches(reading))
     entries = entries_of(reading.corpus).filter(number__in=label_batches(reading).values("entry"))
 
     def splits_of(batch: Batch) -> list[SplitCounts]:
-        rows = []
-        for split in (*SPLITS, ""):
-            by_group = {group: counts[batch.pk, split, group] for group in reading.question.groups}
-            without = counts[batch.pk, split, None]
-            if size := sum(by_group.values()) + without:
-                rows.append(SplitCounts(split, size, batch.counts["documents"].get(split), by_group, without))
-        return rows
+        return [
+            _counted(reading, batch, split, own) for split in (*SPLITS, "") if (own := found[batch.pk, split])
+        ]
 
     return [
         BatchPassport(batch, entry, splits_of(batch)) for batch, entry in zip(batches, entries, strict=True)

@@ -167,9 +167,9 @@ class ColumnsForm(forms.Form):
         return replace(mapping, **parts, **first, make_split=bool(splits))
 
     def _by_question(self, roles: dict[int, str]) -> dict[str, dict[int, str]]:
-        """The roles of each question's columns, by position. Questions that were shown keep their order."""
+        """The roles of each question's columns, by position. Questions come in their columns' order."""
         header, first = self.shown.header, self.previewed.question
-        found: dict[str, dict[int, str]] = {each.question: {} for each in self.previewed.questions}
+        found: dict[str, dict[int, str]] = {}
         spellings = {name.casefold(): name for name in self.question_names}
         for at, chosen in roles.items():
             role, name = chosen, self.cleaned_data.get(f"question-{at}")
@@ -178,20 +178,14 @@ class ColumnsForm(forms.Form):
             if role in ANSWER_ROLES:
                 name = spellings.setdefault(name.casefold(), name) if name else first
                 found.setdefault(name, {})[at] = role
-        found = {name: its_roles for name, its_roles in found.items() if its_roles}
         if "" in found and len(found) > 1:
             unnamed = found.pop("")
             own_name = header[min(unnamed)] if len(unnamed) == 1 else USUAL_NAME
             name = next(iter(self.shown.corpus_questions), own_name)
-            found = {name: unnamed | found.pop(name, {})} | found
-        was = {
-            self.shown.header.index(column): place
-            for place, each in enumerate(self.previewed.questions)
-            for column in each.answer_columns()
-            if column in header
-        }
-        # By their columns rather than their names, so that a renamed question stays where it was.
-        order = sorted(found, key=lambda name: min(was.get(at, len(header)) for at in found[name]))
+            found.setdefault(name, {}).update(unnamed)
+        order = [each.question for each in self.previewed.questions]
+        if set(order) != set(found):
+            order = sorted(found, key=lambda name: min(found[name]))
         return {name: found[name] for name in order} or {first: {}}
 
     def _as_own_question(self, position: int, *, has_coder: bool) -> tuple[str, str]:

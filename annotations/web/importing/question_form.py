@@ -42,7 +42,7 @@ class QuestionForm(forms.Form):
         self.added = _not_among(earlier.get("added", []), self.found)
         self.initial = {"kind": chosen.kind or question.kind, "more": "\n".join(self.added)}
         self._add_labels(chosen)
-        self._add_condition(shown)
+        self._add_condition(shown, chosen)
 
     def _add_labels(self, chosen: RuleChoices) -> None:
         present = [*self.found, *self.added]
@@ -58,20 +58,21 @@ class QuestionForm(forms.Form):
                 required=False, max_length=limits.MOST_NAME_LENGTH, initial="" if group == name else group
             )
 
-    def _add_condition(self, shown: UploadPreview) -> None:
+    def _add_condition(self, shown: UploadPreview, chosen: RuleChoices) -> None:
         asked = shown.codebook.questions
         earlier = asked[: asked.index(self.question)]
         if not earlier or shown.source == "prigovor":  # an export says itself who was not asked
             return
 
-        def value(question: Question, key: str) -> str:
-            return f"{question.name}{KEY_SEPARATOR}{question.name_of(key)}"
+        def value(question: str, label: str) -> str:
+            return f"{question}{KEY_SEPARATOR}{label}"
 
-        parent = shown.codebook.parent_of(self.question)
         self.fields["when"] = forms.MultipleChoiceField(
             label=_("Ask it only after one of these answers"),
-            choices=[(each.name, [(value(each, x.key), x.name) for x in each.labels]) for each in earlier],
-            initial=[value(parent, key) for key in self.question.when] if parent else [],
+            choices=[
+                (each.name, [(value(each.name, x.name), x.name) for x in each.labels]) for each in earlier
+            ],
+            initial=[value(chosen.parent, label) for label in chosen.when],
             required=False,
             widget=forms.CheckboxSelectMultiple,
         )

@@ -28,7 +28,12 @@ from annotations.web.importing.columns_form import ColumnsForm
 from annotations.web.importing.jobs import own_job
 from annotations.web.importing.question_form import QuestionForm
 
-SOURCE_NAMES = {"label_studio": "Label Studio", "doccano": "doccano", "prigovor": "Prigovor"}
+SOURCE_NAMES = {
+    "label_studio": "Label Studio",
+    "doccano": "doccano",
+    "prodigy": "Prodigy",
+    "prigovor": "Prigovor",
+}
 
 
 def _free_name(file: str) -> str:
@@ -42,7 +47,7 @@ class FileForm(forms.Form):
         label=gettext_lazy("File"),
         help_text=gettext_lazy(
             "Excel (XLSX), CSV, TSV, JSON or JSON Lines, or an export from Label Studio (JSON), "
-            "doccano (zip) or Prigovor. Up to 1 GB."
+            "doccano (zip), Prodigy or Prigovor. Up to 1 GB."
         ),
         error_messages={"required": gettext_lazy("Choose a file.")},
         allow_empty_file=True,  # the preview says what is wrong with a file's content
