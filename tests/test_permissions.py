@@ -52,7 +52,7 @@ RULES = {
         api:list_sentences api:get_sentence api:get_confusion api:get_agreement api:list_models
         api:list_policies api:list_entries""",
     "coder": "coding code_sample api:take_hand api:add_label api:undo",
-    "reviewer": "review api:object_to_sentence api:appeal api:withdraw api:confirm api:undo_review",
+    "reviewer": "review review_listed api:object_to_sentence api:appeal api:withdraw api:confirm api:undo_review",
     "adjudicator": """
         reconcile spot_reconciliation spot_reconcile api:decide api:reconcile api:undo_reconciled""",
     "reviewer adjudicator admin": "api:comment",
