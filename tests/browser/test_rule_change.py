@@ -40,3 +40,30 @@ def test_two_labels_are_merged_without_javascript(installation, new_window):
     page.goto(f"{corpus}confusion/")
     expect(page.locator(".confusion").first.locator("b")).to_have_text(foreseen)
     assert "verifies" in installation.run("verify_audit", "sample").stdout
+
+
+def test_a_question_with_a_condition_is_added_to_the_second_sample(installation, new_window):
+    server = installation.serve()
+    page = become_first_admin(new_window(), server)
+    page.goto(f"{server.url}/corpora/sample-library/rules/new/")
+    page.get_by_role("button", name="Add a question").dblclick()
+    expect(page.get_by_label("Short name")).to_be_focused()
+    page.keyboard.type("refund")
+    page.get_by_label("Asked only after").select_option(label="about")
+    page.get_by_role("button", name="Show its labels").click()
+    page.get_by_label("fees", exact=True).check()
+    page.click("text=Paste many labels at once")
+    page.get_by_label("Labels, one on each line").fill("asked for\tWants the money back.\nnot asked for")
+    page.reload()
+    page.get_by_role("button", name="Add these labels").click()
+    expect(page.locator(".label-card")).to_have_count(2)
+    page.get_by_label("fees", exact=True).check()
+    page.get_by_role("button", name="1. mood").click()
+    page.get_by_role("button", name="Preview").click()
+
+    expect(page.locator("#effect")).to_contain_text("Sent to coding: 7")
+    page.get_by_label("Reason for this version").fill("The accounts office asked.")
+    page.get_by_role("button", name="Publish").dblclick()
+    expect(page.locator("h1")).to_have_text("Coding rule, version 2")
+    expect(page.locator("main h2")).to_have_text(["Instructions", "mood", "about", "reply", "refund"])
+    assert "verifies" in installation.run("verify_audit", "sample-library").stdout

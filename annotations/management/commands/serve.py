@@ -13,7 +13,7 @@ from django.db import DatabaseError, connection
 from waitress import create_server
 
 from annotations.actions.accounts.accounts import first_admin_path, has_admin
-from annotations.actions.corpora.sample import load_sample
+from annotations.actions.corpora.sample import load_library_sample, load_sample
 from annotations.actions.erasure import empty_write_ahead_log
 from annotations.actions.importing.jobs import clear_uploads
 from annotations.actions.importing.staging import clear_leftovers
@@ -71,6 +71,7 @@ class Command(base.Command):
         address = settings.PUBLIC_URL or f"http://{host}:{port}"
         if not has_admin():
             load_sample()
+            load_library_sample()
             self.stdout.write(
                 f"Open this one-time link to create the first admin:\n  {address}{first_admin_path()}"
             )
