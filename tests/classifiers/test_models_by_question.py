@@ -5,6 +5,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError
 from sklearn.metrics import accuracy_score, f1_score
 
+from annotations.actions.rules.rules import publish_rule
+from annotations.codebook.drafts import draft_of
 from annotations.models import EvaluationLock, Job, ModelVersion
 from tests.builders.questions import add_answers
 from tests.desk import Desk, command, record
@@ -126,3 +128,12 @@ def test_the_api_and_the_page_take_the_question(desk, monkeypatch):
         desk.url("import_predictions"), {"file": file, "model": "llm", "question": "reply"}
     )
     assert started == [{"model": "llm", "question": "reply"}]
+
+
+def test_scores_have_no_figures_once_their_question_loses_its_target(desk, predict):
+    predict("tone", [0.9, 0.2], "score")
+    draft = draft_of(desk.corpus.rule.codebook)
+    draft["questions"][0]["target"] = []
+    publish_rule(desk.actor(), draft=draft, reason="Nothing is reviewed.")
+    page = desk.client("admin").get(desk.url("model", ModelVersion.objects.get().pk))
+    assert "this question has none" in page.text and "Threshold to lock" not in page.text
