@@ -58,13 +58,16 @@ def test_a_real_export_gives_the_sample_back(format):
     assert "bench" in dataset.passport["fields_left_out"]
 
 
-@pytest.mark.parametrize(
-    ("kind", "cause"),
-    [("multi_label", "multi-label data"), ("multi_label_csv", "multi-label data"), ("spans", "span data")],
-)
-def test_other_kinds_of_project_are_refused_with_the_cause(kind, cause):
-    with pytest.raises(BadFile, match=f"export.zip/{A}.*: This is {cause}"):
-        read(EXPORTS / f"doccano_{kind}.zip")
+def test_a_project_of_spans_is_refused_with_the_cause():
+    with pytest.raises(BadFile, match=f"export.zip/{A}.*: This is span data"):
+        read(EXPORTS / "doccano_spans.zip")
+
+
+def test_a_multi_label_project_reads_alike_from_json_lines_and_csv():
+    listed, joined = (read(EXPORTS / f"doccano_multi_label{ending}.zip") for ending in ("", "_csv"))
+    assert listed.kind == joined.kind == "several"
+    assert [record.labels for record in listed.records] == [record.labels for record in joined.records]
+    assert not any("#" in answer for answer in joined.label_names)
 
 
 def test_shared_labels_are_said_to_count_as_one_coder():

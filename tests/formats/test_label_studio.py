@@ -109,20 +109,36 @@ def test_an_export_saved_again_reads_the_same(tasks, save, encoding):
     assert read(path).records == read(SNAPSHOT).records
 
 
-@pytest.mark.parametrize(("kind", "cause"), [("multi_label", "multi-label data"), ("spans", "span data")])
-def test_other_kinds_of_project_are_recognised_and_refused_with_the_cause(kind, cause):
-    path = EXPORTS / f"label_studio_{kind}.json"
+def test_a_project_of_spans_is_recognised_and_refused_with_the_cause():
+    path = EXPORTS / "label_studio_spans.json"
     assert is_label_studio(path)
-    with pytest.raises(BadFile, match=f"export.json #1: This is {cause}"):
+    with pytest.raises(BadFile, match=r"export.json #1: This is span data"):
         read(path)
 
 
-def test_one_of_several_questions_must_be_chosen(tasks, save):
-    topic = {"from_name": "topic", "type": "choices", "value": {"choices": ["Transport"]}}
-    tasks[0]["annotations"][0]["result"].insert(0, topic)
+def test_multiple_choice_is_one_answer_with_several_labels():
+    path = EXPORTS / "label_studio_multi_label.json"
+    chosen = json.loads(path.read_text("utf-8"))[0]["annotations"][0]["result"][0]["value"]["choices"]
+    dataset = read(path)
+    assert dataset.kind == "several"
+    assert " | ".join(sorted(chosen)) in dict(dataset.records[0].labels).values()
+
+
+def test_every_question_is_read_unless_one_is_picked(tasks, save):
+    topic = {"from_name": "topic", "type": "choices", "value": {"choices": ["Transport", "Health"]}}
+    tasks[0]["annotations"][0]["result"].append(topic)
+    whole = read(save(tasks))
+    assert [each.question for each in whole.questions] == ["label", "topic"]
+    assert whole.records == read(SNAPSHOT).records
+    assert [label for record in whole.others[0].records for _, label in record.labels] == [
+        "Health | Transport"
+    ]
+    assert {model.question for model in whole.predictions} == {"label"}
+    assert read(save(tasks), question="topic").question == "topic"
+    picked = read(save(tasks), label="label")
+    assert (picked.records, picked.others) == (whole.records, [])
     with pytest.raises(BadFile, match=r"questions: label, topic \(--label\)"):
-        read(save(tasks))
-    assert read(save(tasks), label="label").records == read(SNAPSHOT).records
+        read(save(tasks), label="tone")
 
 
 def test_a_text_field_with_an_unusual_name_must_be_chosen(tasks, save):

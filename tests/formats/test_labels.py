@@ -114,8 +114,8 @@ def test_problems_are_listed_together_with_their_true_lines(read):
         ("text\na\n", {"make_split": True}, "needs a document column"),
         ("id,text\n1.39673E+18,a\n1.39673E+18,b\n", {}, "rounded this id and the one on line 2"),
         ("text,label\na,#REF!\n", {}, "spreadsheet's error"),
-        ('[{"text": "a", "label": ["x", "y"]}]', {}, "#1, column “label”: .* several labels"),
-        ("id,text,coder,label\n1,a,ana,x\n1,a,ana,y\n", {}, "line 3, column “label”: This differs"),
+        ('[{"text": "a", "label": ["x", "x"]}]', {}, "#1, column “label”: .* several coders’ labels"),
+        ("text,a,b\nOne.,1,2\n", {"label": "a,b"}, "line 2, column “b”: .* only 0 and 1"),
         ("id,text,coder,label\n1,a,ana,x\n1,b,ivo,x\n", {}, "line 3, column “text”: This differs"),
         ("text,label\n", {}, "no rows"),
     ],
@@ -174,10 +174,9 @@ def test_a_number_is_one_label_however_its_sign_and_decimal_mark_were_saved(read
     assert dataset.label_names == ["0", "0.5", "1", "1.1", "1.10"]
 
 
-def test_two_labels_in_one_cell_are_refused_but_a_comma_in_a_name_is_not(read):
+def test_two_labels_in_one_cell_are_a_list_but_a_comma_in_a_name_is_not(read):
     content = "text;coder1;coder2\na;anger;fear\nb;anger;%s\n"
-    with pytest.raises(BadFile, match="line 3: “fear, anger” holds several labels"):
-        read(content % "fear, anger")
+    assert read(content % "fear, anger").label_names == ["anger", "anger | fear", "fear"]
     assert "fear, mild" in read(content % "fear, mild").label_names
 
 
@@ -195,5 +194,5 @@ def test_a_sheet_that_only_lists_ids_is_passed_over_for_the_one_with_the_texts(t
 
 
 def test_a_file_without_ids_is_told_how_its_sentences_are_known(read):
-    assert "known by its text and document" in read("text\na\n").notes[-1].describe()
+    assert "known by its text, context and document" in read("text\na\n").notes[-1].describe()
     assert read("id,text\n1,a\n").notes == []

@@ -24,7 +24,7 @@ def without_kind(content):
 
 def rule_for(given, **choices):
     proposed = proposed_rule(dataset([record("1", given)]))
-    return first_rule(proposed, RuleChoices(target=given.split()[:1], **choices)).questions[0]
+    return first_rule(proposed, {"label": RuleChoices(target=given.split()[:1], **choices)}).questions[0]
 
 
 def test_a_released_corpus_with_parlasents_rule_is_a_scale():
@@ -60,7 +60,7 @@ def test_an_order_or_numbers_alone_make_no_scale():
 
 def test_a_rule_file_carries_the_kind_and_a_revision_without_one_keeps_it():
     draft = draft_of(PARLASENT)
-    assert first_rule(codebook_from_draft(draft), RuleChoices()).questions[0].is_scale
+    assert first_rule(codebook_from_draft(draft), {}).questions[0].is_scale
     assert revised(PARLASENT, without_kind(draft), version=2).questions[0].is_scale
     assert not codebook_from_draft(without_kind(draft)).questions[0].is_scale
     with pytest.raises(BadFile, match="one, scale"):

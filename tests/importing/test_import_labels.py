@@ -94,7 +94,7 @@ def test_a_dry_run_says_what_would_be_added_and_stores_nothing(run):
 @pytest.mark.parametrize(
     ("content", "flags", "advice"),
     [
-        ("text\nOne.\nTwo.\n", [], "--labels Negative,Neutral,Positive --target Negative"),
+        ("text\nOne.\nTwo.\n", [], "--labels Negative,Neutral,Positive"),
         (TABLE, ["--target", "bad"], "“bad” is not one of the labels, which are: neg, pos. .*--target"),
         (TABLE, ["--labels", "neg,other"], "line 3: “pos” is not a label"),
         (TABLE, ["--split-by-document"], "needs a document column"),

@@ -1,6 +1,6 @@
 import pytest
 
-from annotations.models import Sentence
+from annotations.models import CoderLabel, Sentence
 from tests.desk import command
 
 pytestmark = pytest.mark.django_db
@@ -53,3 +53,11 @@ def test_adding_or_dropping_the_document_column_adds_no_sentence(bring, step):
 def test_sentences_are_found_whatever_ids_and_line_ends_they_were_stored_with(bring):
     first = bring("id,text,document", '0123456789ab-0001,"Two\nlines.",monday')
     assert bring("text,document", '"Two\r\nlines.",monday') == first
+
+
+def test_the_same_text_in_another_split_is_another_sentence(bring):
+    bring("text,coder1,split", "Thanks.,bad,train", "One.,good,train")
+    bring("text,coder1,split", "Thanks.,good,test", "Two.,good,test")
+    thanks = CoderLabel.objects.filter(sentence__text="Thanks.").order_by("id")
+    assert list(thanks.values_list("sentence__split", "label")) == [("train", "bad"), ("test", "good")]
+    assert len(bring("text", "Two.", "One.")) == 4

@@ -49,8 +49,13 @@ class RuleChoices:
 def choices_by_question(dataset: Dataset, choices: RuleChoices) -> dict[str, RuleChoices]:
     """By the name of each of the file's questions."""
     further = {name.casefold(): each for name, each in choices.others.items()}
-    others = {each.question: further.get(each.question.casefold(), RuleChoices()) for each in dataset.others}
-    return {dataset.question: replace(choices, others={}), **others}
+    given = [replace(choices, others={}), *(further.get(each.question.casefold()) for each in dataset.others)]
+    by_question = {}
+    for each, chosen in zip(dataset.questions, given, strict=True):
+        if chosen and chosen.kind == SCALE and not chosen.labels:  # 0/1 columns were named in its order
+            chosen = replace(chosen, labels=each.listed_labels)
+        by_question[each.question] = chosen or RuleChoices()
+    return by_question
 
 
 def _proposed_question(dataset: Dataset, predictions: Sequence[Predictions]) -> Question:

@@ -79,8 +79,8 @@ def split_evident_lists(dataset: Dataset, known: Sequence[str]) -> None:
     for separator in "" if dataset.has_lists else SEPARATORS:
         if example := _joined(dataset.label_names, separator, known):
             message = gettext_noop("Cells such as “%(value)s” were read as lists of labels.")
-            line = dataset.first_line_with(example)
-            dataset.notes.append(Problem(message, {"value": example}, dataset.files[0].name, line))
+            file, line = dataset.files[0].name, dataset.first_line_with(example)
+            dataset.notes.append(Problem(message, {"value": example}, file, line, flag="--kind"))
             _split(dataset, separator, known)
             return
 

@@ -21,6 +21,7 @@ ROUNDED_TO_ONE = gettext_noop(
     "A spreadsheet has rounded this id and the one on line %(first)s to %(value)s. "
     "Use the original, with its ids as text."
 )
+ONLY_A_HEADING = gettext_noop("The value is missing. If the row is a heading or one merged cell, delete it.")
 READ_AS_MISSING = gettext_noop(
     "Cells with %(values)s, which were read as empty: %(count)s. If that is a label, list it as one."
 )
@@ -111,7 +112,8 @@ class RecordReader(CellReader):
                 for kept, further in zip(self._records[1:], self._further(cells, line), strict=True):
                     kept[key] = further
             if not text or text.isspace():
-                table.problems.add(VALUE_MISSING, line, table.header[at.text])
+                is_heading = table.format == "xlsx" and sum(map(bool, cells)) == 1
+                self._fault(ONLY_A_HEADING if is_heading else VALUE_MISSING, line, at.text)
         table.problems.refuse_if_any()
         if not records:
             raise refusal(NO_ROWS, table.name)
