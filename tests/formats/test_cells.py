@@ -7,7 +7,7 @@ import re
 import pytest
 
 from annotations.formats.dataset import ExportSettings
-from annotations.formats.export.labels import ExportRow, export_chunks
+from annotations.formats.export.labels import Answers, Columns, ExportRow, export_chunks
 from annotations.formats.sources.labels import read_labels
 from annotations.formats.sources.mapping import ColumnMapping
 from annotations.formats.sources.parlasent import read_parlasent
@@ -40,9 +40,11 @@ def said(dataset):
 
 
 def exported(labels=("bad", "good")):
-    rows = [ExportRow(str(n), f"Text {n}", labels=(("ana", label),)) for n, label in enumerate(labels)]
+    rows = [
+        ExportRow(str(n), f"Text {n}", answers=[Answers((("ana", label),))]) for n, label in enumerate(labels)
+    ]
     settings = ExportSettings(list(labels), [labels[0]], [labels[0]], 0.5)
-    return b"".join(export_chunks("csv", rows, coders=["ana"], settings=settings)).decode().splitlines()
+    return b"".join(export_chunks("csv", rows, Columns(["label"], ["ana"]), settings)).decode().splitlines()
 
 
 @pytest.mark.parametrize("word", ["NA", "NaN", "nan", "null", "NULL", "#N/A"])

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from annotations.formats.dataset import ExportSettings
-from annotations.formats.export.labels import CONTENT_TYPES, ExportRow, export_chunks
+from annotations.formats.export.labels import CONTENT_TYPES, Answers, Columns, ExportRow, export_chunks
 from annotations.formats.export.writers import xlsx_chunks
 from annotations.formats.sources.labels import read_labels
 from annotations.formats.tables.table import open_table
@@ -39,30 +39,37 @@ ROWS = [
         f"-{number}x" if number % 2 else f"00{number}",
         text,
         *(("@doc", "validation", (("gender", "F"),)) if number % 2 else ("", "", ())),
-        (("ana", "-1"), ("=ivo", "=bad"))[: number % 3],
-        *(("NA", "corrected_on_appeal") if number % 4 else ("", "")),
-        rule_version=2,
-        score=number / 19 if number % 5 else None,
-        dispute="open",
+        (("before", f"={text}" * 30), ("link", "NA"))[: number % 3],
+        [
+            Answers(
+                (("=ivo", "=bad"), ("ana", "-1"))[: number % 3],
+                *(("NA", "corrected_on_appeal") if number % 4 else ("", "")),
+                rule_version=2,
+                score=number / 19 if number % 5 else None,
+                dispute="open",
+            )
+        ],
     )
     for number, text in enumerate(TEXTS)
 ]
 every_format = pytest.mark.parametrize("format", CONTENT_TYPES)
+both_forms = pytest.mark.parametrize("long", [False, True])
 
 
-def exported(folder, format, rows=ROWS, settings=SETTINGS):
-    chunks = export_chunks(
-        format, iter(rows), coders=["ana", "=ivo"], attribute_names=["gender"], settings=settings
-    )
+def exported(folder, format, rows=ROWS, settings=SETTINGS, long=False):
+    columns = Columns(["label"], ["=ivo", "ana"], ["gender"], ["before", "link"])
+    chunks = export_chunks(format, iter(rows), columns, settings, long=long)
     path = folder / "export"
     path.write_bytes(b"".join(chunks))
     return path
 
 
 @every_format
-def test_an_export_reads_back_whole_without_options(tmp_path, format):
-    dataset = read_labels(exported(tmp_path, format), name="export")
-    assert [record[:8] for record in dataset.records] == [row[:8] for row in ROWS]
+@both_forms
+def test_an_export_reads_back_whole_without_options(tmp_path, format, long):
+    dataset = read_labels(exported(tmp_path, format, long=long), name="export")
+    assert [record[:8] for record in dataset.records] == [(*row[:5], *row.answers[0][:3]) for row in ROWS]
+    assert [record.context for record in dataset.records] == [row.context for row in ROWS]
     assert dataset.settings == SETTINGS
     assert dataset.label_names == ["NA", "-1", "=bad"]
     assert dataset.passport["licence"] == "CC BY-SA 4.0"
@@ -70,21 +77,25 @@ def test_an_export_reads_back_whole_without_options(tmp_path, format):
 
 
 @every_format
-def test_a_models_scores_come_back_exactly_as_its_predictions(tmp_path, format):
-    path = exported(tmp_path, format, settings=replace(SETTINGS, model="bert"))
+@both_forms
+def test_a_models_scores_come_back_exactly_as_its_predictions(tmp_path, format, long):
+    path = exported(tmp_path, format, settings=replace(SETTINGS, model="bert"), long=long)
     [predictions] = read_labels(path, name="export").predictions
     assert predictions.model == "bert"
-    assert [row[:2] for row in predictions.rows] == [(row.record_id, row.score) for row in ROWS if row.score]
+    assert [row[:2] for row in predictions.rows] == [
+        (row.record_id, score) for row in ROWS if (score := row.answers[0].score)
+    ]
 
 
-@pytest.mark.parametrize("format", ["csv", "xlsx"])
-def test_a_rule_too_long_for_a_cell_is_left_out_but_the_target_is_not(tmp_path, format):
-    path = exported(tmp_path, format, settings=replace(SETTINGS, rule={"instructions": "x" * 40_000}))
-    assert read_labels(path, name="export").settings == replace(SETTINGS, rule=None, policy=None)
+@every_format
+def test_a_rule_too_long_for_a_cell_comes_back_whole(tmp_path, format):
+    settings = replace(SETTINGS, rule={"instructions": "x;=😀 '" * 20_000})
+    assert read_labels(exported(tmp_path, format, settings=settings), name="export").settings == settings
 
 
-def test_a_csv_export_that_was_sorted_and_saved_as_a_workbook_still_reads_back(tmp_path):
-    with open_table(exported(tmp_path, "csv"), name="export") as table:
+@both_forms
+def test_a_csv_export_that_was_sorted_and_saved_as_a_workbook_still_reads_back(tmp_path, long):
+    with open_table(exported(tmp_path, "csv", long=long), name="export") as table:
         chunks = xlsx_chunks(table.header, reversed([cells for _, cells in table.rows]))
     (tmp_path / "saved").write_bytes(b"".join(chunks))
     dataset = read_labels(tmp_path / "saved", name="saved")

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from annotations.formats.dataset import ExportSettings
-from annotations.formats.export.labels import ExportRow, export_chunks
+from annotations.formats.export.labels import Answers, Columns, ExportRow, export_chunks
 from annotations.formats.sources.labels import read_labels
 from annotations.formats.sources.parlasent import read_parlasent
 from annotations.formats.sources.predictions import read_predictions
@@ -21,11 +21,13 @@ seeded = settings(derandomize=True, deadline=None, max_examples=150)
 
 def export(format):
     rows = [
-        ExportRow(str(n), "Čekamo.", "d", "train", (), (("ana", "x"),), "x", "imported", 1, 0.5)
+        ExportRow(
+            str(n), "Čekamo.", "d", "train", (), (), [Answers((("ana", "x"),), "x", "imported", 1, 0.5)]
+        )
         for n in (1, 2)
     ]
     scored_with = ExportSettings(["x"], ["x"], ["x"], 0.5, model="m")
-    return b"".join(export_chunks(format, rows, coders=["ana"], settings=scored_with))
+    return b"".join(export_chunks(format, rows, Columns(["label"], ["ana"]), scored_with))
 
 
 SOUND_FILES = [

@@ -1,18 +1,14 @@
-"""Our own export of labels: its columns, and how it is written and read back.
+"""Our own export of labels: a row for each sentence, or in the long form a row for each coder's label."""
 
-The last column holds the export's settings as JSON, in the first row only. That keeps each format a
-plain table for pandas and spreadsheets, and the settings survive sorting and saving in another format.
-"""
-
-import json
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from itertools import chain
 from typing import Any, NamedTuple
 
 from annotations import limits
 from annotations.formats.dataset import ExportSettings, Pairs, Predictions, SourceFile
 from annotations.formats.export import safe_csv, writers
+from annotations.formats.export.settings import settings_cells
 from annotations.formats.sources.columns import column_key
 from annotations.formats.sources.label_names import MISSING_WORDS
 from annotations.formats.sources.mapping import ColumnMapping, is_coder_name
@@ -28,12 +24,32 @@ CONTENT_TYPES = {
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
     "jsonl": "application/jsonl",
 }
-ATTRIBUTE_PREFIX = "attribute:"
-CODER_PREFIX = "coder:"
-SETTINGS_COLUMN = "prigovor_settings"
-# Its own name says that the cells carry safe_csv's apostrophes, also after a save as a workbook.
-CSV_SETTINGS_COLUMN = "prigovor_csv_settings"
-_DERIVED_COLUMNS = {"rule_version", "score", "dispute", SETTINGS_COLUMN, CSV_SETTINGS_COLUMN}
+ATTRIBUTE_PREFIX, CONTEXT_PREFIX, CODER_PREFIX = "attribute:", "context:", "coder:"
+LONG_COLUMNS = ("record_id", "question", "coder", "label")
+OUTCOME_COLUMNS = ("reference", "path", "rule_version", "score", "dispute")
+
+Cells = list[object]
+
+
+class Answers(NamedTuple):
+    """A sentence under one question."""
+
+    labels: Pairs = ()  # (coder, label name)
+    reference: str = ""
+    path: str = ""
+    rule_version: int | None = None
+    score: float | str | None = None
+    dispute: str = ""
+
+    @property
+    def outcome(self) -> Cells:
+        return [
+            self.reference or None,
+            self.path or None,
+            self.rule_version,
+            self.score,
+            self.dispute or None,
+        ]
 
 
 class ExportRow(NamedTuple):
@@ -42,78 +58,108 @@ class ExportRow(NamedTuple):
     document: str = ""
     split: str = ""
     attributes: Pairs = ()  # (name, value)
-    labels: Pairs = ()  # (coder, label name)
-    reference: str = ""
-    path: str = ""
-    rule_version: int | None = None
-    score: float | str | None = None
-    dispute: str = ""
+    context: Pairs = ()  # (name, text)
+    answers: Sequence[Answers] = (Answers(),)  # for each question
+
+
+class Columns(NamedTuple):
+    questions: Sequence[str]
+    coders: Sequence[str] = ()  # the long form needs none
+    attributes: Sequence[str] = ()
+    context: Sequence[str] = ()
+
+    @property
+    def of_sentence(self) -> list[str]:
+        return [
+            *("text", "document", "split"),
+            *(CONTEXT_PREFIX + name for name in self.context),
+            *(ATTRIBUTE_PREFIX + name for name in self.attributes),
+        ]
+
+    def describe(self, row: ExportRow) -> Cells:
+        cells: Cells = [row.text, row.document or None, row.split or None]
+        if self.context:
+            cells += map(dict(row.context).get, self.context)
+        if self.attributes:
+            cells += map(dict(row.attributes).get, self.attributes)
+        return cells
+
+
+def _wide(rows: Iterable[ExportRow], columns: Columns) -> tuple[list[str], Iterator[Cells]]:
+    prefixes = [f"{name}/" for name in columns.questions] if len(columns.questions) > 1 else [""]
+    of_question = [*(CODER_PREFIX + name for name in columns.coders), *OUTCOME_COLUMNS]
+
+    def cells_of(row: ExportRow) -> Cells:
+        cells: Cells = [row.record_id, *columns.describe(row)]
+        for answers in row.answers:
+            cells += map(dict(answers.labels).get, columns.coders)
+            cells += answers.outcome
+        return cells
+
+    header = [
+        "record_id",
+        *columns.of_sentence,
+        *(first + name for first in prefixes for name in of_question),
+    ]
+    return header, map(cells_of, rows)
+
+
+def _long(rows: Iterable[ExportRow], columns: Columns) -> tuple[list[str], Iterator[Cells]]:
+    """Only a question's first row has its outcome, and only a sentence's first row describes it."""
+
+    def cells_of(row: ExportRow) -> Iterator[Cells]:
+        asked = list(zip(columns.questions, row.answers, strict=True))
+        answered = [(question, answers) for question, answers in asked if answers != Answers()]
+        description = columns.describe(row)
+        for question, answers in answered or asked[:1]:
+            once = answers.outcome + description
+            for pair in answers.labels or [(None, None)]:
+                yield [row.record_id, question, *pair, *once]
+                once = description = []
+
+    return [*LONG_COLUMNS, *OUTCOME_COLUMNS, *columns.of_sentence], chain.from_iterable(map(cells_of, rows))
+
+
+def _with_exact_scores(row: ExportRow) -> ExportRow:
+    """A workbook would round a long number, perhaps across the threshold, so that one goes in as text."""
+
+    def exact(answers: Answers) -> Answers:
+        is_long = (
+            isinstance(answers.score, float) and float(f"{answers.score:.{EXACT_DIGITS}g}") != answers.score
+        )
+        return answers._replace(score=repr(answers.score)) if is_long else answers
+
+    return row._replace(answers=list(map(exact, row.answers)))
+
+
+def _completed(rows: Iterator[Cells], settings: Iterable[str], width: int) -> Iterator[Cells]:
+    """With the settings in the first row, and the others filled to `width`."""
+    for first in rows:
+        yield [*first, *settings]
+        yield from (cells + [None] * (width - len(cells)) for cells in rows)
 
 
 def export_chunks(
-    format: str,
-    rows: Iterable[ExportRow],
-    *,
-    coders: Sequence[str],
-    attribute_names: Sequence[str] = (),
-    settings: ExportSettings,
+    format: str, rows: Iterable[ExportRow], columns: Columns, settings: ExportSettings, *, long: bool = False
 ) -> Iterator[bytes]:
     """`format` is a key of CONTENT_TYPES. What a workbook cannot hold raises BadFile from this call."""
-    header = [
-        *("record_id", "text", "document", "split"),
-        *(ATTRIBUTE_PREFIX + name for name in attribute_names),
-        *(CODER_PREFIX + name for name in coders),
-        *("reference", "path", "rule_version", "score", "dispute"),
-        CSV_SETTINGS_COLUMN if format == "csv" else SETTINGS_COLUMN,
-    ]
-    room = limits.MOST_CELL_LENGTH if format == "jsonl" else writers.EXCEL_CELL_LENGTH
     if format == "xlsx" and settings.model:
-        rows = map(_with_exact_score, rows)
-    cells = _cells(rows, coders, attribute_names, _settings_json(settings, room))
+        rows = map(_with_exact_scores, rows)
+    header, cells = (_long if long else _wide)(rows, columns)
+    last = settings_cells(settings, format)
+    header += last
+    # Naming every empty column in every line would double the size of the long form.
+    cells = _completed(cells, last.values(), 0 if long and format == "jsonl" else len(header))
     if format == "xlsx":
         notice = " ".join(filter(None, (settings.credit, settings.licence)))
         return writers.xlsx_chunks(header, cells, properties={"comments": notice})
     return {"csv": safe_csv.csv_chunks, "jsonl": writers.json_lines_chunks}[format](header, cells)
 
 
-def _with_exact_score(row: ExportRow) -> ExportRow:
-    """A workbook would round a long number, perhaps across the threshold, so that one goes in as text."""
-    if isinstance(row.score, float) and float(f"{row.score:.{EXACT_DIGITS}g}") != row.score:
-        return row._replace(score=repr(row.score))
-    return row
-
-
-def _cells(
-    rows: Iterable[ExportRow], coders: Sequence[str], attribute_names: Sequence[str], settings: str | None
-) -> Iterator[list[object]]:
-    for (
-        record_id,
-        text,
-        document,
-        split,
-        attributes,
-        labels,
-        reference,
-        path,
-        version,
-        score,
-        dispute,
-    ) in rows:
-        yield [
-            *(record_id, text, document or None, split or None),
-            *map(dict(attributes).get, attribute_names),
-            *map(dict(labels).get, coders),
-            *(reference or None, path or None, version, score, dispute or None, settings),
-        ]
-        settings = None
-
-
-def _settings_json(settings: ExportSettings, room: int) -> str:
-    text = json.dumps(asdict(settings), ensure_ascii=False)
-    # Measured as a spreadsheet will see it.
-    if len(safe_csv.escape(text).encode("utf-16-le")) > 2 * room:
-        return json.dumps(asdict(replace(settings, rule=None, policy=None)), ensure_ascii=False)
-    return text
+SETTINGS_COLUMN = "prigovor_settings"
+# Its own name says that the cells carry safe_csv's apostrophes, also after a save as a workbook.
+CSV_SETTINGS_COLUMN = "prigovor_csv_settings"
+_DERIVED_COLUMNS = {"rule_version", "score", "dispute", SETTINGS_COLUMN, CSV_SETTINGS_COLUMN}
 
 
 def is_export(table: Table) -> bool:

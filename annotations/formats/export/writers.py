@@ -17,8 +17,9 @@ CHUNK_BYTES = 1 << 18
 
 
 def json_lines_chunks(header: Sequence[str], rows: Iterable[Iterable[object]]) -> Iterator[bytes]:
+    """A row may end early."""
     lines = (
-        orjson.dumps(dict(zip(header, row, strict=True)), option=orjson.OPT_APPEND_NEWLINE) for row in rows
+        orjson.dumps(dict(zip(header, row, strict=False)), option=orjson.OPT_APPEND_NEWLINE) for row in rows
     )
     while chunk := b"".join(islice(lines, ROWS_PER_CHUNK)):
         yield chunk

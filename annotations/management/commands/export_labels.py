@@ -1,4 +1,4 @@
-from argparse import ArgumentParser
+from argparse import ArgumentParser, BooleanOptionalAction
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +19,11 @@ class Command(base.Command):
         base.add_corpus(parser)
         base.add_output(parser)
         parser.add_argument("--format", choices=CONTENT_TYPES, help="default: the ending of FILE, or csv")
+        parser.add_argument(
+            "--long",
+            action=BooleanOptionalAction,
+            help="a row for each coder's label, not for each sentence (default: where coders are many)",
+        )
         base.add_as_of(parser)
 
     def handle(
@@ -28,10 +33,11 @@ class Command(base.Command):
         output: Path | None,
         format: str | None,
         as_of: str | None,
+        long: bool | None,
         **options: Any,
     ) -> None:
         format = format or (output and output.suffix[1:].lower()) or "csv"
         if format not in CONTENT_TYPES:
             raise CommandError("End the file's name in .csv, .xlsx or .jsonl, or add --format.")
         reading = reading_of(actor_in(corpus, None).corpus, as_of)
-        self.write_chunks(labels_file(Selection(reading), format), output)
+        self.write_chunks(labels_file(Selection(reading), format, long=long), output)

@@ -17,5 +17,6 @@ def export_labels(request: HttpRequest, actor: Actor, format: str) -> StreamingH
     if format not in CONTENT_TYPES:
         raise NotFound(_("Labels can be downloaded as CSV, XLSX or JSON Lines."))
     reading = reading_from(actor.corpus, request.GET)
-    chunks = labels_file(selection_from(request.GET, reading), format)
+    long = {"yes": True, "no": False}.get(request.GET.get("long", ""))
+    chunks = labels_file(selection_from(request.GET, reading), format, long=long)
     return download(chunks, f"{actor.corpus.slug}-labels-{reading.entry}.{format}", CONTENT_TYPES[format])
