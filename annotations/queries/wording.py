@@ -110,7 +110,10 @@ def routing_reason(seen: SentenceView) -> str:
 
 def why_no_table(reading: Reading) -> str:
     """For whoever asks for the 2×2 table of a question without a target."""
+    if not reading.codebook.has_several:
+        return gettext(
+            "The coding rule has no target, so nothing is sent to review and there are no error rates."
+        )
     return gettext(
-        "The question “%(name)s” has no target at entry %(entry)s. So no sentence is sent to review by it, "
-        "and it has no thresholds or error rates."
-    ) % {"name": reading.question.name, "entry": reading.entry}
+        "The question “%(name)s” has no target, so nothing is sent to review by it and it has no error rates."
+    ) % {"name": reading.question.name}

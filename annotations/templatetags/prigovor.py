@@ -10,6 +10,7 @@ from django.template import Context
 from django.urls import reverse
 from django.utils.formats import number_format
 from django.utils.html import format_html, format_html_join
+from django.utils.safestring import mark_safe
 from django.utils.translation import gettext as _
 
 from annotations.codebook.question import (
@@ -100,6 +101,12 @@ def chip(
 def answer_name(name: str) -> str:
     """An answer as the trail writes it, in the reader's language. Labels' own names are users' text."""
     return _(name) if name in (NONE_OF_THESE_NAME, NOT_ASKED_NAME) else name
+
+
+@register.filter
+def breakable(name: str) -> str:
+    """Browsers break a line at a space or a hyphen, but not at the underscores that names often have."""
+    return format_html_join(mark_safe("_<wbr>"), "{}", zip(name.split("_")))
 
 
 @register.filter

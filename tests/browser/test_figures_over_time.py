@@ -40,3 +40,27 @@ def test_a_typed_time_is_the_readers_own_and_a_policy_draft_survives_back(instal
     expect(page.locator("[name=threshold]")).to_have_value("0.75")
     expect(page.locator("[name=text]")).to_have_value("Too many are sent.")
     expect(page.locator("[name=votes][value=M_Negative]")).not_to_be_checked()
+
+
+def test_the_label_table_follows_new_references_and_a_cell_opens_its_sentences(
+    installation, new_window, tmp_path
+):
+    def import_with(reference):
+        path = tmp_path / "topics.csv"
+        path.write_text(
+            f"id,text,final,coder1,coder2\n1,On tax.,tax,tax,tax\n2,On arms.,{reference},war,war\n"
+        )
+        installation.run("import_labels", path, "--corpus", "topics")
+
+    import_with("war")
+    server = installation.serve()
+    page = become_first_admin(new_window(), server)
+    page.goto(f"{server.url}/corpora/topics/")
+    page.get_by_role("link", name="Figures", exact=True).click()
+    expect(page.locator("#figures")).to_contain_text("No rate is given")
+
+    import_with("tax")
+    expect(page.locator("#figures")).to_contain_text("1 of 2 answers match", timeout=20_000)
+    page.locator(".classes td:not(.right) a").click()
+    expect(page.locator("main")).to_contain_text("On arms.")
+    expect(page.locator("main")).not_to_contain_text("On tax.")

@@ -214,7 +214,7 @@ def in_label_table(reading: Reading, rater: str, row: str, column: str, left_out
         return where
     if rater == MODEL:
         outputs = {pair.tally.predicted for pair in wanted}
-        named = Q(predicted__in=any_of([each for each in outputs if each is not None]))
+        named = Q(predicted__in=any_of([each for each in outputs if isinstance(each, str)]))
         return where & (named | with_output(reading, None) if None in outputs else named)
     coder, labels = rater.removeprefix(CODER), {pair.packed for pair in wanted}
     moves = later_moves(reading)

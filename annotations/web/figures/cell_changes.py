@@ -34,7 +34,8 @@ def cell_changes(request: HttpRequest, actor: Actor) -> HttpResponseBase:
     earlier = same_question_at(later, entries.get("from", 1))
     if not (earlier.target or later.target):
         return no_target(request, actor, later)
-    context = figure_context(request, later) | {"moments": moments}
+    context = figure_context(request, later)
+    context["moments"] = moments
     if moments.errors:
         return show_errors(request, actor, "figures/cell_changes.html", context)
     passage = (params["was"], params["now"]) if params.get("was") and params.get("now") else None

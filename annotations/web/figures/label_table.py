@@ -63,7 +63,7 @@ def _figures(request: HttpRequest, actor: Actor, shown: int | None) -> HttpRespo
             NAMED_MODEL + reading.model.full_name if rater == MODEL and reading.model else rater
         )
         context["raters"] = [
-            (MAJORITY, _("the coders’ majority")),
+            (MAJORITY, _("the majority")),
             *(
                 (NAMED_MODEL + each.full_name, _("the model %(name)s") % {"name": each.full_name})
                 for each in models
