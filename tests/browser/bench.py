@@ -40,11 +40,12 @@ class Bench:
             "AND corpus_id = (SELECT id FROM annotations_corpus WHERE slug = 'bench') ORDER BY number"
         )
 
-    def press(self, key, code):
+    def press(self, key, code, **event):
         """As on a keyboard with another layout, where the key at `code` types `key`."""
         devtools = self.page.context.new_cdp_session(self.page)
-        devtools.send("Input.dispatchKeyEvent", {"type": "keyDown", "key": key, "code": code, "text": key})
-        devtools.send("Input.dispatchKeyEvent", {"type": "keyUp", "key": key, "code": code})
+        event |= {"key": key, "code": code}
+        devtools.send("Input.dispatchKeyEvent", event | {"type": "keyDown", "text": key})
+        devtools.send("Input.dispatchKeyEvent", event | {"type": "keyUp"})
 
     def end_session(self):
         self.page.context.clear_cookies(name="prigovor_session")

@@ -1,5 +1,7 @@
 """No key or click acts on a sentence that was not in view."""
 
+import time
+
 import pytest
 from playwright.sync_api import expect
 
@@ -101,8 +103,10 @@ def test_a_label_button_labels_one_sentence_however_it_is_pressed_again(bench):
 
 
 def test_a_bouncing_key_labels_one_sentence(bench):
-    page = bench.start("coding")
-    page.keyboard.type("11", delay=30)
+    bench.start("coding")
+    now = time.time()
+    for seconds in (0, 0.06):
+        bench.press("1", "Digit1", timestamp=now + seconds)
     assert bench.steps() == [(CODED, "s0", "Negative")]
 
 
