@@ -133,3 +133,11 @@ def test_a_reviewer_works_the_filtered_list_as_a_queue(desk):
     [action] = re.findall(r'action="([^"]*reference=staff[^"]*)"', html)
     seen = client.post(unescape(action), follow=True).context["seen"]
     assert (seen.record_id, seen.reading.question.name) == ("b", "about")
+
+
+def test_the_api_lists_and_filters_by_the_named_question(desk):
+    page = desk.api("auditor", "sentences?question=about&coder_label=staff").json()
+    assert [(each["record_id"], each["reference"]) for each in page["items"]] == [
+        ("b", "staff | price"),
+        ("c", None),
+    ]
