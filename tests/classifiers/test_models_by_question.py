@@ -99,6 +99,7 @@ def test_a_question_without_a_target_is_locked_without_talk_of_thresholds(desk, 
         ("reply", [0.3], "score", "this question has none"),
         ("about", ["delay | weather"], "label", "“weather” is not one of the labels"),
         ("about", ["delay | none of these"], "label", "is not one of the labels"),
+        ("tone", ["yes"], "label", "read as answers to the question “tone”"),
         ("mood", ["calm"], "label", "no question “mood”"),
     ],
 )

@@ -12,6 +12,7 @@ from annotations.models import Action, Batch, Entry, ModelVersion, Prediction, R
 from annotations.models.database import insert_rows
 from annotations.models.prediction import LONGEST_MODEL_NAME
 from annotations.permissions import Actor
+from annotations.problems import BadFile, Problem, gettext_noop
 from annotations.queries.classifiers.predictions import Row, match_predictions
 from annotations.queries.corpora.sentences import Selection
 from annotations.queries.reading import reading_of
@@ -81,7 +82,13 @@ def import_predictions(
     progress(_("Looking up the record ids"), 0, 0)
     actor.corpus.refresh_from_db()
     question = reading_of(actor.corpus, question=predictions.question).question
-    matched = match_predictions(actor.corpus, question, predictions)
+    try:
+        matched = match_predictions(actor.corpus, question, predictions)
+    except BadFile as bad:
+        if not actor.corpus.rule.codebook.has_several:
+            raise
+        message = gettext_noop("The file was read as answers to the question “%(name)s”.")
+        raise BadFile([Problem(message, {"name": question.name}, flag="--question"), *bad.problems]) from None
     options = {
         "content": matched.digest_of(matched.rows),
         "test_content": matched.digest_of(matched.test_rows),

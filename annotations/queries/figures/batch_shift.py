@@ -94,6 +94,7 @@ class BatchShift:
     def gaps(self) -> "dict[str, Shift[Any]]":
         from annotations.stats.shift import label_shift, number_shift, widest_shift
 
+        labels: Shift[Any]
         if self.before.reading.question.takes_several:
             labels = widest_shift({(name,): (before, after) for name, before, after in self.label_shares})
         else:
