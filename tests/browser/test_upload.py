@@ -75,7 +75,7 @@ def test_a_codebook_is_set_up_from_bare_texts_before_anyone_is_invited(installat
     labels = [[label["name"] for label in question["labels"]] for question in rule["questions"]]
     assert labels == [["complaint", "praise"], ["delay", "price"]]
     coder = invite(page, corpus_url, new_window(), "ana", "coder")
-    coder.goto(f"{corpus_url}code/")
+    coder.goto(f"{corpus_url}coding/")
     for text in ("Read the subject first.", "Something went wrong.", "delay"):
         expect(coder.locator("main")).to_contain_text(text)
     expect(coder.locator("main")).to_contain_text(re.compile("My commute|Thanks"))

@@ -4,6 +4,7 @@ from annotations.codebook.question import KEY_SEPARATOR
 from annotations.models import Corpus
 from tests.desk import Desk
 from tests.importing.uploads import Upload, jobs_run_in_this_process  # noqa: F401
+from tests.installation import ROOT
 
 team = Desk("team")
 ROWS = """id,before,text,coder,tone,topic.price,topic.delay
@@ -12,19 +13,19 @@ ROWS = """id,before,text,coder,tone,topic.price,topic.delay
 2,And yours?,Lovely.,Ana,good,1,0
 2,And yours?,Lovely.,Ivo,good,0,0
 """
-ROLES = {"column-1": "context", "column-3": "coder", "column-4": "label"}
+ROLES = {"column-1": "context", "column-4": "another"}
 ONLY_IF_BAD = {"q1-when": [f"tone{KEY_SEPARATOR}bad"]}
 
 
 def two_questions(desk):
     upload = Upload(desk, ROWS)
-    upload.send("update", ROLES | {"column-5": "another", "column-6": "another"})
+    upload.send("update", ROLES)
     return upload
 
 
 def answers(record_id):
     return {
-        seen.reading.question.name: [label.name for label in seen.standing.labels]
+        seen.reading.question.name: sorted(label.name for label in seen.standing.labels)
         for seen in team.see(record_id).under_every_question
     }
 
@@ -47,7 +48,7 @@ def test_questions_context_and_a_condition_are_mapped_in_one_go(desk):
     upload.send("import")
     tone, topic = team.reading().codebook.questions
     assert (tone.target, topic.kind, topic.parent, topic.when) == (("bad",), "several", tone.key, ("bad",))
-    assert sorted(answers("1")["topic"]) == ["topic.delay", "topic.price | topic.delay"]
+    assert answers("1")["topic"] == ["topic.delay", "topic.price | topic.delay"]
     assert answers("2") == {"tone": ["good", "good"], "topic": []}
     assert list(team.see("1").context) == [("before", "How was it?")]
 
@@ -93,6 +94,24 @@ def test_add_data_adds_a_question_under_a_condition(desk):
     upload.send("import")
     label, urgent = team.reading().codebook.questions
     assert (label.name, list(urgent.by_key), urgent.when) == ("label", ["yes", "no"], ("bad",))
+
+
+def test_columns_for_each_coder_and_question_are_given_to_the_same_coders(desk):
+    upload = Upload(desk, "id,text,tone_Ana,tone_Ivo,topic_Ana,topic_Ivo\n1,One.,bad,good,price,delay\n")
+    upload.send("update", {f"column-{at}": "coders" if at < 4 else "another" for at in range(2, 6)})
+    upload.send("import")
+    assert answers("1") == {"tone": ["bad", "good"], "topic": ["delay", "price"]}
+    assert {coding.coder for seen in team.see("1").under_every_question for coding in seen.codings} == {
+        "Ana",
+        "Ivo",
+    }
+
+
+@pytest.mark.parametrize("file", ["label_studio_multi_label.json", "doccano_multi_label.zip"])
+def test_another_tools_multiple_choice_needs_no_mapping(desk, file):
+    upload = Upload(desk, (ROOT / "tests" / "formats" / "exports" / file).read_bytes())
+    assert "Import finished" in upload.send("import").text
+    assert any(question.takes_several for question in team.reading().codebook.questions)
 
 
 def test_a_condition_rests_on_one_question(desk):

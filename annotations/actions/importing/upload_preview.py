@@ -16,10 +16,11 @@ from annotations.actions.importing.label_imports import preview_labels
 from annotations.codebook.codebook import Codebook
 from annotations.codebook.question import Question, names_in
 from annotations.formats.dataset import Dataset
+from annotations.formats.sources.first_reading import first_reading
 from annotations.formats.sources.first_rule import RuleChoices
-from annotations.formats.sources.kept_columns import Chosen, carried_over
+from annotations.formats.sources.kept_columns import Chosen
 from annotations.formats.sources.label_names import label_key
-from annotations.formats.sources.labels import Preview, preview, read_labels, tool_of
+from annotations.formats.sources.labels import read_labels, tool_of
 from annotations.formats.sources.mapping import ColumnMapping
 from annotations.models import Corpus
 from annotations.problems import BadFile, Problem, gettext_noop
@@ -119,23 +120,6 @@ def choices_for(dataset: Dataset, by_question: Mapping[str, RuleChoices]) -> Rul
     return replace(first, others={name: by_question[name] for name in names if name in by_question})
 
 
-def _start_from(earlier: list[Chosen], path: Path, given: ColumnMapping) -> Preview:
-    """With the earlier choice of columns that knows most of this file's, if any knows some."""
-    start = preview(path, name=path.name, mapping=given)
-    chosen = max(earlier, key=lambda each: len(each.known_among(start.header)), default=None)
-    if chosen is None or start.source == "prigovor" or not (known := chosen.known_among(start.header)):
-        return start
-    mapping = carried_over(chosen, start.mapping, start.header)
-    new = set(start.header) - known
-
-    def is_open(doubt: Problem) -> bool:
-        if doubt.flag == "--text":
-            return not mapping.text
-        return not new.isdisjoint(str(doubt.values["columns"]).split(", "))
-
-    return replace(start, mapping=mapping, doubts=list(filter(is_open, start.doubts)))
-
-
 def _question_names(corpus: Corpus) -> list[str]:
     if not corpus.head:
         return []
@@ -179,7 +163,7 @@ def preview_upload(
         )
 
     try:
-        start = _start_from(earlier if given.text is None else [], path, given)
+        start = first_reading(path, given, earlier, usual=names[0] if names else "")
     except BadFile as error:
         return replace(shown, problems=for_a_page(error.problems, path.name))
     mapping = start.mapping

@@ -10,9 +10,9 @@ from django.utils.translation import gettext_lazy as _
 
 from annotations import limits
 from annotations.actions.importing.upload_preview import UploadPreview
-from annotations.codebook.question import USUAL_NAME
 from annotations.formats.sources.columns import column_key
 from annotations.formats.sources.mapping import ColumnMapping, QuestionColumns
+from annotations.formats.sources.question_columns import like_another, name_for
 
 SENTENCE_ROLES = {
     "text": _("The text"),
@@ -174,13 +174,14 @@ class ColumnsForm(forms.Form):
         for at, chosen in roles.items():
             role, name = chosen, self.cleaned_data.get(f"question-{at}")
             if chosen == ANOTHER:
-                role, name = self._as_own_question(at, has_coder="coder" in roles.values())
+                role, name = self._as_own_question(header[at], roles)
             if role in ANSWER_ROLES:
                 name = spellings.setdefault(name.casefold(), name) if name else first
                 found.setdefault(name, {})[at] = role
         if "" in found and len(found) > 1:
             unnamed = found.pop("")
-            own_name = header[min(unnamed)] if len(unnamed) == 1 else USUAL_NAME
+            others = [header[at] for its_roles in found.values() for at in its_roles]
+            own_name = name_for([header[at] for at in unnamed], others)
             name = next(iter(self.shown.corpus_questions), own_name)
             found.setdefault(name, {}).update(unnamed)
         order = [each.question for each in self.previewed.questions]
@@ -188,13 +189,13 @@ class ColumnsForm(forms.Form):
             order = sorted(found, key=lambda name: min(found[name]))
         return {name: found[name] for name in order} or {first: {}}
 
-    def _as_own_question(self, position: int, *, has_coder: bool) -> tuple[str, str]:
+    def _as_own_question(self, column: str, roles: dict[int, str]) -> tuple[str, str]:
         """The likely role of a column, and its question's name."""
-        column = self.shown.header[position]
-        stem = column.rpartition(".")[0]
-        if stem and {row[position] for row in self.shown.rows} <= {"0", "1"}:
-            return "ticks", stem
-        return "label" if has_coder else "reference", column
+        answers = {
+            self.shown.header[at]: role for at, role in roles.items() if role in ("coders", "reference")
+        }
+        alike = like_another(column, answers) if "coders" in answers.values() else None
+        return alike or ("label" if "coder" in roles.values() else "reference", column)
 
     def renamed(self) -> dict[str, str]:
         """By the name that a question was shown with, the name that its columns have been given."""
@@ -202,8 +203,8 @@ class ColumnsForm(forms.Form):
         return {
             name: new
             for name, each in zip(self.shown.uses, self.previewed.questions, strict=False)
-            for new in {now.get(column) for column in each.answer_columns()}
-            if new and name not in now.values()
+            for column in each.answer_columns()[:1]
+            if (new := now.get(column)) and name not in now.values()
         }
 
     def _parts(self, wanted: dict[str, Any], roles: dict[int, str]) -> dict[str, Any]:

@@ -41,6 +41,7 @@ class QuestionForm(forms.Form):
         chosen = RuleChoices.from_json(earlier.get("choices", {}))
         self.added = _not_among(earlier.get("added", []), self.found)
         self.initial = {"kind": chosen.kind or question.kind, "more": "\n".join(self.added)}
+        self.has_chosen_kind = bool(chosen.kind)  # otherwise it follows the columns
         self._add_labels(chosen)
         self._add_condition(shown, chosen)
 
@@ -116,7 +117,7 @@ class QuestionForm(forms.Form):
             labels=[*kept, *_not_among(added, kept)],
             groups={name: group[name] or name for name in kept},
             target=[name for name in kept if target[name]],
-            kind=values["kind"],
+            kind=values["kind"] if self.has_chosen_kind or "kind" in self.changed_data else "",
             parent=condition[0][0] if condition else "",
             when=[each[1] for each in condition],
         )
