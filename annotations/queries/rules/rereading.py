@@ -66,11 +66,11 @@ class Rereading:
         by = _state_groups_under(ancestors) if follows else None
         for tally in tallies(self.before.on(question.key), by=by):
             state = self._agreed.get(tally.state_group, tally.standing.state)
-            premises = list(state.premises)
+            references = list(state.premises)
             for depth, group in enumerate((tally.by or "").split()):
                 if int(group) in self._agreed:
-                    premises[depth] = self._agreed[int(group)].as_premises[0]
-            yield tally, state._replace(premises=tuple(premises))
+                    references[depth] = self._agreed[int(group)].as_premises[0]
+            yield tally, state._replace(premises=tuple(references))
 
     def pairs(self, question: Question) -> Iterator[tuple[Standing, Tally]]:
         """Where sentences stand, and where they would. A rule leaves the model and the threshold alone."""

@@ -1,6 +1,6 @@
 """The rule editor's state. All of it travels in the form, so each tab sends its own draft whole."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from django.utils.translation import gettext as _
@@ -119,7 +119,7 @@ class Draft:
             Sheet(**sheet | {"cards": [Card(**card) for card in sheet["cards"]]})
             for sheet in content["sheets"]
         ]
-        return cls(**content | {"sheets": sheets})
+        return replace(cls(**content), sheets=sheets)
 
     def numbered(self, number: int | None) -> Sheet | None:
         return next((sheet for sheet in self.sheets if sheet.number == number), None)

@@ -63,7 +63,7 @@ def _mistaken(draft: Draft, sent: QueryDict) -> Editor | None:
 
 def _editor(request: HttpRequest, actor: Actor, sent: QueryDict, refusal: Refusal | None) -> HttpResponse:
     codebook, step = actor.corpus.rule.codebook, sent.get("step", "")
-    draft = unpacked(sent["cards"]) if sent else Draft.starting_from(codebook)
+    draft = unpacked(sent.get("cards", "")) if sent else Draft.starting_from(codebook)
     context: dict[str, Any] = {"step": step, "publishing": publish_form(sent)}
     if editor := _mistaken(draft, sent):
         context |= {"packed": sent["cards"], "has_errors": True}

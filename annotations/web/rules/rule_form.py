@@ -53,7 +53,7 @@ class LabelForm(forms.Form):
     position = _position()
 
     def __init__(self, *, card: Card, sheet: Sheet, **options: Any) -> None:
-        super().__init__(**options | {"initial": vars(card) | {"position": sheet.cards.index(card) + 1}})
+        super().__init__(initial=vars(card) | {"position": sheet.cards.index(card) + 1}, **options)
         self.card = card
         if card.fate != KEEP:
             self.fields.clear()
@@ -62,7 +62,7 @@ class LabelForm(forms.Form):
             self.fields["heir"] = _choice_of(label, sheet.kept, gettext("Choose a label"))
 
 
-class BaseLabelFormSet(forms.BaseFormSet):  # type: ignore[type-arg]
+class BaseLabelFormSet(forms.BaseFormSet):
     """A form for each card that the draft shows."""
 
     def __init__(self, data: QueryDict | None, draft: Draft) -> None:
