@@ -19,7 +19,7 @@ from annotations.models import Entry, Objection, Role
 from annotations.permissions import DISCUSSANTS, READERS, Actor
 from annotations.queries.corpora.sentences import sentence_id_of
 from annotations.queries.disputes.cases import case_entries, case_rows, objection_in, objections_of
-from annotations.queries.undo import key_if_named
+from annotations.queries.reading import question_in
 
 router = Router(tags=["Objections"], auth=Bearer(Role.REVIEWER))
 
@@ -110,7 +110,7 @@ def list_objections(
     actor = actor_of(request)
     cases = objections_of(actor.corpus).filter(id__gt=page.after).select_related("sentence").order_by("id")
     if question:
-        cases = cases.filter(question=key_if_named(actor.corpus, question))
+        cases = cases.filter(question=question_in(actor.corpus.rule.codebook, question).key)
     found = list((cases.filter(status=status) if status else cases)[: page.limit + 1])
     return {
         "items": _described(actor, found[: page.limit]),

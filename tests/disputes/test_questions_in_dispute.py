@@ -7,8 +7,11 @@ from django.test import Client
 from django.urls import reverse
 
 from annotations.actions.coding.reconciliation import reconcile_sentence
+from annotations.actions.disputes.mail import outbox, set_mail_address
 from annotations.actions.disputes.notices import issue_notice
 from annotations.actions.disputes.objections import file_objection
+from annotations.actions.rules.rules import publish_rule
+from annotations.codebook.drafts import draft_of
 from annotations.models import Objection
 from annotations.queries.coding.pool import questions_for
 from tests.builders.questions import add_answers, answer, complaints, under
@@ -180,3 +183,27 @@ def test_a_notices_holder_sees_and_contests_their_question_only(desk):
     page = holder.get(url)
     assert "no longer asked" in words(page)
     assert 'id="object"' not in page.text
+
+
+def test_a_case_and_a_notice_outlive_their_retired_question(desk):
+    case = object_to(desk, "a", "reply", "no")
+    notice, token = issue_notice(desk.actor("admin"), sentence_id=desk.id("a"), contact="X", question="reply")
+    draft = draft_of(desk.corpus.rule.codebook)
+    draft.update(questions=draft["questions"][:2], retired_questions=["reply"])
+    publish_rule(desk.actor("admin"), draft=draft, reason="Nobody uses it.")
+    assert "has been retired from the coding rule" in case_page(desk, case)
+    assert "reply : no question not asked" in words(desk.client("adjudicator").get(desk.url("inbox")))
+    opened = Client().post(reverse("notice", args=[notice.pk]), {"link": f"#{token}"}, follow=True)
+    assert "no longer asked" in words(opened)
+    decision = {"step": "rejected", "text": "It is not asked any more."}
+    assert desk.client("adjudicator").post(desk.url("objection", case), decision).status_code == 302
+    assert desk.faults() == []
+
+
+def test_a_letter_names_the_question(desk, settings, mailoutbox, django_capture_on_commit_callbacks):
+    settings.EMAIL_HOST = "127.0.0.1"
+    set_mail_address(desk.actor("adjudicator").user, "a@example.org")
+    with django_capture_on_commit_callbacks(execute=True):
+        object_to(desk, "a", "about", "staff")
+    outbox().join()
+    assert "the question “about” of sentence a" in mailoutbox[0].body

@@ -54,7 +54,7 @@ def timeline(seen: SentenceView) -> list[Event]:
     arrival = Batch.objects.get(id=seen.standing.state.batch).entry
     events = [Event(entry) for entry in entries.filter(record_id=seen.record_id)]
     # An import, or a rule that makes coders agree, changes many sentences and names none.
-    numbers = {arrival, *brought} - {None, *(event.entry.number for event in events)}
+    numbers = set(filter(None, (arrival, *brought))) - {event.entry.number for event in events}
     events += (Event(each, [*brought[each.number].values()]) for each in entries.filter(number__in=numbers))
     return sorted(events, key=lambda event: event.entry.number)
 

@@ -130,6 +130,6 @@ def reconcile(request: HttpRequest, actor: Actor, sentence_id: int) -> HttpRespo
 
 @page(READERS)
 def second_look(request: HttpRequest, actor: Actor) -> HttpResponse:
-    reading = reading_of(actor.corpus)
+    reading = reading_of(actor.corpus, question=request.GET.get("question"))
     table = sentence_table(request, worth_a_second_look(reading), orderable=False)
     return show(request, actor, "coding/second_look.html", {"reading": reading, "table": table})

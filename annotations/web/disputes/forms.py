@@ -84,7 +84,8 @@ class AppealForm(forms.Form):
     text = _writing(_("Why should a third person look at this again?"), _("An appeal needs a justification."))
 
     def __init__(self, *args: Any, objection: int | None, **options: Any) -> None:
-        super().__init__(*args, auto_id=f"appeal-{objection}-%s", **options)
+        super().__init__(*args, **options)
+        self.auto_id = f"appeal-{objection}-%s"
         # A decision's reason and another objection's justification come under the same name.
         if self.initial.get("objection") != str(objection):
             self.initial = {}
