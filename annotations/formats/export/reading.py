@@ -50,9 +50,11 @@ def _is_filled(cell: str) -> bool:
 class ExportReader:
     """Gives an export's layout, and gathers its settings and scores while the table's rows are read."""
 
+    settings: ExportSettings | None = None
+
     def __init__(self, table: Table) -> None:
         self.table = table
-        self.settings: ExportSettings | None = None
+        self.by_question: dict[str, ExportSettings] = {}
         self._escaped = table.has(CSV_SETTINGS_COLUMN)
         if self._escaped:
             table.header = [safe_csv.unescape(name) for name in table.header]
@@ -67,9 +69,11 @@ class ExportReader:
 
         table.rows = self._watch_settings(table.rows)
         ahead = self._read_to_settings()
-        self.by_question = settings_by_question(self.settings, table.name) if self.settings else {}
+        routed = None
+        if self.settings:
+            self.by_question = settings_by_question(self.settings, table.name)
+            routed = (self.settings.policy or {}).get("question")
         self._layouts = self._long_layouts(ahead) if table.has(*LONG_COLUMNS) else self._wide_layouts()
-        routed = ((self.settings and self.settings.policy) or {}).get("question")
         # The one that the policy routes on comes first. An only question needs no name.
         self.questions = sorted(self._layouts, key=lambda name: name != routed)
         if self.settings and self.settings.model and self._score_at[self.questions[0]] != ABSENT:
