@@ -52,4 +52,4 @@ def test_a_coder_undoes_labels_and_skips_after_a_reload(bench):
     bench.shows("Sentence 0.")
     expect(page.locator("textarea")).to_have_value("A note.")
     assert [step[:2] for step in bench.steps()[2:]] == [("label_undone", "s2"), ("label_undone", "s0")]
-    assert bench.installation.sql("SELECT id FROM annotations_claim WHERE skipped") == []
+    assert bench.installation.sql("SELECT id FROM annotations_reservation WHERE skipped") == []
