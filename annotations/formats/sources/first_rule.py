@@ -43,7 +43,7 @@ class RuleChoices:
     @classmethod
     def from_json(cls, values: dict[str, Any]) -> "RuleChoices":
         others = {name: cls(**each) for name, each in values.get("others", {}).items()}
-        return cls(**values | {"others": others})
+        return replace(cls(**values), others=others)
 
 
 def choices_by_question(dataset: Dataset, choices: RuleChoices) -> dict[str, RuleChoices]:

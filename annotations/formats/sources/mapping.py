@@ -105,7 +105,7 @@ class ColumnMapping(QuestionColumns):
     def from_json(cls, values: dict[str, Any]) -> Self:
         """Passes over whatever else a batch keeps among its options."""
         parts = {part.name: values[part.name] for part in fields(cls) if part.name in values}
-        return cls(**parts | {"others": [QuestionColumns(**each) for each in values.get("others", [])]})
+        return replace(cls(**parts), others=[QuestionColumns(**each) for each in values.get("others", [])])
 
     @property
     def questions(self) -> list[QuestionColumns]:

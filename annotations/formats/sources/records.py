@@ -121,8 +121,8 @@ class RecordReader(CellReader):
 
     def _finish(self) -> list[list[Record]]:
         first, *others = (list(records.values()) for records in self._records)
-        for records in self._records:
-            records.clear()
+        for by_key in self._records:
+            by_key.clear()
         self._add_notes(first)
         if self.layout.id == ABSENT:
             generate_ids(first)
