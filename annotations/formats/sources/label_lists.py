@@ -103,7 +103,7 @@ def _without_empty_lists(record: Record) -> Record:
     )
 
 
-def take_as_one(dataset: Dataset) -> None:
+def take_as_one(dataset: Dataset, *, has_condition: bool) -> None:
     """For a question that takes one label: a longer list is refused, and an empty one is no answer."""
     if not dataset.has_lists:
         return
@@ -114,10 +114,12 @@ def take_as_one(dataset: Dataset) -> None:
     if NONE_OF_THESE_NAME in dataset.label_names:
         answers = (name for each in dataset.records for name in (each.reference, *dict(each.labels).values()))
         message = gettext_noop(
-            "Answers with no label chosen, which count as unanswered because the question takes one "
-            "label: %(count)s."
+            "Answers to “%(question)s” with no label chosen, which count as unanswered because it takes "
+            "one label: %(count)s."
         )
-        dataset.notes.append(Problem(message, {"count": Counter(answers)[NONE_OF_THESE_NAME]}, file))
+        if not has_condition:  # under one, this is how a file says "not asked"
+            values = {"question": dataset.question, "count": Counter(answers)[NONE_OF_THESE_NAME]}
+            dataset.notes.append(Problem(message, values, file))
         dataset.records[:] = map(_without_empty_lists, dataset.records)
         dataset.label_names.remove(NONE_OF_THESE_NAME)
     dataset.has_lists = False

@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 from annotations import limits
 from annotations.formats.dataset import Dataset
-from annotations.formats.export import labels as export
+from annotations.formats.export.reading import is_export, read_export
 from annotations.formats.sources import doccano, label_studio, prodigy
-from annotations.formats.sources.label_names import unify_labels
-from annotations.formats.sources.mapped_tables import dataset_from, layout_of, read_mapped, restore_whole_ids
+from annotations.formats.sources.mapped_tables import layout_of, read_mapped, restore_whole_ids
 from annotations.formats.sources.mapping import ColumnMapping, Proposal, propose_mapping
 from annotations.formats.sources.tool_items import Item, table_of_fields
 from annotations.formats.tables.table import Table, open_table
@@ -73,7 +72,7 @@ def preview(path: Path, *, name: str, mapping: ColumnMapping | None = None) -> P
         items, _rest = TOOLS[tool].read_items(path, name, mapping)
         return _preview_of(tool, *table_of_fields(items, name, mapping))
     with open_table(path, name=name, encoding=mapping.encoding, sheet=mapping.sheet) as table:
-        if export.is_export(table):
+        if is_export(table):
             return _preview_of("prigovor", table, Proposal(mapping, []))
         return _preview_of("table", table, propose_mapping(table, mapping))
 
@@ -90,8 +89,8 @@ def read_labels(
     if tool := tool_of(path):
         return TOOLS[tool].read(path, name=name, mapping=mapping, named_labels=named_labels)
     with open_table(path, name=name, encoding=mapping.encoding, sheet=mapping.sheet) as table:
-        if export.is_export(table):
-            return _read_export(path, table, mapping, named_labels)
+        if is_export(table):
+            return read_export(path, table, mapping, named_labels)
         proposal = propose_mapping(table, mapping)
         if proposal.doubts:
             raise BadFile(proposal.doubts)
@@ -114,30 +113,4 @@ def _read_table(path: Path, table: Table, mapping: ColumnMapping, named_labels: 
             "No sentence has two coders. Check that “%(column)s” names sentences, not rows."
         )
         table.note(message, column=mapping.id)
-    return dataset
-
-
-def _read_export(path: Path, table: Table, mapping: ColumnMapping, named_labels: Sequence[str]) -> Dataset:
-    reading = export.ExportReader(table, mapping)
-    dataset = dataset_from(path, table, reading.layout, mapping, [*named_labels, *reading.label_names()])
-    dataset.is_export = True
-    if reading.left_out:
-        dataset.passport["fields_left_out"] = reading.left_out
-        message = gettext_noop(
-            "These columns were added to the export, and were left out: %(columns)s. "
-            "To import one, start its name with “coder:” or “attribute:”."
-        )
-        table.note(message, flag="--coders, --keep", columns=", ".join(reading.left_out))
-    dataset.settings = settings = reading.settings
-    dataset.label_names = unify_labels(dataset.records, settings.labels if settings else ())
-    if settings is None:
-        table.note(
-            gettext_noop("The row with the export's settings is gone, so its target and policy are unknown.")
-        )
-        return dataset
-    in_use = dataset.label_names
-    dataset.label_names = [name for name in dict.fromkeys([*settings.labels, *in_use]) if name in in_use]
-    credits = {"licence": settings.licence, "credit": settings.credit}
-    dataset.passport.update({key: value for key, value in credits.items() if value})
-    dataset.predictions = reading.predictions(dataset.files)
     return dataset

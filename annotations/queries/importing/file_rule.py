@@ -51,7 +51,7 @@ def _fit_answers(dataset: Dataset, known: Question | None, choices: RuleChoices)
     if (known.kind if known else choices.kind or dataset.kind) == SEVERAL:
         take_as_several(dataset, labels)
     else:
-        take_as_one(dataset)
+        take_as_one(dataset, has_condition=bool(known.when if known else choices.when))
 
 
 def _with_new_questions(corpus: Corpus, dataset: Dataset, choices: dict[str, RuleChoices]) -> FileRule:
