@@ -73,6 +73,11 @@ def write_fields(context: Context) -> str:
     )
 
 
+@lru_cache(maxsize=2000)
+def _chips(names_and_classes: tuple[tuple[str, str], ...]) -> str:
+    return format_html_join(" ", '<span class="{1}">{0}</span>', names_and_classes)
+
+
 @register.simple_tag(takes_context=True)
 def chip(
     context: Context, label: Label | str | None, question: Question | None = None, version: int | None = None
@@ -94,7 +99,7 @@ def chip(
             chips[part.name] = "chip target" if part.key in question.target else f"chip group-{group}"
         else:
             chips[_("%(label)s, to be recoded") % {"label": question.name_of(each)}] = "chip"
-    return format_html_join(" ", '<span class="{1}">{0}</span>', chips.items())
+    return _chips(tuple(chips.items()))
 
 
 @register.filter
