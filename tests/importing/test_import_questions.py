@@ -74,6 +74,7 @@ def test_a_dry_run_or_a_refused_file_adds_no_question(bring):
     head, topics = Corpus.objects.get().head, "id,text,topic\n1,One.,bus\n2,%s,tram\n"
     shown = bring(topics % "Two.", "--question topic --label topic --when label=bad --dry-run")
     assert "References: 2" in shown
+    assert "confusion table" not in shown.lower()
     assert "New in rule version 2: topic" in shown
     with pytest.raises(CommandError, match="with a different text"):
         bring(topics % "Other.", "--question topic --label topic")

@@ -61,7 +61,7 @@ def test_the_first_file_again_puts_a_wrong_one_right(bring):
             "Coder labels: 0 added, 2 replaced, 1 removed. References: 0 added, 1 replaced, 1 removed."
             in output
         )
-        assert "rightly sent 1 → 1, wrongly sent 0 → 0, missed 0 → 0, rightly not sent 2 → 1." in output
+        assert ": rightly not sent 2 → 1." in output
     assert ([held(each) for each in "123"], team.cells(), team.faults()) == (*first, [])
     assert "Nothing to add" in bring(V1)
 

@@ -160,7 +160,7 @@ def preview_batch(
     for addition in additions:
         if reading:
             after.update(cell_changes(reading, addition))
-    moves = describe_moves(before, after) if reading else []
+    moves = describe_moves(before, after) if reading and reading.target else []
     leakage = leakage_with(corpus, additions.new_records)
     return Imported(corpus, dataset.notes, None, additions.counts, moves, leakage)
 
@@ -241,6 +241,6 @@ def import_batch(
             )
             rows.publish(entry)
     before, after = (reading_of(actor.corpus, number) for number in (entry.number - 1, entry.number))
-    moves = [] if is_new else describe_moves(cells_of(before), cells_of(after))
+    moves = [] if is_new or not after.target else describe_moves(cells_of(before), cells_of(after))
     leakage = leakage_of(after) if any(record.split for record in additions.new_records) else None
     return Imported(actor.corpus, dataset.notes, entry, additions.counts, moves, leakage)

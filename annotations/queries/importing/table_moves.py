@@ -44,10 +44,11 @@ def cell_changes(reading: Reading, addition: Addition) -> Cells:
 def describe_moves(before: Cells, after: Cells) -> list[str]:
     lines = []
     for split in (*SPLITS, ""):
-        if any(before[split, cell] != after[split, cell] for cell in CELL_NAMES):
-            cells = ", ".join(
-                f"{name} {before[split, cell]} → {after[split, cell]}" for cell, name in CELL_NAMES.items()
-            )
+        if cells := ", ".join(
+            f"{name} {before[split, cell]} → {after[split, cell]}"
+            for cell, name in CELL_NAMES.items()
+            if before[split, cell] != after[split, cell]
+        ):
             line = _("Confusion table (%(split)s): %(cells)s.") if split else _("Confusion table: %(cells)s.")
             lines.append(line % {"split": SPLIT_NAMES.get(split), "cells": cells})
     return lines or [_("The confusion table stays as it is.")]
