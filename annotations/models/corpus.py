@@ -26,3 +26,4 @@ class Corpus(models.Model):
     # How many sentences before and after it in its document are shown with a sentence.
     neighbours = models.PositiveSmallIntegerField(default=0)
     allows_self_decision = models.BooleanField(default=False)
+    archived = models.BooleanField(default=False)

@@ -13,6 +13,12 @@ class Action(models.TextChoices):
 
     CORPUS_CREATED = "corpus_created", _("Corpus created")
     BATCH_IMPORTED = "batch_imported", _("Batch imported")
+    IMPORT_WITHDRAWN = "import_withdrawn", _("Import withdrawn")
+    CORPUS_RENAMED = "corpus_renamed", _("Corpus renamed")
+    CORPUS_ARCHIVED = "corpus_archived", _("Corpus archived")
+    CORPUS_REOPENED = "corpus_reopened", _("Corpus reopened")
+    CORPUS_RECEIVED = "corpus_received", _("Corpus received from another installation")
+    NAME_LINKED = "name_linked", _("Name linked to an account")
     MEMBER_CHANGED = "member_changed", _("Member’s roles set")
     PASSWORD_LINK_ISSUED = "password_link_issued", _("Password link issued")
     SETTING_CHANGED = "setting_changed", _("Setting changed")
@@ -41,6 +47,7 @@ class Action(models.TextChoices):
     NOTICE_REVOKED = "notice_revoked", _("Notice revoked")
     CONTACT_ERASED = "contact_erased", _("Contact erased")
     TEXT_REDACTED = "text_redacted", _("Text redacted")
+    TEXT_ERASED = "text_erased", _("Text erased")
 
     PREDICTIONS_IMPORTED = "predictions_imported", _("Predictions imported")
     EVALUATION_LOCKED = "evaluation_locked", _("Evaluation locked")
