@@ -20,7 +20,7 @@ def test_a_spot_check_is_drawn_coded_by_key_reconciled_and_reported(installation
         page.get_by_role("button", name="Start coding").click()
         expect(page.locator("#sentence")).to_be_visible()
         page.wait_for_load_state()
-        page.keyboard.type(keys)
+        page.keyboard.type(keys, delay=250)  # a quicker repeat is taken for a key's bounce
         expect(page.locator("#saved")).to_be_visible()
 
     admin.goto(corpus)

@@ -10,6 +10,7 @@ from annotations.actions.spot_checks.coding import (
 )
 from annotations.codebook.drafts import draft_of
 from annotations.queries.spot_checks.estimates import spot_results
+from annotations.queries.spot_checks.items import spot_questions
 from annotations.refusals import Conflict, Invalid
 from tests.builders.questions import add_answers
 from tests.builders.spot_checks import code, draw, result
@@ -56,9 +57,19 @@ def test_a_check_keeps_its_multi_select_question_when_the_policy_turns_to_anothe
     draw(desk)
     route_on(desk, "tone", "furious")
     take_spot_sentences(desk.actor("coder"))
-    shown = words(visit(desk, "code_sample", by="coder"))
-    assert "The bus was due at nine." in shown and "none of these" in shown and "furious" not in shown
-    code(desk, "a", "delay | staff", "none of these")
+    assert "The bus was due at nine." in words(visit(desk, "code_sample", by="coder"))
+    assert spot_questions(desk.actor("coder"), [desk.id("a")]) == {
+        desk.id("a"): [result(desk).reading.question]
+    }
+    for name, ticked in (("coder", ["delay", "staff"]), ("coder2", ["none of these"])):
+        take_spot_sentences(desk.actor(name))
+        desk.client(name).post(
+            desk.url("code_sample"), {"sentence": desk.id("a"), "asked": 1, "answer-1": ticked}
+        )
+    assert [label.name for label in result(desk).items[0].labels.values()] == [
+        "delay | staff",
+        "none of these",
+    ]
 
     client, url = desk.client("adjudicator"), desk.url("spot_reconcile", desk.id("a"))
     assert "The bus was due at nine." in client.get(url).text
