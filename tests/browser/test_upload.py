@@ -62,7 +62,7 @@ def test_a_codebook_is_set_up_from_bare_texts_before_anyone_is_invited(installat
     page.get_by_label("Instructions for coders").fill("Read the subject first.")
     page.get_by_role("group", name="complaint").get_by_label("Definition").fill("Something went wrong.")
     page.get_by_role("button", name="Add a question").click()
-    page.keyboard.type("topic")
+    page.locator("input:focus").fill("topic")
     page.get_by_text("Paste many labels at once").last.click()
     page.get_by_label("Labels, one on each line").last.fill("delay\nprice")
     page.get_by_role("button", name="Preview").click()
@@ -76,6 +76,7 @@ def test_a_codebook_is_set_up_from_bare_texts_before_anyone_is_invited(installat
     assert labels == [["complaint", "praise"], ["delay", "price"]]
     coder = invite(page, corpus_url, new_window(), "ana", "coder")
     coder.goto(f"{corpus_url}coding/")
-    for text in ("Read the subject first.", "Something went wrong.", "delay"):
+    coder.get_by_role("button", name="Start coding").click()
+    for text in ("Read the subject first.", "Something went wrong.", "topic", "delay"):
         expect(coder.locator("main")).to_contain_text(text)
     expect(coder.locator("main")).to_contain_text(re.compile("My commute|Thanks"))
