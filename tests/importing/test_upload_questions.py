@@ -53,6 +53,14 @@ def test_questions_context_and_a_condition_are_mapped_in_one_go(desk):
     assert list(team.see("1").context) == [("before", "How was it?")]
 
 
+def test_columns_of_0_and_1_are_proposed_as_questions_and_do_not_mislead_about_others(desk):
+    upload = Upload(
+        desk, "text,rater,round,tone.bad,tone.good,topic.a,topic.b\nOne.,Ana,0,1,0,1,1\nTwo.,Ana,1,0,1,0,0\n"
+    )
+    assert list(upload.holds().values()) == ["text", "coder", "", *["ticks tone"] * 2, *["ticks topic"] * 2]
+    assert [question.kind for question in upload.page.context["shown"].new_questions] == ["one", "several"]
+
+
 def test_a_renamed_question_keeps_its_place_its_choices_and_its_dependants(desk):
     upload = two_questions(desk)
     upload.send("update", ONLY_IF_BAD | {"target-0": True, "question-4": "verdict"})

@@ -27,15 +27,17 @@ def first_reading(path: Path, given: ColumnMapping, earlier: list[Chosen], *, us
     start = preview(path, name=path.name, mapping=given)
     if given.text is not None or start.source == "prigovor":
         return start
-    new = set(start.header)
     chosen = max(earlier, key=lambda each: len(each.known_among(start.header)), default=None)
-    if chosen and (known := chosen.known_among(start.header)):
-        start, new = replace(start, mapping=carried_over(chosen, start.mapping, start.header)), new - known
-    cells = {name: [row[at] for row in start.rows] for at, name in enumerate(start.header) if name in new}
-    if start.source == "table" and (ticked := tick_questions(cells)):
-        mapping = with_questions(start.mapping, ticked, usual)
+    known = chosen.known_among(start.header) if chosen else set()
+    new = {name: [row[at] for row in start.rows] for at, name in enumerate(start.header) if name not in known}
+    ticked = tick_questions(new) if start.source == "table" else []
+    if ticked:  # the other columns are judged without them
+        start = preview(path, name=path.name, mapping=replace(given, others=ticked))
+        start = replace(start, mapping=replace(start.mapping, others=[]))
+    mapping = carried_over(chosen, start.mapping, start.header) if chosen and known else start.mapping
+    if ticked:
+        mapping = with_questions(mapping, ticked, usual)
         # A column of coders' names is looked for only once there are answers for it.
-        again = preview(path, name=path.name, mapping=replace(mapping, coder=mapping.coder or None))
-        start = replace(start, mapping=again.mapping)
-        new -= {column for each in ticked for column in each.ticks}
-    return replace(start, doubts=_doubts_about(start, new))
+        mapping = preview(path, name=path.name, mapping=replace(mapping, coder=mapping.coder or None)).mapping
+    start = replace(start, mapping=mapping)
+    return replace(start, doubts=_doubts_about(start, set(new)))

@@ -44,7 +44,6 @@ def like_another(column: str, roles: Mapping[str, str]) -> tuple[str, str] | Non
 def with_questions(mapping: ColumnMapping, added: Sequence[QuestionColumns], usual: str) -> ColumnMapping:
     """`usual` names the mapping's own question where it has no name; without it, its columns do."""
     taken = {column for each in added for column in each.answer_columns()}
-    mapping = replace(mapping, coders=[column for column in mapping.coders or [] if column not in taken])
     others = [*mapping.others, *added]
     if own := mapping.answer_columns():
         return replace(mapping, question=mapping.question or usual or name_for(own, taken), others=others)

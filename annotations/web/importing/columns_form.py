@@ -17,7 +17,7 @@ from annotations.formats.sources.question_columns import like_another, name_for
 SENTENCE_ROLES = {
     "text": _("The text"),
     "id": _("The sentence’s id"),
-    "context": _("Context, shown to coders"),
+    "context": _("Context for coders"),
     "coder": _("Who coded this row"),
     "document": _("The document"),
     "split": _("The split"),
