@@ -243,3 +243,10 @@ def test_other_work_in_the_corpus_does_not_hold_up_an_import(desk):
     upload = Upload(desk, "id,text,final\nnew,New.,Positive\n", desk.url("add_data"))
     Upload(desk, "id,text,final\nother,Other.,Negative\n", desk.url("add_data")).send("import")
     assert "Import finished" in upload.send("import").text
+
+
+def test_a_column_of_labels_under_a_new_name_is_not_taken_for_the_references(desk):
+    Upload(desk, "id,text,final\n1,One.,bad\n2,Two.,good\n").send("import")
+    upload = Upload(desk, "id,text,label\n1,One.,good\n", team.url("add_data"))
+    assert upload.holds()["label"] == ""
+    assert "references came from the column “final”" in upload.page.context["shown"].doubts[0]

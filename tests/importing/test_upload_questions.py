@@ -150,3 +150,4 @@ def test_the_result_and_the_passport_count_each_question(desk, imported):
     page = desk.client("admin").get(team.url("passport"), {"question": "topic"})
     (row,) = page.context["passports"][0].splits
     assert (row.sentences, row.not_asked, row.without_reference) == (2, 1, 1)
+    assert "Context for coders" in page.text

@@ -1,5 +1,6 @@
 """The coding rule that a file is read under: a new corpus's first, or its own with any new questions."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -54,18 +55,38 @@ def _fit_answers(dataset: Dataset, known: Question | None, choices: RuleChoices)
         take_as_one(dataset, has_condition=bool(known.when if known else choices.when))
 
 
-def _with_new_questions(corpus: Corpus, dataset: Dataset, choices: dict[str, RuleChoices]) -> FileRule:
+def _unfinished(
+    codebook: Codebook, added: Sequence[Question], choices: dict[str, RuleChoices], version: int
+) -> Codebook:
+    """With questions that do not make a whole rule yet, so that a preview can ask for what they lack."""
+    for question in added:
+        chosen = choices.get(question.name, RuleChoices())
+        new = replace(question, key=len(codebook.by_key), since=version, kind=chosen.kind or question.kind)
+        if parent := codebook.find(chosen.parent):
+            when = tuple(label.key for name in chosen.when if (label := parent.find(name)))
+            new = replace(new, parent=parent.key, when=when) if when else new
+        codebook = replace(codebook, questions=(*codebook.questions, new))
+    return codebook
+
+
+def _with_new_questions(
+    corpus: Corpus, dataset: Dataset, choices: dict[str, RuleChoices], *, is_final: bool
+) -> FileRule:
     current = corpus.rule.codebook
     ignores = any(current.find(name) and each != RuleChoices() for name, each in choices.items())
     new = [each for each in dataset.questions if not current.find(each.question)]
     if not new:
         return FileRule(current, passes_over_choices=ignores)
     in_file = proposed_rule(dataset)
-    drafts = [
-        chosen_draft(in_file, question, choices[question.name])
-        for question in in_file.questions
-        if question.name in {each.question for each in new}
-    ]
+    proposed = [each for each in in_file.questions if each.name in {one.question for one in new}]
+    try:
+        drafts = [chosen_draft(in_file, question, choices[question.name]) for question in proposed]
+    except BadFile:
+        if is_final:
+            raise
+        codebook = _unfinished(current, proposed, choices, corpus.rule.version + 1)
+        unsaved = Rule(corpus=corpus, version=corpus.rule.version + 1, content=codebook.as_json())
+        return FileRule(codebook, list(codebook.questions[len(current.questions) :]), unsaved, {}, ignores)
     questions = [*(question_draft(current, each) for each in current.questions), *drafts]
     draft = {"instructions": current.instructions, "questions": questions}
     version = propose_rule(corpus, draft).after.rule
@@ -78,7 +99,7 @@ def rule_for(
 ) -> FileRule:
     """Also names the file's questions as that rule does, and reads its lists as their kinds call for.
 
-    `given` is a new corpus's rule file. Unless `is_final`, a new corpus's rule may still be incomplete.
+    `given` is a new corpus's rule file. Unless `is_final`, a new question may still lack labels.
     """
     if corpus.head:
         known, usual = corpus.rule.codebook, reading_of(corpus).question.name
@@ -94,15 +115,11 @@ def rule_for(
     for each in () if dataset.is_export else dataset.questions:
         _fit_answers(each, known.find(each.question), by_question[each.question])
     if corpus.head:
-        return _with_new_questions(corpus, dataset, by_question)
+        return _with_new_questions(corpus, dataset, by_question, is_final=is_final)
     proposed = known if known.questions else proposed_rule(dataset)
     try:
         return FileRule(first_rule(proposed, by_question))
     except BadFile:
         if is_final:
             raise
-        kinds = (
-            replace(each, kind=by_question.get(each.name, each).kind or each.kind)
-            for each in proposed.questions
-        )
-        return FileRule(replace(proposed, questions=tuple(kinds)))
+        return FileRule(_unfinished(replace(proposed, questions=()), proposed.questions, by_question, 1))

@@ -79,7 +79,9 @@ class ColumnsForm(forms.Form):
         self.fields.update(self._options())
 
     def _add_columns(self) -> None:
-        parts = [(self.previewed, role, "") for role in SENTENCE_ROLES]
+        parts: list[tuple[QuestionColumns, str, str]] = [
+            (self.previewed, role, "") for role in SENTENCE_ROLES
+        ]
         parts += [(each, role, each.question) for each in self.previewed.questions for role in ANSWER_ROLES]
         holds = {
             column_key(name): (role, question)

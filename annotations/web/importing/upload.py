@@ -94,7 +94,7 @@ def _reading_options(columns: ColumnsForm) -> dict[str, Any]:
 
 
 def _question_options(columns: ColumnsForm, questions: list[QuestionForm]) -> dict[str, Any]:
-    renamed, options = columns.renamed(), {}
+    renamed, options = columns.renamed(), dict[str, Any]()
     for form in questions:
         choices = replace(form.choices, parent=renamed.get(form.choices.parent, form.choices.parent))
         name = renamed.get(form.question.name, form.question.name)
