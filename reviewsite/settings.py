@@ -80,6 +80,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "reviewsite.stack_room.stack_room",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "annotations.web.language.LanguageMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -158,7 +159,7 @@ TIME_ZONE = "UTC"
 
 FILE_UPLOAD_PERMISSIONS = 0o600
 
-DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000  # the rule editor sends a dozen for each of up to 500 labels
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000  # an upload maps up to hundreds of columns and labels
 
 STATIC_URL = "/static/"
 # Served straight from the packages, so that nobody has to run collectstatic.
