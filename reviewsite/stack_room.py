@@ -1,7 +1,7 @@
 """Keeps a page's speed from depending on how deeply its templates nest.
 
 CPython keeps frames in 16 KiB blocks, and gives a block back to the system as soon as it is empty. A loop
-over rows that straddles the edge of one maps and unmaps memory at every call, which made lists a third slower.
+over rows that straddles the edge of one maps and unmaps memory at every call, and takes a third longer.
 One oversized frame gets a block of the next power of two, and the whole request runs in what is left of it.
 """
 

@@ -3,18 +3,19 @@ import resource
 from reviewsite.stack_room import stack_room
 
 
-def at_depth(depth):
+def at_depth(depth, calls=200):
     if depth:
         return at_depth(depth - 1)
-    return [(lambda: None)() for _ in range(200)]
+    for _ in range(calls):
+        at_depth(0, calls=0)
 
 
 def test_no_depth_of_nesting_maps_memory_at_every_call():
     handle = stack_room(at_depth)
 
     def page_faults(depth):
-        before = resource.getrusage(resource.RUSAGE_THREAD).ru_minflt
+        before = resource.getrusage(resource.RUSAGE_SELF).ru_minflt
         handle(depth)
-        return resource.getrusage(resource.RUSAGE_THREAD).ru_minflt - before
+        return resource.getrusage(resource.RUSAGE_SELF).ru_minflt - before
 
     assert max(map(page_faults, range(400))) < 100
