@@ -5,9 +5,10 @@ from reviewsite.stack_room import stack_room
 
 def at_depth(depth, calls=200):
     if depth:
-        return at_depth(depth - 1)
-    for _ in range(calls):
-        at_depth(0, calls=0)
+        at_depth(depth - 1)
+    else:
+        for _ in range(calls):
+            at_depth(0, calls=0)
 
 
 def test_no_depth_of_nesting_maps_memory_at_every_call():

@@ -3,6 +3,7 @@ from annotations.models.batch import Batch
 from annotations.models.coder_label import CoderLabel
 from annotations.models.corpus import Corpus
 from annotations.models.entry import Action, Entry, Remark
+from annotations.models.erasure import Erasure
 from annotations.models.job import Job
 from annotations.models.mailbox import Mailbox
 from annotations.models.membership import Membership, Role

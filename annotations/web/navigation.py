@@ -88,7 +88,7 @@ RULES = [
     Tab("policies", _("Routing policy"), ("new_policy",), applies=_could_route),
 ]
 TRAIL = [
-    Tab("trail", _("Audit trail"), ("redact",)),
+    Tab("trail", _("Audit trail"), ("redact", "erase", "redact_rule")),
 ]
 CORPUS = [
     Tab("passport", _("Passport")),
