@@ -11,6 +11,7 @@ class ReferencePath(models.TextChoices):
     ONE_CODER = "one_coder", _("one coder")
     IMPORTED = "imported", _("imported")
     AGREED = "coders_agreed", _("coders agreed")
+    MAJORITY = "majority", _("majority")
     RECONCILED = "reconciled", _("reconciled here")
     OBJECTION = "objection", _("corrected on objection")
     APPEAL = "appeal", _("corrected on appeal")
