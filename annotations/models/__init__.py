@@ -15,6 +15,7 @@ from annotations.models.recorded import Importable, Recorded
 from annotations.models.reference import Reference, ReferencePath
 from annotations.models.reservation import Reservation
 from annotations.models.review import Review
+from annotations.models.round import Assignment, Round, ScoredAnswer
 from annotations.models.rule import Rule
 from annotations.models.sentence import Sentence
 from annotations.models.spot_check import SpotCheck, SpotClosing, SpotItem, SpotLabel

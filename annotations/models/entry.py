@@ -29,8 +29,14 @@ class Action(models.TextChoices):
 
     SENTENCE_CODED = "sentence_coded", _("Sentence coded")
     LABEL_UNDONE = "label_undone", _("Coder label undone")
-    SENTENCE_RECONCILED = "sentence_reconciled", _("Sentence reconciled")
+    ROUND_ADDED = "round_added", _("Round made")
+    ROUND_CLOSED = "round_closed", _("Round closed")
+    WORK_HANDED_OVER = "work_handed_over", _("Unfinished work handed over")
+    TRAINING_ANSWERED = "training_answered", _("Answered in training")
+    GOLD_CODED = "gold_coded", _("Gold sentence coded")
+    GOLD_LABEL_UNDONE = "gold_label_undone", _("Gold sentence’s label undone")
 
+    SENTENCE_RECONCILED = "sentence_reconciled", _("Sentence reconciled")
     RECONCILIATION_UNDONE = "reconciliation_undone", _("Reconciliation undone")
     REVIEW_CONFIRMED = "review_confirmed", _("Confirmed in review")
     CONFIRMATION_UNDONE = "confirmation_undone", _("Confirmation undone")

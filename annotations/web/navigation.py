@@ -43,12 +43,12 @@ OVERVIEW = [
     Tab("overview", _("Overview")),
 ]
 CODING = [
-    Tab("coding", _("Code sentences")),
+    Tab("coding", _("Code sentences"), ("own_labels", "correct_label")),
     Tab("code_sample", _("Code a sample"), applies=_has_spot_checks),
     Tab("reconciliation", _("Reconciliation"), ("reconcile",)),
     Tab("second_look", _("Worth a second look")),
     Tab("recode_worklist", _("Recode worklist")),
-    Tab("coding_setup", _("Setup")),
+    Tab("coding_setup", _("Setup"), ("new_round", "round")),
 ]
 REVIEW = [
     Tab("review_queue", _("Review queue"), ("review", "review_list", "review_listed")),
