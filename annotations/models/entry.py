@@ -38,9 +38,13 @@ class Action(models.TextChoices):
 
     SENTENCE_RECONCILED = "sentence_reconciled", _("Sentence reconciled")
     RECONCILIATION_UNDONE = "reconciliation_undone", _("Reconciliation undone")
+    MAJORITY_SETTLED = "majority_settled", _("Settled by majority")
+    MAJORITY_UNDONE = "majority_undone", _("Settling by majority undone")
+
     REVIEW_CONFIRMED = "review_confirmed", _("Confirmed in review")
     CONFIRMATION_UNDONE = "confirmation_undone", _("Confirmation undone")
     OBJECTION_FILED = "objection_filed", _("Objection filed")
+    OBJECTION_ASSIGNED = "objection_assigned", _("Objection assigned")
     OBJECTION_WITHDRAWN = "objection_withdrawn", _("Objection withdrawn")
     OBJECTION_UPHELD = "objection_upheld", _("Objection upheld")
     OBJECTION_REJECTED = "objection_rejected", _("Objection rejected")

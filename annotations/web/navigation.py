@@ -45,7 +45,7 @@ OVERVIEW = [
 CODING = [
     Tab("coding", _("Code sentences"), ("own_labels", "correct_label")),
     Tab("code_sample", _("Code a sample"), applies=_has_spot_checks),
-    Tab("reconciliation", _("Reconciliation"), ("reconcile",)),
+    Tab("reconciliation", _("Reconciliation"), ("reconcile", "majority")),
     Tab("second_look", _("Worth a second look")),
     Tab("recode_worklist", _("Recode worklist")),
     Tab("coding_setup", _("Setup"), ("new_round", "round")),
@@ -55,7 +55,7 @@ REVIEW = [
 ]
 OBJECTIONS = [
     Tab("inbox", _("Inbox"), badge=inbox_count),
-    Tab("objections", _("All objections"), ("objection",)),
+    Tab("objections", _("All objections"), ("objection", "several_cases")),
     Tab("notices", _("Notices"), ("new_notice",)),
 ]
 SENTENCES = [
