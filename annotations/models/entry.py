@@ -24,6 +24,8 @@ class Action(models.TextChoices):
     SETTING_CHANGED = "setting_changed", _("Setting changed")
 
     RULE_PUBLISHED = "rule_published", _("Coding rule published")
+    EXAMPLE_PROPOSED = "example_proposed", _("Proposed as an example for the rule")
+    EXAMPLE_WITHDRAWN = "example_withdrawn", _("Proposed example taken back")
     POLICY_PUBLISHED = "policy_published", _("Routing policy published")
     PURPOSE_STATED = "purpose_stated", _("Routing policy’s purpose stated")
 
