@@ -14,6 +14,7 @@ from annotations.models.database import any_of, insert_rows, pages_of
 from annotations.models.per_request import add_to_counts, save_summary
 from annotations.models.summary import MOVE_COLUMNS, SUMMARY_COLUMNS, Coding, pack_coded
 from annotations.queries.recount import recount
+from annotations.queries.visible import is_visible
 
 Row = tuple[int, int, State, str]  # a question, a sentence, and its state and packed codings
 
@@ -134,11 +135,17 @@ def add_summaries(corpus: Corpus, question: Question) -> None:
     groups = list(StateGroup.objects.filter(corpus=corpus, question=model, count__gt=0))
     premises = {each.pk: () if question.parent is None else each.state.as_premises for each in groups}
     states = {
-        each.pk: State(each.state.batch, each.state.split, question=question.key, premises=premises[each.pk])
+        each.pk: State(
+            each.state.batch,
+            each.state.split,
+            question=question.key,
+            premises=premises[each.pk],
+            erased=each.state.erased,
+        )
         for each in groups
     }
     new, counts = state_groups_for(corpus, states.values()), Counter[int]()
-    summaries = Summary.objects.filter(corpus=corpus, question=model, sentence__lte=corpus.last_sentence)
+    summaries = Summary.objects.filter(is_visible(corpus), corpus=corpus, question=model)
     for page in pages_of(summaries, "sentence", "state_group"):
         rows = [(pk, new[states[group]], pack_coded(())) for pk, group in page]
         insert_rows(Summary, SUMMARY_COLUMNS, rows, corpus_id=corpus.pk, question=question.key)

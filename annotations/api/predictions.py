@@ -13,6 +13,7 @@ from annotations.formats.sources.predictions import read_predictions
 from annotations.models import Corpus, ModelVersion, Role
 from annotations.permissions import READERS
 from annotations.queries.importing.spellings import predicted_names
+from annotations.queries.reading import reading_of
 from annotations.refusals import Invalid
 
 router = Router(tags=["Predictions"])
@@ -51,7 +52,7 @@ def list_models(request: HttpRequest, corpus: Slug) -> Any:
     """Every version of every model. `sentences?model=NAME` gives a model’s predictions."""
     return [
         _described(actor_of(request).corpus, model)
-        for model in ModelVersion.objects.filter(corpus=actor_of(request).corpus).order_by("id")
+        for model in reading_of(actor_of(request).corpus).models.order_by("id")
     ]
 
 

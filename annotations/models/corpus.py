@@ -3,6 +3,7 @@ import uuid
 from django.db import models
 
 from annotations.models.recorded import link
+from annotations.models.withdrawal import Withdrawal, Withdrawn
 
 
 class Corpus(models.Model):
@@ -27,3 +28,14 @@ class Corpus(models.Model):
     neighbours = models.PositiveSmallIntegerField(default=0)
     allows_self_decision = models.BooleanField(default=False)
     archived = models.BooleanField(default=False)
+    has_rounds = models.BooleanField(default=False)  # spares the others every query about rounds
+    # How many days a decision on an objection or an appeal may take. 0 sets no limit.
+    decision_days = models.PositiveSmallIntegerField(default=0)
+    # Who came with it from another installation: {name: {"ids": [stand-in accounts], "account": id or None}}.
+    received_names = models.JSONField(default=dict)
+    # What the trail says was withdrawn, kept here so that no page has to ask.
+    withdrawals = models.JSONField(default=list)
+
+    @property
+    def withdrawn(self) -> Withdrawn:
+        return Withdrawn(Withdrawal(*each) for each in self.withdrawals)

@@ -25,4 +25,5 @@ class Notice(Recorded):
 
     @property
     def is_live(self) -> bool:
-        return not self.revoked and self.expires > timezone.now()
+        is_withdrawn = self.corpus.withdrawn.of_sentence(self.sentence_id)
+        return not (self.revoked or is_withdrawn) and self.expires > timezone.now()

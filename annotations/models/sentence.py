@@ -31,7 +31,10 @@ class Sentence(Importable):
     text = models.TextField()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["corpus", "record_id"], name="unique_record_id")]
+        # An id comes again only after the batch that had it was withdrawn.
+        constraints = [
+            models.UniqueConstraint(fields=["corpus", "record_id", "batch"], name="unique_record_id")
+        ]
         indexes = [
             models.Index(fields=["corpus", "id"], name="sentences_in_order"),
             models.Index(fields=["document", "corpus", "id"], name="sentences_of_a_document"),

@@ -13,6 +13,7 @@ from django.db import models
 
 from annotations.codebook.question import NOT_ASKED
 from annotations.models.recorded import link, question_key
+from annotations.models.reference import ReferencePath
 
 
 class Coding(NamedTuple):
@@ -54,11 +55,18 @@ class State(NamedTuple):
     dispute: str = ""  # "", "open" or "closed"
     question: int = 0
     premises: tuple[tuple[str, int], ...] = ()  # as `Codebook.applies` takes them
+    erased: bool = False
 
     @property
     def bare(self) -> "State":
         """Only what decides a sentence's cell, so that more sentences count as one."""
         return self._replace(batch=0, reviewed=False, dispute="")
+
+    @property
+    def shown_path(self) -> str:
+        """Where one coder is enough, their label is stored as an agreement, so that later labels move it."""
+        is_alone = self.path == ReferencePath.AGREED and len(self.labels) == 1
+        return ReferencePath.ONE_CODER.value if is_alone else self.path
 
     @property
     def as_premises(self) -> tuple[tuple[str, int], ...]:
@@ -75,7 +83,8 @@ class State(NamedTuple):
         return self._replace(reference=key, reference_rule=rule_version, path=str(path))
 
     def pack(self) -> str:
-        return orjson.dumps(tuple(self) if self.question else self[:-2]).decode()
+        fields = tuple(self) if self.erased else self[:-1] if self.question else self[:-3]
+        return orjson.dumps(fields).decode()
 
 
 @lru_cache(maxsize=50_000)
@@ -86,7 +95,7 @@ def unpack_state(packed: str) -> State:
 
 
 class StateGroup(models.Model):
-    """A state, and the number of published sentences that are in it now."""
+    """A state, and the number of published sentences that are in it now. Withdrawn ones do not count."""
 
     corpus = link("annotations.Corpus")
     question = question_key()

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from django.db import models
+from django.db.models import QuerySet
 from django.utils.dateparse import parse_date, parse_datetime
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -14,6 +15,7 @@ from django.utils.translation import gettext_lazy as _
 from annotations.codebook.codebook import Codebook
 from annotations.codebook.question import Label, Question
 from annotations.models import Batch, Corpus, Entry, EvaluationLock, ModelVersion, Policy, Rule, State
+from annotations.models.withdrawal import Withdrawn
 from annotations.queries.routing import is_withheld
 from annotations.refusals import Invalid, NotFound
 from annotations.stats.confusion import cell_of, is_sent
@@ -63,6 +65,7 @@ class Reading:
     corpus: Corpus
     entry: int
     last_sentence: int
+    withdrawn: Withdrawn
     rule: Rule
     policy: Policy
     question: Question
@@ -266,11 +269,17 @@ class Reading:
             part.key for name in names for part in self.question.parts_of(self.label_named(name))
         )
 
+    @property
+    def models(self) -> QuerySet[ModelVersion]:
+        """Of every question."""
+        imported = ModelVersion.objects.filter(corpus=self.corpus, entry__lte=self.entry)
+        return imported.exclude(predictions_batch__in=self.withdrawn.batches)
+
     def _model_named(self, name: str) -> ModelVersion | None:
         """The latest version at this entry, or the one named as `name@2`. This question's come first."""
         if name == BY_VOTES:
             return None
-        versions = ModelVersion.objects.filter(corpus=self.corpus, entry__lte=self.entry).order_by("-version")
+        versions = self.models.order_by("-version")
         for model in sorted(versions, key=lambda model: model.question != self.question.key):
             if name in (model.name, model.full_name):
                 return model
@@ -301,6 +310,7 @@ def reading_under(
         corpus=corpus,
         entry=entry,
         last_sentence=last_sentence,
+        withdrawn=corpus.withdrawn.by(entry),
         rule=rule,
         policy=policy,
         question=asked,

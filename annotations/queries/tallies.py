@@ -13,11 +13,12 @@ from typing import Any, NamedTuple
 from django.db.models import Count, F, Q
 
 from annotations.formats.dataset import SPLITS
-from annotations.models import Batch, Corpus, Entry, StateGroup
+from annotations.models import Corpus, Entry, StateGroup
 from annotations.models.database import any_of, snapshot
+from annotations.models.erasure import Erasure
 from annotations.models.summary import unpack_state
 from annotations.queries.reading import Predicted, Reading, Standing
-from annotations.queries.visible import moves_of, summaries_of
+from annotations.queries.visible import batches_of, moves_of, summaries_of
 
 # A count is kept only if no move changes its condition, and moves explain all changes of its groups.
 LASTING_CONDITIONS = (Q(), *(Q(sentence__split=split) for split in SPLITS))
@@ -69,8 +70,7 @@ class _Counting:
 
     def _stored(self) -> Counter[Group]:
         corpus = self.reading.corpus
-        imported = Batch.objects.filter(corpus=corpus, entry__lte=self.reading.entry)
-        batches = set(imported.values_list("id", flat=True))
+        batches = set(batches_of(self.reading).values_list("id", flat=True))
         state_groups = StateGroup.objects.filter(
             corpus=corpus, question=self.reading.question.key, count__gt=0
         ).values_list("id", "packed", "count")
@@ -121,9 +121,11 @@ class _Counting:
     def now(self) -> Counted:
         """At the database's latest entry, which may be later than the reading's."""
         with snapshot():
-            head, head_hash = Corpus.objects.values_list("head", "head_hash").get(pk=self.reading.corpus.pk)
-            counts = self._grouped("state_group", self.by) if self._needs_sentences else self._stored()
-            return Counted(head, head_hash, self._with({}, counts))
+            corpus = Corpus.objects.get(pk=self.reading.corpus.pk)
+            # The stored counts lack the sentences that were withdrawn after the reading's entry.
+            is_stored = not self._needs_sentences and corpus.withdrawn == self.reading.withdrawn
+            counts = self._stored() if is_stored else self._grouped("state_group", self.by)
+            return Counted(corpus.head, corpus.head_hash, self._with({}, counts))
 
     def starting_from(self, counted: Counted) -> dict[Group, Tally]:
         start, end = counted.entry, self.reading.entry
@@ -155,7 +157,9 @@ def tallies(reading: Reading, *, where: Q | None = None, by: Any = None) -> list
     corpus, where = reading.corpus, where or Q()
     counting = _Counting(reading, where, by)
     lasting = by in LASTING_GROUPS and where in LASTING_CONDITIONS
-    kept = _kept(corpus.uid, reading.last_sentence, reading.terms, where, by) if lasting else []
+    sentences = corpus.uid, reading.last_sentence, reading.withdrawn
+    erasures = by == F("sentence__attributes") and Erasure.objects.filter(corpus=corpus).count()
+    kept = _kept(*sentences, erasures, reading.terms, where, by) if lasting else []
     counted = next((each for each in kept.copy() if _in_trail(corpus, each)), None)
     if counted is None:
         counted = counting.now()

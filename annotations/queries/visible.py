@@ -1,17 +1,46 @@
-"""The sentences that a reading sees, as querysets of their summaries under its question."""
+"""The sentences and batches that can be seen: those that are published, and not withdrawn."""
 
 from typing import Any
 
 from django.db.models import F, FilteredRelation, Min, Q, QuerySet
 
-from annotations.models import Corpus, Move, Sentence, Summary
+from annotations.models import Batch, Corpus, Entry, Move, Sentence, Summary
 from annotations.models.database import any_of
+from annotations.queries.audit.entries import entries_of
 from annotations.queries.reading import Predicted, Reading
 from annotations.queries.routing import side_in_sql, unless_withheld
 
 
-def published(corpus: Corpus) -> QuerySet[Sentence]:
+def is_visible(at: Corpus | Reading, column: str = "sentence") -> Q:
+    """Keeps the rows whose `column` is the id of a sentence that the corpus has now, or had at a reading."""
+    return Q((f"{column}__lte", at.last_sentence)) & at.withdrawn.spares(column)
+
+
+def _corpus(at: Corpus | Reading) -> Corpus:
+    return at.corpus if isinstance(at, Reading) else at
+
+
+def published(at: Corpus | Reading) -> QuerySet[Sentence]:
+    return Sentence.objects.filter(is_visible(at, "id"), corpus=_corpus(at))
+
+
+def ever_published(corpus: Corpus) -> QuerySet[Sentence]:
+    """Withdrawn ones too, so a record id can occur more than once."""
     return Sentence.objects.filter(corpus=corpus, id__lte=corpus.last_sentence)
+
+
+def batches_of(at: Corpus | Reading) -> QuerySet[Batch]:
+    entry = at.entry if isinstance(at, Reading) else at.head
+    return Batch.objects.filter(corpus=_corpus(at).pk, entry__lte=entry).exclude(id__in=at.withdrawn.batches)
+
+
+def entries_about(corpus: Corpus, sentence_id: int, record_id: str) -> QuerySet[Entry]:
+    """Oldest first, without those about another sentence that had, or later got, the same record id."""
+    entries = entries_of(corpus).filter(record_id=record_id)
+    if corpus.withdrawn:
+        entries = entries.filter(number__gt=Sentence.objects.filter(pk=sentence_id).values("batch__entry"))
+    own = corpus.withdrawn.of_sentence(sentence_id)
+    return entries.filter(number__lt=own.entry) if own else entries
 
 
 def summaries_of(reading: Reading, within: Q | None = None) -> QuerySet[Any]:
@@ -22,7 +51,7 @@ def summaries_of(reading: Reading, within: Q | None = None) -> QuerySet[Any]:
     `within` names state groups. They imply the corpus, and naming that too invites a walk through it.
     """
     whole = Q(corpus=reading.corpus, question=reading.question.key)
-    summaries = Summary.objects.filter(within or whole, sentence__lte=reading.last_sentence)
+    summaries = Summary.objects.filter(within or whole, is_visible(reading))
     if reading.model is None:
         return summaries
     of_model = Q(sentence__predictions__batch=reading.model.predictions_batch_id)
@@ -34,7 +63,9 @@ def summaries_of(reading: Reading, within: Q | None = None) -> QuerySet[Any]:
 
 
 def moves_of(reading: Reading) -> QuerySet[Move]:
-    return Move.objects.filter(corpus=reading.corpus, question=reading.question.key)
+    return Move.objects.filter(
+        reading.withdrawn.spares(), corpus=reading.corpus, question=reading.question.key
+    )
 
 
 def later_moves(reading: Reading) -> QuerySet[Move]:

@@ -13,6 +13,7 @@ from django.utils.http import urlencode
 from annotations.models import Entry, Sentence
 from annotations.permissions import Actor
 from annotations.queries.undo import last_own_step
+from annotations.queries.visible import published
 from annotations.web.disputes.forms import step_of
 
 
@@ -57,7 +58,7 @@ class SentenceQueue:
         )
         if not last:
             return None
-        sentence = Sentence.objects.get(corpus=actor.corpus, record_id=last.record_id)
+        sentence = published(actor.corpus).get(record_id=last.record_id)
         if not self.undoable(actor, sentence):
             return None
         codebook = actor.corpus.rule.codebook

@@ -95,7 +95,12 @@ def import_predictions(
     }
     with staged_batch(actor, progress) as batch:
         versions = ModelVersion.objects.filter(corpus=actor.corpus, name=name)
-        latest = versions.filter(question=question.key).order_by("version").last()
+        latest = (
+            reading_of(actor.corpus)
+            .models.filter(name=name, question=question.key)
+            .order_by("version")
+            .last()
+        )
         if latest and latest.predictions_batch.options["content"] == options["content"]:
             return ImportedPredictions(latest)
         seal = _stage(actor, batch, matched.rows, progress)

@@ -28,6 +28,7 @@ from annotations.models.summary import MOVE_COLUMNS, SUMMARY_COLUMNS
 from annotations.permissions import Actor
 from annotations.queries.importing.additions import Addition
 from annotations.queries.importing.answers import Labelling
+from annotations.queries.visible import published
 
 SENTENCE_COLUMNS = (*Sentence.sealed_fields()[1:], "folded")
 
@@ -112,7 +113,7 @@ class BatchRows:
         """People kept working meanwhile, so the sentences that they touched are summarised again."""
         corpus = self.actor.corpus
         meanwhile = Entry.objects.filter(corpus=corpus, number__gt=self._started_at)
-        named = Sentence.objects.filter(corpus=corpus, record_id__in=meanwhile.values("record_id"))
+        named = published(corpus).filter(record_id__in=meanwhile.values("record_id"))
         moved = Move.objects.filter(corpus=corpus, entry__gt=self._started_at)
         touched = {*named.values_list("id", flat=True), *moved.values_list("sentence", flat=True)}
         Move.objects.filter(sentence__in=any_of(touched), batch=self.batch).delete()

@@ -20,7 +20,6 @@ from annotations.actions.base import (
 )
 from annotations.models import Action, Entry, Reservation, Role, Sentence, SpotLabel
 from annotations.permissions import Actor
-from annotations.queries.audit.entries import entries_of
 from annotations.queries.reading import reading_of
 from annotations.queries.spot_checks.items import (
     Item,
@@ -32,6 +31,7 @@ from annotations.queries.spot_checks.items import (
     to_reconcile,
 )
 from annotations.queries.spot_checks.undo import reconciled_by
+from annotations.queries.visible import entries_about
 from annotations.refusals import Conflict, Invalid, NotAllowed
 
 CODING, RECONCILING = "spot coding", "spot reconciliation"
@@ -161,7 +161,9 @@ def reconcile_spot_sentence(
     sentence = sentence_in(actor, sentence_id)
     refuse_if_rule_changed(actor)
     if actor.seen_entry is not None:
-        later = entries_of(actor.corpus).filter(record_id=sentence.record_id, number__gt=actor.seen_entry)
+        later = entries_about(actor.corpus, sentence.pk, sentence.record_id).filter(
+            number__gt=actor.seen_entry
+        )
         refuse_if_missed([entry for entry in later if "spot_checks" in entry.facts])
     items = of_first_question(to_reconcile(actor, sentence=sentence))
     if not items:

@@ -2,9 +2,10 @@
 
 from django.contrib.auth.models import User
 
-from annotations.models import Account, Action, Batch, Corpus, Entry
+from annotations.models import Account, Action, Corpus, Entry
 from annotations.models.account import folded
 from annotations.queries.audit.entries import entries_of
+from annotations.queries.visible import batches_of
 
 
 def find_account(name: str) -> User | None:
@@ -25,7 +26,7 @@ def entries_about(corpus: Corpus, person: User, *actions: Action, after: int) ->
 
 def imported_namesake(corpus: Corpus, name: str) -> str:
     """The imported coder of this name, as the files spell it, unless an import called them one person."""
-    batches = Batch.objects.filter(corpus=corpus, entry__isnull=False)
+    batches = batches_of(corpus)
     coders: set[str] = set()
     for imported, same_person in batches.values_list("counts__coders", "options__same_person"):
         if name in (same_person or ()):

@@ -10,6 +10,7 @@ from annotations.queries.figures.label_table import LabelTable, label_table
 from annotations.queries.figures.raters import MODEL
 from annotations.queries.figures.sweep import sweep_of
 from annotations.queries.reading import Reading, reading_of
+from annotations.queries.visible import is_visible
 from annotations.queries.wording import MEASURE_NAMES
 from annotations.stats.confusion import Table
 
@@ -135,6 +136,7 @@ def locked_test(reading: Reading) -> LockedTest | None:
     now = replace(latest, votes=latest.question.read_keys(lock.result["votes"]))
     then = replace(confusion_from(first, [], "test"), table=Table(**lock.result["table"]))
     corrections = Reference.objects.filter(
+        is_visible(reading),
         question=reading.question.key,
         corpus=corpus,
         entry__gt=lock.entry,

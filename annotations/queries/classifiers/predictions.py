@@ -9,10 +9,11 @@ import orjson
 from annotations.codebook.question import Question, names_in, stored_answer
 from annotations.formats.dataset import Predictions
 from annotations.formats.sources.label_names import label_key
-from annotations.models import Corpus, ModelVersion, Sentence
+from annotations.models import Corpus, ModelVersion
 from annotations.models.database import any_of
 from annotations.problems import Problems, refusal
 from annotations.problems import gettext_noop as _
+from annotations.queries.visible import published
 
 IDS_PER_LOOKUP = 20_000
 
@@ -91,11 +92,11 @@ def match_predictions(corpus: Corpus, question: Question, predictions: Predictio
     test_rows: list[Row] = []
     for start in range(0, len(predictions.rows), IDS_PER_LOOKUP):
         part = predictions.rows[start : start + IDS_PER_LOOKUP]
-        sentences = Sentence.objects.filter(corpus=corpus, record_id__in=any_of([row[0] for row in part]))
+        sentences = published(corpus).filter(record_id__in=any_of([row[0] for row in part]))
         known = {found[0]: found[1:] for found in sentences.values_list("record_id", "id", "split")}
         for record_id, value, line in part:
             pk, split = known.get(record_id, (None, ""))
-            if pk is None or pk > corpus.last_sentence:
+            if pk is None:
                 problems.add(_("No sentence in this corpus has the id “%(id)s”."), line, id=record_id)
                 continue
             # Adding zero turns -0.0, which SQLite would not give back as it was sealed, into 0.0.

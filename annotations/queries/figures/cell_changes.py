@@ -20,7 +20,7 @@ from annotations.queries.reading import Predicted, Reading, reading_of
 from annotations.queries.tallies import tallies
 from annotations.queries.visible import moves_of, summaries_of, with_output, with_state_group
 
-OUTSIDE = "none"  # in no cell: left out of the table, or not imported yet
+OUTSIDE = "none"  # in no cell: left out of the table, not imported yet, or withdrawn
 Passage = tuple[str, str]  # a sentence's cell at the earlier entry and at the later one
 
 
@@ -30,6 +30,7 @@ class Mover(models.TextChoices):
     POLICY = "policy", _("Policy")
     NEW_DATA = "new_data", _("New data")
     LOCK = "lock", _("Test opened")
+    WITHDRAWAL = "withdrawal", _("Import withdrawn")
 
 
 MOVERS: dict[str, Mover] = {
@@ -41,6 +42,7 @@ MOVERS: dict[str, Mover] = {
     Action.RULE_PUBLISHED: Mover.RULE,
     Action.POLICY_PUBLISHED: Mover.POLICY,
     Action.EVALUATION_LOCKED: Mover.LOCK,
+    Action.IMPORT_WITHDRAWN: Mover.WITHDRAWAL,
 }
 
 
@@ -71,7 +73,14 @@ def same_question_at(later: Reading, entry: int) -> Reading:
     then = reading_of(later.corpus, entry)
     if later.question.key in then.codebook.by_key:
         return then.on(later.question.key)
-    return replace(later, entry=entry, last_sentence=then.last_sentence, target=frozenset(), model=None)
+    return replace(
+        later,
+        entry=entry,
+        last_sentence=then.last_sentence,
+        withdrawn=then.withdrawn,
+        target=frozenset(),
+        model=None,
+    )
 
 
 def _cell(reading: Reading, state: State, predicted: Predicted) -> str:
@@ -82,6 +91,9 @@ class CellChanges:
     """Has a length, and slices, in import order. `passage` keeps only those from one cell to one other."""
 
     def __init__(self, earlier: Reading, later: Reading, split: str, passage: Passage | None = None) -> None:
+        # A withdrawal in between explains a change, so its sentences are kept in view.
+        self._left = {each.batch: each.entry for each in later.withdrawn}
+        later = replace(later, withdrawn=earlier.withdrawn)
         self.earlier, self.later, self.passage = earlier, later, passage
         self.passages: Counter[Passage] = Counter()
         self._states = states_of(later)
@@ -94,7 +106,7 @@ class CellChanges:
             if split not in (ALL, state.split):
                 return None
             was = _cell(earlier, state, old) if self._arrival(state) <= earlier.entry else OUTSIDE
-            now = _cell(later, self._states[after], new)
+            now = OUTSIDE if state.batch in self._left else _cell(later, self._states[after], new)
             return None if was == now else (was, now)
 
         # Sentences without a move in between are found by their state group, the others one by one.
@@ -191,12 +203,12 @@ class CellChanges:
         for seen in see_sentences(self.later, ids):
             moved, arrival = moves[seen.id], self._arrival(seen.standing.state)
             state = self._states[next(iter(moved.values()))[0]] if moved else seen.standing.state
-            turn, cells = self.earlier.entry, {}
-            for entry in sorted({*self._readings, *moved, max(arrival, turn)}):
+            turn, cells, left = self.earlier.entry, {}, self._left.get(state.batch)
+            for entry in sorted({*self._readings, *moved, max(arrival, turn), left or turn}):
                 turn = entry if entry in self._readings else turn
                 state = self._states[moved[entry][1]] if entry in moved else state
                 cell = _cell(self._readings[turn], state, outputs(turn).get(seen.id))
-                cells[entry] = cell if entry >= arrival else OUTSIDE
+                cells[entry] = cell if arrival <= entry < (left or entry + 1) else OUTSIDE
             steps = [(entry, cell) for (_, was), (entry, cell) in pairwise(cells.items()) if cell != was]
             replayed.append((seen, cells[self.earlier.entry], steps))
         numbers = {entry for _seen, _was, steps in replayed for entry, _cell in steps}
@@ -208,7 +220,9 @@ class CellChanges:
         ]
 
     def _predictions(self, turn: int, ids: list[int]) -> dict[int, Predicted]:
-        reading = replace(self._readings[turn], last_sentence=self.later.last_sentence)
+        reading = replace(
+            self._readings[turn], last_sentence=self.later.last_sentence, withdrawn=self.later.withdrawn
+        )
         if reading.model is None:
             return {}
         return dict(

@@ -13,6 +13,7 @@ from django.db.models import Count, F, FloatField, OuterRef, Subquery, Value
 from annotations.codebook.question import Question
 from annotations.models import Batch, Corpus, EvaluationLock, Policy, Rule, State, StateGroup
 from annotations.models.summary import unpack_state
+from annotations.models.withdrawal import Withdrawn
 from annotations.queries.figures.confusion import ALL, counts_in, split_tallies
 from annotations.queries.reading import Predicted, Reading, reading_of
 from annotations.queries.visible import moves_of, summaries_of
@@ -60,7 +61,8 @@ class _Flows:
     """How many sentences of each kind came and went at each entry, under one source of scores."""
 
     def __init__(self, now: Reading, split: str) -> None:
-        corpus = now.corpus
+        corpus, left_at = now.corpus, {each.batch: each.entry for each in now.withdrawn}
+        now = replace(now, withdrawn=Withdrawn())  # they count up to their withdrawal
         states = {pk: state for pk, state in states_of(now).items() if split in (ALL, state.split)}
         numbers: dict[State, int] = {}
         bare = {pk: numbers.setdefault(state.bare, len(numbers)) for pk, state in states.items()}
@@ -71,6 +73,8 @@ class _Flows:
         imported: dict[tuple[int, Predicted], int] = defaultdict(int)
         for tally in split_tallies(now, split):
             imported[tally.state_group, tally.predicted] += tally.sentences
+            if left := left_at.get(tally.standing.state.batch):
+                self.changes.append((left, (bare[tally.state_group], tally.predicted), -tally.sentences))
         moves = moves_of(now).filter(entry__lte=now.entry)
         grouped = moves.values_list("entry", "before", "after", routed_output(now, "sentence"))
         for entry, before, after, output, count in grouped.annotate(moved=Count("id")):

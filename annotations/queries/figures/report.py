@@ -34,6 +34,7 @@ from annotations.queries.importing.passport import BatchPassport, passports
 from annotations.queries.reading import Reading
 from annotations.queries.spot_checks.estimates import SpotResult, spot_results
 from annotations.queries.tallies import Tally, tallies
+from annotations.queries.visible import is_visible
 from annotations.stats.confusion import Rate, rate
 
 MOST_CORRECTIONS, MOST_SUBGROUPS = 200, 30
@@ -235,6 +236,7 @@ class Report:
     def _corrected_at(self) -> list[int]:
         """The decisions that changed a reference in the split, newest first."""
         references = Reference.objects.filter(
+            is_visible(self.reading),
             question=self.reading.question.key,
             corpus=self.reading.corpus,
             entry__in=self._entries.filter(action__in=DECISIONS).values("number"),

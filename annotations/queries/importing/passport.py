@@ -13,6 +13,7 @@ from annotations.problems import Problem
 from annotations.queries.audit.entries import entries_of
 from annotations.queries.reading import Cause, Reading
 from annotations.queries.tallies import Tally, tallies
+from annotations.queries.visible import batches_of
 
 
 @dataclass
@@ -43,8 +44,7 @@ class BatchPassport:
 def label_batches(reading: Reading) -> QuerySet[Batch]:
     """The published imports of sentences and labels, oldest first. A model's predictions are not one."""
     of_models = ModelVersion.objects.filter(corpus=reading.corpus).values("predictions_batch")
-    published = Batch.objects.filter(corpus=reading.corpus, entry__lte=reading.entry)
-    return published.exclude(id__in=of_models).order_by("entry")
+    return batches_of(reading).exclude(id__in=of_models).order_by("entry")
 
 
 def _counted(reading: Reading, batch: Batch, split: str, found: list[Tally]) -> SplitCounts:

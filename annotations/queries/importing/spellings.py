@@ -7,9 +7,10 @@ from annotations.codebook.codebook import Codebook
 from annotations.formats.dataset import Dataset
 from annotations.formats.sources.columns import column_key
 from annotations.formats.sources.label_names import unify_labels
-from annotations.models import Batch, Corpus
+from annotations.models import Corpus
 from annotations.problems import Problem, gettext_noop
 from annotations.queries.reading import question_in
+from annotations.queries.visible import batches_of
 
 
 def label_names(corpus: Corpus) -> list[str]:
@@ -28,7 +29,7 @@ def predicted_names(corpus: Corpus) -> list[str]:
 
 
 def imported_coders(corpus: Corpus) -> set[str]:
-    counts = Batch.objects.filter(corpus=corpus, entry__isnull=False).values_list("counts", flat=True)
+    counts = batches_of(corpus).values_list("counts", flat=True)
     return {name for each in counts for name in each.get("coders", [])}
 
 
@@ -74,7 +75,7 @@ def respell(dataset: Dataset, corpus: Corpus, codebook: Codebook) -> None:
             each.label_names = unify_labels(each.records, names, are_lists=question.takes_several)
     if not corpus.head:
         return
-    batches = Batch.objects.filter(corpus=corpus, entry__isnull=False).only("counts", "options")
+    batches = batches_of(corpus).only("counts", "options")
     aliases: dict[str, str] = {}
     for options in (*(batch.options for batch in batches), dataset.options):
         for one, other in options.get("same_coders", {}).items():

@@ -22,8 +22,7 @@ def policies_of(corpus: Corpus) -> QuerySet[Policy]:
 
 
 def models_of(reading: Reading) -> QuerySet[ModelVersion]:
-    versions = ModelVersion.objects.filter(corpus=reading.corpus, entry__lte=reading.entry)
-    return versions.select_related("predictions_batch").order_by("name", "-version")
+    return reading.models.select_related("predictions_batch").order_by("name", "-version")
 
 
 def rule_in(corpus: Corpus, version: int) -> Rule:

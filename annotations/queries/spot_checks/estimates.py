@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -20,6 +20,7 @@ from annotations.queries.spot_checks.frames import (
     ATTRIBUTE,
     BATCH,
     SCORE,
+    frame_of,
     in_scope,
     score_bands,
     stratifier_name,
@@ -68,7 +69,15 @@ class SpotResult:
 
     @cached_property
     def then(self) -> Reading:
-        return reading_of(self.reading.corpus, self.check.frame_entry, self.check.question)
+        """Without the sentences withdrawn since. What is left of the sample is a sample of the rest."""
+        at_the_draw = reading_of(self.reading.corpus, self.check.frame_entry, self.check.question)
+        return replace(at_the_draw, withdrawn=self.reading.withdrawn)
+
+    @cached_property
+    def _sizes(self) -> dict[str, int]:
+        if self.then.withdrawn == self.then.withdrawn.by(self.check.frame_entry):
+            return dict(self.check.strata)
+        return {name: len(ids) for name, ids in frame_of(self.then, self.check).items()}
 
     @property
     def is_closed(self) -> bool:
@@ -126,13 +135,14 @@ class SpotResult:
     @cached_property
     def strata(self) -> list[StratumRow]:
         return [
-            self._row(name, size, [item for item in self.items if item.stratum == position])
-            for position, (name, size) in enumerate(self.check.strata)
+            self._row(name, self._sizes[name], [item for item in self.items if item.stratum == position])
+            for position, (name, _size) in enumerate(self.check.strata)
+            if name in self._sizes
         ]
 
     @cached_property
     def total(self) -> StratumRow:
-        return self._row("", sum(size for _name, size in self.check.strata), self.items)
+        return self._row("", sum(self._sizes.values()), self.items)
 
     @cached_property
     def _sent(self) -> Counter[bool | None]:
