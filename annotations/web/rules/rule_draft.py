@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from annotations.codebook.codebook import Codebook
 from annotations.codebook.question import ONE, Question
+from annotations.queries.rules.examples import Example
 from annotations.refusals import Invalid
 
 KEEP, MERGE, RETIRE = "keep", "merge", "retire"
@@ -106,6 +107,8 @@ class Draft:
     last_number: int = 0
     opened: int = 0  # a sheet's number
     page: int = 0
+    # Proposed examples as (entry, card, text). Each is added once, so that the admin can delete it.
+    taken: list[list[Any]] = field(default_factory=list)
 
     @classmethod
     def starting_from(cls, codebook: Codebook) -> Self:
@@ -177,6 +180,23 @@ class Draft:
             sheet = self.keyed(question.key) or self._sheet_for(question)
             sheet.name_in_force = question.name
             self._follow_labels(sheet, question)
+
+    def take(self, examples: list[Example]) -> None:
+        """Adds those that are new, and removes those that are no longer proposed."""
+        cards = {card.number: card for sheet in self.sheets for card in sheet.cards}
+        proposed = [
+            [example.proposal.number, card.number, example.text]
+            for example in examples
+            if (sheet := self.keyed(example.question.key))
+            for card in sheet.cards
+            if card.key in {label.key for label in example.labels}
+        ]
+        for _entry, number, text in (each for each in self.taken if each not in proposed):
+            if card := cards.get(number):
+                card.examples = "\n".join(line for line in card.examples.splitlines() if line != text)
+        for _entry, number, text in (each for each in proposed if each not in self.taken):
+            cards[number].examples = "\n".join(dict.fromkeys([*cards[number].examples.splitlines(), text]))
+        self.taken = proposed
 
     def _sheet_for(self, question: Question) -> Sheet:
         parts = ("key", "name", "prompt", "kind", "target_name")

@@ -14,6 +14,7 @@ from annotations.codebook.diff import rule_diff
 from annotations.models import Role
 from annotations.permissions import Actor
 from annotations.queries.reading import reading_of
+from annotations.queries.rules.examples import proposed_examples
 from annotations.queries.rules.previews import preview_rule
 from annotations.queries.rules.proposals import propose_rule
 from annotations.queries.rules.versions import rule_gaps, with_flagging_entries
@@ -64,12 +65,14 @@ def _mistaken(draft: Draft, sent: QueryDict) -> Editor | None:
 def _editor(request: HttpRequest, actor: Actor, sent: QueryDict, refusal: Refusal | None) -> HttpResponse:
     codebook, step = actor.corpus.rule.codebook, sent.get("step", "")
     draft = unpacked(sent.get("cards", "")) if sent else Draft.starting_from(codebook)
-    context: dict[str, Any] = {"step": step, "publishing": publish_form(sent)}
+    examples = proposed_examples(actor.corpus)
+    context: dict[str, Any] = {"step": step, "publishing": publish_form(sent), "examples": examples}
     if editor := _mistaken(draft, sent):
         context |= {"packed": sent["cards"], "has_errors": True}
     else:
         focus = draft.press(step)
         draft.follow(codebook)
+        draft.take(examples)
         editor = Editor(draft)
         editor.focus_on(None if refusal else focus)
         context |= {"packed": packed(draft), "focus": focus}

@@ -1,10 +1,11 @@
 from django.urls import include, path
 
-from annotations.web.rules import policies, rule_editor, versions
+from annotations.web.rules import examples, policies, rule_editor, versions
 
 in_a_corpus = [
     path("policies/", policies.policies, name="policies"),
     path("policies/new/", policies.new_policy, name="new_policy"),
+    path("objections/<int:objection_id>/example/", examples.example, name="example"),
     path("rules/new/", rule_editor.new_rule, name="new_rule"),
     path("rules/", versions.rules, name="rules"),
     path("rules/compare/", versions.compare_rules, name="compare_rules"),
