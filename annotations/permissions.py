@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from annotations.models import Account, Corpus, Entry, Membership, Notice, Objection, Role, per_request
-from annotations.refusals import NotAllowed, NotFound
+from annotations.refusals import Conflict, NotAllowed, NotFound
 
 # In place of roles: who may reach what belongs to no corpus.
 PUBLIC, SIGNED_IN = "public", "signed in"
@@ -82,6 +82,21 @@ def may_create_corpus(user: User | None) -> bool:
 def require_may_create_corpus(user: User | None) -> None:
     if not may_create_corpus(user):
         raise NotAllowed(_("Only an admin can import."))
+
+
+def why_read_only(corpus: Corpus) -> str:
+    return (
+        _("This corpus is archived, so it is read-only. An admin can reopen it.") if corpus.archived else ""
+    )
+
+
+def require_open(corpus: Corpus) -> None:
+    if why := why_read_only(corpus):
+        raise Conflict(why)
+
+
+def may_delete_corpus(user: User | None) -> bool:
+    return user is None or user.is_superuser
 
 
 def require_live(notice: Notice) -> None:

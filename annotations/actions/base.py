@@ -13,7 +13,7 @@ from annotations.formats.tables.text import is_storable
 from annotations.models import Action, Entry, Move, Sentence, Summary
 from annotations.models.database import refresh_statistics
 from annotations.models.per_request import lock_corpus
-from annotations.permissions import Actor, require_live, roles_in
+from annotations.permissions import Actor, require_live, require_open, roles_in
 from annotations.queries.audit.entries import entries_of
 from annotations.queries.reading import Reading, reading_of
 from annotations.refusals import Conflict, Invalid, NotAllowed, NotFound
@@ -39,10 +39,15 @@ HARMLESS = (
 
 
 @contextmanager
-def corpus_transaction(actor: Actor, *roles: str, notice: bool = False) -> Iterator[None]:
+def corpus_transaction(
+    actor: Actor, *roles: str, notice: bool = False, when_archived: bool = False
+) -> Iterator[None]:
     """One transaction under the corpus's lock, with the actor's corpus and roles read afresh."""
     with transaction.atomic():
-        corpus = lock_corpus(actor.corpus.pk)
+        try:
+            corpus = lock_corpus(actor.corpus.pk)
+        except IndexError:
+            raise NotFound(_("This corpus has been deleted.")) from None
         for part in ("rule", "policy"):
             known = getattr(actor.corpus, part)
             if known and known.pk == getattr(corpus, f"{part}_id"):
@@ -56,6 +61,8 @@ def corpus_transaction(actor: Actor, *roles: str, notice: bool = False) -> Itera
         else:
             actor.roles = roles_in(corpus, actor.user)
             actor.require(*roles)
+        if not when_archived:
+            require_open(corpus)
         yield
 
 
@@ -63,17 +70,17 @@ def _digest(*parts: object) -> str:
     return sha256(ascii(parts).encode()).hexdigest()
 
 
-def action(*roles: str, notice: bool = False) -> Callable[[Write[P]], Write[P]]:
+def action(*roles: str, notice: bool = False, when_archived: bool = False) -> Callable[[Write[P]], Write[P]]:
     """Makes a function a write for these roles, and with `notice` also for a notice's holder.
 
     Its arguments are plain values, not rows: rows are read under the lock. A repeated request gets the
-    entry that the first one made.
+    entry that the first one made. An archived corpus refuses it, unless it is `when_archived`.
     """
 
     def decorate(write: Write[P]) -> Write[P]:
         @wraps(write)
         def guarded(actor: Actor, /, *args: P.args, **kwargs: P.kwargs) -> Entry:
-            with corpus_transaction(actor, *roles, notice=notice):
+            with corpus_transaction(actor, *roles, notice=notice, when_archived=when_archived):
                 if actor.request_key:
                     # The key salts the request's digest, so that redacted text cannot be guessed from it.
                     key = _digest(actor.name, actor.request_key)

@@ -71,7 +71,7 @@ def password_path(person: User, entry: Entry | None = None) -> str:
     return reverse("set_password", args=[uid, link_tokens.make_token(person)])
 
 
-@action(Role.ADMIN)
+@action(Role.ADMIN, when_archived=True)
 def issue_password_link(actor: Actor, *, name: str) -> Entry:
     """Such a link lets its holder act as the member, so the trail shows who asked for one."""
     person = lock_account(active_member(actor, name).user)
@@ -98,7 +98,7 @@ def use_password_link(person: User, token: str, *, password: str) -> User:
     why = _("The password was set by a link from another corpus’s admin.")
     for member in person.memberships.filter(active=True).order_by("corpus"):
         if entry and not administers(entry.user, member.corpus):
-            with corpus_transaction(actor := Actor(member.corpus, person), *EVERYONE):
+            with corpus_transaction(actor := Actor(member.corpus, person), *EVERYONE, when_archived=True):
                 grant_roles(actor, person, member.roles, active=False, reason=why)
     hand_over(person, password)
     _note_giver(person, entry)

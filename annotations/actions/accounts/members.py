@@ -9,7 +9,7 @@ from annotations import trail
 from annotations.actions.accounts.accounts import create_account, lock_account
 from annotations.actions.base import action, refuse_if_missed
 from annotations.models import Action, Entry, Membership, PasswordLink, Role
-from annotations.permissions import Actor, outsider_with_password
+from annotations.permissions import Actor, outsider_with_password, require_open
 from annotations.queries.accounts.accounts import entries_about, find_account, imported_namesake
 from annotations.refusals import Conflict, Invalid, NotAllowed, NotFound
 
@@ -27,6 +27,8 @@ def grant_roles(
         return ", ".join(member.roles) if member.active else "deactivated"
 
     member, _created = Membership.objects.get_or_create(corpus=actor.corpus, user=person)
+    if active and not (member.active and set(roles) <= set(member.roles)):
+        require_open(actor.corpus)
     if not (active and member.active and set(roles) <= set(member.roles)):
         # The link was given for the account as it was.
         PasswordLink.objects.filter(user=person).delete()
@@ -124,7 +126,7 @@ def active_member(actor: Actor, name: str) -> Membership:
     return member
 
 
-@action(Role.ADMIN)
+@action(Role.ADMIN, when_archived=True)
 def set_member(actor: Actor, *, name: str, roles: Collection[str], active: bool = True) -> Entry:
     """Changes or deactivates an active member. The command line may name any account, or a new one."""
     _require_roles(roles)

@@ -81,7 +81,7 @@ def renew_notice(actor: Actor, *, notice_id: int) -> tuple[Notice, str]:
     return notice_in(actor.corpus, notice_id), token
 
 
-@action(Role.ADMIN)
+@action(Role.ADMIN, when_archived=True)
 def revoke_notice(actor: Actor, *, notice_id: int) -> Entry:
     """Objections that came by the link stay, and are still decided."""
     notice = notice_in(actor.corpus, notice_id)
@@ -91,7 +91,7 @@ def revoke_notice(actor: Actor, *, notice_id: int) -> Entry:
     return trail.append(actor, Action.NOTICE_REVOKED, sentence=notice.sentence, details={"notice": notice.pk})
 
 
-@action(Role.ADMIN)
+@action(Role.ADMIN, when_archived=True)
 def erase_contact(actor: Actor, *, notice_id: int) -> Entry:
     """The link keeps working: asking to be forgotten does not cost anyone their appeal."""
     notice = notice_in(actor.corpus, notice_id)

@@ -22,6 +22,7 @@ from django.utils.translation import gettext as _
 from annotations.actions.importing.imports import corpus_to_import_into
 from annotations.actions.importing.job_kinds import PREVIEW, RUNNERS
 from annotations.models import Job
+from annotations.permissions import require_open
 from annotations.problems import BadFile
 from annotations.refusals import Refusal
 
@@ -47,10 +48,12 @@ def launch(job: Job) -> None:
 def start_job(
     user: User, *, kind: str, slug: str, options: dict[str, Any], files: Iterable["File[bytes]"] = ()
 ) -> Job:
+    corpus = corpus_to_import_into(user, slug)
+    require_open(corpus)
     job = Job.objects.create(
         user=user,
         kind=kind,
-        corpus_slug=corpus_to_import_into(user, slug).slug,
+        corpus_slug=corpus.slug,
         options=options,
         language=translation.get_language() or settings.LANGUAGE_CODE,
         message=_("Starting"),

@@ -9,6 +9,7 @@ from annotations import trail
 from annotations.formats.export.safe_csv import csv_chunks
 from annotations.models import Corpus, Entry
 from annotations.models.database import pages_of
+from annotations.queries.audit.renumbering import Renumbering
 
 # Readable columns first, then what a check of the chain needs.
 CSV_COLUMNS = (
@@ -67,11 +68,12 @@ def trail_csv(corpus: Corpus, entries: QuerySet[Entry] | None = None) -> Iterato
     names = [*trail.HASHED, *extras, "format", "corpus"]
     order = [names.index(column) for column in CSV_COLUMNS]
     constants = (trail.FORMAT, str(corpus.uid))
+    ids = Renumbering(corpus)
 
     def rows() -> Iterator[list[str]]:
         for page in pages_of(chosen, *trail.HASHED, *extras.values()):
             for row in page:
-                texts = trail.as_texts((*row, *constants))
+                texts = trail.as_texts((*ids.as_hashed(row), *constants))
                 yield [texts[position] for position in order]
 
     return csv_chunks(CSV_COLUMNS, rows())
