@@ -7,6 +7,8 @@ from contextlib import closing
 
 from django.db import connection, models, transaction
 
+from annotations.queries.audit.resealing import Edits
+
 # Writers queue behind a checkpoint while it waits for readers, so it never waits for long.
 PATIENCE_SECONDS = 0.5
 PAUSE_SECONDS = 2
@@ -14,6 +16,13 @@ PAUSE_SECONDS = 2
 
 def wipe(row: models.Model, **blanks: object) -> None:
     type(row)._default_manager.filter(pk=row.pk).update(**blanks)
+    transaction.on_commit(empty_write_ahead_log, robust=True)
+
+
+def rewrite(edits: Edits) -> None:
+    for model, rows in edits.items():
+        for pk, values in rows.items():
+            model.objects.filter(pk=pk).update(**values)
     transaction.on_commit(empty_write_ahead_log, robust=True)
 
 
@@ -32,7 +41,8 @@ def empty_write_ahead_log() -> None:
     """Until then, the log and the database file both hold pages from before the change.
 
     A reader that began earlier still needs those pages, so the log is emptied as soon as it is done.
+    A command waits for that before it exits; a server's threads are daemons, and so is this one there.
     """
     database = str(connection.settings_dict["NAME"])
     if connection.vendor == "sqlite" and not _checkpointed(database):
-        threading.Thread(target=_keep_trying, args=[database], daemon=True).start()
+        threading.Thread(target=_keep_trying, args=[database]).start()

@@ -14,7 +14,17 @@ from ninja.renderers import BaseRenderer
 from ninja.types import DictStrAny
 from pydantic import BaseModel
 
-from annotations.api import coding, corpora, figures, objections, predictions, rules, sentences, trail
+from annotations.api import (
+    coding,
+    corpora,
+    erasures,
+    figures,
+    objections,
+    predictions,
+    rules,
+    sentences,
+    trail,
+)
 from annotations.models.database import snapshot
 from annotations.problems import BadFile
 from annotations.refusals import Conflict, Invalid, Refusal
@@ -76,7 +86,7 @@ api.add_decorator(_refusing_unknown_parameters)
 api.add_decorator(_reading_one_snapshot, mode="view")
 api.add_router("corpora", corpora.router)
 # A record id may hold slashes, so the routes that go on after one come before the bare one in `sentences`.
-for module in (objections, coding, sentences, figures, predictions, rules, trail):
+for module in (objections, coding, sentences, figures, predictions, rules, trail, erasures):
     api.add_router("corpora/{corpus}/", module.router)
 
 

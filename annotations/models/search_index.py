@@ -4,9 +4,10 @@ A migration creates both. FTS5 is told of new and deleted sentences in bulk, sin
 write a segment for each statement.
 """
 
+import time
 from collections.abc import Sequence
 
-from django.db import connection
+from django.db import connection, transaction
 from django.db.models import BooleanField, Q, QuerySet
 from django.db.models.expressions import RawSQL
 
@@ -14,6 +15,7 @@ from annotations.models.sentence import Sentence
 
 # Further trigrams cost more to read than they rule out.
 MOST_TRIGRAMS = 12
+PAGES_PER_TURN, PAUSE_SECONDS = 200, 0.01
 
 
 def _tell_fts5(command: str | None, sentences: QuerySet[Sentence]) -> None:
@@ -34,6 +36,31 @@ def add_to_index(sentences: QuerySet[Sentence]) -> None:
 def remove_from_index(sentences: QuerySet[Sentence]) -> None:
     """In the transaction that deletes them, and before it does."""
     _tell_fts5("delete", sentences)
+
+
+def _merged(pages: int) -> bool:
+    """Whether there was anything to merge."""
+    with transaction.atomic(), connection.cursor() as cursor:
+        before = connection.connection.total_changes
+        cursor.execute(
+            "INSERT INTO annotations_search (annotations_search, rank) VALUES ('merge', %s)", [pages]
+        )
+        return connection.connection.total_changes - before > 1
+
+
+def start_forgetting() -> None:
+    """FTS5 keeps a removed text's trigrams until all its segments are merged, which a negative size begins.
+
+    Its own "secure-delete" needs SQLite 3.42, and leaves an index that older versions cannot read.
+    """
+    if connection.vendor == "sqlite":
+        _merged(-1)
+
+
+def finish_forgetting() -> None:
+    """Goes on with a merge that was begun, in short turns."""
+    while connection.vendor == "sqlite" and _merged(PAGES_PER_TURN):
+        time.sleep(PAUSE_SECONDS)
 
 
 def candidates(words: Sequence[str]) -> Q:

@@ -37,7 +37,7 @@ def test_a_stratified_sample_is_shared_out_and_shuffled(regions, allocation, nor
     order = [record_id.partition("-")[0] for record_id in drawn(regions)]
     assert Counter(order) == {"north": north, "south": south}
     assert order != sorted(order)
-    assert entry.facts["strata"] == [["north", 30], ["south", 10]]
+    assert SpotCheck.objects.get(entry=entry.number).strata == [["north", 30], ["south", 10]]
 
 
 def test_strata_by_score_are_shares_of_votes_or_bands_of_a_models_scores(desk):

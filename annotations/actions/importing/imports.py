@@ -68,7 +68,9 @@ class Imported:
         """In words that fit a preview as well as a finished import."""
         counts = self.counts
         if not changes_anything(counts):
-            if counts["labels_kept"] or counts["references_kept"] or counts["descriptions_kept"]:
+            if any(
+                counts[name] for name in ("labels_kept", "references_kept", "descriptions_kept", "erased")
+            ):
                 return [_("Nothing changes.")]
             return [_("Nothing to add: the corpus already has all of this.")]
         values = {
@@ -104,6 +106,7 @@ class Imported:
             "references_kept": gettext_noop(
                 "References passed over because the sentence’s was set here: %(count)s."
             ),
+            "erased": gettext_noop("Sentences passed over because their text was erased here: %(count)s."),
             "descriptions_kept": gettext_noop(
                 "Known sentences that keep their first split, document, context and attributes, though the "
                 "file gives others: %(count)s. To use those, import into a new corpus."

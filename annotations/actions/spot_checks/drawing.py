@@ -3,13 +3,14 @@
 from django.utils.translation import gettext as _
 
 from annotations import trail
-from annotations.actions.base import action, clean_text, refuse_if_out_of_date
+from annotations.actions.base import action, clean_text, refuse_if_missed, refuse_if_out_of_date
 from annotations.actions.spot_checks.coding import free_finished_sentences
 from annotations.models import Action, Entry, Role, SpotClosing, SpotItem
 from annotations.models.database import snapshot
 from annotations.permissions import Actor, actor_in
+from annotations.queries.audit.entries import entries_of
 from annotations.queries.reading import reading_of
-from annotations.queries.spot_checks.frames import Design, Sample, sample_from
+from annotations.queries.spot_checks.frames import ATTRIBUTE, Design, Sample, sample_from
 from annotations.queries.spot_checks.items import items_of, spot_check_in, spot_checks_of
 from annotations.refusals import Conflict
 
@@ -26,9 +27,13 @@ def draw_spot_check(actor: Actor, *, design: Design, reason: str = "") -> Entry:
 def _save_sample(actor: Actor, *, sample: Sample, reason: str) -> Entry:
     refuse_if_out_of_date(actor)
     check = sample.check
+    since_frame = entries_of(actor.corpus).filter(number__gt=check.frame_entry)
+    refuse_if_missed(list(since_frame.filter(action=Action.TEXT_ERASED)))
     check.number = spot_checks_of(actor.corpus).count() + 1
     items = [SpotItem(spot_check=check, sentence_id=pk, stratum=stratum) for pk, stratum in sample.drawn]
     facts = {name: getattr(check, name) for name in check.SEALED if name not in ("id", "number")}
+    if check.stratified_by.startswith(ATTRIBUTE):
+        del facts["strata"]  # their names are the attribute's values, which could never be erased from here
     return trail.append(
         actor,
         Action.SPOT_CHECK_DRAWN,

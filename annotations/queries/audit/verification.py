@@ -27,6 +27,7 @@ from annotations.models import (
 )
 from annotations.models.database import any_of, pages_of
 from annotations.models.search_index import unindexed
+from annotations.queries.audit.resealing import Resealed
 from annotations.queries.recount import recount
 from annotations.queries.spot_checks.frames import draws_again
 from annotations.queries.spot_checks.items import spot_checks_of
@@ -45,7 +46,7 @@ class Fault(NamedTuple):
         return f"Entry {self.entry}: {self.problem}" if self.entry else self.problem
 
 
-def _chain_faults(corpus: Corpus) -> Iterator[Fault]:
+def _chain_faults(corpus: Corpus, resealed: Resealed) -> Iterator[Fault]:
     entries = Entry.objects.filter(corpus=corpus)
     redactions = {
         entry.number: entry.facts.get("entry") for entry in entries.filter(action=Action.TEXT_REDACTED)
@@ -80,7 +81,7 @@ def _recorded_models() -> list[type[Recorded]]:
     return [model for model in apps.get_models() if issubclass(model, Recorded)]
 
 
-def _batch_seals(corpus: Corpus) -> dict[int | None, trail.Seal]:
+def _batch_seals(corpus: Corpus, resealed: Resealed) -> dict[int | None, trail.Seal]:
     """The seal of each import's rows, by its entry. Under None, rows that claim no origin at all."""
     entry_of = dict(Batch.objects.filter(corpus=corpus).values_list("id", "entry"))
     seals: dict[int | None, trail.Seal] = defaultdict(trail.Seal)
@@ -91,13 +92,14 @@ def _batch_seals(corpus: Corpus) -> dict[int | None, trail.Seal]:
                 for batch, run in groupby(page, itemgetter(1)):
                     staged = batch in entry_of and entry_of[batch] is None
                     if not staged:
-                        seals[entry_of.get(batch)].add(model, (row[2:] for row in run))
+                        number = entry_of.get(batch)
+                        seals[number].add(model, resealed.as_sealed(model, (row[2:] for row in run), number))
         elif model is not Batch:
             seals[None].add(model, rows.values_list(*model.sealed_fields()))
     return seals
 
 
-def _row_faults(corpus: Corpus) -> Iterator[Fault]:
+def _row_faults(corpus: Corpus, resealed: Resealed) -> Iterator[Fault]:
     def rows_of(model: type[Recorded]) -> Iterator[tuple[int, Any, Any]]:
         rows = model.objects.filter(corpus=corpus, entry__isnull=False).order_by("entry", "pk")
         return (
@@ -108,7 +110,7 @@ def _row_faults(corpus: Corpus) -> Iterator[Fault]:
         tables = {part.partition(":")[0] for part in set(seal.split()) ^ set(recorded.split())}
         return " and ".join(TABLE_NAMES.get(table, f"{table.lower()}s") for table in sorted(tables))
 
-    seals = _batch_seals(corpus)
+    seals = _batch_seals(corpus, resealed)
     if strays := differing(str(seals.pop(None, "")), ""):
         yield Fault(None, f"There are {strays} that no entry made.")
     entries = Entry.objects.filter(corpus=corpus).order_by("number").values_list("number", "rows_digest")
@@ -120,9 +122,9 @@ def _row_faults(corpus: Corpus) -> Iterator[Fault]:
         seal, recorded = seals.pop(number, None) or trail.Seal(), ""
         for _number, model, content in items:
             if model is None:
-                recorded = content
+                recorded = resealed.in_force(number, content)
             else:
-                seal.add(model, [content])
+                seal.add(model, resealed.as_sealed(model, [content], number))
         if str(seal) != recorded and (tables := differing(str(seal), recorded)):
             yield Fault(number, f"the stored {tables} are not the ones that it recorded.")
 
@@ -174,11 +176,11 @@ def _question_faults(corpus: Corpus, question: Question, record_ids: dict[int, s
 
 
 def _summary_faults(corpus: Corpus) -> Iterator[Fault]:
-    for page in pages_of(published(corpus), "id", "record_id", "text", "folded"):
-        for (_pk, record_id, _text, folded), expected in zip(
+    for page in pages_of(published(corpus), "id", "record_id", "text", "folded", "erasure"):
+        for (_pk, record_id, _text, folded, erasure), expected in zip(
             page, fold_all([row[2] for row in page]), strict=False
         ):
-            if folded != expected:
+            if folded != ("" if erasure else expected):
                 yield Fault(None, f"Sentence {record_id}: its text and its search form differ.")
         for question in corpus.rule.codebook.by_key.values():
             yield from _question_faults(corpus, question, {row[0]: row[1] for row in page})
@@ -200,17 +202,18 @@ def _search_faults(corpus: Corpus) -> Iterator[Fault]:
         yield Fault(None, "The search index does not match the sentences.")
 
 
-def _spot_check_faults(corpus: Corpus) -> Iterator[Fault]:
+def _spot_check_faults(corpus: Corpus, resealed: Resealed) -> Iterator[Fault]:
     for check in spot_checks_of(corpus):
-        if not draws_again(check):
+        if check.number not in resealed.spot_checks and not draws_again(check):
             yield Fault(check.entry, f"spot check {check.number} is not what its frame and seed give.")
 
 
 def faults_in(corpus: Corpus) -> Iterator[Fault]:
     """The chain's faults come first, in order. Run it inside a snapshot."""
-    yield from _chain_faults(corpus)
-    yield from _row_faults(corpus)
+    resealed = Resealed(corpus)
+    yield from _chain_faults(corpus, resealed)
+    yield from _row_faults(corpus, resealed)
     yield from _objection_faults(corpus)
     yield from _summary_faults(corpus)
     yield from _search_faults(corpus)
-    yield from _spot_check_faults(corpus)
+    yield from _spot_check_faults(corpus, resealed)

@@ -12,7 +12,7 @@ from annotations.queries.corpora.sentences import Selection, SentenceView
 from annotations.queries.reading import Reading, Standing
 from annotations.refusals import Conflict, Invalid, NotAllowed, Refusal
 
-MADE_BY_CODING = ("", ReferencePath.AGREED, ReferencePath.RECONCILED)
+MADE_BY_CODING = ("", ReferencePath.AGREED, ReferencePath.MAJORITY, ReferencePath.RECONCILED)
 
 
 def question_of(corpus: Corpus, state: State) -> Question:
@@ -21,11 +21,19 @@ def question_of(corpus: Corpus, state: State) -> Question:
 
 def is_asked(corpus: Corpus, state: State) -> bool | None:
     """Whether the sentence needs an answer to the question. None while the one before it is unsettled."""
+    if state.erased:
+        return False
     codebook, question = corpus.rule.codebook, question_of(corpus, state)
     return codebook.find(question.name) is question and codebook.applies(question, state.premises)
 
 
+def refuse_if_erased(state: State) -> None:
+    if state.erased:
+        raise Conflict(_("This sentence’s text was erased, so it cannot be judged."))
+
+
 def refuse_unless_asked(corpus: Corpus, state: State) -> None:
+    refuse_if_erased(state)
     if is_asked(corpus, state) is False:
         raise Invalid(
             _("This question is not asked of this sentence. Object to the answer that it rests on.")
@@ -102,6 +110,7 @@ class AnswersToReconcile:
 
 def contradicted_by_every_coder(standing: Standing) -> bool:
     reference, labels = standing.reference, standing.labels
+    labels = () if standing.state.erased else labels
     return bool(reference and labels and all(label.group != reference.group for label in labels))
 
 
@@ -142,6 +151,8 @@ def has_contested(actor: Actor, sentence_id: int, question: int) -> bool:
 def why_not_reconcile(actor: Actor, sentence_id: int, state: State) -> Refusal | None:
     """Reconciliation is no way round an objection: it neither replaces a reference nor settles a dispute."""
     corpus = actor.corpus
+    if state.erased:
+        return Conflict(_("This sentence’s text was erased, so it cannot be judged."))
     if has_sound_reference(corpus, state):
         return Conflict(_("This sentence has a reference. To change it, file an objection."))
     if not is_asked(corpus, state):

@@ -14,7 +14,7 @@ from annotations.stats.confusion import Rate, rate
 
 
 def awaits_review(standing: Standing) -> bool:
-    return bool(standing.sent) and not standing.state.reviewed
+    return bool(standing.sent) and not standing.state.reviewed and not standing.state.erased
 
 
 def awaiting_review(reading: Reading) -> Selection:
@@ -22,7 +22,7 @@ def awaiting_review(reading: Reading) -> Selection:
 
 
 def reviewed_among_sent(counted: list[Tally]) -> Rate:
-    sent = [tally for tally in counted if tally.standing.sent]
+    sent = [tally for tally in counted if tally.standing.sent and not tally.standing.state.erased]
     reviewed = sum(tally.sentences for tally in sent if tally.standing.state.reviewed)
     return rate(reviewed, sum(tally.sentences for tally in sent))
 

@@ -47,7 +47,8 @@ def figures_moved_since(corpus: Corpus, entry: int) -> list[str]:
 
 
 def redacted_since(corpus: Corpus, entry: int) -> bool:
-    return Entry.objects.filter(corpus=corpus, number__gt=entry, action=Action.TEXT_REDACTED).exists()
+    removals = Action.TEXT_REDACTED, Action.TEXT_ERASED
+    return Entry.objects.filter(corpus=corpus, number__gt=entry, action__in=removals).exists()
 
 
 def latest_corrections(readings: list[Reading], split: str) -> list[Correction]:

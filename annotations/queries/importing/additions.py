@@ -9,8 +9,9 @@ import orjson
 
 from annotations.codebook.question import Question
 from annotations.formats.dataset import Dataset, Record
-from annotations.models import Corpus, Rule, Sentence, State
+from annotations.models import Corpus, Erasure, Rule, Sentence, State
 from annotations.models.database import any_of
+from annotations.models.erasure import text_digest
 from annotations.models.reference import NewReference
 from annotations.models.sentence import unpack_context
 from annotations.models.summary import Coding
@@ -64,6 +65,9 @@ class Additions:
             for key, question in self.codebook.by_key.items()
         }
         self._problems: list[Problem] = []
+        erasures = Erasure.objects.filter(corpus=corpus) if corpus.head else Erasure.objects.none()
+        self._erased = dict(erasures.values_list("sentence", "text_digest"))
+        self._erased_texts = set(self._erased.values())
 
     @property
     def coders(self) -> list[str]:
@@ -84,7 +88,10 @@ class Additions:
     def _check(self, record: Record, stored: Any) -> None:
         if stored.text != record.text:
             message = _("The corpus already has the id “%(id)s”, with a different text.")
-            self._problems.append(Problem(message, {"id": record.record_id}, self._file, record.line))
+            flag = "--text= to go by the ids alone"
+            self._problems.append(
+                Problem(message, {"id": record.record_id}, self._file, record.line, flag=flag)
+            )
         self.counts["known"] += 1
         self.counts["descriptions_kept"] += (
             record.split not in ("", stored.split)
@@ -92,6 +99,11 @@ class Additions:
             or not set(record.attributes) <= orjson.loads(stored.attributes).items()
             or not set(record.context) <= set(unpack_context(stored.context))
         )
+
+    def _is_erased(self, record: Record, stored: Any) -> bool:
+        if stored:
+            return stored.id in self._erased
+        return bool(self._erased) and text_digest(self.corpus, record.text) in self._erased_texts
 
     def _recount(self, ids: list[int], question: Question) -> dict[int, Recounted]:
         if ids and question.key not in self.corpus.rule.codebook.by_key:  # only proposed, so it has no past
@@ -101,10 +113,11 @@ class Additions:
     def _plan(self, span: slice) -> Addition:
         records = self.dataset.records[span]
         stored = self._stored(records)
-        new = [at for at, record in enumerate(records) if record.record_id not in stored]
-        known = {
-            at: stored[record.record_id] for at, record in enumerate(records) if record.record_id in stored
-        }
+        found = {at: stored.get(record.record_id) for at, record in enumerate(records)}
+        found = {at: row for at, row in found.items() if not self._is_erased(records[at], row)}
+        self.counts["erased"] += len(records) - len(found)
+        new = [at for at, row in found.items() if not row]
+        known = {at: row for at, row in found.items() if row}
         for at, row in known.items():
             self._check(records[at], row)
         addition, changes = Addition([records[at] for at in new]), dict[int, dict[int, Change]]()

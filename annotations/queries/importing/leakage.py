@@ -6,7 +6,7 @@ from itertools import chain
 
 from annotations.formats.dataset import Record
 from annotations.formats.sources.splits import Leakage, Placed, count_leaks
-from annotations.models import Corpus, Entry, Sentence
+from annotations.models import Corpus, Entry, Erasure, Sentence
 from annotations.models.database import pages_of
 from annotations.queries.reading import Reading, reading_of
 from annotations.queries.tallies import tallies
@@ -19,11 +19,12 @@ def _splits(reading: Reading) -> set[str]:
 
 def _stored(corpus_id: int, last_sentence: int) -> Iterator[Placed]:
     in_a_split = Sentence.objects.filter(corpus=corpus_id, id__lte=last_sentence).exclude(split="")
+    in_a_split = in_a_split.filter(erasure=None)
     return (row[1:] for page in pages_of(in_a_split, "id", "split", "document", "text") for row in page)
 
 
 @lru_cache(64)
-def _counted(corpus_id: int, last_sentence: int, import_hash: str) -> Leakage:
+def _counted(corpus_id: int, last_sentence: int, import_hash: str, erasures: int) -> Leakage:
     """The hash of the last sentence's entry vouches for all sentences, also after a backup is restored."""
     return count_leaks(_stored(corpus_id, last_sentence))
 
@@ -34,7 +35,8 @@ def leakage_of(reading: Reading) -> Leakage | None:
         return None
     number = Sentence.objects.values_list("batch__entry", flat=True).get(pk=reading.last_sentence)
     entry = Entry.objects.get(corpus=reading.corpus, number=number)
-    return _counted(reading.corpus.pk, reading.last_sentence, entry.hash)
+    erasures = Erasure.objects.filter(corpus=reading.corpus).count()
+    return _counted(reading.corpus.pk, reading.last_sentence, entry.hash, erasures)
 
 
 def leakage_with(corpus: Corpus, new: Sequence[Record]) -> Leakage | None:

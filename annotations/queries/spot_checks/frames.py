@@ -90,9 +90,10 @@ def frame_of(reading: Reading, check: SpotCheck) -> Frame:
     def plain_stratum(standing: Standing) -> str:
         return f"{standing.score:.2g}" if check.stratified_by == SCORE and not column else ""
 
-    unsent = Selection(
-        reading, lambda standing: standing.sent is False and in_scope(check, standing), rank=plain_stratum
-    )
+    def is_in_frame(standing: Standing) -> bool:
+        return standing.sent is False and in_scope(check, standing) and not standing.state.erased
+
+    unsent = Selection(reading, is_in_frame, rank=plain_stratum)
     names = sorted({plain_stratum(tally.standing) for tally in unsent.tallies})
     frame: Frame = defaultdict(list)
     for name, (_size, sentences) in zip(names, unsent.querysets(), strict=True):

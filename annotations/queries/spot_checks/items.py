@@ -57,6 +57,7 @@ def _items(corpus: Corpus, **lookup: Any) -> list[Item]:
     given: dict[int, dict[str, Label | None]] = defaultdict(dict)
     verdicts: dict[int, Label | None] = {}
     rows = SpotLabel.objects.filter(item__in=items).order_by("id")
+    rows = rows.exclude(item__sentence__erasure__keeps_labels=False)
     for item, coder, key, version, reconciles, asked in rows.values_list(
         *SpotLabel.SEALED, "item__spot_check__question"
     ):
@@ -101,6 +102,7 @@ def items_of(corpus: Corpus, check: SpotCheck) -> list[Item]:
 def open_items(corpus: Corpus, **lookup: Any) -> list[Item]:
     """In the order of coding. A spot check rests while its question is retired or has no target."""
     asked = [question.key for question in corpus.rule.codebook.questions if question.target]
+    lookup["sentence__erasure"] = None
     return _items(corpus, spot_check__closing=None, spot_check__question__in=asked, **lookup)
 
 

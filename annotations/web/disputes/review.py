@@ -16,7 +16,7 @@ from annotations.actions.disputes.reviews import (
     take_next_review,
     undo_confirmation,
 )
-from annotations.models import Action, Role
+from annotations.models import Action, Erasure, Role
 from annotations.models.database import snapshot
 from annotations.permissions import READERS, Actor
 from annotations.queries.coding.stages import is_asked
@@ -157,6 +157,7 @@ def _sentence_page(
             "seen": seen,
             "answers": answers,
             "asked": is_asked(actor.corpus, seen.standing.state) is not False,
+            "erasure": seen.standing.state.erased and Erasure.objects.get(sentence=sentence_id),
             "prospects": prospects_of(seen, answers),
             "form": form.offering_all_but(seen.standing.reference),
             "timeline": timeline(seen),
