@@ -58,7 +58,9 @@ def test_text_context_and_attributes_leave_every_view_at_every_entry(desk, tmp_p
 
     def shown():
         pages = [desk.url("sentence", desk.id("private")), desk.url("subgroups") + "?attribute=speaker"]
-        pages += [f"{url}?as_of={before}" for url in (desk.url("sentences"), desk.url("export_labels", "csv"))]
+        pages += [
+            f"{url}?as_of={before}" for url in (desk.url("sentences"), desk.url("export_labels", "csv"))
+        ]
         texts = [admin.get(page).getvalue().decode() for page in pages]
         return [*texts, desk.api("admin", "sentences/private").text]
 

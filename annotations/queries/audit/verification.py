@@ -28,10 +28,11 @@ from annotations.models import (
 from annotations.models.database import any_of, pages_of
 from annotations.models.search_index import unindexed
 from annotations.queries.audit.resealing import Resealed
+from annotations.queries.importing.withdrawals import withdrawn_in_trail
 from annotations.queries.recount import recount
 from annotations.queries.spot_checks.frames import draws_again
 from annotations.queries.spot_checks.items import spot_checks_of
-from annotations.queries.visible import published
+from annotations.queries.visible import ever_published, is_visible
 
 FIRST_PREVIOUS_HASH = "0" * 64
 OBJECTIONS_PER_READ = 5000
@@ -165,8 +166,8 @@ def _question_faults(corpus: Corpus, question: Question, record_ids: dict[int, s
         sentence__in=any_of(ids), question=question.key, corpus=corpus, state_group__question=question.key
     )
     stored = {row[0]: row[1:] for row in summaries.values_list("sentence", "state_group__packed", "coded")}
-    for pk, record_id in record_ids.items():
-        history = recounted[pk].history
+    for pk, each in sorted(recounted.items()):
+        record_id, history = record_ids[pk], each.history
         if history[-1][1:] != stored.get(pk):
             yield Fault(None, f"Sentence {record_id}: its summary does not match its labels and reference.")
         elif moves[pk] != [(after[0], *before[1:], *after[1:]) for before, after in pairwise(history)]:
@@ -176,7 +177,7 @@ def _question_faults(corpus: Corpus, question: Question, record_ids: dict[int, s
 
 
 def _summary_faults(corpus: Corpus) -> Iterator[Fault]:
-    for page in pages_of(published(corpus), "id", "record_id", "text", "folded", "erasure"):
+    for page in pages_of(ever_published(corpus), "id", "record_id", "text", "folded", "erasure"):
         for (_pk, record_id, _text, folded, erasure), expected in zip(
             page, fold_all([row[2] for row in page]), strict=False
         ):
@@ -184,10 +185,12 @@ def _summary_faults(corpus: Corpus) -> Iterator[Fault]:
                 yield Fault(None, f"Sentence {record_id}: its text and its search form differ.")
         for question in corpus.rule.codebook.by_key.values():
             yield from _question_faults(corpus, question, {row[0]: row[1] for row in page})
-    summaries = Summary.objects.filter(corpus=corpus, sentence__lte=corpus.last_sentence)
+    summaries = Summary.objects.filter(is_visible(corpus), corpus=corpus)
     counted = Counter(dict(summaries.values_list("state_group").annotate(Count("id"))))
     if counted != Counter(dict(StateGroup.objects.filter(corpus=corpus).values_list("id", "count"))):
         yield Fault(None, "The stored counts do not add up to the sentences.")
+    if corpus.withdrawn != withdrawn_in_trail(corpus):
+        yield Fault(None, "The imports that count as withdrawn are not the ones that the trail names.")
     current = (corpus.rule.version, corpus.policy.version)
     last = Entry.objects.filter(corpus=corpus, number=corpus.head).values_list(
         "rule_version", "policy_version"
@@ -198,7 +201,7 @@ def _summary_faults(corpus: Corpus) -> Iterator[Fault]:
 
 def _search_faults(corpus: Corpus) -> Iterator[Fault]:
     """An edited index could keep a sentence out of every search."""
-    if unindexed(published(corpus)).exists():
+    if unindexed(ever_published(corpus)).exists():
         yield Fault(None, "The search index does not match the sentences.")
 
 

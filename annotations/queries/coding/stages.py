@@ -7,9 +7,9 @@ from django.utils.translation import gettext as _
 from annotations.codebook.question import Label, Question
 from annotations.models import Action, Corpus, Entry, Objection, ReferencePath, Sentence, State
 from annotations.permissions import Actor
-from annotations.queries.audit.entries import entries_of
 from annotations.queries.corpora.sentences import Selection, SentenceView
 from annotations.queries.reading import Reading, Standing
+from annotations.queries.visible import entries_about
 from annotations.refusals import Conflict, Invalid, NotAllowed, Refusal
 
 MADE_BY_CODING = ("", ReferencePath.AGREED, ReferencePath.MAJORITY, ReferencePath.RECONCILED)
@@ -131,7 +131,7 @@ def awaiting_recoding(reading: Reading) -> Selection:
 def coding_steps(corpus: Corpus, sentence: Sentence | SentenceView) -> dict[str, Entry]:
     """Each coder's latest entry on the sentence, unless it was an undo. Its reason is the coder's note."""
     # The action is not in the query, where it would lead the database to the wrong index.
-    entries = entries_of(corpus).filter(record_id=sentence.record_id)
+    entries = entries_about(corpus, sentence.id, sentence.record_id)
     latest = {
         entry.actor: entry
         for entry in entries

@@ -10,7 +10,7 @@ from annotations.queries.audit.entries import entries_of
 from annotations.queries.corpora.sentences import SentenceView, see_sentences
 from annotations.queries.figures.confusion import ALL
 from annotations.queries.reading import Predicted, Reading, Standing, reading_of
-from annotations.queries.visible import moves_of, summaries_of
+from annotations.queries.visible import is_visible, moves_of, summaries_of
 
 LATEST_SHOWN = 3
 LEAVES_FIGURES_ALONE = {
@@ -55,7 +55,11 @@ def latest_corrections(readings: list[Reading], split: str) -> list[Correction]:
     """The latest changes of a reference in the split, newest first."""
     corpus = readings[0].corpus
     references = Reference.objects.filter(
-        corpus=corpus, question=readings[0].question.key, entry__isnull=False, entry__lte=readings[0].entry
+        is_visible(readings[0]),
+        corpus=corpus,
+        question=readings[0].question.key,
+        entry__isnull=False,
+        entry__lte=readings[0].entry,
     )
     # An entry without a record id sets many references at once, and corrects none.
     of_one = Entry.objects.filter(corpus=corpus, number=OuterRef("entry")).exclude(record_id="")

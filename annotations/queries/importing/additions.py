@@ -9,7 +9,7 @@ import orjson
 
 from annotations.codebook.question import Question
 from annotations.formats.dataset import Dataset, Record
-from annotations.models import Corpus, Erasure, Rule, Sentence, State
+from annotations.models import Corpus, Erasure, Rule, State
 from annotations.models.database import any_of
 from annotations.models.erasure import text_digest
 from annotations.models.reference import NewReference
@@ -21,6 +21,7 @@ from annotations.queries.importing.answers import Answers, Change, Labelling
 from annotations.queries.importing.known_sentences import adopt_known_ids
 from annotations.queries.reading import question_in
 from annotations.queries.recount import Recounted, recount
+from annotations.queries.visible import published
 
 RECORDS_PER_STEP = 4000
 SILENT = Record("", "")
@@ -77,11 +78,7 @@ class Additions:
     def _stored(self, records: list[Record]) -> dict[str, Any]:
         if not self.corpus.last_sentence:
             return {}
-        stored = Sentence.objects.filter(
-            corpus=self.corpus,
-            id__lte=self.corpus.last_sentence,
-            record_id__in=any_of([record.record_id for record in records]),
-        )
+        stored = published(self.corpus).filter(record_id__in=any_of([record.record_id for record in records]))
         columns = ("record_id", "id", "text", "split", "document", "attributes", "context")
         return {row.record_id: row for row in stored.values_list(*columns, named=True)}
 

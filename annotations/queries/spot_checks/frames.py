@@ -148,7 +148,7 @@ def _sample(reading: Reading, design: Design, check: SpotCheck) -> Sample:
     check.frame_digest = sha256(orjson.dumps(frame)).hexdigest()
     strata = draw_stratified(frame, design.size, seed=design.seed, allocation=Allocation(design.allocation))
     stratum_of = {record_id: position for position, each in enumerate(strata) for record_id in each.drawn}
-    sentences = published(reading.corpus).filter(record_id__in=any_of(stratum_of))
+    sentences = published(reading).filter(record_id__in=any_of(stratum_of))
     ids = dict(sentences.values_list("record_id", "id"))
     # Shuffled by another seed, so that a sentence's turn tells a coder nothing of its stratum.
     shuffled = draw(stratum_of, len(stratum_of), seed=design.seed + 1)

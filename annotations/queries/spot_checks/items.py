@@ -53,7 +53,8 @@ def spot_check_in(corpus: Corpus, number: int) -> SpotCheck:
 
 def _items(corpus: Corpus, **lookup: Any) -> list[Item]:
     questions = corpus.rule.codebook.by_key
-    items = SpotItem.objects.filter(spot_check__in=SpotCheck.objects.filter(corpus=corpus), **lookup)
+    checks = SpotCheck.objects.filter(corpus=corpus)
+    items = SpotItem.objects.filter(corpus.withdrawn.spares(), spot_check__in=checks, **lookup)
     given: dict[int, dict[str, Label | None]] = defaultdict(dict)
     verdicts: dict[int, Label | None] = {}
     rows = SpotLabel.objects.filter(item__in=items).order_by("id")
