@@ -11,6 +11,23 @@ def gettext_noop(message: str) -> str:
     return message
 
 
+class LineOf(int):
+    """A line's number that knows its file, where several files are read as one."""
+
+    file: str
+
+    def __new__(cls, file: str, number: int) -> "LineOf":
+        line = super().__new__(cls, number)
+        line.file = file
+        return line
+
+    def __getnewargs__(self) -> tuple[str, int]:  # type: ignore[override]
+        return self.file, int(self)
+
+    def __str__(self) -> str:
+        return f"{int(self)} ({self.file})"
+
+
 @dataclass(frozen=True)
 class Problem:
     """A fault, or a note worth reading. `message` has %(name)s slots that `values` fills.
@@ -24,6 +41,11 @@ class Problem:
     line: int | None = None
     column: str = ""
     flag: str = ""
+
+    def __post_init__(self) -> None:
+        if isinstance(self.line, LineOf):
+            object.__setattr__(self, "file", self.line.file)
+            object.__setattr__(self, "line", int(self.line))
 
     def describe(self, translate: Callable[[str], str] = str) -> str:
         place = [self.file] if self.file else []
@@ -80,7 +102,7 @@ class Problems:
 
     def refuse_if_any(self) -> None:
         if self.found:
-            raise BadFile(sorted(self.found, key=lambda problem: problem.line or 0))
+            raise BadFile(sorted(self.found, key=lambda problem: (problem.file, problem.line or 0)))
 
 
 def refusal(

@@ -81,6 +81,7 @@ class Dataset:
     guesses_reference: bool = False  # nobody named the reference's column
     # The file has no ids, so the corpus may know its sentences under others.
     has_generated_ids: bool = False
+    has_texts: bool = True  # False for ids and labels alone, of sentences that the corpus must have
     # By `label_key`, where a table first has each label. A sentence's own line is only that of its first row.
     label_lines: dict[str, int] = field(default_factory=dict)
     # The choices that decided how the files were read.

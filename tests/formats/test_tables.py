@@ -105,7 +105,7 @@ def test_a_workbooks_table_is_found_behind_a_cover_sheet_and_a_title(tmp_path):
         (b"text\na\n\xe8\n", {"encoding": "utf-8"}, "line 3: .*choose the file's encoding"),
         (b"text\na\n", {"encoding": "croatian"}, "not an encoding"),
         (b"text\na\n", {"encoding": "base64"}, "not an encoding"),
-        (b"\xd0\xcf\x11\xe0", {}, "old format or has a password"),
+        (b"\xd0\xcf\x11\xe0", {}, "damaged or has a password"),
         (b"PK\x03\x04 cut short", {}, "damaged"),
     ],
 )

@@ -23,8 +23,11 @@ def jobs_run_in_this_process(monkeypatch, settings, tmp_path):
 class Upload:
     def __init__(self, desk, content=TABLE, url=None):
         self.client = desk.client("admin")
-        file = SimpleUploadedFile("Team.csv", content if isinstance(content, bytes) else content.encode())
-        self.url = self.client.post(url or reverse("upload"), {"file": file}).url
+        files = [
+            SimpleUploadedFile(name, each if isinstance(each, bytes) else each.encode())
+            for name, each in (content if isinstance(content, dict) else {"Team.csv": content}).items()
+        ]
+        self.url = self.client.post(url or reverse("upload"), {"file": files}).url
 
     @property
     def page(self):

@@ -10,7 +10,9 @@ from annotations.management.commands import export_audit, export_labels
 
 
 @pytest.mark.parametrize("failure", [OSError("No space left on device"), KeyboardInterrupt()])
-@pytest.mark.parametrize(("module", "source"), [(export_audit, "trail_csv"), (export_labels, "labels_file")])
+@pytest.mark.parametrize(
+    ("module", "source"), [(export_audit, "trail_csv"), (export_labels, "Export.chunks")]
+)
 def test_a_failed_export_leaves_the_earlier_file_whole(desk, tmp_path, monkeypatch, module, source, failure):
     def half(*arguments):
         yield b"half"
@@ -19,7 +21,7 @@ def test_a_failed_export_leaves_the_earlier_file_whole(desk, tmp_path, monkeypat
     file = tmp_path / "export.csv"
     call_command(module.Command(), desk.corpus.slug, output=file)
     earlier = file.read_bytes()
-    monkeypatch.setattr(module, source, half)
+    monkeypatch.setattr(f"{module.__name__}.{source}", half)
     with pytest.raises((CommandError, KeyboardInterrupt)):
         call_command(module.Command(), desk.corpus.slug, output=file)
     assert (file.read_bytes(), list(tmp_path.iterdir())) == (earlier, [file])

@@ -65,12 +65,12 @@ def _named_labels(job: Job) -> list[str]:
     return [*label_names(corpus), *(name for each in _questions(job).values() for name in each.labels)]
 
 
-def _preview(job: Job, file: Path) -> UploadPreview:
+def _preview(job: Job, files: list[Path]) -> UploadPreview:
     chosen = job.options.get("chosen")
     return preview_upload(
         job.user,
         job.corpus_slug,
-        file,
+        files,
         ColumnMapping.from_json(job.options["mapping"]),
         named_labels=_named_labels(job),
         chosen=chosen and Chosen(ColumnMapping.from_json(chosen["mapping"]), chosen["shown"]),
@@ -86,23 +86,25 @@ def _wait_with(job: Job, shown: UploadPreview) -> Done:
 
 
 def _labels_preview(job: Job, files: list[Path], progress: Progress) -> Done:
-    return _wait_with(job, _preview(job, files[0]))
+    return _wait_with(job, _preview(job, files))
 
 
 def _labels(job: Job, files: list[Path], progress: Progress) -> Done:
     progress(_("Reading the files"), 0, 0)
     file, approved = files[0], _last_preview(job)
     if corpus_to_import_into(job.user, job.corpus_slug).head != approved.head:
-        shown = _preview(job, file)
+        shown = _preview(job, files)
         if not shown.does_the_same_as(approved):
             return _wait_with(job, replace(shown, is_renewed=True))
     mapping = ColumnMapping.from_json(job.options["mapping"])
-    dataset = read_labels(file, name=file.name, mapping=mapping, named_labels=_named_labels(job))
+    dataset = read_labels(
+        file, name=file.name, mapping=mapping, named_labels=_named_labels(job), further=files[1:]
+    )
     choices, same_person = choices_for(dataset, _questions(job)), job.options.get("same_person")
     outcome = import_labels(
         job.user, job.corpus_slug, dataset, choices, same_person=same_person, progress=progress
     )
-    return Done([*outcome.result, *for_a_page(outcome.notes, file.name)], outcome.entry)
+    return Done([*outcome.result, *for_a_page(outcome.notes, approved.file)], outcome.entry)
 
 
 # By kind: takes the job, its files and a progress callback.

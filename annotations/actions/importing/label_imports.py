@@ -25,11 +25,19 @@ from annotations.formats.sources.first_rule import RuleChoices
 from annotations.models import Corpus, Entry, Role
 from annotations.permissions import Actor, actor_in
 from annotations.problems import BadFile, Problem, gettext_noop
+from annotations.queries.corpora.label_export import batches_of, coders_of
+from annotations.queries.corpora.pseudonyms import pseudonym
 from annotations.queries.importing.additions import changes_anything
-from annotations.queries.importing.file_doubts import CoderChanges, reference_doubt
+from annotations.queries.importing.file_doubts import (
+    CoderChanges,
+    another_coder_doubt,
+    reference_doubt,
+    unsigned_column,
+)
 from annotations.queries.importing.file_rule import FileRule, routed_question, rule_for
+from annotations.queries.importing.known_sentences import refuse_without_texts
 from annotations.queries.importing.namesakes import Namesake, namesakes
-from annotations.queries.importing.spellings import rename_coders, respell
+from annotations.queries.importing.spellings import coders_in, rename_coders, respell
 from annotations.queries.reading import reading_of
 from annotations.refusals import Conflict, Refusal
 
@@ -68,10 +76,20 @@ def _models(corpus: Corpus, dataset: Dataset) -> list[Predictions]:
     return [] if corpus.head and dataset.settings else dataset.predictions
 
 
+def _undo_pseudonyms(corpus: Corpus, dataset: Dataset) -> None:
+    """Otherwise the corpus's own anonymous export would give each coder a second vote."""
+    reading = reading_of(corpus)
+    names = {pseudonym(corpus, coder): coder for coder in coders_of(reading, batches_of(reading))}
+    if not coders_in(dataset).isdisjoint(names):
+        rename_coders(dataset, names)
+
+
 def _match_names(
     user: User | None, corpus: Corpus, dataset: Dataset, codebook: Codebook, same_person: Mapping[str, bool]
 ) -> list[Namesake]:
     """Gives labels, coders and attributes the names that they are stored under."""
+    if corpus.head and dataset.is_export:
+        _undo_pseudonyms(corpus, dataset)
     respell(dataset, corpus, codebook)
     found = namesakes(corpus, dataset, user, same_person)
     if found:
@@ -181,6 +199,17 @@ def _why_no_table(corpus: Corpus, dataset: Dataset, codebook: Codebook) -> list[
     return [Problem(message)]
 
 
+def _refuse_doubtful_reference(user: User | None, corpus: Corpus, dataset: Dataset, rule: FileRule) -> None:
+    doubt = reference_doubt(corpus, dataset) if dataset.options["reference"] else None
+    if doubt or unsigned_column(dataset):
+        counts = _preview(user, corpus, dataset, rule).counts
+        doubt = (
+            doubt if doubt and counts["references_replaced"] else another_coder_doubt(corpus, dataset, counts)
+        )
+        if doubt:
+            raise BadFile([doubt])
+
+
 def preview_labels(
     user: User | None,
     slug: str,
@@ -190,6 +219,7 @@ def preview_labels(
 ) -> Outcome:
     """What the file would do, before anyone has settled a new corpus's rule or who its coders are."""
     corpus = corpus_to_import_into(user, slug)
+    refuse_without_texts(dataset, corpus)
     rule = rule_for(corpus, dataset, choices or RuleChoices(), is_final=False)
     found = _match_names(user, corpus, dataset, rule.codebook, same_person)
     outcome = _preview(user, corpus, dataset, rule)
@@ -216,11 +246,11 @@ def import_labels(
     `same_person` says, for coders who are named like an account, whether they are its owner.
     """
     corpus = corpus_to_import_into(user, slug)
+    refuse_without_texts(dataset, corpus)
     under = rule_for(corpus, dataset, choices, given=rule, is_final=True)
     _refuse_unanswered(_match_names(user, corpus, dataset, under.codebook, same_person or {}))
-    doubt = reference_doubt(corpus, dataset) if dataset.guesses_reference else None
-    if doubt and _preview(user, corpus, dataset, under).counts["references_replaced"]:
-        raise BadFile([doubt])
+    if corpus.head and dataset.guesses_reference:
+        _refuse_doubtful_reference(user, corpus, dataset, under)
     if dry_run:
         outcome = _preview(user, corpus, dataset, under)
     else:

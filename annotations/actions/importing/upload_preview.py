@@ -25,7 +25,7 @@ from annotations.formats.sources.mapping import ColumnMapping
 from annotations.models import Corpus
 from annotations.problems import BadFile, Problem, gettext_noop
 from annotations.queries.importing.earlier_columns import earlier_columns
-from annotations.queries.importing.file_doubts import reference_doubt
+from annotations.queries.importing.file_doubts import another_coder_doubt, reference_doubt
 from annotations.queries.reading import question_in
 
 SHOWN_ROWS = 3
@@ -130,7 +130,7 @@ def _question_names(corpus: Corpus) -> list[str]:
 def preview_upload(
     user: User,
     slug: str,
-    path: Path,
+    paths: list[Path],
     given: ColumnMapping,
     *,
     named_labels: list[str],
@@ -140,16 +140,20 @@ def preview_upload(
 ) -> UploadPreview:
     """Where `given` names no columns, they follow what was `chosen` on the page, or for the corpus before."""
     corpus = corpus_to_import_into(user, slug)
-    names = _question_names(corpus)
+    names, (path, *further) = _question_names(corpus), paths
+    file = ", ".join(each.name for each in paths)
     shown = UploadPreview(
-        path.name, given.to_json(), tool_of(path) or "table", head=corpus.head, corpus_questions=names
+        file, given.to_json(), tool_of(path) or "table", head=corpus.head, corpus_questions=names
     )
     earlier = [*filter(None, [chosen]), *earlier_columns(corpus)]
 
     def compared(mapping: ColumnMapping, by_question: Mapping[str, RuleChoices]) -> UploadPreview:
-        dataset = read_labels(path, name=path.name, mapping=mapping, named_labels=named_labels)
+        dataset = read_labels(
+            path, name=path.name, mapping=mapping, named_labels=named_labels, further=further
+        )
         outcome = preview_labels(user, slug, dataset, same_person, choices_for(dataset, by_question))
-        doubts = [*start.doubts, *filter(None, [reference_doubt(corpus, dataset)])]
+        doubt = reference_doubt(corpus, dataset) or another_coder_doubt(corpus, dataset, outcome.counts)
+        doubts = [*start.doubts, *filter(None, [doubt])]
         asked = [(each, question_in(outcome.codebook, each.question)) for each in dataset.questions]
         return replace(
             shown,
@@ -158,14 +162,14 @@ def preview_upload(
             namesakes=list(outcome.namesakes),
             counts=dict(+outcome.counts),
             result=outcome.result,
-            doubts=for_a_page(doubts, path.name),
-            notes=for_a_page((note for note in outcome.notes if note not in doubts), path.name),
+            doubts=for_a_page(doubts, file),
+            notes=for_a_page((note for note in outcome.notes if note not in doubts), file),
         )
 
     try:
-        start = first_reading(path, given, earlier, usual=names[0] if names else "")
+        start = first_reading(paths, given, earlier, usual=names[0] if names else "")
     except BadFile as error:
-        return replace(shown, problems=for_a_page(error.problems, path.name))
+        return replace(shown, problems=for_a_page(error.problems, file))
     mapping = start.mapping
     if len(names) > 1 and start.source == "table":
         mapping = replace(mapping, question=mapping.question or names[0])
@@ -189,4 +193,4 @@ def preview_upload(
         # The fault may lie in a kind or a condition, and those can be changed only where they are shown.
         with suppress(BadFile):
             shown = compared(mapping, {}) if reading else shown
-        return replace(shown, problems=for_a_page(error.problems, path.name))
+        return replace(shown, problems=for_a_page(error.problems, file))

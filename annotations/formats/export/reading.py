@@ -61,8 +61,8 @@ class ExportReader:
         first = CSV_SETTINGS_COLUMN if self._escaped else SETTINGS_COLUMN
         names = takewhile(table.has, (settings_column(first, number) for number in count(1)))
         self._settings_at = list(map(table.column, names))
-        self._id, self._text = table.column("record_id"), table.column("text")
         self._accounted_for = set(self._settings_at)
+        self._id, self._text = table.column("record_id"), self._position("text")
         self._scores: list[tuple[str, str, int]] = []
         self._score_at: dict[str, int] = {}  # by question
         self.left_out: list[str] = []
@@ -166,6 +166,7 @@ class ExportReader:
         layout = replace(
             self._layouts[first],
             id=self._id,
+            text=ABSENT if mapping.text == "" else self._text,
             document=self._position("document"),
             split=self._position("split"),
             context=self._prefixed(CONTEXT_PREFIX),

@@ -1,7 +1,8 @@
-"""Rows as JSON Lines and as a workbook, neither held in memory."""
+"""Rows as JSON Lines and as a workbook, and files as an archive. None is held in memory."""
 
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+import zipfile
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from typing import IO
 
@@ -81,6 +82,15 @@ def _write_workbook(
                         sheet.write_rich_string(number, column, text[:1], text[1:2], text[2:], as_text)
                     else:
                         sheet.write_string(number, column, text, as_text)
+
+
+def zip_chunks(members: Mapping[str, Iterable[bytes]]) -> Iterator[bytes]:
+    with tempfile.TemporaryFile() as file:
+        with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+            for name, chunks in members.items():
+                with archive.open(name, "w", force_zip64=True) as member:
+                    member.writelines(chunks)
+        yield from _chunks_of(file)
 
 
 def _chunks_of(file: IO[bytes]) -> Iterator[bytes]:

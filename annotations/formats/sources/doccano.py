@@ -101,10 +101,11 @@ def _unpack(path: Path, name: str, folder: Path) -> list[tuple[PurePosixPath, Pa
 
 
 def _add_labels(items: dict[str, Item], table: Table, *, coder: str) -> None:
-    if "entities" in table.header and "label" not in table.header:
+    names = {column.partition(".")[0] for column in table.header}
+    if "entities" in names and "label" not in names:
         raise refusal(SPANS, table.name)
     # Without "Comments", any zipped train.csv and test.csv would pass for two coders.
-    if not {"id", "text", "label", "Comments"} <= set(table.header):
+    if not ("Comments" in names and {"id", "text", "label"} <= set(table.header)):
         raise refusal(NOT_DOCCANO, table.name)
     for line, cells in table.rows:
         fields = dict(zip(table.header, cells, strict=True))

@@ -21,15 +21,20 @@ is_list = re.compile(
 _is_grouped_number = re.compile(r"[0-9]{1,3}(?:,[0-9]{3})+").fullmatch
 
 
-def items_in(cell: str) -> list[str] | None:
-    """Of a list as JSON, Python or Label Studio writes it. None unless it is one of different labels."""
+def literal_in(cell: str) -> object:
+    """A value as JSON or Python writes it, or None."""
     try:
-        value = orjson.loads(cell)
+        return orjson.loads(cell)
     except ValueError:
         try:
-            value = ast.literal_eval(cell)
+            return ast.literal_eval(cell)
         except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
             return None
+
+
+def items_in(cell: str) -> list[str] | None:
+    """Of a list as JSON, Python or Label Studio writes it. None unless it is one of different labels."""
+    value = literal_in(cell)
     items = value.get("choices") if isinstance(value, dict) else value
     if not isinstance(items, list) or not all(isinstance(item, str | int | float) for item in items):
         return None

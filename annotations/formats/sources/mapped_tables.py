@@ -15,6 +15,7 @@ from annotations.formats.sources.label_lists import split_evident_lists
 from annotations.formats.sources.label_names import label_key, missing_keys, unify_labels
 from annotations.formats.sources.mapping import ColumnMapping, QuestionColumns
 from annotations.formats.sources.records import RecordReader, were_saved_as_floats
+from annotations.formats.tables.stacks import ORIGIN
 from annotations.formats.tables.table import Table
 from annotations.formats.tables.text import source_file
 from annotations.problems import gettext_noop, refusal
@@ -35,7 +36,7 @@ def read_mapped(
             message = gettext_noop("“%(name)s” counts as a label. If it means “no label”, say so.")
             table.note(message, flag="--missing", name=name)
     left_out = [column for index, column in enumerate(table.header) if index not in layout.positions()]
-    dataset.passport["fields_left_out"] = left_out
+    left_out = dataset.passport["fields_left_out"] = [column for column in left_out if column != ORIGIN]
     if left_out:
         table.note(
             gettext_noop("These columns were left out: %(columns)s."),
@@ -84,13 +85,14 @@ def dataset_from(
     missing = missing_keys(named_labels, also=mapping.missing)
     reader = RecordReader(table, layout, missing=missing, make_split=mapping.make_split)
     read = zip([mapping.question, *layout.others], reader.read(), reader.questions, strict=True)
-    files = [source_file(path, table.name)]
+    files = [source_file(*each) for each in table.files or [(path, table.name)]]
     first, *others = (_answers(*each, files) for each in read)
     dataset = replace(
         first,
         others=others,
         attribute_names=list(layout.attributes),
         has_generated_ids=layout.id == ABSENT,
+        has_texts=layout.text != ABSENT,
         options=mapping.to_json() | {"encoding": table.encoding or None, "sheet": table.sheet},
         passport={"rows_read": reader.rows_read, "dropped": dict(reader.dropped)},
     )

@@ -2,12 +2,16 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, fields, replace
+from itertools import product
 from typing import Any, Self
 
 from annotations import limits
+from annotations.formats.sources.coder_lists import separator_of
 from annotations.formats.sources.columns import TEXT_NAMES, column_key, comma_list
 from annotations.formats.sources.label_names import label_key, missing_keys
+from annotations.formats.tables.stacks import ORIGIN
 from annotations.formats.tables.table import Table
 from annotations.problems import Problem, gettext_noop
 
@@ -17,6 +21,10 @@ MAY_BE_CODERS = gettext_noop("These columns may hold coders' labels: %(columns)s
 MAY_BE_REFERENCE = gettext_noop(
     "These columns also seem to hold labels: %(columns)s. "
     "Choose the reference label’s column, or none, and the coders."
+)
+CHOOSE_TEXT = gettext_noop(
+    "Choose the column that holds the text. The columns are: %(columns)s. "
+    "If that is already a sentence, add a first row that names the columns, such as “text”."
 )
 
 _CODER_WORDS = ("coder", "annotator", "rater", "labeler", "labeller", "worker", "koder", "anotator")
@@ -28,6 +36,8 @@ _ABOUT_A_CODER = re.compile(
 )
 _AFTER_A_NUMBER = re.compile(r"(?<=[0-9])[_.].*")
 _LABEL_NAMES = {"label", "oznaka", "annotation", "sentiment", "class", "category"}
+_LISTS_CODERS = re.compile(rf"(?:.+\.)?(?:{'|'.join(_CODER_WORDS)}|user)s?(?:[_.](?:id|name)s?)?").fullmatch
+_LISTS_LABELS = re.compile(rf"(?:.+\.)?(?:{'|'.join(_LABEL_NAMES)}|answer|rating)s?").fullmatch
 
 # For each part, the names that suggest it. A later set counts only when no earlier one is present.
 _NAMES: dict[str, list[set[str]]] = {
@@ -97,6 +107,7 @@ class ColumnMapping(QuestionColumns):
     encoding: str | None = None
     sheet: str = ""
     make_split: bool = False
+    coder_per_file: bool | None = None  # or per sheet; each is named after its coder
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -149,13 +160,37 @@ def _with_answer_columns(table: Table, given: ColumnMapping) -> ColumnMapping:
     return given
 
 
+def _with_listed_coders(table: Table, given: ColumnMapping) -> ColumnMapping:
+    """Finds the coders and labels that a row lists. The fields of a list go by their own names as well."""
+    if given.coder == "" or given.coders or given.ticks:
+        return given
+
+    def named(wanted: str | None, is_usual: Callable[[str], object]) -> list[str]:
+        keys = {name: column_key(name) for name in table.header if name not in given.keep}
+        if wanted is None:
+            return [name for name, key in keys.items() if is_usual(key)]
+        return [name for name, key in keys.items() if f".{key}".endswith(f".{column_key(wanted)}")]
+
+    for coder, label in product(named(given.coder, _LISTS_CODERS), named(given.label, _LISTS_LABELS)):
+        are_one_object = "." in coder and coder.partition(".")[0] == label.partition(".")[0]
+        if are_one_object or separator_of(table, table.header.index(coder), table.header.index(label)):
+            return replace(given, coder=coder, label=label)
+    return given
+
+
 def is_any_label(column: str) -> bool:
     """Whether its name would suit one coder's labels as well as the reference."""
     return column_key(column) in _LABEL_NAMES
 
 
-def propose_mapping(table: Table, given: ColumnMapping | None = None) -> Proposal:
+def propose_mapping(
+    table: Table, given: ColumnMapping | None = None, *, needs_text: bool = False
+) -> Proposal:
     mapping = _with_answer_columns(table, given or ColumnMapping())
+    if mapping.coder_per_file and table.has(ORIGIN):
+        mapping = replace(mapping, coder=ORIGIN)
+    else:
+        mapping = _with_listed_coders(table, mapping)
     doubts: list[Problem] = []
 
     def doubt(message: str, flag: str, **values: object) -> None:
@@ -163,7 +198,7 @@ def propose_mapping(table: Table, given: ColumnMapping | None = None) -> Proposa
 
     def unclaimed() -> list[str]:
         taken = set(map(column_key, mapping.columns()))
-        return [name for name in table.header if column_key(name) not in taken]
+        return [name for name in table.header if column_key(name) not in taken and name != ORIGIN]
 
     def candidates(part: str) -> list[str]:
         free = unclaimed()
@@ -208,12 +243,9 @@ def propose_mapping(table: Table, given: ColumnMapping | None = None) -> Proposa
         and (alike := _columns_of_labels(table, free, mapping.coders))
     ):
         doubt(MAY_BE_REFERENCE, "--reference, --coders", columns=", ".join(alike))
-    if not mapping.text:
-        message = gettext_noop(
-            "Choose the column that holds the text. The columns are: %(columns)s. "
-            "If that is already a sentence, add a first row that names the columns, such as “text”."
-        )
-        doubt(message, "--text", columns=", ".join(table.header))
+    has_labels = any(each.answer_columns() for each in mapping.questions)
+    if not (mapping.text or (mapping.id and has_labels and not needs_text)):
+        doubt(CHOOSE_TEXT, "--text", columns=", ".join(table.header))
     return Proposal(mapping, doubts)
 
 

@@ -45,7 +45,11 @@ def read_items(path: Path, name: str, mapping: ColumnMapping) -> tuple[list[Item
         for _line, cells in table.rows:
             row = dict(zip(table.header, cells, strict=True))
             generated_id = generate_id(row.get("_input_hash", ""), row.get("text", ""))
-            fields = {key: cell for key, cell in row.items() if key not in OWN_FIELDS and key[0] != "_"}
+            fields = {
+                key: cell
+                for key, cell in row.items()
+                if key.partition(".")[0] not in OWN_FIELDS and key[0] != "_"
+            }
             item = items.setdefault(generated_id, Item(generated_id, fields))
             question, labels = _answer(row)
             questions[question] = None

@@ -92,8 +92,10 @@ class RecordReader(CellReader):
         describing = self._shared(self._attributes, ABSENT, *at.attributes.values())
         has_ids, is_long = at.id != ABSENT, at.coder != ABSENT
         answering, records = self.questions[0].read, self._records[0]
+        previous = None
         for line, cells in table.rows:
-            self.rows_read += 1
+            self.rows_read += line is not previous  # a row that lists its coders comes once for each
+            previous = line
             cells.append("")
             text = cells[at.text]
             record_id = check_id(table, cells[at.id], line, at.id) if has_ids else ""
@@ -111,7 +113,7 @@ class RecordReader(CellReader):
             if at.others:
                 for kept, further in zip(self._records[1:], self._further(cells, line), strict=True):
                     kept[key] = further
-            if not text or text.isspace():
+            if (not text or text.isspace()) and at.text != ABSENT:
                 is_heading = table.format == "xlsx" and sum(map(bool, cells)) == 1
                 self._fault(ONLY_A_HEADING if is_heading else VALUE_MISSING, line, at.text)
         table.problems.refuse_if_any()
@@ -190,7 +192,10 @@ class RecordReader(CellReader):
         elif at.coder == ABSENT:
             message = gettext_noop("The id “%(id)s” is also on line %(first)s, with other values.")
             self._fault(message, later.line, at.id, id=later.record_id, first=earlier.line)
-            if len(self.table.problems.found) == 1:
+            if len(self.table.problems.found) == 1 and self.table.parts:
+                way_out = gettext_noop("If each file is one coder’s, say so.")
+                self.table.problems.add(way_out, flag="--coder-per-file")
+            elif len(self.table.problems.found) == 1:
                 way_out = gettext_noop("If it does not hold ids, choose another column or none.")
                 self.table.problems.add(way_out, None, self.table.header[at.id], flag="--id=")
         else:

@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from annotations import limits
 from annotations.formats.dataset import Dataset
@@ -47,6 +47,11 @@ def dataset_of(
     questions: Sequence[str] = ("",),
 ) -> Dataset:
     """The items' fields are mapped and checked as a table's columns are."""
+    if given.coder_per_file:
+        if len({coder for item in items for coder, _answers in item.answers}) > 1:
+            raise refusal(gettext_noop("The file has several coders, so it cannot be one coder’s."), name)
+        for item in items:
+            item.answers = [(PurePath(name).stem, answers) for _coder, answers in item.answers]
     # A coder can choose only among the project's labels, so an “NA” here is one of them.
     chosen = {
         label
@@ -82,7 +87,8 @@ def table_of_fields(items: list[Item], name: str, given: ColumnMapping) -> tuple
     header = json_rows.header_of(enumerate((item.fields for item in items), 1), name)
     rows = json_rows.as_rows(enumerate((item.fields for item in items), 1), header)
     table = Table(name, header=header, rows=rows)
-    proposal = propose_mapping(table, replace(given, coders=[], coder="", label="", ticks=[], others=[]))
+    fields_only = replace(given, coders=[], coder="", label="", ticks=[], others=[])
+    proposal = propose_mapping(table, fields_only, needs_text=True)
     return table, replace(proposal, mapping=replace(proposal.mapping, label=given.label or ""))
 
 

@@ -69,6 +69,18 @@ def delimited_rows(
         raise refusal(message, name, line) from None
 
 
+def is_prose(start: str) -> bool:
+    """Whether the lines are sentences. A table has a known header, or rows of one width."""
+    delimiter = _find_delimiter(start)
+    rows = _sample(start, delimiter)
+    if _EXCEL_HINT.match(start) or (rows and has_known_column(rows[0])):
+        return False
+    width = max((len(row) for row in rows[:10] if has_known_column(row)), default=len(rows[0]) if rows else 1)
+    # In a sentence, a space follows each comma.
+    even = [row for row in rows if len(row) == width > 1]
+    return 2 * len(even) <= len(rows) or all(any(cell[:1] == " " for cell in row[1:]) for row in even)
+
+
 def _has_no_quoting(file: TextIO, name: str, delimiter: str, width: int) -> bool:
     """True if some quotation marks enclose no cell, and each line with such a mark is a whole row.
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from annotations import limits
+from annotations.formats.sources.columns import TEXT_NAMES, column_key, has_known_column
 from annotations.formats.tables.text import check_storable
 from annotations.problems import gettext_noop, refusal
 
@@ -59,9 +60,25 @@ def json_lines_objects(lines: Iterable[str], name: str) -> Iterator[tuple[int, d
             yield number, flatten(value, name)
 
 
+def _rows_of_objects(objects: dict[str, dict[str, Any]]) -> list[dict[str, Any]]:
+    """Either each is a row under its id, or as pandas writes them, a column under its name."""
+    inner = {key for each in objects.values() for key in each}
+    if has_known_column(inner) or not (has_known_column(objects) or all(map(str.isdecimal, inner))):
+        return [{"id": key} | row for key, row in objects.items()]
+    rows: dict[str, dict[str, Any]] = {}
+    for column, cells in objects.items():
+        for index, cell in cells.items():
+            rows.setdefault(index, {})[column] = cell
+    return list(rows.values())
+
+
 def json_items(text: str, name: str) -> list[Any]:
-    """Takes a list of rows, an object that holds one such list, pandas' columns, or a single row."""
+    """Takes a list of rows, an object that holds one such list, rows by id, pandas' columns or one row."""
     items = parse_json(text, name, numbers_as_text=True)
+    if isinstance(items, dict) and any(
+        column_key(key) in TEXT_NAMES and isinstance(value, str) for key, value in items.items()
+    ):
+        items = [items]
     if isinstance(items, dict):
         lists = [part for part in items.values() if isinstance(part, list) and part and type(part[0]) is dict]
         if len(lists) > 1:
@@ -69,11 +86,7 @@ def json_items(text: str, name: str) -> list[Any]:
         if lists:
             items = lists[0]
         elif all(isinstance(part, dict) for part in items.values()):
-            rows: dict[str, dict[str, Any]] = {}
-            for column, cells in items.items():
-                for index, cell in cells.items():
-                    rows.setdefault(index, {})[column] = cell
-            items = list(rows.values())
+            items = _rows_of_objects(items)
         elif all(isinstance(part, list) for part in items.values()):
             raise refusal(NOT_AN_OBJECT, name)
         else:
@@ -108,11 +121,17 @@ def header_of(objects: Iterable[tuple[int, dict[str, str]]], name: str) -> list[
 
 
 def flatten(row: dict[str, Any], name: str, prefix: str = "") -> dict[str, str]:
+    """An object's parts become columns. Those of a list of objects become lists that run in parallel."""
     cells = {}
     for key, value in row.items():
         column = prefix + key.strip()
         if isinstance(value, list) and len(value) == 1:
             value = value[0]
+        elif isinstance(value, list) and value and all(isinstance(each, dict) for each in value):
+            fields = dict.fromkeys(field for each in value for field in each)
+            if len(fields) > limits.MOST_COLUMNS or len(fields) * len(value) > limits.MOST_LINE_LENGTH:
+                raise limits.past_limit(limits.TOO_MANY_COLUMNS, limits.MOST_COLUMNS, name)
+            value = {field: [each.get(field) for each in value] for field in fields}
         if isinstance(value, str):
             cells[column] = value
         elif isinstance(value, dict):

@@ -4,7 +4,7 @@ import datetime
 import json
 import sys
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -14,8 +14,17 @@ from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, Shee
 from annotations import limits
 from annotations.formats.sources.columns import TEXT_NAMES, column_key, has_known_column
 from annotations.formats.tables.formulas import uncalculated_cells
+from annotations.formats.tables.ods_merges import Range, merged_ranges
 from annotations.formats.tables.text import NOT_TEXT, check_storable
-from annotations.formats.tables.workbooks import EXACT_DIGITS, ROWS_FILE, SUMMARY_FILE, refusing_damage
+from annotations.formats.tables.workbooks import (
+    EXACT_DIGITS,
+    ODS_MEMBER,
+    ROWS_FILE,
+    SUMMARY_FILE,
+    XLSX_MEMBER,
+    members_of,
+    refusing_damage,
+)
 from annotations.problems import BadFile, gettext_noop, refusal
 
 
@@ -33,7 +42,7 @@ def _choose_sheet(path: Path, name: str, wanted: str) -> tuple[CalamineSheet, li
         raise refusal(message, name, wanted=wanted, sheets=", ".join(names))
     longest: CalamineSheet | None = None
     for sheet_name in [wanted] if wanted else names:
-        sheet = workbook.get_sheet_by_name(sheet_name, load_merged_cells=True)
+        sheet = workbook.get_sheet_by_name(sheet_name, load_merged_cells=ODS_MEMBER not in members_of(path))
         if any(column_key(str(cell)) in TEXT_NAMES for row in sheet.to_python(nrows=10) for cell in row):
             return sheet, names
         if longest is None or sheet.height > longest.height:
@@ -54,13 +63,13 @@ def _as_text(value: object) -> str:
     return str(getattr(value, "value", value))  # an error cell's value is "#N/A" or the like
 
 
-def _rows(sheet: CalamineSheet) -> Iterator[list[str]]:
+def _rows(sheet: CalamineSheet, merges: Iterable[Range]) -> Iterator[list[str]]:
     """From the sheet's first row and its first column in use. Each part of a merged cell has its value."""
     if sheet.start is None:
         return
     offset = sheet.start[1]
     starting = defaultdict(list)
-    for (top, left), (bottom, right) in sheet.merged_cell_ranges:
+    for (top, left), (bottom, right) in merges:
         if 0 <= left - offset < sheet.width:
             starting[top].append((bottom, left - offset, min(right - offset + 1, sheet.width)))
     merged: list[tuple[int, slice, list[str]]] = []
@@ -87,16 +96,17 @@ def _write_rows(path: Path, name: str, wanted: str, target: Path) -> dict[str, A
         raise limits.past_limit(limits.TOO_MANY_ROWS, limits.MOST_ROWS, name)
     if sheet.width > limits.MOST_COLUMNS:
         raise limits.past_limit(limits.TOO_MANY_COLUMNS, limits.MOST_COLUMNS, name)
-    written = 0
+    written, members = 0, members_of(path)
+    merges = merged_ranges(path, sheet.name) if ODS_MEMBER in members else sheet.merged_cell_ranges
     with target.open("wb") as file:
-        for line, cells in enumerate(_rows(sheet), 1):
+        for line, cells in enumerate(_rows(sheet, merges), 1):
             check_storable("".join(cells), name, line)
             written += file.write(json.dumps(cells, ensure_ascii=False).encode() + b"\n")
             if written > limits.FREE_UNPACKED_BYTES:
                 limits.check_unpacked_bytes(written, path, name)
     offset = sheet.start[1] if sheet.start else 0
     uncalculated: dict[int, int] = {}
-    for line, column in uncalculated_cells(path, sheet.name):
+    for line, column in uncalculated_cells(path, sheet.name) if XLSX_MEMBER in members else ():
         uncalculated.setdefault(column - offset, line)
     return {"name": sheet.name, "all_names": names, "uncalculated": list(uncalculated.items())}
 

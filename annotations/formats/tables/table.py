@@ -1,31 +1,38 @@
 """Any table, as people really save it, as a header and numbered rows of text."""
 
 import re
-from collections.abc import Iterator
+import shutil
+import zipfile
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
 from statistics import median_high
+from tempfile import TemporaryDirectory
+from typing import TextIO
 
 from annotations import limits
 from annotations.formats.sources.columns import TEXT_NAMES, column_key, find_column, has_known_column
 from annotations.formats.tables import json_rows
-from annotations.formats.tables.delimited import delimited_rows
+from annotations.formats.tables.delimited import delimited_rows, is_prose
 from annotations.formats.tables.text import SAMPLE_BYTES, checked_lines, detect_encoding, open_text
-from annotations.formats.tables.workbooks import open_sheet
+from annotations.formats.tables.workbooks import open_sheet, refusing_damage
 from annotations.problems import BadFile, Problem, Problems, gettext_noop, refusal
 
 Row = tuple[int, list[str]]
 
 HEADER_SEARCH_ROWS = 30
 NO_ROWS = gettext_noop("The file has no rows to import.")
+ONE_SHEET = gettext_noop("Only the sheet “%(sheet)s” was read.")
 UNCALCULATED = gettext_noop(
     "This formula has never been calculated. Open the workbook in a spreadsheet, recalculate it and save it."
 )
 
+RELEASED_TABLE = "data.csv"  # in the archive that we write for a data repository
+
 _ZIP = b"PK\x03\x04"
-_OLD_OR_LOCKED_WORKBOOK = b"\xd0\xcf\x11\xe0"
+_XLS = b"\xd0\xcf\x11\xe0"
 _JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*[\[\]{"])')
 _JSON_LINES = re.compile(r"\s*\{[^\r\n]*[\r\n]\s*\{")
 
@@ -35,7 +42,7 @@ class Table:
     """`rows` can be read once. Each is as wide as the header, and none is blank."""
 
     name: str
-    format: str = "csv"  # or xlsx, json, jsonl
+    format: str = "csv"  # or xlsx (any workbook), json, jsonl, txt
     header: list[str] = field(default_factory=list)
     rows: Iterator[Row] = field(default_factory=lambda: iter(()))
     encoding: str = ""
@@ -43,6 +50,8 @@ class Table:
     sheets: list[str] = field(default_factory=list)
     uncalculated: dict[int, int] = field(default_factory=dict)  # see workbooks.Sheet
     notes: list[Problem] = field(default_factory=list)
+    parts: list["Table"] = field(default_factory=list)  # the files or sheets that it was stacked from
+    files: Sequence[tuple[Path, str]] = ()  # those that the parts are in, each with its name
     # Faults in rows, the reader's own and its caller's. They are raised together when the table closes.
     problems: Problems = field(init=False)
 
@@ -52,6 +61,9 @@ class Table:
     def column(self, wanted: str) -> int:
         """The position of a column that is to be read. What is in the others does no harm."""
         position = find_column(self.header, wanted, self.name)
+        if any(part.has(self.header[position]) for part in self.parts):
+            for part in self.parts:
+                part.column(self.header[position])
         if line := self.uncalculated.get(position):
             raise refusal(UNCALCULATED, self.name, line, self.header[position])
         return position
@@ -77,12 +89,9 @@ def open_table(path: Path, *, name: str, encoding: str | None = None, sheet: str
         with ExitStack() as stack:
             with path.open("rb") as file:
                 signature = file.read(4)
-            if signature == _OLD_OR_LOCKED_WORKBOOK:
-                message = gettext_noop(
-                    "This workbook is in an old format or has a password. Save it as XLSX."
-                )
-                raise refusal(message, name)
-            if signature == _ZIP:
+            if signature == _ZIP and (released := _released_table(path, name, stack)):
+                _open_text_table(table, released, encoding, stack)
+            elif signature in (_ZIP, _XLS):
                 _open_workbook(table, path, sheet, stack)
             else:
                 _open_text_table(table, path, encoding, stack)
@@ -98,12 +107,23 @@ def open_table(path: Path, *, name: str, encoding: str | None = None, sheet: str
         raise error.by_position(name) from None
 
 
+def _released_table(path: Path, name: str, stack: ExitStack) -> Path | None:
+    with refusing_damage(name), zipfile.ZipFile(path) as archive:
+        limits.check_unpacked_size(archive, name)
+        if RELEASED_TABLE not in archive.namelist():
+            return None
+        unpacked = Path(stack.enter_context(TemporaryDirectory()), RELEASED_TABLE)
+        with archive.open(RELEASED_TABLE) as source, unpacked.open("wb") as target:
+            shutil.copyfileobj(source, target)
+        return unpacked
+
+
 def _open_workbook(table: Table, path: Path, wanted: str, stack: ExitStack) -> None:
     sheet = stack.enter_context(open_sheet(path, table.name, wanted))
     table.format, table.sheet, table.sheets = "xlsx", sheet.name, sheet.all_names
     table.uncalculated = sheet.uncalculated
     if len(table.sheets) > 1:
-        table.note(gettext_noop("Only the sheet “%(sheet)s” was read."), flag="--sheet", sheet=table.sheet)
+        table.note(ONE_SHEET, flag="--sheet, or --coder-per-file", sheet=table.sheet)
     _take_header(table, sheet.rows)
     if sheet.uncalculated and not has_known_column(table.header):  # the header may be among the formulas
         line = min(sheet.uncalculated.values())
@@ -130,7 +150,11 @@ def _open_text_table(table: Table, path: Path, encoding: str | None, stack: Exit
     # Broken JSON is not read as CSV, which would fail with some other cause.
     claims_json = name.lower().endswith((".json", ".jsonl")) and start.strip()
     if not (claims_json or _JSON.match(start)):
-        _take_header(table, delimited_rows(file, name, start, table.note))
+        if name.lower().endswith(".txt") and is_prose(start):
+            table.format = "txt"
+            _set_rows(table, ["text"], _sentence_lines(file, name))
+        else:
+            _take_header(table, delimited_rows(file, name, start, table.note))
         return
     objects: Iterator[tuple[int, dict[str, str]]]
     if _JSON_LINES.match(start):
@@ -146,6 +170,13 @@ def _open_text_table(table: Table, path: Path, encoding: str | None, stack: Exit
         header = json_rows.header_of(json_rows.json_objects(items, name), name)
         objects = json_rows.json_objects(items, name)
     _set_rows(table, header, json_rows.as_rows(objects, header))
+
+
+def _sentence_lines(file: TextIO, name: str) -> Iterator[Row]:
+    for number, line in enumerate(checked_lines(file, name), 1):
+        if number > limits.MOST_ROWS:
+            raise limits.past_limit(limits.TOO_MANY_ROWS, limits.MOST_ROWS, name)
+        yield number, [line.strip()]
 
 
 def _take_header(table: Table, rows: Iterator[Row]) -> None:

@@ -1,4 +1,4 @@
-"""Rows of an XLSX workbook, read by a process whose memory and time are bounded.
+"""Rows of an XLSX, XLS or ODS workbook, read by a process whose memory and time are bounded.
 
 Calamine allocates a sheet's whole rectangle and copies a shared text into each cell that has it, so a tiny
 file can ask for any amount of memory.
@@ -22,6 +22,7 @@ from annotations.problems import BadFile, Problem, gettext_noop, refusal
 EXACT_DIGITS = 15  # what a spreadsheet keeps of a number
 SECONDS_BETWEEN_CHECKS = 0.01
 SUMMARY_FILE, ROWS_FILE = "summary.json", "rows.jsonl"
+XLSX_MEMBER, ODS_MEMBER = "xl/workbook.xml", "content.xml"
 
 
 @dataclass(frozen=True)
@@ -32,13 +33,20 @@ class Sheet:
     rows: Iterator[tuple[int, list[str]]]
 
 
+def members_of(path: Path) -> set[str]:
+    """Empty for XLS, which is no archive, though it may hold one."""
+    with path.open("rb") as file:
+        if file.read(2) != b"PK":
+            return set()
+        with zipfile.ZipFile(file) as archive:
+            return set(archive.namelist())
+
+
 @contextmanager
 def open_sheet(path: Path, name: str, wanted: str) -> Iterator[Sheet]:
     """Unless a sheet is wanted, it is the first that has a text column, else the longest."""
-    with refusing_damage(name), zipfile.ZipFile(path) as archive:
-        limits.check_unpacked_size(archive, name)
-        if "xl/workbook.xml" not in archive.namelist():
-            raise refusal(NOT_TEXT, name)
+    if (members := members_of(path)) and members.isdisjoint({XLSX_MEMBER, ODS_MEMBER}):
+        raise refusal(NOT_TEXT, name)
     with TemporaryDirectory() as temporary:
         folder = Path(temporary)
         _run_reader(path, name, wanted, folder)
@@ -89,5 +97,7 @@ def refusing_damage(name: str) -> Iterator[None]:
     except BaseException as error:  # a panic in calamine's Rust code is not an Exception
         if "Cell limit exceeded" in str(error):
             raise limits.past_limit(limits.TOO_MANY_CELLS, limits.MOST_CELLS, name) from None
-        message = gettext_noop("The workbook is damaged. Open it and save it again as XLSX or CSV.")
+        message = gettext_noop(
+            "The workbook is damaged or has a password. Open it and save it again as XLSX or CSV."
+        )
         raise refusal(message, name) from error

@@ -1,6 +1,6 @@
 import shlex
 import textwrap
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,7 @@ from annotations.formats.sources.columns import comma_list
 from annotations.formats.sources.first_rule import RuleChoices
 from annotations.formats.sources.labels import read_labels
 from annotations.formats.sources.mapping import ColumnMapping
+from annotations.formats.tables.stacks import ORIGIN
 from annotations.management import base
 from annotations.queries.importing.spellings import label_names
 from annotations.queries.reading import question_in
@@ -24,10 +25,10 @@ from annotations.queries.reading import question_in
 SHOWN_ROWS = 5
 COLUMNS = {
     "id": "each sentence's id; without one, or with --id=, ids are generated",
-    "text": "the text",
+    "text": "the text; with --text=, sentences that the corpus has are found by their ids",
     "reference": "the agreed or final label",
-    "coder": "with a row per coder and sentence: the coder's name",
-    "label": "with --coder: that coder's label; or several 0/1 columns, each a label of that name",
+    "coder": "the row's coder, or its list of coders",
+    "label": "with --coder: the label, or the list of them; or 0/1 columns, each a label of its name",
     "split": "train, validation or test",
     "document": "the document that a sentence comes from",
 }
@@ -47,11 +48,12 @@ def _as_list(names: list[str]) -> str:
 def _columns_as_flags(dataset: Dataset) -> str:
     chosen = {part: dataset.options.get(part) for part in (*COLUMNS, "coders", "context", "keep")}
     chosen["label"] = dataset.options.get("ticks") or chosen["label"]
-    return " ".join(
+    flags = [
         f"--{part} {shlex.quote(value if isinstance(value, str) else _as_list(value))}"
         for part, value in chosen.items()
-        if value
-    )
+        if value and (part, value) != ("coder", ORIGIN)
+    ]
+    return " ".join([*flags, *(["--coder-per-file"] if dataset.options.get("coder_per_file") else [])])
 
 
 def _first_rows(dataset: Dataset) -> list[str]:
@@ -79,19 +81,27 @@ def _describe(codebook: Codebook, question: Question) -> list[str]:
 
 class Command(base.Command):
     help = (
-        "Import sentences and labels from CSV, TSV, XLSX, JSON or JSON Lines, or from an export of Prigovor, "
-        "Label Studio or doccano. Columns that you do not name are found by their headers; '' means none."
+        "Import sentences and labels from CSV, TSV, XLSX, XLS, ODS, JSON, JSON Lines or plain text, or from "
+        "an export of Prigovor, Label Studio, doccano or Prodigy. Columns that you do not name are found by "
+        "their headers; '' means none."
     )
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         def add_list(flag: str, item: str, help: str, **more: Any) -> None:
             parser.add_argument(flag, type=comma_list, metavar=f"{item},{item}", help=help, **more)
 
-        parser.add_argument("file", type=Path, metavar="FILE")
+        parser.add_argument(
+            "files", type=Path, nargs="+", metavar="FILE", help="several have the same columns"
+        )
         parser.add_argument("--corpus", required=True, help="a new corpus's name, or an existing one's")
         for part, meaning in COLUMNS.items():
             parser.add_argument(f"--{part}", metavar="COL", help=meaning)
         add_list("--coders", "COL", "a column of labels for each coder")
+        parser.add_argument(
+            "--coder-per-file",
+            action=BooleanOptionalAction,
+            help="each file, or each sheet of one workbook, is one coder's and has that coder's name",
+        )
         add_list("--context", "COL", "columns to show with the sentence to whoever labels it", default=[])
         add_list("--keep", "COL", "other columns to store; the rest are dropped", default=[])
         parser.add_argument(
@@ -126,7 +136,7 @@ class Command(base.Command):
         parser.add_argument("--sheet", default="", help="a workbook's; default: the first with a text column")
         parser.add_argument("--dry-run", action="store_true", help="say what would change; store nothing")
 
-    def handle(self, *args: Any, file: Path, corpus: str, dry_run: bool, **options: Any) -> None:
+    def handle(self, *args: Any, files: list[Path], corpus: str, dry_run: bool, **options: Any) -> None:
         into = corpus_to_import_into(None, corpus)
         slug = into.slug
         rule = options["rule"] and read_rule_file(options["rule"])
@@ -137,7 +147,10 @@ class Command(base.Command):
             *(options["target"] or ()),
             *([label.name for question in rule.questions for label in question.labels] if rule else ()),
         ]
-        dataset = read_labels(file, name=file.name, mapping=ColumnMapping(**given), named_labels=named)
+        file, *further = files
+        dataset = read_labels(
+            file, name=file.name, mapping=ColumnMapping(**given), named_labels=named, further=further
+        )
         parent, when = options["when"]
         choices = RuleChoices(options["labels"], {}, options["target"], options["kind"], parent, when)
         same_person = dict.fromkeys(options["same_person"], True) | dict.fromkeys(

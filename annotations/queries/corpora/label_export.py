@@ -1,6 +1,6 @@
 """A selection of sentences as a file, with all that a new corpus needs to show the same figures."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
@@ -18,6 +18,7 @@ from annotations.models.database import any_of
 from annotations.models.sentence import unpack_context
 from annotations.models.summary import Coding
 from annotations.problems import BadFile
+from annotations.queries.corpora.pseudonyms import pseudonym, with_pseudonyms
 from annotations.queries.corpora.sentences import Selection, SentenceView
 from annotations.queries.figures.confusion import declared_attributes
 from annotations.queries.reading import Reading
@@ -45,17 +46,18 @@ def _as_read(reading: Reading) -> Question:
     return question if is_own else replace(question, target=tuple(reading.target), target_name="")
 
 
-def _settings(readings: list[Reading], batches: list[Batch]) -> ExportSettings:
+def from_passports(batches: list[Batch], fact: str, also: str = "") -> str:
+    return "; ".join(dict.fromkeys(filter(None, (*(batch.passport.get(fact) for batch in batches), also))))
+
+
+def _settings(readings: list[Reading], batches: list[Batch], *, with_purpose: bool) -> ExportSettings:
     routed = next(each for each in readings if each.question.key == each.policy.question)
-    question, policy = routed.question, {"purpose": routed.policy.purpose}
+    question, policy = routed.question, {"purpose": routed.policy.purpose if with_purpose else ""}
     rule = draft_of(replace(routed.codebook, questions=tuple(map(_as_read, readings))))
     if routed.codebook.has_several:
         policy["question"] = question.name
         for draft, reading in zip(rule["questions"], readings, strict=True):
             draft["to_recode"] = _to_recode(reading.question)
-
-    def from_passports(fact: str) -> str:
-        return "; ".join(dict.fromkeys(filter(None, (batch.passport.get(fact) for batch in batches))))
 
     return ExportSettings(
         labels=[label.name for label in question.labels],
@@ -65,14 +67,14 @@ def _settings(readings: list[Reading], batches: list[Batch]) -> ExportSettings:
         threshold=routed.threshold,
         least_coders=routed.min_coders,
         model=routed.model.name if routed.model else "",
-        licence=from_passports("licence"),
-        credit=from_passports("credit"),
+        licence=from_passports(batches, "licence"),
+        credit=from_passports(batches, "credit"),
         rule=rule,
         policy=policy,
     )
 
 
-def _coders(reading: Reading, batches: list[Batch]) -> list[str]:
+def coders_of(reading: Reading, batches: list[Batch]) -> list[str]:
     given_here = CoderLabel.objects.filter(corpus=reading.corpus, entry__lte=reading.entry)
     imported = (name for batch in batches for name in batch.counts.get("coders", []))
     return sorted({*imported, *given_here.values_list("coder", flat=True).distinct()})
@@ -132,19 +134,56 @@ def _rows(selection: Selection, readings: list[Reading]) -> Iterator[ExportRow]:
             yield ExportRow(seen.record_id, seen.text, seen.document, split, described, seen.context, answers)
 
 
-def labels_file(selection: Selection, format: str, *, long: bool | None = None) -> Iterator[bytes]:
-    """Under every question, and long where coders are many. Any refusal comes before the first byte."""
-    reading, readings = selection.reading, selection.reading.every_question
-    batches = list(Batch.objects.filter(corpus=reading.corpus, entry__lte=reading.entry).order_by("entry"))
-    questions, coders = [each.question.name for each in readings], _coders(reading, batches)
-    if long is None:
-        long = len(coders) > MOST_CODERS_SIDE_BY_SIDE or len(coders) * len(questions) > MOST_CODER_COLUMNS
-    columns = Columns(questions, coders, declared_attributes(reading), _context_names(reading))
-    try:
-        if format == "xlsx":
-            check_fits_workbook(len(selection))
-        return export_chunks(
-            format, _rows(selection, readings), columns, _settings(readings, batches), long=long
+def batches_of(reading: Reading) -> list[Batch]:
+    return list(Batch.objects.filter(corpus=reading.corpus, entry__lte=reading.entry).order_by("entry"))
+
+
+def _attributes(reading: Reading, keep: Sequence[str] | None) -> list[str]:
+    declared = declared_attributes(reading)
+    if unknown := set(keep or ()).difference(declared):
+        message = _("The corpus has no attribute “%(name)s”. It has: %(names)s.")
+        raise Invalid(message % {"name": min(unknown), "names": ", ".join(declared) or _("none")})
+    return [name for name in declared if keep is None or name in keep]
+
+
+class Export:
+    """Under every question, and long where coders are many.
+
+    Only the attributes to `keep` go in. By default that is all, or none if it is anonymous, because any of
+    them may hold a coder's notes or tell who the coder is.
+    """
+
+    def __init__(
+        self,
+        selection: Selection,
+        *,
+        long: bool | None = None,
+        anonymous: bool = False,
+        keep: Sequence[str] | None = None,
+    ) -> None:
+        reading = selection.reading
+        self.selection, self.anonymous, self._readings = selection, anonymous, reading.every_question
+        self.batches = batches_of(reading)
+        self.coders = coders_of(reading, self.batches)
+        self.settings = _settings(self._readings, self.batches, with_purpose=not anonymous)
+        self._attributes = _attributes(reading, keep or [] if anonymous else keep)
+        many, columns = len(self.coders), len(self.coders) * len(self._readings)
+        self.long = (
+            (many > MOST_CODERS_SIDE_BY_SIDE or columns > MOST_CODER_COLUMNS) if long is None else long
         )
-    except BadFile as error:
-        raise Invalid(error.describe(_)) from None
+
+    def chunks(self, format: str) -> Iterator[bytes]:
+        """Any refusal comes before the first byte."""
+        reading, coders = self.selection.reading, self.coders
+        rows = _rows(self.selection, self._readings)
+        if self.anonymous:
+            rows = with_pseudonyms(rows, reading.corpus, coders)
+            coders = sorted(pseudonym(reading.corpus, coder) for coder in coders)
+        questions = [each.question.name for each in self._readings]
+        columns = Columns(questions, coders, self._attributes, _context_names(reading))
+        try:
+            if format == "xlsx":
+                check_fits_workbook(len(self.selection))
+            return export_chunks(format, rows, columns, self.settings, long=self.long)
+        except BadFile as error:
+            raise Invalid(error.describe(_)) from None

@@ -11,5 +11,5 @@ def earlier_columns(corpus: Corpus) -> list[Chosen]:
     return [
         Chosen(ColumnMapping.from_json(options), passport.get("fields_left_out", []))
         for options, passport in batches.values_list("options", "passport")
-        if options.get("text")
+        if options.get("text") or options.get("id")
     ]

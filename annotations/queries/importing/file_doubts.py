@@ -1,5 +1,7 @@
 """Where a file departs from a corpus's earlier ones in ways that may be slips."""
 
+import shlex
+from collections import Counter
 from collections.abc import Collection
 
 from django.utils.translation import gettext as _
@@ -37,6 +39,31 @@ class CoderChanges:
                 % {"names": _listed(absent)}
             ]
         return []
+
+
+def another_coder_doubt(corpus: Corpus, dataset: Dataset, counts: Counter[str]) -> Problem | None:
+    """A column such as “label” that would undo references, or set them over coders who each have a file."""
+    column = unsigned_column(dataset)
+    if not (column and corpus.head):
+        return None
+    follows_coders = counts["references"] and any(
+        each.mapping.coder_per_file for each in earlier_columns(corpus)
+    )
+    if not (counts["references_replaced"] or counts["references_removed"] or follows_coders):
+        return None
+    message = gettext_noop(
+        "Say whether “%(column)s” corrects the references, or holds another coder’s labels. If an earlier "
+        "file was one coder’s too, withdraw its import and bring the files together."
+    )
+    flag = f"--reference {shlex.quote(column)}, or --coder-per-file"
+    return Problem(message, {"column": column}, dataset.files[0].name, flag=flag)
+
+
+def unsigned_column(dataset: Dataset) -> str:
+    """The column that is read as the reference, if nothing in the file says whose labels it holds."""
+    options = dataset.options
+    column = options.get("reference") or options.get("label") or ""
+    return column if is_any_label(column) and not (options.get("coder") or options.get("coders")) else ""
 
 
 def reference_doubt(corpus: Corpus, dataset: Dataset) -> Problem | None:

@@ -60,7 +60,7 @@ def _names_under(rule: Rule, asked: int) -> Iterator[tuple[str, Meaning]]:
 
 def _exported_label(dataset: Dataset, question: Question, name: str) -> Label | None:
     codebook = proposed_rule(dataset)
-    return (codebook.find(question.name) or codebook.questions[0]).find(name)
+    return (codebook.find(dataset.name_in_tool or question.name) or codebook.questions[0]).find(name)
 
 
 def _in_an_export(meaning: Meaning, dataset: Dataset, question: Question) -> Meaning:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from annotations.codebook.codebook import Codebook
-from annotations.codebook.drafts import question_draft
+from annotations.codebook.drafts import question_draft, question_drafts
 from annotations.codebook.question import SEVERAL, USUAL_NAME, Question
 from annotations.formats.dataset import Dataset
 from annotations.formats.sources.first_rule import (
@@ -17,7 +17,7 @@ from annotations.formats.sources.first_rule import (
 )
 from annotations.formats.sources.label_lists import take_as_one, take_as_several
 from annotations.models import Corpus, Rule
-from annotations.problems import BadFile
+from annotations.problems import BadFile, gettext_noop, refusal
 from annotations.queries.reading import reading_of
 from annotations.queries.rules.proposals import propose_rule
 
@@ -36,6 +36,26 @@ def routed_question(codebook: Codebook, name: str = "") -> Question:
     """Of a new corpus: the question that is named, or else the first with a target, or else the first."""
     asked = codebook.questions
     return codebook.find(name) or next((each for each in asked if each.target), asked[0])
+
+
+def _follow_renamings(corpus: Corpus, dataset: Dataset) -> None:
+    """Gives an export's questions the names that they have now. One may even have taken another's."""
+    current = corpus.rule.codebook
+    rules = Rule.objects.filter(corpus=corpus).order_by("version")
+    named = [(each.name.casefold(), each.key) for rule in rules for each in rule.codebook.questions]
+    drafts = question_drafts(dataset.settings.rule) if dataset.settings and dataset.settings.rule else []
+    exported = {str(draft.get("name", USUAL_NAME)).casefold(): draft.get("key", 0) for draft in drafts}
+    for each in dataset.questions:
+        each.name_in_tool = each.question or each.name_in_tool
+        name = each.name_in_tool.casefold()
+        keys = [key for then, key in named if then == name and key == exported.get(name, key)]
+        if keys and current.by_key[keys[-1]] in current.questions:
+            each.question = current.by_key[keys[-1]].name
+        elif keys and not current.find(name):
+            message = gettext_noop(
+                "The question “%(name)s” has been retired since this export. Export again."
+            )
+            raise refusal(message, dataset.files[0].name, name=each.name_in_tool)
 
 
 def _name_questions(dataset: Dataset, known: Codebook, usual: str) -> None:
@@ -110,6 +130,8 @@ def rule_for(
         first = known.by_key[0]
         dataset.name_in_tool = proposed_rule(dataset).questions[0].name
         usual = first.name if first in known.questions else usual
+    if corpus.head and dataset.is_export:
+        _follow_renamings(corpus, dataset)
     _name_questions(dataset, known, usual)
     by_question = choices_by_question(dataset, choices)
     for each in () if dataset.is_export else dataset.questions:

@@ -12,7 +12,11 @@ from annotations.formats.dataset import Dataset, Record
 from annotations.formats.sources.columns import column_key
 from annotations.formats.sources.records import is_rounded
 from annotations.models import Corpus, Sentence
+from annotations.models.database import any_of
 from annotations.models.sentence import unpack_context
+from annotations.problems import Problems, gettext_noop, refusal
+
+IDS_PER_QUERY = 4000
 
 # What is read from a row, and from a stored sentence with its text. The two must be equal.
 Sign = tuple[Callable[[Record], object], Callable[[Record], object]]
@@ -92,8 +96,36 @@ def _adopt_rounded_ids(records: list[Record], published: QuerySet[Sentence]) -> 
             taken.add(stored)
 
 
+def _adopt_texts(dataset: Dataset, published: QuerySet[Sentence]) -> None:
+    """For a file of ids and labels alone."""
+    records, problems = dataset.records, Problems(dataset.files[0].name)
+    message = gettext_noop("The corpus has no sentence with the id “%(id)s”, and no text was read for it.")
+    for start in range(0, len(records), IDS_PER_QUERY):
+        step = records[start : start + IDS_PER_QUERY]
+        known = published.filter(record_id__in=any_of([record.record_id for record in step]))
+        texts = dict(known.order_by().values_list("record_id", "text"))
+        for index, record in enumerate(step, start):
+            if record.record_id in texts:
+                records[index] = record._replace(text=texts[record.record_id])
+            else:
+                problems.add(message, record.line, flag="--text", id=record.record_id)
+    problems.refuse_if_any()
+
+
+def refuse_without_texts(dataset: Dataset, corpus: Corpus) -> None:
+    if not (dataset.has_texts or corpus.last_sentence):
+        message = gettext_noop(
+            "Choose the column that holds the text. Ids and labels alone can only be added to a corpus that "
+            "has these sentences."
+        )
+        raise refusal(message, dataset.files[0].name, flag="--text, or --corpus")
+
+
 def adopt_known_ids(dataset: Dataset, corpus: Corpus) -> None:
     if corpus.last_sentence:
         published = Sentence.objects.filter(corpus=corpus, id__lte=corpus.last_sentence).order_by("id")
         adopt = _adopt_by_content if dataset.has_generated_ids else _adopt_rounded_ids
-        adopt(dataset.records, published)
+        if dataset.has_texts:
+            adopt(dataset.records, published)
+        else:
+            _adopt_texts(dataset, published)

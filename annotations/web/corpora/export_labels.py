@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 
 from annotations.formats.export.labels import CONTENT_TYPES
 from annotations.permissions import EXPORTERS, Actor
-from annotations.queries.corpora.label_export import labels_file
+from annotations.queries.corpora.label_export import Export
 from annotations.refusals import NotFound
 from annotations.web.base import download, page
 from annotations.web.corpora.sentence_list import selection_from
@@ -18,5 +18,6 @@ def export_labels(request: HttpRequest, actor: Actor, format: str) -> StreamingH
         raise NotFound(_("Labels can be downloaded as CSV, XLSX or JSON Lines."))
     reading = reading_from(actor.corpus, request.GET)
     long = {"yes": True, "no": False}.get(request.GET.get("long", ""))
-    chunks = labels_file(selection_from(request.GET, reading), format, long=long)
+    anonymous = request.GET.get("anonymous") == "yes"
+    chunks = Export(selection_from(request.GET, reading), long=long, anonymous=anonymous).chunks(format)
     return download(chunks, f"{actor.corpus.slug}-labels-{reading.entry}.{format}", CONTENT_TYPES[format])

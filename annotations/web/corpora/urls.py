@@ -1,9 +1,10 @@
 from django.urls import include, path
 
-from annotations.web.corpora import export_labels, home, overview, sentence_list
+from annotations.web.corpora import export_labels, home, overview, release, sentence_list
 
 in_a_corpus = [
     path("labels.<slug:format>", export_labels.export_labels, name="export_labels"),
+    path("release/", release.release, name="release"),
     path("", overview.overview, name="overview"),
     path("sentences/", sentence_list.sentences, name="sentences"),
 ]

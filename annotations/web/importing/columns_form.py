@@ -122,10 +122,21 @@ class ColumnsForm(forms.Form):
             )
             choices = [("", automatic), *((name, name) for name in ENCODINGS)]
             options["encoding"] = forms.ChoiceField(label=_("Encoding"), choices=choices, required=False)
+        if shown.source != "prigovor" and self._may_be_one_coders():
+            label = _("Each file or sheet holds one coder’s labels, and is named after that coder")
+            options["coder_per_file"] = forms.BooleanField(label=label, required=False)
         if self.previewed.document and not self.previewed.split:
             label = _("Split by document: about a fifth to validation, the rest to train")
             options["make_split"] = forms.BooleanField(label=label, required=False)
         return options
+
+    def _may_be_one_coders(self) -> bool:
+        mapping = self.previewed
+        names_coders = mapping.coder or any(each.coders for each in mapping.questions)
+        return bool(mapping.coder_per_file or not (names_coders or len(self.shown.header) == 1))
+
+    def switches(self) -> list[forms.BoundField]:
+        return [self[name] for name in ("coder_per_file", "make_split") if name in self.fields]
 
     def columns(self) -> list[Column]:
         return [
@@ -150,6 +161,9 @@ class ColumnsForm(forms.Form):
             "sheet": values.get("sheet", self.previewed.sheet if self.shown.header else ""),
             "missing": [value.strip() for value in values.get("missing", "").split(",") if value.strip()],
         }
+        common["coder_per_file"] = self.previewed.coder_per_file
+        if values.get("coder_per_file", False) != bool(self.previewed.coder_per_file):
+            common |= {"coder_per_file": values["coder_per_file"], "sheet": ""}
         # Without a header, the columns are left open.
         self.mapping = replace(self.previewed if self.shown.header else ColumnMapping(), **common)
         if self.shown.header and self.roles:

@@ -2,6 +2,7 @@
 
 from dataclasses import asdict, replace
 from itertools import count
+from operator import attrgetter
 from pathlib import PurePath
 from typing import Any
 
@@ -42,12 +43,25 @@ def _free_name(file: str) -> str:
     return next(name for name in names if not is_taken(name))
 
 
+class FilesInput(forms.FileInput):
+    allow_multiple_selected = True
+
+
+class FilesField(forms.FileField):
+    widget = FilesInput
+
+    def clean(self, data: Any, initial: Any = None) -> list[Any]:
+        clean_one = super().clean
+        return [clean_one(each, initial) for each in data or [None]]
+
+
 class FileForm(forms.Form):
-    file = forms.FileField(
+    file = FilesField(
         label=gettext_lazy("File"),
         help_text=gettext_lazy(
-            "Excel (XLSX), CSV, TSV, JSON or JSON Lines, or an export from Label Studio (JSON), "
-            "doccano (zip), Prodigy or Prigovor. Up to 1 GB."
+            "A spreadsheet (XLSX, XLS, ODS), CSV, TSV, JSON, JSON Lines or plain text, or an export from "
+            "Label Studio (JSON), doccano (zip), Prodigy or Prigovor. Up to 1 GB. "
+            "If each coder has a file, choose them all."
         ),
         error_messages={"required": gettext_lazy("Choose a file.")},
         allow_empty_file=True,  # the preview says what is wrong with a file's content
@@ -59,13 +73,13 @@ def _receive(request: HttpRequest, actor: Actor | None) -> HttpResponse:
     form = FileForm(request.POST if is_sent else None, request.FILES or None, auto_id="%s")
     if not form.is_valid():
         return show(request, actor, "importing/upload.html", {"form": form})
-    file = form.cleaned_data["file"]
+    files = form.cleaned_data["file"]
     job = jobs.start_job(
         user_of(request),
         kind=PREVIEW,
-        slug=actor.corpus.slug if actor else _free_name(file.name),
+        slug=actor.corpus.slug if actor else _free_name(files[0].name if len(files) == 1 else ""),
         options={"founds": actor is None, "mapping": {}, "round": 1},
-        files=[file],
+        files=files,
     )
     return redirect("upload_preview", job.pk)
 
@@ -83,13 +97,22 @@ def add_data(request: HttpRequest, actor: Actor) -> HttpResponse:
 
 def _reading_options(columns: ColumnsForm) -> dict[str, Any]:
     mapping, previewed = columns.mapping, columns.previewed
-    if not columns.shown.header or (mapping.encoding, mapping.sheet) == (previewed.encoding, previewed.sheet):
+    opening = attrgetter("encoding", "sheet", "coder_per_file")
+    if not columns.shown.header or opening(mapping) == opening(previewed):
         return {"mapping": mapping.to_json()}
     # The columns may be others now, so the choices hold only for those that are still there.
-    left_open = ColumnMapping(encoding=mapping.encoding, sheet=mapping.sheet, missing=mapping.missing)
+    left_open = ColumnMapping(
+        encoding=mapping.encoding,
+        sheet=mapping.sheet,
+        missing=mapping.missing,
+        coder_per_file=mapping.coder_per_file,
+    )
     return {
         "mapping": left_open.to_json(),
-        "chosen": {"mapping": mapping.to_json(), "shown": columns.shown.header},
+        "chosen": {
+            "mapping": replace(mapping, coder_per_file=previewed.coder_per_file).to_json(),
+            "shown": columns.shown.header,
+        },
     }
 
 
