@@ -8,8 +8,9 @@ from pydantic import BaseModel, Field
 from annotations.api.base import Bearer, Slug, actor_of
 from annotations.models import Corpus
 from annotations.permissions import READERS
-from annotations.queries.figures.agreement import agreement_json
+from annotations.queries.figures.agreement import agreement_json, chosen_codings
 from annotations.queries.figures.confusion_json import confusion_json
+from annotations.queries.figures.reliability import FORMATS, Reliability
 from annotations.queries.reading import Reading, reading_of
 
 router = Router(tags=["Figures"], auth=Bearer(*READERS))
@@ -52,7 +53,21 @@ def get_confusion(
 
 @router.get("agreement", response=dict[str, Any])
 def get_agreement(
-    request: HttpRequest, corpus: Slug, split: str = "", as_of: str = "", question: str = ""
+    request: HttpRequest,
+    corpus: Slug,
+    split: str = "",
+    as_of: str = "",
+    question: str = "",
+    round: int | None = None,
 ) -> Any:
     """The same JSON as `prigovor agreement --json`."""
-    return agreement_json(reading_of(actor_of(request).corpus, as_of, question), split)
+    return agreement_json(reading_of(actor_of(request).corpus, as_of, question), split, round)
+
+
+@router.get("reliability", response=dict[str, str])
+def get_reliability(
+    request: HttpRequest, corpus: Slug, split: str = "", as_of: str = "", round: int | None = None
+) -> Any:
+    """The table for a methods section as `text`, `csv` and `latex`, and the paragraph on its `design`."""
+    table = Reliability(chosen_codings(reading_of(actor_of(request).corpus, as_of), split, round))
+    return {name: getattr(table, name) for name in (*FORMATS, "design")}

@@ -40,6 +40,8 @@ class Agreement:
     kappa: Figure
     alpha: Figure
     ordinal_alpha: Figure
+    fleiss_kappa: Figure
+    ac1: Figure
     masi_alpha: Figure | None = None  # only where an answer is a set of labels
 
 
@@ -74,18 +76,16 @@ class CoderMatrix(Generic[Coder]):
 def agreement(
     patterns: Patterns[Coder, Label], labels: Sequence[Label], *, intervals: bool = False, seed: int = 0
 ) -> Agreement:
-    """Percent, Cohen's κ and Krippendorff's α. `labels` lists every label, in the ordinal α's order."""
+    """`labels` lists every label, in the ordinal α's order. AC1 depends on how many there are."""
     shared = {pattern: count for pattern, count in patterns.items() if len(pattern) > 1 and count}
     if not shared:
-        return Agreement(0, 0, *[Figure(cause=Cause.NO_SHARED_SENTENCES)] * 4)
+        return Agreement(0, 0, *[Figure(cause=Cause.NO_SHARED_SENTENCES)] * 6)
     coders = len({coder for pattern in shared for coder, _ in pattern})
     rows, counts = _distinct_rows(shared, labels, keep_coders=coders == 2)
-    percent, kappa, alpha, ordinal_alpha = _coefficients(
-        rows, counts, len(labels), intervals=intervals, seed=seed
-    )
+    percent, kappa, *others = _coefficients(rows, counts, len(labels), intervals=intervals, seed=seed)
     if coders != 2:
         kappa = Figure(cause=Cause.NOT_TWO_CODERS)
-    return Agreement(int(counts.sum()), coders, percent, kappa, alpha, ordinal_alpha)
+    return Agreement(int(counts.sum()), coders, percent, kappa, *others)
 
 
 def set_agreement(
@@ -106,8 +106,9 @@ def set_agreement(
     masi_alpha = whole.alpha
     if len(answers) > 1:
         rows, counts = _distinct_rows(shared, answers, keep_coders=False)
-        distance = _relative_masi(answers, _Tally(rows, len(answers)).uses.T @ counts.astype(float))
-        _, _, masi_alpha, _ = _coefficients(
+        uses = _Tally(rows, len(answers)).uses.T @ counts.astype(float)
+        distance = _relative_masi(answers, uses[:-1])
+        _, _, masi_alpha, *_ = _coefficients(
             rows, counts, len(answers), intervals=intervals, seed=seed, distance=distance
         )
     return replace(whole, ordinal_alpha=Figure(cause=Cause.NOT_A_SCALE), masi_alpha=masi_alpha)
@@ -148,7 +149,9 @@ def _against_the_rest(given: Counter[tuple[int, int]], sizes: Counter[int]) -> L
         table[size, 0] -= count
     cells = sorted(+table)
     rows = [(0,) * uses + (1,) * (size - uses) for size, uses in cells]
-    _, _, alpha, _ = _coefficients(rows, np.array([table[cell] for cell in cells]), 2, intervals=True, seed=0)
+    _, _, alpha, *_ = _coefficients(
+        rows, np.array([table[cell] for cell in cells]), 2, intervals=True, seed=0
+    )
     return LabelAgreement(given.total(), sum(n for (size, uses), n in given.items() if uses == size), alpha)
 
 
@@ -235,14 +238,15 @@ def _distinct_rows(
 class _Tally:
     """Sparse row × label counts, from which the coefficients follow for any weighting of the rows.
 
-    With a `distance`, only α has a meaning.
+    With a `distance`, only α has a meaning. A row may use one label beyond `label_count`, an imagined one.
     """
 
     def __init__(self, rows: Sequence[Row], label_count: int, distance: Distance | None = None) -> None:
         def count_labels(part: slice) -> csr_array:
             cells = np.array([(index, label) for index, row in enumerate(rows) for label in row[part]])
-            return csr_array((np.ones(len(cells)), cells.T), shape=(len(rows), label_count))
+            return csr_array((np.ones(len(cells)), cells.T), shape=(len(rows), label_count + 1))
 
+        self.label_count = max(label_count, 2)
         self.uses = count_labels(slice(None))
         self.first_coder_uses = count_labels(slice(1))
         self.size = self.uses.sum(axis=1)[:, None]
@@ -259,7 +263,7 @@ class _Tally:
 
     @np.errstate(divide="ignore", invalid="ignore")
     def coefficients(self, weights: NDArray) -> NDArray:
-        """Rows of percent, κ, α and ordinal α for each column of weights; NaN where undefined."""
+        """The figures of `Agreement` as rows, for each column of weights; NaN where undefined."""
         sentences = weights.sum(axis=0).astype(float)
         uses = self.uses.T @ weights
         total = uses.sum(axis=0)
@@ -278,7 +282,14 @@ class _Tally:
         spread = (self.size * (self.uses @ ranks**2) - (self.uses @ ranks) ** 2) / (self.size - 1)
         expected_spread = total * (uses * ranks**2).sum(axis=0) / (total - 1)
         ordinal_alpha = 1 - (weights * spread).sum(axis=0) / expected_spread
-        return np.array([percent, kappa, alpha, ordinal_alpha])
+
+        # Gwet's forms for a varying number of coders: every sentence has the same weight in a label's share.
+        shares = self.uses.T @ (weights / self.size)
+        alike = ((shares / shares.sum(axis=0)) ** 2).sum(axis=0)
+        fleiss_kappa = np.where(alike < 1, (percent - alike) / (1 - alike), np.nan)
+        guessed = (1 - alike) / (self.label_count - 1)
+        ac1 = (percent - guessed) / (1 - guessed)
+        return np.array([percent, kappa, alpha, ordinal_alpha, fleiss_kappa, ac1])
 
 
 def _coefficients(
@@ -290,7 +301,7 @@ def _coefficients(
     seed: int,
     distance: Distance | None = None,
 ) -> list[Figure]:
-    """Percent, κ, α and ordinal α."""
+    """In the order of `Agreement`."""
     values = _Tally(rows, label_count, distance).coefficients(counts[:, None])[:, 0]
     limits = (
         _limits(rows, counts, label_count, values, seed, distance).tolist()
@@ -337,7 +348,7 @@ def _limits(
         drawn = generator.multivariate_hypergeometric(counts, MOST_RESAMPLED_PATTERNS)
         rows, counts = list(compress(rows, drawn)), drawn[drawn > 0] * sentences / drawn.sum()
         shift = values - _Tally(rows, label_count, distance).coefficients(counts[:, None])[:, 0]
-    tallies = [_Tally([*rows, *more], label_count + 1, distance) for more in imagined]
+    tallies = [_Tally([*rows, *more], label_count, distance) for more in imagined]
     at_once = min(RESAMPLES, MOST_WEIGHTS_AT_ONCE // len(rows))
     resampled: tuple[list[NDArray], ...] = ([], [])
     for _ in range(RESAMPLES // at_once):

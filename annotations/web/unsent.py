@@ -7,8 +7,13 @@ KEY = "unsent form"
 WRITTEN = ("text", "comment", "answer", "card", "purpose")
 
 
-def _keep(request: HttpRequest, form: QueryDict, *, author: str, session_ended: bool) -> None:
-    kept = {"form": form.urlencode(), "path": request.path, "author": author, "session_ended": session_ended}
+def _keep(request: HttpRequest, form: QueryDict, *, author: str, session_ended: bool, to: str = "") -> None:
+    kept = {
+        "form": form.urlencode(),
+        "path": to or request.path,
+        "author": author,
+        "session_ended": session_ended,
+    }
     request.session[KEY] = kept
 
 
@@ -20,12 +25,12 @@ def keep_form(request: HttpRequest) -> None:
         _keep(request, form, author=request.POST["author"], session_ended=True)
 
 
-def carry_over(request: HttpRequest, *names: str) -> None:
-    """Keeps these fields across the redirect that follows saving the form's others."""
+def carry_over(request: HttpRequest, *names: str, to: str = "") -> None:
+    """Keeps these fields across the redirect that follows saving the form's others, back or `to` a path."""
     form = QueryDict(mutable=True)
     form.update({name: request.POST[name] for name in names if request.POST.get(name)})
     if form:
-        _keep(request, form, author=str(request.user.pk), session_ended=False)
+        _keep(request, form, author=str(request.user.pk), session_ended=False, to=to)
 
 
 def _waiting(request: HttpRequest) -> QueryDict:

@@ -53,9 +53,11 @@ def test_only_coders_who_were_asked_count_and_none_of_these_is_an_answer(desk):
 
 
 def test_every_question_has_only_the_figures_of_its_kind(desk):
-    figures = {(row["question"], row["figure"]) for row in downloaded(desk, "agreement", "questions")}
-    special = {pair for pair in figures if pair[1] not in ("percent", "kappa", "alpha")}
-    assert (len(figures), special) == (11, {("tone", "ordinal_alpha"), ("about", "masi_alpha")})
+    rows = downloaded(desk, "agreement", "reliability")
+    special = {
+        (row["question"], name) for row in rows for name in ("ordinal_alpha", "masi_alpha") if row[name]
+    }
+    assert (len(rows), special) == (3, {("tone", "ordinal_alpha"), ("about", "masi_alpha")})
     printed = command("agreement", "desk", "--question", "about")
     assert "reply: 0 sentences" in printed and "Ordinal" not in printed.split("Question about")[1]
     for page in ("agreement", "report_file"):

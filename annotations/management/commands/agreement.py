@@ -9,9 +9,10 @@ from annotations.queries.figures.agreement import (
     COEFFICIENT_NAMES,
     Codings,
     agreement_json,
-    codings_in,
+    chosen_codings,
     figures_in,
 )
+from annotations.queries.figures.reliability import FORMATS, Reliability
 from annotations.queries.numbers import fixed, percent
 from annotations.queries.reading import reading_of
 from annotations.queries.wording import UNDEFINED_BECAUSE
@@ -29,9 +30,13 @@ def _in_words(figure: Figure, form: Callable[[float], str]) -> str:
     return f"{value} (95%: {' to '.join(ends)})"
 
 
+def _spelled(title: str) -> str:
+    """Windows cannot write Greek letters to a pipe."""
+    return title.replace("κ", "kappa").replace("α", "alpha")
+
+
 def _line(name: str, figure: Figure) -> str:
-    # Spelled out, because Windows cannot write Greek letters to a pipe.
-    title = str(COEFFICIENT_NAMES[name]).replace("κ", "kappa").replace("α", "alpha")
+    title = _spelled(str(COEFFICIENT_NAMES[name]))
     return f"{title}: {_in_words(figure, percent if name == 'percent' else _coefficient)}"
 
 
@@ -49,16 +54,24 @@ class Command(base.Command):
         parser.add_argument("--question", help="default: the one that the policy routes on, or the first")
         base.add_split(parser)
         base.add_as_of(parser)
-        parser.add_argument("--json", action="store_true")
+        parser.add_argument("--round", type=int, metavar="NUMBER", help="only the labels given in this round")
+        form = parser.add_mutually_exclusive_group()
+        form.add_argument("--json", action="store_true")
+        form.add_argument("--table", choices=FORMATS, help="the reliability table, for a methods section")
 
     def handle(self, *args: Any, corpus: str, split: str | None, **options: Any) -> None:
         with snapshot():
             reading = reading_of(actor_in(corpus, None).corpus, options["as_of"], options["question"])
             if options["json"]:
-                self.write_json(agreement_json(reading, split))
+                self.write_json(agreement_json(reading, split, options["round"]))
                 return
-            codings = codings_in(reading, split)
+            codings = chosen_codings(reading, split, options["round"])
+            if options["table"]:
+                self.stdout.write(getattr(Reliability(codings, _spelled), options["table"]))
+                return
             lines = [f"{corpus} at entry {reading.entry}, split {codings.split}"]
+            if codings.round:
+                lines[0] += f", round {codings.round.name}"
             if reading.codebook.has_several:
                 lines += ["", "Every question", *map(_summary, codings.every_question)]
                 lines += ["", f"Question {reading.question.name}: {codings.answers} answers"]

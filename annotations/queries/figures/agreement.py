@@ -1,22 +1,27 @@
 """How far the coders agree, on labels and on groups, as the reading's rule reads their labels."""
 
-from collections import Counter
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 from django.db.models import F
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from annotations.codebook.question import NOT_ASKED, Label, Question
 from annotations.models import ReferencePath
-from annotations.models.summary import unpack_coded
+from annotations.models.round import Round
+from annotations.models.summary import Coding, unpack_coded, unpack_state
 from annotations.queries.figures.confusion import choose_split, of_split
 from annotations.queries.reading import Cause as LeftOut
-from annotations.queries.reading import Reading
+from annotations.queries.reading import Reading, Standing
+from annotations.queries.rounds.work import coded_in, round_in
 from annotations.queries.tallies import tallies
+from annotations.queries.visible import summaries_of
+from annotations.refusals import Invalid
 from annotations.stats.figure import Cause, Figure
 
 if TYPE_CHECKING:
@@ -26,9 +31,11 @@ LEVELS = ("labels", "groups")
 COEFFICIENT_NAMES = {
     "percent": _("Percent agreement"),
     "kappa": _("Cohen’s κ"),
+    "fleiss_kappa": _("Fleiss’ κ"),
     "alpha": _("Krippendorff’s α"),
     "ordinal_alpha": _("Ordinal α"),
     "masi_alpha": _("α with MASI distance"),
+    "ac1": _("Gwet’s AC1"),
 }
 
 
@@ -76,6 +83,7 @@ class Codings:
     with_reference: Counter[tuple[str, str, str]]  # (coder, their key, an imported reference's key)
     awaiting_recoding: int  # coder labels, which are left out
     not_asked: int  # sentences whose references say that the question does not apply
+    round: Round | None = None
 
     @property
     def levels(self) -> tuple[str, ...]:
@@ -83,9 +91,13 @@ class Codings:
 
     @property
     def figure_names(self) -> list[str]:
-        """Those that mean something for the question's kind."""
+        """Those that mean something for the question's kind and its coders."""
         question = self.reading.question
-        fits = {"ordinal_alpha": question.is_scale, "masi_alpha": question.takes_several}
+        fits = {
+            "ordinal_alpha": question.is_scale,
+            "masi_alpha": question.takes_several,
+            "fleiss_kappa": self.overall.coders > 2,
+        }
         return [name for name in COEFFICIENT_NAMES if fits.get(name, True)]
 
     @property
@@ -118,7 +130,9 @@ class Codings:
     @cached_property
     def every_question(self) -> "list[Codings]":
         return [
-            self if each.question.key == self.reading.question.key else codings_in(each, self.split)
+            self
+            if each.question.key == self.reading.question.key
+            else codings_in(each, self.split, self.round)
             for each in self.reading.every_question
         ]
 
@@ -153,7 +167,42 @@ class Codings:
         return against_reference(counts)
 
 
-def codings_in(reading: Reading, split: str | None = None) -> Codings:
+def _counted(
+    reading: Reading, split: str, round_: Round | None
+) -> Iterator[tuple[Standing, Iterable[Coding], int]]:
+    """Sentences that stand alike, their codings and their number. Of a round, only the labels given in it."""
+    if round_ is None:
+        for tally in tallies(reading, where=of_split(split), by=F("coded")):
+            yield tally.standing, unpack_coded(tally.by), tally.sentences
+        return
+    done, coders = coded_in(reading.corpus, round_), defaultdict(set)
+    for sentence, coder in done.values_list("sentence", "coder"):
+        coders[sentence].add(coder)
+    summaries = summaries_of(reading).filter(of_split(split), sentence__in=done.values("sentence"))
+    rows = summaries.values_list("sentence", "state_group__packed", "coded")
+    alike = Counter((packed, coded, frozenset(coders[sentence])) for sentence, packed, coded in rows)
+    for (packed, coded, names), sentences in alike.items():
+        own = [coding for coding in unpack_coded(coded) if coding.coder in names]
+        yield reading.standing(unpack_state(packed)), own, sentences
+
+
+def _round_numbered(reading: Reading, number: int) -> Round:
+    found = round_in(reading.corpus, number)
+    if found.is_training:
+        raise Invalid(gettext("The labels of a training round count in no figure of agreement."))
+    if not reading.is_current:
+        raise Invalid(gettext("A round’s agreement cannot be read as of an earlier entry."))
+    return found
+
+
+def chosen_codings(reading: Reading, split: str | None, round_number: int | None) -> Codings:
+    """A round is read whole, unless a split is named."""
+    if round_number is None:
+        return codings_in(reading, split)
+    return codings_in(reading, split or "all", _round_numbered(reading, round_number))
+
+
+def codings_in(reading: Reading, split: str | None = None, round_: Round | None = None) -> Codings:
     reading = reading.by_votes
     split = choose_split(tallies(reading), split)
     read = reading.question.read_given
@@ -161,27 +210,27 @@ def codings_in(reading: Reading, split: str | None = None) -> Codings:
     with_reference: Counter[tuple[str, str, str]] = Counter()
     overruled: set[str] = set()
     awaiting_recoding = not_asked = 0
-    for tally in tallies(reading, where=of_split(split), by=F("coded")):
-        if tally.standing.cause == LeftOut.NOT_ASKED:
-            not_asked += tally.sentences
+    for standing, coded, sentences in _counted(reading, split, round_):
+        if standing.cause == LeftOut.NOT_ASKED:
+            not_asked += sentences
             continue
-        codings = [coding for coding in unpack_coded(tally.by) if coding.key != NOT_ASKED]
+        codings = [coding for coding in coded if coding.key != NOT_ASKED]
         pattern = tuple(
             [(coder, label.key) for coder, key, version in codings if (label := read(key, version))]
         )
-        patterns[pattern] += tally.sentences
-        awaiting_recoding += (len(codings) - len(pattern)) * tally.sentences
-        reference = tally.standing.reference
-        if reference and tally.standing.state.path == ReferencePath.IMPORTED:
+        patterns[pattern] += sentences
+        awaiting_recoding += (len(codings) - len(pattern)) * sentences
+        reference = standing.reference
+        if reference and standing.state.path == ReferencePath.IMPORTED:
             for coder, key in pattern:
-                with_reference[coder, key, reference.key] += tally.sentences
+                with_reference[coder, key, reference.key] += sentences
             given = {key for _coder, key in pattern}
             if len(pattern) == len(codings) and len(given) == 1 and reference.key not in given:
                 overruled.update(coder for coder, _key in pattern)
     # Every other path starts from the coders' labels or from a dispute over them. An imported reference
     # may too: one that always follows unanimous coders cannot be told from their own vote.
     independent = Counter({row: count for row, count in with_reference.items() if row[0] in overruled})
-    return Codings(reading, split, patterns, independent, awaiting_recoding, not_asked)
+    return Codings(reading, split, patterns, independent, awaiting_recoding, not_asked, round_)
 
 
 def _figures_json(figures: dict[str, Figure]) -> dict[str, Any]:
@@ -204,9 +253,11 @@ def _question_json(codings: Codings) -> dict[str, Any]:
     return {"question": question.name, "kind": question.kind, "answers": codings.answers}
 
 
-def agreement_json(reading: Reading, split: str | None = None) -> dict[str, Any]:
+def agreement_json(
+    reading: Reading, split: str | None = None, round_number: int | None = None
+) -> dict[str, Any]:
     """What the command and the API answer. `percent` is a share, from 0 to 1."""
-    codings = codings_in(reading, split)
+    codings = chosen_codings(reading, split, round_number)
     levels = {level: _level_json(codings.agreement(level)) for level in LEVELS}
     levels["labels"]["by_label"] = {
         label.name: {"n": each.n, "unanimous": each.unanimous, **_figures_json({"alpha": each.alpha})}
@@ -221,5 +272,6 @@ def agreement_json(reading: Reading, split: str | None = None) -> dict[str, Any]
         "labels_awaiting_recoding": codings.awaiting_recoding,
         "entry": reading.entry,
         "split": codings.split,
+        "round": round_number,
         "rule_version": reading.rule.version,
     }

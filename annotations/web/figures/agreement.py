@@ -9,9 +9,11 @@ from django.http import HttpRequest, HttpResponseBase
 from django.utils.translation import gettext as _
 
 from annotations.permissions import READERS, Actor
-from annotations.queries.figures.agreement import COEFFICIENT_NAMES, Codings, codings_in, figures_in
+from annotations.queries.figures.agreement import COEFFICIENT_NAMES, Codings, chosen_codings, figures_in
+from annotations.queries.figures.reliability import Reliability
 from annotations.queries.reading import reading_of
-from annotations.web.base import page, show
+from annotations.queries.rounds.work import rounds_of
+from annotations.web.base import page, show, whole_number
 from annotations.web.figures.csv_tables import asks_for_csv, csv_table, rate_cells, rate_columns
 from annotations.web.figures.params import figure_context
 
@@ -28,21 +30,6 @@ def _pair_cells(pair: "PairAgreement") -> list[object]:
     return [*rate_cells(pair.percent), pair.kappa.value, pair.kappa.cause]
 
 
-def _every_question(codings: Codings) -> dict[str, Any]:
-    """A column for each figure that some question has, and in it an empty cell for the others."""
-    rows = [(each, figures_in(each.overall)) for each in codings.every_question]
-    names = [name for name in COEFFICIENT_NAMES if any(name in each.figure_names for each, _figures in rows)]
-    if all(each.overall.coders != 2 for each, _figures in rows):
-        names.remove("kappa")
-    return {
-        "question_columns": [COEFFICIENT_NAMES[name] for name in names],
-        "question_rows": [
-            (each, [(name, figures[name] if name in each.figure_names else None) for name in names])
-            for each, figures in rows
-        ],
-    }
-
-
 def coefficients_of(codings: Codings) -> dict[str, Any]:
     """For figures/coefficients.html and figures/every_agreement.html."""
     results = [codings.agreement(each) for each in codings.levels]
@@ -53,7 +40,7 @@ def coefficients_of(codings: Codings) -> dict[str, Any]:
             (name, COEFFICIENT_NAMES[name], [getattr(result, name) for result in results])
             for name in codings.figure_names
         ],
-        **(_every_question(codings) if codings.reading.codebook.has_several else {}),
+        "reliability": Reliability(codings),
         "levels": [(each, titles[each]) for each in codings.levels],
     }
 
@@ -107,13 +94,8 @@ def _csv(request: HttpRequest, actor: Actor, codings: Codings, level: str) -> Ht
             for name, figure in figures_in(result).items()
         ]
         return csv_table(actor, "agreement", ["level", *FIGURE_COLUMNS], rows, codings.reading)
-    if asks_for_csv(request, "questions"):
-        rows = [
-            [each.reading.question.name, name, each.overall.n, *astuple(getattr(each.overall, name))]
-            for each in codings.every_question
-            for name in each.figure_names
-        ]
-        return csv_table(actor, "questions", ["question", *FIGURE_COLUMNS], rows)
+    if asks_for_csv(request, "reliability"):
+        return csv_table(actor, "reliability", *Reliability(codings).in_numbers)
     return None
 
 
@@ -121,7 +103,7 @@ def _csv(request: HttpRequest, actor: Actor, codings: Codings, level: str) -> Ht
 def agreement(request: HttpRequest, actor: Actor) -> HttpResponseBase:
     reading = reading_of(actor.corpus, question=request.GET.get("question"))
     context = figure_context(request, reading)
-    codings = codings_in(reading, context["split"])
+    codings = chosen_codings(reading, request.GET.get("split"), whole_number(request.GET.get("round")))
     level = request.GET["level"] if request.GET.get("level") in codings.levels else "labels"
     if table := _csv(request, actor, codings, level):
         return table
@@ -129,6 +111,8 @@ def agreement(request: HttpRequest, actor: Actor) -> HttpResponseBase:
     coders = [(coder, others.get(coder), reference.get(coder)) for coder in sorted({*others, *reference})]
     context |= {
         "codings": codings,
+        "split": codings.split,
+        "rounds": rounds_of(actor.corpus).filter(is_training=False),
         **coefficients_of(codings),
         "level": level,
         "page": Paginator(coders, MOST_MAPPED_CODERS).get_page(request.GET.get("page")),
@@ -136,4 +120,10 @@ def agreement(request: HttpRequest, actor: Actor) -> HttpResponseBase:
         "by_label": {label: each for label, each in codings.by_label().items() if each.n},
         **_heat_map(codings, level),
     }
+    copied = context["reliability"]
+    context["copies"] = [
+        ("text", _("Text"), copied.text),
+        ("csv", "CSV", copied.csv),
+        ("latex", "LaTeX", copied.latex),
+    ]
     return show(request, actor, "figures/agreement.html", context)

@@ -14,5 +14,6 @@ from annotations.web.unsent import carry_over
 def example(request: HttpRequest, actor: Actor, objection_id: int) -> HttpResponse:
     act = withdraw_example if "withdraw" in request.POST else propose_example
     messages.success(request, f"{act(actor, objection_id=objection_id).title}.")
-    carry_over(request, "comment", "text", "objection")
-    return go(actor, "objection", objection_id)
+    back = go(actor, "objection", objection_id)
+    carry_over(request, "comment", "text", "objection", to=back["Location"])
+    return back
