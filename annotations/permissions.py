@@ -1,5 +1,6 @@
 """Who may do what, and why not."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from django.contrib.auth.models import User
@@ -35,7 +36,7 @@ class Actor:
         # The spaces keep these apart from every possible account name.
         if self.notice:
             return f"notice {self.notice.pk}"
-        return self.user.username if self.user else "command line"
+        return name_in(self.corpus, self.user) if self.user else "command line"
 
     def has_role(self, *roles: str) -> bool:
         return not self.roles.isdisjoint(roles)
@@ -52,6 +53,30 @@ class Actor:
         if not self.has_role(*roles):
             names = ", ".join(str(Role(role).label) for role in roles)
             raise NotAllowed(_("This needs one of these roles in this corpus: %(roles)s.") % {"roles": names})
+
+
+def name_in(corpus: Corpus, user: User) -> str:
+    """The name under which an account works. One that came with the corpus is theirs only once linked."""
+    received = corpus.received_names
+    if linked := [name for name, person in received.items() if person["account"] == user.pk]:
+        return min(linked)
+    name = user.username
+    while name in received:
+        name += "*"  # no account's name has one
+    return name
+
+
+def ids_of(corpus: Corpus, user_id: int) -> set[int]:
+    """An account's id, and those of the stand-ins for the received names that are linked to it."""
+    linked = (person["ids"] for person in corpus.received_names.values() if person["account"] == user_id)
+    return {user_id}.union(*linked)
+
+
+def accounts_among(corpus: Corpus, user_ids: Collection[int | None]) -> set[int]:
+    """These accounts, and those that are linked to a stand-in among them."""
+    people = corpus.received_names.values()
+    linked = (person["account"] for person in people if any(pk in user_ids for pk in person["ids"]))
+    return {pk for pk in (*user_ids, *linked) if pk}
 
 
 def roles_in(corpus: Corpus, user: User | None) -> frozenset[str]:
@@ -107,15 +132,17 @@ def require_live(notice: Notice) -> None:
 def filed_it(actor: Actor, objection: Objection) -> bool:
     if actor.notice:
         return objection.notice_id == actor.notice.pk
-    return actor.user is not None and objection.filed_by_id == actor.user.pk
+    return actor.user is not None and objection.filed_by_id in ids_of(actor.corpus, actor.user.pk)
 
 
 def is_party(actor: Actor, objection: Objection) -> bool:
-    return actor.user is not None and actor.user.pk in objection.parties
+    return actor.user is not None and actor.user.pk in accounts_among(actor.corpus, objection.parties)
 
 
 def why_not_decide(actor: Actor, objection: Objection) -> str:
     """Empty when this person may decide the case."""
+    if why := why_read_only(actor.corpus):
+        return why
     if not actor.has_role(Role.ADJUDICATOR):
         return _("Only an adjudicator decides an objection.")
     if actor.corpus.allows_self_decision or not is_party(actor, objection):
@@ -149,6 +176,8 @@ def outsider_with_password(person: User, corpus: Corpus | None) -> str:
     """The admin who may know this password and does not run this corpus. With None, any admin who may."""
     account = Account.objects.filter(user=person).first()
     given = account and account.password_from
+    if account and account.giver_in_doubt and not given:
+        return _("An admin of a deleted corpus")
     if not account or not given or given.corpus == corpus:
         return ""
     return "" if corpus and not account.giver_in_doubt and administers(given.user, corpus) else given.actor
