@@ -9,6 +9,7 @@ from annotations import trail
 from annotations.actions.accounts.accounts import create_account, lock_account
 from annotations.actions.base import action, refuse_if_missed
 from annotations.models import Action, Entry, Membership, PasswordLink, Role
+from annotations.models.per_request import roles_held
 from annotations.permissions import Actor, outsider_with_password, require_open
 from annotations.queries.accounts.accounts import entries_about, find_account, imported_namesake
 from annotations.refusals import Conflict, Invalid, NotAllowed, NotFound
@@ -27,8 +28,6 @@ def grant_roles(
         return ", ".join(member.roles) if member.active else "deactivated"
 
     member, _created = Membership.objects.get_or_create(corpus=actor.corpus, user=person)
-    if active and not (member.active and set(roles) <= set(member.roles)):
-        require_open(actor.corpus)
     if not (active and member.active and set(roles) <= set(member.roles)):
         # The link was given for the account as it was.
         PasswordLink.objects.filter(user=person).delete()
@@ -133,4 +132,6 @@ def set_member(actor: Actor, *, name: str, roles: Collection[str], active: bool 
     person = active_member(actor, name).user if actor.user else find_account(name) or create_account(name)
     if person == actor.user and not person.is_superuser and not (active and Role.ADMIN in roles):
         raise Invalid(_("You cannot take away your own admin role. Another admin can."))
+    if active and not set(roles) <= set(roles_held(actor.corpus.pk, person.pk)):
+        require_open(actor.corpus)
     return grant_roles(actor, person, roles, active=active)

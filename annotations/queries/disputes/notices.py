@@ -57,6 +57,7 @@ class HolderEvent:
 def _names_in_the_team(seen: SentenceView) -> re.Pattern[str]:
     accounts = User.objects.filter(Q(memberships__corpus=seen.reading.corpus) | Q(is_superuser=True))
     names = {*accounts.values_list("username", flat=True), *(coding.coder for coding in seen.codings)}
+    names.update(seen.reading.corpus.received_names)
     longest_first = sorted(
         (name for name in names if len(name) >= SHORTEST_HIDDEN_NAME), key=len, reverse=True
     )
@@ -69,7 +70,8 @@ def own_cases(holder: Actor, seen: SentenceView) -> list[tuple[Objection, list[H
     names = _names_in_the_team(seen)
 
     def step(entry: Entry) -> HolderEvent:
-        own, text = entry.actor == holder.name, entry.remark.text if entry.reason_digest else ""
+        # Not by its number, which changes when the corpus is handed over.
+        own, text = entry.actor.startswith("notice "), entry.remark.text if entry.reason_digest else ""
         if not own and entry.action == Action.APPEAL_FILED:
             # A reviewer writes an appeal for the team. Only a decision's reason is written for the holder.
             return HolderEvent(entry.title, entry.time, own, "", redacted=False)
