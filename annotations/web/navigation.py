@@ -91,7 +91,7 @@ TRAIL = [
     Tab("trail", _("Audit trail"), ("redact", "erase", "redact_rule")),
 ]
 CORPUS = [
-    Tab("passport", _("Passport")),
+    Tab("passport", _("Passport"), ("withdraw_import",)),
     Tab("add_data", _("Add data"), ("upload_preview",)),
     Tab("members", _("Members")),
 ]
