@@ -38,28 +38,21 @@ def remove_from_index(sentences: QuerySet[Sentence]) -> None:
     _tell_fts5("delete", sentences)
 
 
-def _merged(pages: int) -> bool:
-    """Whether there was anything to merge."""
+def _merged_some() -> bool:
+    """A negative size makes FTS5 merge all its segments into one, that many pages at a time."""
+    merge = "INSERT INTO annotations_search (annotations_search, rank) VALUES ('merge', %s)"
     with transaction.atomic(), connection.cursor() as cursor:
         before = connection.connection.total_changes
-        cursor.execute(
-            "INSERT INTO annotations_search (annotations_search, rank) VALUES ('merge', %s)", [pages]
-        )
+        cursor.execute(merge, [-PAGES_PER_TURN])
         return connection.connection.total_changes - before > 1
 
 
-def start_forgetting() -> None:
-    """FTS5 keeps a removed text's trigrams until all its segments are merged, which a negative size begins.
+def finish_forgetting() -> None:
+    """FTS5 keeps a removed text's trigrams until its segments are merged. This takes short turns at the lock.
 
     Its own "secure-delete" needs SQLite 3.42, and leaves an index that older versions cannot read.
     """
-    if connection.vendor == "sqlite":
-        _merged(-1)
-
-
-def finish_forgetting() -> None:
-    """Goes on with a merge that was begun, in short turns."""
-    while connection.vendor == "sqlite" and _merged(PAGES_PER_TURN):
+    while connection.vendor == "sqlite" and _merged_some():
         time.sleep(PAUSE_SECONDS)
 
 

@@ -13,14 +13,13 @@ from annotations.actions.copies import Copies, copies_of, strike_from_scraps
 from annotations.actions.erasure import empty_write_ahead_log, rewrite
 from annotations.actions.importing.staging import clear_leftovers
 from annotations.actions.summaries import apply_moves, as_moves, moves_to_make
-from annotations.models import Action, Entry, Move, Reservation, Role, Sentence
+from annotations.models import Action, Corpus, Entry, Move, Reservation, Role, Sentence
 from annotations.models.database import any_of, insert_rows, snapshot
 from annotations.models.erasure import Erasure, text_digest
 from annotations.models.search_index import (
     add_to_index,
     finish_forgetting,
     remove_from_index,
-    start_forgetting,
 )
 from annotations.models.summary import MOVE_COLUMNS
 from annotations.permissions import Actor, actor_in
@@ -76,16 +75,21 @@ def _record(actor: Actor, plan: ErasurePlan, sentence: Sentence, reason: str) ->
         sentence=sentence, keeps_labels=plan.keep_labels, text_digest=text_digest(corpus, sentence.text)
     )
     details = {"keeps_labels": plan.keep_labels, **(plan.vouched if sentence is plan.sentences[0] else {})}
-    entry = trail.append(
+    return trail.append(
         actor, Action.TEXT_ERASED, sentence=sentence, reason=reason, details=details, rows=[erasure]
     )
-    moves = as_moves(corpus, moves_to_make(corpus, [sentence.pk], corpus.rule.codebook.by_key))
-    insert_rows(Move, MOVE_COLUMNS, moves, corpus_id=corpus.pk, entry=entry.number)
-    apply_moves(entry)
-    return entry
 
 
-@action(Role.ADMIN)
+def _summarise(corpus: Corpus, entries: dict[int, Entry]) -> None:
+    """`entries` are by sentence."""
+    moves = as_moves(corpus, moves_to_make(corpus, entries, corpus.rule.codebook.by_key))
+    numbered = [(entries[move[1]].number, *move) for move in moves]
+    insert_rows(Move, ("entry", *MOVE_COLUMNS), numbered, corpus_id=corpus.pk)
+    for entry in entries.values():
+        apply_moves(entry)
+
+
+@action(Role.ADMIN, when_archived=True)
 def _erase(actor: Actor, *, plan: ErasurePlan, reason: str) -> Entry:
     """An entry for each sentence. The first, which is returned, holds the new seals."""
     if entries_of(actor.corpus).filter(number__gt=plan.corpus.head, action__in=OUTDATE_A_PLAN).exists():
@@ -93,19 +97,19 @@ def _erase(actor: Actor, *, plan: ErasurePlan, reason: str) -> Entry:
     refuse_if_erased_already(plan)
     reason = reason_without(plan.words, reason, if_missing=_("An erasure needs a reason."))
     quoting = plan.reasons if plan.remove_quotes else []
-    entries = [_record(actor, plan, sentence, reason) for sentence in plan.sentences]
+    entries = {sentence.pk: _record(actor, plan, sentence, reason) for sentence in plan.sentences}
+    _summarise(actor.corpus, entries)
     for number in quoting:
         redact_text(actor, number=number, reason=reason)
-    erased = Sentence.objects.filter(id__in=any_of([sentence.pk for sentence in plan.sentences]))
+    erased = Sentence.objects.filter(id__in=any_of(entries))
     Reservation.objects.filter(sentence__in=erased).delete()
     remove_from_index(erased)
     rewrite(plan.edits)
     add_to_index(erased)
-    start_forgetting()
     strike_from_scraps(plan.words)
     # Before the commit, so that no copy outlives an erasure that the trail records.
     copies_of(actor.corpus, plan.words).delete()
-    return entries[0]
+    return entries[plan.sentences[0].pk]
 
 
 def _named(values: Collection[object]) -> str:

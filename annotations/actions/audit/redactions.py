@@ -25,7 +25,7 @@ def entry_with_text(actor: Actor, number: int) -> Entry:
     raise NotFound(_("There is no entry %(number)s with text to redact.") % {"number": number})
 
 
-@action(Role.ADMIN)
+@action(Role.ADMIN, when_archived=True)
 def redact_text(actor: Actor, *, number: int, reason: str) -> Entry:
     """The salt goes too: without it, a guess at the text cannot be tested against the entry's digest."""
     entry = entry_with_text(actor, number)
@@ -47,7 +47,7 @@ def reason_without(words: Words, reason: str, *, if_missing: str) -> str:
     return reason
 
 
-@action(Role.ADMIN)
+@action(Role.ADMIN, when_archived=True)
 def redact_rule(actor: Actor, *, passage: str, reason: str) -> Entry:
     """From the instructions, prompts, definitions and examples of every version. Names stay."""
     words = Words([clean_text(passage)])

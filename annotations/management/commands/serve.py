@@ -19,6 +19,7 @@ from annotations.actions.importing.jobs import clear_uploads
 from annotations.actions.importing.staging import clear_leftovers
 from annotations.limits import MOST_FILE_BYTES
 from annotations.management import base
+from annotations.models import Erasure
 from annotations.models.search_index import finish_forgetting
 from reviewsite.wsgi import application
 
@@ -32,7 +33,8 @@ MOST_CONNECTIONS = 500
 def _clear_away() -> None:
     clear_leftovers()
     # In case the last run was killed just after an erasure or a redaction.
-    finish_forgetting()
+    if Erasure.objects.exists():
+        finish_forgetting()
     empty_write_ahead_log()
     while True:
         with suppress(DatabaseError):  # the next round tries again

@@ -20,7 +20,7 @@ from annotations.queries.spot_checks.items import spot_checks_of
 from annotations.queries.visible import ever_published, published
 from annotations.refusals import Invalid, NotFound
 
-MOST_AT_ONCE = 1000
+MOST_AT_ONCE = 500
 
 
 def sentences_named(

@@ -7,6 +7,7 @@ from typing import Any
 from annotations import trail
 from annotations.models import Action, Batch, Corpus, Entry, Importable, Recorded
 from annotations.models.database import any_of, pages_of
+from annotations.queries.audit.renumbering import Renumbering
 
 # By table and id, the fields' new values.
 Edits = dict[type[Recorded], dict[int, dict[str, Any]]]
@@ -22,6 +23,7 @@ class Resealed:
         self.spot_checks: set[int] = set()  # drawn again while the attributes were still there
         self._digests: Digests = defaultdict(dict)
         self._sealed_by: dict[tuple[str, str], int] = {}
+        self.ids = Renumbering(corpus)
         entries = Entry.objects.filter(corpus=corpus, action__in=(Action.TEXT_ERASED, Action.TEXT_REDACTED))
         for entry in entries.order_by("number").only("details"):
             self.spot_checks.update(entry.facts.get("spot_checks_verified", ()))
@@ -31,7 +33,7 @@ class Resealed:
 
     def as_sealed(self, model: type[Recorded], rows: Iterable[Sequence[Any]], number: int | None) -> Any:
         """The rows that an entry made, with the ids that they had when their digest in force was taken."""
-        return rows
+        return self.ids.as_sealed(model, rows, self._sealed_by.get((str(number), model.__name__), number))
 
     def in_force(self, number: int, rows_digest: str) -> str:
         """An entry's `rows_digest`, with each table's latest digest."""

@@ -27,6 +27,7 @@ from annotations.models import (
 )
 from annotations.models.database import any_of, pages_of
 from annotations.models.search_index import unindexed
+from annotations.queries.audit.corpus_faults import corpus_faults
 from annotations.queries.audit.resealing import Resealed
 from annotations.queries.importing.withdrawals import withdrawn_in_trail
 from annotations.queries.recount import recount
@@ -63,7 +64,7 @@ def _chain_faults(corpus: Corpus, resealed: Resealed) -> Iterator[Fault]:
                 yield Fault(last_number + 1, "it is missing from the trail.")
             elif previous_hash != last_hash:
                 yield Fault(number, "it does not follow from the entry before it.")
-            if trail.hash_of(str(corpus.uid), trail.as_texts(hashed)) != stored_hash:
+            if trail.hash_of(str(corpus.uid), trail.as_texts(resealed.ids.as_hashed(hashed))) != stored_hash:
                 yield Fault(number, "its content does not match its hash.")
             if redacted_by and (text or redactions.get(redacted_by) != number):
                 yield Fault(number, "its reason is marked as redacted, but no entry records that.")
@@ -216,6 +217,7 @@ def faults_in(corpus: Corpus) -> Iterator[Fault]:
     resealed = Resealed(corpus)
     yield from _chain_faults(corpus, resealed)
     yield from _row_faults(corpus, resealed)
+    yield from corpus_faults(corpus)
     yield from _objection_faults(corpus)
     yield from _summary_faults(corpus)
     yield from _search_faults(corpus)
