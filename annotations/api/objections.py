@@ -1,10 +1,12 @@
 from datetime import datetime
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from django.http import HttpRequest
 from ninja import Query, Router, Status
 from pydantic import BaseModel, Field
 
+from annotations.actions.corpora.settings import set_decision_days
+from annotations.actions.disputes.caseload import assign_objections, decide_objections
 from annotations.actions.disputes.objections import (
     add_comment,
     appeal_decision,
@@ -12,14 +14,16 @@ from annotations.actions.disputes.objections import (
     file_objection,
     withdraw_objection,
 )
-from annotations.api.base import Bearer, Slug, Write, actor_of
+from annotations.actions.disputes.reasons import forget_reason, save_reason
+from annotations.api.base import Bearer, Slug, Write, Written, actor_of, created
 from annotations.api.sentences import PageIn
 from annotations.api.trail import EntryOut, described_entry
 from annotations.models import Entry, Objection, Role
 from annotations.permissions import DISCUSSANTS, READERS, Actor
 from annotations.queries.corpora.sentences import sentence_id_of
+from annotations.queries.disputes.case_filters import CaseFilters
 from annotations.queries.disputes.cases import case_entries, case_rows, objection_in, objections_of
-from annotations.queries.reading import question_in
+from annotations.queries.disputes.reasons import saved_reasons
 
 router = Router(tags=["Objections"], auth=Bearer(Role.REVIEWER))
 
@@ -36,6 +40,33 @@ class DecisionIn(Write):
     )
     reason: str
     rule_gap: bool = False
+    cites: int | None = Field(None, ge=1, le=2**31 - 1, description="The entry of an earlier decision.")
+
+
+class SeveralIn(Write):
+    objections: list[Annotated[int, Field(ge=1, le=2**62)]]
+
+
+class DecisionsIn(SeveralIn):
+    outcome: Literal["upheld", "rejected"]
+    reason: str
+
+
+class AssignmentIn(SeveralIn):
+    to: str | None = Field(description="An adjudicator’s name, or null for nobody.")
+
+
+class DeadlineIn(Write):
+    days: int = Field(description="0 sets no limit.")
+
+
+class ReasonIn(Write):
+    entry: int = Field(ge=1, le=2**31 - 1, description="The entry that gave the reason.")
+
+
+class ReasonOut(BaseModel):
+    entry: int
+    text: str
 
 
 class AppealIn(Write):
@@ -56,6 +87,8 @@ class ObjectionOut(BaseModel):
     overtaken: bool
     rule_version: int
     filed_at: datetime
+    assigned_to: str | None
+    due: datetime | None = Field(description="While it waits, if the corpus has a deadline.")
     entry: int = Field(description="The trail entry that this answer describes, or that a write made.")
 
 
@@ -78,10 +111,12 @@ def _described(actor: Actor, cases: list[Objection]) -> list[dict[str, Any]]:
             "record_id": case.sentence.record_id,
             "question": question.name,
             "asked": asked,
+            "assigned_to": case.assigned_to and case.assigned_to.username,
+            "due": due and due.time,
             "label": question.name_now(case.label),
             "entry": actor.corpus.head,
         }
-        for case, question, asked in case_rows(actor.corpus, cases)
+        for case, question, asked, due in case_rows(actor.corpus, cases)
     ]
 
 
@@ -103,15 +138,12 @@ def list_objections(
     request: HttpRequest,
     corpus: Slug,
     page: Query[PageIn],
-    status: Objection.Status | None = None,
-    question: str | None = None,
+    filters: Query[CaseFilters],
 ) -> Any:
     """Oldest first."""
     actor = actor_of(request)
-    cases = objections_of(actor.corpus).filter(id__gt=page.after).select_related("sentence").order_by("id")
-    if question:
-        cases = cases.filter(question=question_in(actor.corpus.rule.codebook, question).key)
-    found = list((cases.filter(status=status) if status else cases)[: page.limit + 1])
+    cases = filters.select(actor.corpus).filter(id__gt=page.after).order_by("id")
+    found = list(cases.select_related("sentence", "assigned_to")[: page.limit + 1])
     return {
         "items": _described(actor, found[: page.limit]),
         "next": found[-2].pk if len(found) > page.limit else None,
@@ -158,3 +190,50 @@ def comment(request: HttpRequest, corpus: Slug, objection_id: int, body: Comment
     """Add to a case’s discussion."""
     actor = actor_of(request, body)
     return Status(201, _after(actor, add_comment(actor, objection_id=objection_id, text=body.text)))
+
+
+def _these(actor: Actor, ids: list[int]) -> list[dict[str, Any]]:
+    cases = objections_of(actor.corpus).filter(id__in=ids).select_related("sentence", "assigned_to")
+    return _described(actor, list(cases.order_by("id")))
+
+
+@router.post("objections/decisions", auth=Bearer(Role.ADJUDICATOR), response=list[ObjectionOut])
+def decide_several(request: HttpRequest, corpus: Slug, body: DecisionsIn) -> Any:
+    """Decide them alike, with one reason. If one is refused, none is decided."""
+    actor = actor_of(request, body)
+    decide_objections(actor, objection_ids=body.objections, outcome=body.outcome, reason=body.reason)
+    return _these(actor, body.objections)
+
+
+@router.post("objections/assignments", auth=Bearer(Role.ADJUDICATOR, Role.ADMIN), response=list[ObjectionOut])
+def assign(request: HttpRequest, corpus: Slug, body: AssignmentIn) -> Any:
+    """Put waiting cases in one adjudicator’s inbox."""
+    actor = actor_of(request, body)
+    assign_objections(actor, objection_ids=body.objections, to=body.to or "")
+    return _these(actor, body.objections)
+
+
+@router.post("objections/deadline", auth=Bearer(Role.ADMIN), response={201: Written})
+def set_deadline(request: HttpRequest, corpus: Slug, body: DeadlineIn) -> Any:
+    """Set how many days a decision may take."""
+    return created(set_decision_days(actor_of(request, body), days=body.days))
+
+
+@router.get("reasons", auth=Bearer(Role.ADJUDICATOR), response=list[ReasonOut])
+def list_reasons(request: HttpRequest, corpus: Slug) -> Any:
+    """The saved reasons."""
+    return [ReasonOut(entry=number, text=text) for number, text in saved_reasons(actor_of(request)).items()]
+
+
+@router.post("reasons", auth=Bearer(Role.ADJUDICATOR), response=list[ReasonOut])
+def keep_reason(request: HttpRequest, corpus: Slug, body: ReasonIn) -> Any:
+    """Save an entry’s reason for reuse."""
+    save_reason(actor_of(request), number=body.entry)
+    return list_reasons(request, corpus)
+
+
+@router.post("reasons/removal", auth=Bearer(Role.ADJUDICATOR), response=list[ReasonOut])
+def drop_reason(request: HttpRequest, corpus: Slug, body: ReasonIn) -> Any:
+    """Take a reason off that list."""
+    forget_reason(actor_of(request), number=body.entry)
+    return list_reasons(request, corpus)

@@ -29,6 +29,12 @@ class Objection(Recorded):
         Action.UPHELD_ON_APPEAL: Status.UPHELD_ON_APPEAL,
         Action.REJECTED_ON_APPEAL: Status.REJECTED_ON_APPEAL,
     }
+    DECISIONS = (
+        Action.OBJECTION_UPHELD,
+        Action.OBJECTION_REJECTED,
+        Action.UPHELD_ON_APPEAL,
+        Action.REJECTED_ON_APPEAL,
+    )
     SEALED = ("id", "sentence_id", "label", "rule_version", "filed_by_id", "notice_id")
     SEALED_IF_SET = ("question",)
 
@@ -50,6 +56,8 @@ class Objection(Recorded):
     decided_by_id: int | None
     appealed_by = link(settings.AUTH_USER_MODEL, null=True)
     appealed_by_id: int | None
+    assigned_to = link(settings.AUTH_USER_MODEL, null=True)  # for the step that it waits for
+    assigned_to_id: int | None
     overtaken = models.BooleanField(default=False)  # the reference changed while it waited
     rule_gap = models.BooleanField(default=False)
 
@@ -59,7 +67,12 @@ class Objection(Recorded):
             models.Index(
                 fields=["corpus", "status", "status_since", "filed_by", "decided_by", "appealed_by"],
                 name="objections_by_status",
-            )
+            ),
+            models.Index(
+                fields=["corpus", "assigned_to"],
+                condition=models.Q(assigned_to__isnull=False),
+                name="objections_assigned",
+            ),
         ]
 
     @property
@@ -75,3 +88,19 @@ class Objection(Recorded):
         """The accounts that have had a hand in the case, and so do not decide its next step."""
         issuers = self.notice.issuers.values_list("id", flat=True) if self.notice_id else ()
         return {pk for pk in (self.filed_by_id, self.decided_by_id, self.appealed_by_id, *issuers) if pk}
+
+
+class Unread(models.Model):
+    """A decision on someone's objection or appeal, until they mark it as read."""
+
+    corpus = link("annotations.Corpus")
+    user = link(settings.AUTH_USER_MODEL, db_index=True)
+    objection = link("annotations.Objection")
+    entry = models.PositiveIntegerField()
+
+
+class SavedReason(models.Model):
+    """A reason that adjudicators can use again. It names the entry that gave it, so redaction reaches it."""
+
+    corpus = link("annotations.Corpus", db_index=True)
+    entry = models.PositiveIntegerField()

@@ -78,7 +78,7 @@ class Table:
     fp: int = 0
     fn: int = 0
     tn: int = 0
-    # Of the sentences in the cells, those whose reference is only the unanimous votes that scored them.
+    # Of the sentences in the cells, those whose reference is only an echo of the votes that scored them.
     echoed: int = field(default=0, compare=False)
     # In no cell yet: scored, and waiting for reconciliation.
     unsettled_sent: int = field(default=0, compare=False)

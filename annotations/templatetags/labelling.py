@@ -5,8 +5,9 @@ from typing import Any
 from django import template
 from django.template import Context
 
-from annotations.codebook.question import NONE_OF_THESE_NAME, Question, names_in
+from annotations.codebook.question import NONE_OF_THESE_NAME, Label, Question, names_in
 from annotations.queries.coding.neighbours import Neighbours, neighbours_of
+from annotations.queries.figures.confusion import majority_of
 from annotations.web.answers import DIGITS, keys_for
 
 register = template.Library()
@@ -37,3 +38,9 @@ def neighbours(context: Context, sentence_id: int | None) -> Neighbours:
     """For members only: a notice's holder is shown one sentence."""
     actor = context.get("actor")
     return neighbours_of(actor.corpus, sentence_id) if sentence_id and actor and actor.user else Neighbours()
+
+
+@register.filter
+def majority_key(answers: tuple[Label, ...]) -> str:
+    answer = majority_of(answers)
+    return answer.key if answer else ""

@@ -1,10 +1,11 @@
-"""Setting the references of all the sentences whose coders a change of rule or setting makes unanimous."""
+"""Setting many references in one entry, as when a change of rule or setting makes coders unanimous."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from annotations import trail
 from annotations.actions.summaries import apply_moves, as_moves, moves_to_make
-from annotations.models import Entry, Move, Reference, StateGroup, Summary
+from annotations.models import Entry, Move, Reference, Rule, StateGroup, Summary
 from annotations.models.database import any_of, insert_rows
 from annotations.models.summary import MOVE_COLUMNS
 from annotations.permissions import Actor
@@ -22,17 +23,32 @@ def append_with_agreements(actor: Actor, action: str, before: CodingTerms, **con
     }
     summaries = Summary.objects.filter(state_group__in=any_of(agreed), sentence__lte=corpus.last_sentence)
     rows = sorted((pk, *agreed[group]) for pk, group in summaries.values_list("sentence", "state_group"))
+    details = content.pop("details", {}) | ({"references_agreed": len(rows)} if rows else {})
+    return append_with_references(actor, action, rows, summarised=before.rule, details=details, **content)
+
+
+def append_with_references(
+    actor: Actor,
+    action: str,
+    rows: Sequence[tuple[Any, ...]],
+    *,
+    summarised: Rule | None = None,
+    **content: Any,
+) -> Entry:
+    """`rows` hold a Reference's sealed fields. `summarised` is the rule before, if the entry changes it."""
+    corpus = actor.corpus
     made_by = {"corpus_id": corpus.pk, "entry": corpus.head + 1}
     insert_rows(Reference, Reference.sealed_fields(), rows, **made_by)
     seal = trail.Seal()
     seal.add(Reference, rows)
-    details = content.pop("details", {}) | ({"references_agreed": len(rows)} if rows else {})
-    entry = trail.append(actor, action, seal=seal, details=details, **content)
+    entry = trail.append(actor, action, seal=seal, **content)
     if rows:
         ids, questions = {row[0] for row in rows}, {row[-1] for row in rows}
         # A question that this entry adds has no summaries yet, and will start from these.
         moved = [
-            row for row in moves_to_make(corpus, ids, questions) if row[0] in before.rule.codebook.by_key
+            row
+            for row in moves_to_make(corpus, ids, questions)
+            if row[0] in (summarised or corpus.rule).codebook.by_key
         ]
         insert_rows(Move, MOVE_COLUMNS, as_moves(corpus, moved), **made_by)
         apply_moves(entry)

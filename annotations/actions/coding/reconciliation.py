@@ -26,6 +26,7 @@ from annotations.queries.coding.stages import (
     has_contested,
     why_not_reconcile,
 )
+from annotations.queries.disputes.precedent import citation
 from annotations.queries.disputes.standing_reference import reference_without
 from annotations.queries.reading import reading_of
 from annotations.queries.undo import key_if_named, undoable_reconciliation
@@ -53,7 +54,13 @@ def take_next_reconciliation(
 
 @action(Role.ADJUDICATOR)
 def reconcile_sentence(
-    actor: Actor, *, sentence_id: int, label: str, reason: str, question: str | None = None
+    actor: Actor,
+    *,
+    sentence_id: int,
+    label: str,
+    reason: str,
+    question: str | None = None,
+    cites: int | None = None,
 ) -> Entry:
     """The label may be neither coder's. A reference that stands is changed only by an objection."""
     reading, summary = at_issue(actor, sentence_id, question)
@@ -79,7 +86,8 @@ def reconcile_sentence(
         old=reading.question.name_now(state.reference),
         new=chosen.name,
         reason=reason,
-        details={mark: True for mark, applies in marks.items() if applies},
+        details={mark: True for mark, applies in marks.items() if applies}
+        | citation(actor.corpus, summary.question, cites),
         rows=[change_reference(summary, reference)],
     )
     update_summaries(entry, [Change(summary, state.with_reference(*reference))])

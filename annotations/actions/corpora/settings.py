@@ -14,6 +14,7 @@ from annotations.refusals import Conflict, Invalid
 
 MOST_CODERS = 20
 MOST_NEIGHBOURS = 5
+MOST_DECISION_DAYS = 365
 
 
 def _change_setting(actor: Actor, name: str, value: int, in_words: Callable[[int], str]) -> Entry:
@@ -51,6 +52,19 @@ def set_neighbours(actor: Actor, *, neighbours: int) -> Entry:
     if not 0 <= neighbours <= MOST_NEIGHBOURS:
         raise Invalid(_("At most %(most)s neighbours are shown on each side.") % {"most": MOST_NEIGHBOURS})
     return _change_setting(actor, "neighbours", neighbours, lambda n: f"neighbours shown {n}")
+
+
+@action(Role.ADMIN)
+def set_decision_days(actor: Actor, *, days: int) -> Entry:
+    """How long a decision on an objection or an appeal may take. 0 sets no limit."""
+    if not 0 <= days <= MOST_DECISION_DAYS:
+        raise Invalid(_("A decision may take at most %(most)s days.") % {"most": MOST_DECISION_DAYS})
+    return _change_setting(
+        actor,
+        "decision_days",
+        days,
+        lambda n: f"days for a decision {n}" if n else "no deadline for decisions",
+    )
 
 
 @action(Role.ADMIN)

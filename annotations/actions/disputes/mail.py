@@ -1,30 +1,29 @@
-"""Mail about cases. It repeats the inbox, so a letter that cannot be sent is logged and dropped.
+"""News of cases: marks in the inbox, and letters that repeat it.
 
 A letter holds no free text, which could not be redacted once sent, and no name.
 """
 
-import logging
-import threading
-from functools import cache
-from queue import Queue
+from collections.abc import Iterator
 from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
-from django.core.mail import EmailMessage
 from django.db import transaction
 from django.urls import reverse
 from django.utils import translation
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from annotations.models import Action, Entry, Mailbox, Objection, Role
-from annotations.permissions import READERS
+from annotations.actions.base import corpus_transaction
+from annotations.actions.disputes import outbox
+from annotations.actions.erasure import empty_write_ahead_log
+from annotations.models import Action, Entry, Mailbox, Notice, Objection, Role
+from annotations.models.mailbox import HolderMailbox, Letter
+from annotations.models.objection import Unread
+from annotations.permissions import READERS, Actor
 from annotations.queries.disputes.inbox import deciders_of, holders_of
 from annotations.refusals import Invalid
-
-log = logging.getLogger(__name__)
 
 TO_DECIDE = _("Objection %(id)s waits for your decision")
 UNDECIDABLE = _("Nobody may decide objection %(id)s")
@@ -45,22 +44,18 @@ def set_mail_address(person: User, address: str) -> None:
     mailbox.save()
 
 
-def _send_from(letters: Queue[EmailMessage]) -> None:
-    while True:
-        letter = letters.get()
-        try:
-            letter.send()
-        except Exception as error:
-            log.warning("The mail “%s” was not sent: %s", letter.subject, error)
-        letters.task_done()
+def set_holders_address(holder: Actor, *, address: str) -> None:
+    """The same for the holder of a notice, whose form has checked it."""
+    with corpus_transaction(holder, notice=True):
+        forget_holders_address(holder.notice)
+        if address:
+            language = translation.get_language() or ""
+            HolderMailbox.objects.create(notice=holder.notice, address=address, language=language)
 
 
-@cache
-def outbox() -> Queue[EmailMessage]:
-    """Its thread is a daemon, so that a mail server that hangs cannot keep Prigovor from stopping."""
-    letters: Queue[EmailMessage] = Queue()
-    threading.Thread(target=_send_from, args=[letters], daemon=True).start()
-    return letters
+def forget_holders_address(notice: Notice | None) -> None:
+    HolderMailbox.objects.filter(notice=notice).delete()
+    transaction.on_commit(empty_write_ahead_log, robust=True)
 
 
 def _subjects(entry: Entry, objection: Objection) -> dict[int, Any]:
@@ -68,6 +63,9 @@ def _subjects(entry: Entry, objection: Objection) -> dict[int, Any]:
     corpus = entry.corpus
     if entry.action == Action.COMMENT_ADDED:
         return dict.fromkeys(objection.parties & holders_of(corpus, *READERS), DISCUSSED)
+    if entry.action == Action.OBJECTION_ASSIGNED:
+        assignee = objection.assigned_to_id
+        return dict.fromkeys([assignee] if assignee else deciders_of(corpus, objection), TO_DECIDE)
     brought_it = {objection.filed_by_id, objection.appealed_by_id}
     subjects = dict.fromkeys(holders_of(corpus, *READERS) & brought_it, MOVED_ON)
     if objection.pending and (deciders := deciders_of(corpus, objection)):
@@ -77,35 +75,41 @@ def _subjects(entry: Entry, objection: Objection) -> dict[int, Any]:
     return subjects
 
 
-def _letter(address: str, subject: Any, entry: Entry, objection: Objection) -> EmailMessage:
+def _letter(subject: Any, entry: Entry, objection: Objection, closing: list[str], **to: int | None) -> Letter:
     news = subject % {"id": objection.pk, "status": objection.status_name}
     where = {"record": entry.record_id, "corpus": entry.corpus.title, "question": entry.facts.get("question")}
     about = gettext("It is about sentence %(record)s of “%(corpus)s”.")
     if where["question"]:
         about = gettext("It is about the question “%(question)s” of sentence %(record)s of “%(corpus)s”.")
-    case = reverse("objection", args=[entry.corpus.slug, objection.pk])
-    paragraphs = [
-        f"{news}.",
-        about % where,
-        settings.PUBLIC_URL + case if settings.PUBLIC_URL else gettext("You will find it under Objections."),
-        gettext("To stop these letters, clear your address under “Mail” in your account menu."),
-    ]
-    return EmailMessage(
-        f"Prigovor: {news}",
-        "\n\n".join(paragraphs),
-        to=[address],
-        headers={"Auto-Submitted": "auto-generated"},
-    )
+    body = "\n\n".join([f"{news}.", about % where, *closing])
+    return Letter(corpus=entry.corpus, subject=f"Prigovor: {news}", body=body, **to)
+
+
+def _letters(entry: Entry, objection: Objection) -> Iterator[Letter]:
+    subjects = _subjects(entry, objection)
+    case = settings.PUBLIC_URL + reverse("objection", args=[entry.corpus.slug, objection.pk])
+    for mailbox in Mailbox.objects.filter(user__in=subjects).exclude(user=entry.user):
+        with translation.override(mailbox.language):
+            closing = [
+                case if settings.PUBLIC_URL else gettext("You will find it under Objections."),
+                gettext("To stop these letters, clear your address under “Mail” in your account menu."),
+            ]
+            yield _letter(subjects[mailbox.user_id], entry, objection, closing, user_id=mailbox.user_id)
+    if objection.notice_id and entry.action in Objection.DECISIONS:
+        for holders in HolderMailbox.objects.filter(notice=objection.notice_id):
+            with translation.override(holders.language):
+                closing = [gettext("Open your link to read the reason, or to stop these letters.")]
+                yield _letter(MOVED_ON, entry, objection, closing, notice_id=objection.notice_id)
 
 
 def announce(entry: Entry, objection: Objection) -> None:
-    """Once the entry is committed, writes to those whom it concerns, except whoever made it."""
-
-    def post() -> None:
-        subjects = _subjects(entry, objection)
-        for mailbox in Mailbox.objects.filter(user__in=subjects).exclude(user=entry.user):
-            with translation.override(mailbox.language):
-                outbox().put(_letter(mailbox.address, subjects[mailbox.user_id], entry, objection))
-
-    if settings.EMAIL_HOST:
-        transaction.on_commit(post, robust=True)
+    """Tells those whom the entry concerns, except whoever made it. Letters leave once it is committed."""
+    if entry.action in Objection.DECISIONS:
+        Unread.objects.bulk_create(
+            Unread(corpus=entry.corpus, user_id=pk, objection=objection, entry=entry.number)
+            for pk in {objection.filed_by_id, objection.appealed_by_id} - {None, entry.user and entry.user.pk}
+        )
+    elif entry.action == Action.APPEAL_FILED:
+        Unread.objects.filter(user=entry.user, objection=objection).delete()
+    if settings.EMAIL_HOST and Letter.objects.bulk_create(list(_letters(entry, objection))):
+        transaction.on_commit(outbox.send_soon, robust=True)

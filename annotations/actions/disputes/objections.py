@@ -14,7 +14,7 @@ from annotations.actions.references import change_reference
 from annotations.actions.summaries import summarise_afresh
 from annotations.models import Action, Entry, Notice, Objection, Recorded, Role, Summary
 from annotations.permissions import DISCUSSANTS, Actor, filed_it, is_party, why_not_decide
-from annotations.queries.coding.stages import refuse_unless_asked
+from annotations.queries.coding.stages import refuse_if_erased, refuse_unless_asked
 from annotations.queries.disputes.cases import (
     REJECTED,
     UPHELD,
@@ -24,6 +24,7 @@ from annotations.queries.disputes.cases import (
     why_not_appeal,
 )
 from annotations.queries.disputes.notices import steps_in_the_last_day
+from annotations.queries.disputes.precedent import citation
 from annotations.refusals import Conflict, Invalid, NotAllowed, TooOften
 
 DECISIONS: dict[tuple[str, str], str] = {
@@ -34,7 +35,7 @@ DECISIONS: dict[tuple[str, str], str] = {
 }
 
 
-def _open_case(actor: Actor, objection_id: int, *, statuses: Sequence[str]) -> tuple[Objection, Summary]:
+def open_case(actor: Actor, objection_id: int, *, statuses: Sequence[str]) -> tuple[Objection, Summary]:
     objection = objection_in(actor.corpus, objection_id, notice=actor.notice)
     _reading, summary = at_issue(actor, objection.sentence_id, objection.question)
     if objection.status not in statuses:
@@ -49,6 +50,7 @@ def _record_step(actor: Actor, step: str, objection: Objection, summary: Summary
     if actor.notice and steps_in_the_last_day(actor, sentence.record_id) >= Notice.STEPS_A_DAY:
         raise TooOften(_("This link has been used as often as it may be in 24 hours. Try again tomorrow."))
     objection.status, objection.status_since = Objection.STATUS_AFTER[step], timezone.now()
+    objection.assigned_to = None
     if objection.pk:
         objection.save()
     entry = trail.append(actor, step, sentence=sentence, question=question, objection=objection, **content)
@@ -104,30 +106,57 @@ def file_objection(
 
 @action(Role.REVIEWER, notice=True)
 def withdraw_objection(actor: Actor, *, objection_id: int) -> Entry:
-    objection, summary = _open_case(actor, objection_id, statuses=[Objection.Status.OPEN])
+    objection, summary = open_case(actor, objection_id, statuses=[Objection.Status.OPEN])
     if not filed_it(actor, objection):
         raise NotAllowed(_("Only whoever filed an objection can withdraw it."))
     refuse_if_out_of_date(actor, summary.sentence)
     return _record_step(actor, Action.OBJECTION_WITHDRAWN, objection, summary)
 
 
-@action(Role.ADJUDICATOR)
-def decide_objection(
-    actor: Actor, *, objection_id: int, outcome: str, reason: str, rule_gap: bool = False
-) -> Entry:
-    """Decides an objection or its appeal. Either way, the outcome refers to the proposed label."""
-    objection, summary = _open_case(actor, objection_id, statuses=Objection.PENDING)
+def case_to_decide(actor: Actor, objection_id: int) -> tuple[Objection, Summary]:
+    objection, summary = open_case(actor, objection_id, statuses=Objection.PENDING)
     if why_not := why_not_decide(actor, objection):
         raise NotAllowed(why_not)
     refuse_if_out_of_date(actor, summary.sentence)
+    return objection, summary
+
+
+@action(Role.ADJUDICATOR)
+def decide_objection(
+    actor: Actor,
+    *,
+    objection_id: int,
+    outcome: str,
+    reason: str,
+    rule_gap: bool = False,
+    cites: int | None = None,
+) -> Entry:
+    """Decides an objection or its appeal. Either way, the outcome refers to the proposed label."""
+    case = case_to_decide(actor, objection_id)
+    return record_decision(actor, *case, outcome=outcome, reason=reason, rule_gap=rule_gap, cites=cites)
+
+
+def record_decision(
+    actor: Actor,
+    objection: Objection,
+    summary: Summary,
+    *,
+    outcome: str,
+    reason: str,
+    rule_gap: bool = False,
+    cites: int | None = None,
+) -> Entry:
     if outcome not in (UPHELD, REJECTED):
         raise Invalid(_("The outcome is “upheld” or “rejected”."))
     reason = clean_text(reason, if_missing=_("A decision needs a reason."))
     question, before = actor.corpus.rule.codebook.by_key[objection.question], summary.state
+    if outcome == UPHELD:
+        refuse_if_erased(before)
     if outcome == UPHELD and question.read(objection.label) is None:
         raise Invalid(_("The proposed label has been retired from the coding rule, so it cannot be upheld."))
 
     details: dict[str, Any] = {"proposed": question.name_now(objection.label)}
+    details |= citation(actor.corpus, objection.question, cites)
     if is_party(actor, objection):
         details["self_decided"] = True
     if rule_gap:
@@ -154,7 +183,7 @@ def decide_objection(
 
 @action(Role.REVIEWER, notice=True)
 def appeal_decision(actor: Actor, *, objection_id: int, justification: str) -> Entry:
-    objection, summary = _open_case(actor, objection_id, statuses=Objection.APPEALABLE)
+    objection, summary = open_case(actor, objection_id, statuses=Objection.APPEALABLE)
     if why_not := why_not_appeal(actor, objection):
         raise NotAllowed(why_not)
     refuse_if_out_of_date(actor, summary.sentence)

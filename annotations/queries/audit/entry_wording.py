@@ -10,6 +10,7 @@ PHRASES = {
     **dict(ReportQuestion.choices),
     "command line": _("command line"),
     "deactivated": _("deactivated"),
+    "no deadline for decisions": _("no deadline for decisions"),
     "self-decision allowed": _("self-decision allowed"),
     "self-decision not allowed": _("self-decision not allowed"),
     "referenced sentences coded": _("referenced sentences coded"),
@@ -19,6 +20,7 @@ NUMBERED_PHRASES = {
     "notice": _("notice %(id)s"),
     "rule": _("rule %(version)s"),
     "policy": _("policy %(version)s"),
+    "days for a decision": _("days for a decision %(id)s"),
     "neighbours shown": _("neighbours shown %(id)s"),
     "coders per sentence": _("coders per sentence %(id)s"),
 }

@@ -66,7 +66,10 @@ def stages_of(reading: Reading) -> Stages:
     )
     waiting = sentences(lambda state: awaits_reconciliation(corpus, state))
     disagreed = sentences(
-        lambda state: state.path == ReferencePath.RECONCILED or awaits_reconciliation(corpus, state)
+        lambda state: (
+            state.path in (ReferencePath.RECONCILED, ReferencePath.MAJORITY)
+            or awaits_reconciliation(corpus, state)
+        )
     )
     reviewed, filed = review_progress(reading), objections_of(corpus).count()
     return Stages(

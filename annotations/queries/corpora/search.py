@@ -1,5 +1,7 @@
 """Finding sentences by words in their text, or by their record id."""
 
+import re
+
 from django.db.models import Q
 
 from annotations.formats.folding import fold
@@ -7,6 +9,11 @@ from annotations.models import Corpus, Sentence
 from annotations.models.search_index import candidates
 
 MOST_WORDS, LONGEST_SEARCH = 30, 5000
+
+
+def in_any_case(column: str, part: str) -> Q:
+    """SQLite's LIKE knows the case of ASCII letters only."""
+    return Q((f"{column}__icontains", part) if part.isascii() else (f"{column}__iregex", re.escape(part)))
 
 
 def search(corpus: Corpus, text: str) -> Q:

@@ -2,10 +2,12 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 from functools import cached_property
 from typing import NamedTuple
 
 from django.db.models import QuerySet
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotations.codebook.question import Question
@@ -29,7 +31,24 @@ def objections_of(corpus: Corpus) -> QuerySet[Objection]:
 
 def listed(cases: QuerySet[Objection]) -> QuerySet[Objection]:
     """With what a list shows of each. Not a join, which would fetch the text of every case to sort them."""
-    return cases.prefetch_related("sentence", "filed_by")
+    return cases.prefetch_related("sentence", "filed_by", "assigned_to")
+
+
+def time_to_decide(corpus: Corpus) -> timedelta:
+    return timedelta(days=corpus.decision_days)
+
+
+class Due(NamedTuple):
+    time: datetime
+    missed: bool
+
+
+def due_of(corpus: Corpus, objection: Objection) -> Due | None:
+    """An appeal starts the time afresh."""
+    if not (corpus.decision_days and objection.pending):
+        return None
+    time = objection.status_since + time_to_decide(corpus)
+    return Due(time, time < timezone.now())
 
 
 class CaseRow(NamedTuple):
@@ -38,6 +57,7 @@ class CaseRow(NamedTuple):
     objection: Objection
     question: Question
     asked: bool  # False while the question is retired, or ruled out for the sentence
+    due: Due | None
 
 
 def case_rows(corpus: Corpus, cases: Collection[Objection]) -> list[CaseRow]:
@@ -50,8 +70,39 @@ def case_rows(corpus: Corpus, cases: Collection[Objection]) -> list[CaseRow]:
         if is_asked(corpus, summary.state) is False
     }
     return [
-        CaseRow(case, codebook.by_key[case.question], (case.sentence_id, case.question) not in unasked)
+        CaseRow(
+            case,
+            codebook.by_key[case.question],
+            (case.sentence_id, case.question) not in unasked,
+            due_of(corpus, case),
+        )
         for case in cases
+    ]
+
+
+class Brief(NamedTuple):
+    """What it takes to decide a case among others."""
+
+    row: CaseRow
+    reference: str
+    steps: list[Entry]
+
+
+def in_brief(corpus: Corpus, cases: Collection[Objection]) -> list[Brief]:
+    summaries = Summary.objects.filter(sentence__in=[case.sentence_id for case in cases])
+    references = {
+        (each.sentence_id, each.question): each.state.reference
+        for each in summaries.select_related("state_group")
+    }
+    entries = entries_of(corpus).filter(record_id__in=[case.sentence.record_id for case in cases])
+    steps = [entry for entry in entries if entry.action in Objection.STATUS_AFTER]
+    return [
+        Brief(
+            row,
+            references[row.objection.sentence_id, row.objection.question],
+            [step for step in steps if step.objection == row.objection.pk],
+        )
+        for row in case_rows(corpus, cases)
     ]
 
 
@@ -95,8 +146,8 @@ def reference_after(corpus: Corpus, objection: Objection, outcome: str) -> NewRe
     if outcome == REJECTED and upholding:
         summary = Summary.objects.get(sentence=objection.sentence_id, question=objection.question)
         restored = reference_without(corpus, summary, upholding.number)
-        # The coders' mere agreement stays that, or a table of it would pass for one that someone checked.
-        if restored and restored.key and restored.path != ReferencePath.AGREED:
+        # Mere agreement or a majority stays that, or a table of it would pass for one that someone checked.
+        if restored and restored.key and restored.path not in (ReferencePath.AGREED, ReferencePath.MAJORITY):
             return restored._replace(path=ReferencePath.APPEAL)
         return restored
     return None

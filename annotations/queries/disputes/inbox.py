@@ -4,8 +4,10 @@ from django.contrib.auth.models import User
 from django.db.models import Q, QuerySet
 
 from annotations.models import Corpus, Membership, Notice, Objection, Role
+from annotations.models.objection import Unread
 from annotations.permissions import Actor
 from annotations.queries.disputes.cases import objections_of
+from annotations.queries.disputes.kept_counts import kept_count
 
 # Whoever objected, decided and appealed. Of more adjudicators who gave no notice, one is always free.
 MOST_PARTIES = 3
@@ -20,8 +22,14 @@ def holders_of(corpus: Corpus, *roles: str) -> set[int]:
     return {*superusers, *(pk for pk, held in members.values_list("user", "roles") if set(held) & set(roles))}
 
 
+def adjudicators_of(corpus: Corpus) -> dict[int, str]:
+    """Their names, by account."""
+    accounts = User.objects.filter(id__in=holders_of(corpus, Role.ADJUDICATOR)).order_by("username")
+    return dict(accounts.values_list("id", "username"))
+
+
 def pending(corpus: Corpus) -> QuerySet[Objection]:
-    """Open objections and appeals, the one that has waited longest first."""
+    """Open objections and appeals, the one that has waited longest first, and so any that is overdue."""
     return objections_of(corpus).filter(status__in=Objection.PENDING).order_by("status_since", "id")
 
 
@@ -32,13 +40,21 @@ def _has_party(user_id: int) -> Q:
 
 
 def waiting_for(actor: Actor) -> QuerySet[Objection]:
-    """The cases that this person may decide, oldest first."""
-    cases = pending(actor.corpus)
+    """The cases that this person may decide, oldest first, except those that are with another who may."""
+    corpus, cases = actor.corpus, pending(actor.corpus)
     if not actor.has_role(Role.ADJUDICATOR):
         return cases.none()
-    if actor.user is None or actor.corpus.allows_self_decision:
+    if actor.user is None:
         return cases
-    return cases.exclude(_has_party(actor.user.pk))
+
+    def may_decide(user_id: int) -> Q:
+        return Q() if corpus.allows_self_decision else ~_has_party(user_id)
+
+    assigned = Objection.objects.filter(corpus=corpus, assigned_to__isnull=False)
+    if others := set(assigned.values_list("assigned_to", flat=True).distinct()) - {actor.user.pk}:
+        for other in others & holders_of(corpus, Role.ADJUDICATOR):
+            cases = cases.exclude(Q(assigned_to=other) & may_decide(other))
+    return cases.filter(may_decide(actor.user.pk))
 
 
 def next_waiting(actor: Actor, after: Objection) -> Objection | None:
@@ -74,10 +90,19 @@ def brought_by(actor: Actor) -> QuerySet[Objection]:
     return objections_of(actor.corpus).filter(theirs).order_by("-status_since", "-id")
 
 
+def news_for(actor: Actor) -> QuerySet[Objection]:
+    """Of those, the ones with a decision that this person has not marked as read."""
+    unread = Unread.objects.filter(corpus=actor.corpus, user=actor.user).values("objection")
+    return objections_of(actor.corpus).filter(id__in=unread).order_by("-status_since", "-id")
+
+
 def inbox_count(actor: Actor) -> str:
-    """How many cases need something of this person, as the navigation shows it. Empty for none."""
-    if not (actor.has_role(Role.ADJUDICATOR, Role.ADMIN) and pending(actor.corpus).exists()):
-        return ""
-    queues = (waiting_for(actor), flagged_to(actor))
-    total = sum(cases.order_by()[: MOST_COUNTED + 1].count() for cases in queues)
+    """How many cases need this person or have news, as the navigation shows it. Empty for none."""
+
+    def size(cases: QuerySet[Objection]) -> int:
+        return cases.order_by()[: MOST_COUNTED + 1].count()
+
+    total = kept_count(
+        actor, lambda: size(waiting_for(actor)) + size(flagged_to(actor)), lambda: size(news_for(actor))
+    )
     return f"{MOST_COUNTED}+" if total > MOST_COUNTED else str(total or "")

@@ -1,7 +1,7 @@
 """The confusion table of a reading, with what it leaves out and what it must own up to."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -10,6 +10,7 @@ from django.db.models import F, Q
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from annotations.codebook.question import Label
 from annotations.formats.dataset import SPLITS
 from annotations.models import Batch, ReferencePath
 from annotations.queries.classifiers.evaluation_locks import lock_caveats
@@ -25,6 +26,7 @@ PATHS_FROM_VOTES = {
     ReferencePath.TWO_CODERS,
     ReferencePath.ONE_CODER,
     ReferencePath.AGREED,
+    ReferencePath.MAJORITY,
     ReferencePath.RECONCILED,
 }
 PATHS_OF_VOTES_ALONE = {ReferencePath.AGREED, ReferencePath.ONE_CODER}
@@ -62,9 +64,9 @@ class Confusion:
         if self.table.by_construction:
             found.append(
                 _(
-                    "No rate is given: every reference here was set by the unanimous votes that the table "
-                    "scores, so it only compares them with themselves. It takes references that someone "
-                    "decided: reconcile the sentences on which coders differ, or import references."
+                    "No rate is given: every reference here was set by the unanimous or majority votes that "
+                    "the table scores, so it only compares them with themselves. It takes references that "
+                    "someone decided: reconcile the sentences on which coders differ, or import references."
                 )
             )
         elif self.reading.model is None and PATHS_FROM_VOTES & set(self.paths):
@@ -152,16 +154,29 @@ def is_unsettled(standing: Standing) -> bool:
     return standing.cause == Cause.NO_REFERENCE and len(standing.labels) > 1
 
 
+def majority_of(answers: Collection[Label]) -> Label | None:
+    """The whole answer of more than half of the coders, who are at least two."""
+    for answer, size in Counter(answers).most_common(1):
+        if size > max(1, len(answers) / 2):
+            return answer
+    return None
+
+
+def echoes_majority(standing: Standing) -> bool:
+    """Whether the reference was set by the majority that the coders' labels still give."""
+    return (
+        standing.state.path == ReferencePath.MAJORITY and majority_of(standing.labels) == standing.reference
+    )
+
+
 def counts_in(reading: Reading, standing: Standing) -> tuple[str, ...]:
     """The fields of `Table` that count this sentence."""
     if not standing.cell:
         side = "unsettled_sent" if standing.sent else "unsettled_not_sent"
         return (side,) if is_unsettled(standing) else ()
-    echoed = (
-        reading.model is None
-        and standing.state.path in PATHS_OF_VOTES_ALONE
-        and all(label == standing.reference for label in standing.labels)
-    )
+    unanimous = all(label == standing.reference for label in standing.labels)
+    by_votes_alone = (unanimous and standing.state.path in PATHS_OF_VOTES_ALONE) or echoes_majority(standing)
+    echoed = reading.model is None and by_votes_alone
     return (standing.cell, "echoed") if echoed else (standing.cell,)
 
 

@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy as _
 
 from annotations.codebook.question import Label
 from annotations.models.summary import unpack_coded
-from annotations.queries.figures.confusion import in_split, of_split, split_tallies
+from annotations.queries.figures.confusion import echoes_majority, in_split, of_split, split_tallies
 from annotations.queries.reading import Cause, Reading
 from annotations.queries.tallies import Tally, tallies
 from annotations.refusals import Invalid
@@ -31,6 +31,7 @@ class LeftOut(models.TextChoices):
     TOO_FEW_CODERS = "too_few_coders", _("too few coders for a majority")
     NO_MAJORITY = "no_majority", _("a tie: no label has more than half of the coders")
     NO_REFERENCE = Cause.NO_REFERENCE.value, Cause.NO_REFERENCE.label
+    SET_BY_MAJORITY = "set_by_majority", _("the reference was set by this very majority")
 
 
 class Pair(NamedTuple):
@@ -114,5 +115,7 @@ def pairs(reading: Reading, rater: str, split: str) -> Iterator[Pair]:
             yield pair._replace(left_out=LeftOut.NOT_ASKED)
         elif reference is None:
             yield pair._replace(left_out=pair.left_out or LeftOut.NO_REFERENCE)
+        elif rater == MAJORITY and echoes_majority(tally.standing):
+            yield pair._replace(left_out=LeftOut.SET_BY_MAJORITY)
         else:
             yield pair._replace(reference=classes(reference))

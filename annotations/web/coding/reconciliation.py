@@ -14,6 +14,7 @@ from annotations.actions.coding.reconciliation import (
 from annotations.models import Action, Role
 from annotations.models.database import snapshot
 from annotations.permissions import READERS, Actor
+from annotations.queries.coding.majority import undoable_settlement
 from annotations.queries.coding.stages import (
     AnswersToReconcile,
     awaits_reconciliation,
@@ -24,6 +25,9 @@ from annotations.queries.coding.stages import (
 )
 from annotations.queries.corpora.sentences import SentenceView, see_sentence
 from annotations.queries.disputes.dependants import prospects_of
+from annotations.queries.disputes.precedent import precedent_for
+from annotations.queries.disputes.reasons import saved_reasons
+from annotations.queries.figures.confusion import majority_of
 from annotations.queries.reading import reading_of
 from annotations.queries.undo import undoable_reconciliation, undone_reason
 from annotations.templatetags.prigovor import answer_name
@@ -63,9 +67,17 @@ def reconciliation(request: HttpRequest, actor: Actor) -> HttpResponse:
     if request.method == "POST":
         return TO_RECONCILE.start_or_skip(request, actor)
     reading = reading_of(actor.corpus)
+    waiting = AnswersToReconcile(reading)
+    with_majority = (
+        each.reading
+        for each in waiting.by_question
+        if any(majority_of(t.standing.labels) for t in each.tallies)
+    )
     context = {
         "reading": reading,
-        "table": ReconciliationTable(request, Presorted(AnswersToReconcile(reading))),
+        "table": ReconciliationTable(request, Presorted(waiting)),
+        "with_majority": next(with_majority, None),
+        "settled": actor.has_role(Role.ADJUDICATOR) and undoable_settlement(actor),
         "undo": TO_RECONCILE.undo_offer(actor),
     }
     return show(request, actor, "coding/reconciliation.html", context)
@@ -85,15 +97,23 @@ def reconcile(request: HttpRequest, actor: Actor, sentence_id: int) -> HttpRespo
     if not chosen and actor.corpus.rule.codebook.has_several:
         chosen = _first_to_reconcile(actor, sentence_id).reading.question.name
     question = reading_of(actor.corpus, question=chosen).question
-    form = form_on_page(ReconciliationForm, request, sent=not undoes, question=question)
+    form = form_on_page(
+        ReconciliationForm, request, sent=not undoes, question=question, saved=saved_reasons(actor)
+    )
     with Attempt() as attempt:
         if undoes:
             return TO_RECONCILE.take_back(request, actor, sentence_id)
         if form.is_bound:
             label, reason = cleaned(form)["label"], cleaned(form)["text"]
             entry = reconcile_sentence(
-                actor, sentence_id=sentence_id, question=question.name, label=label, reason=reason
+                actor,
+                sentence_id=sentence_id,
+                question=question.name,
+                label=label,
+                reason=reason,
+                cites=cleaned(form)["cites"],
             )
+            form.save_reason_of(actor, entry)
             message = _("The reference of %(record)s is now %(label)s.")
             if "question" in entry.facts:
                 message = _("The reference of %(record)s for “%(question)s” is now %(label)s.")
@@ -116,6 +136,7 @@ def reconcile(request: HttpRequest, actor: Actor, sentence_id: int) -> HttpRespo
             "answers": answers,
             "prospects": prospects_of(seen, answers),
             "form": form,
+            "precedent": precedent_for(seen),
             "codings": [
                 (coding, steps.get(coding.coder), stale(coding.key, coding.rule_version))
                 for coding in seen.codings

@@ -22,17 +22,20 @@ PER_PAGE = 30
 MOST_IN_A_MENU = 25  # more labels than this are typed, with suggestions
 
 
-def selection_from(params: QueryDict, reading: Reading) -> Selection:
+def filters_from(params: QueryDict) -> Filters:
     given = {
         name: values if isinstance(field.default, list) else values[-1]
         for name, field in Filters.model_fields.items()
         if (values := list(filter(None, params.getlist(name))))
     }
     try:
-        filters = Filters.model_validate(given)
+        return Filters.model_validate(given)
     except ValidationError:
         raise Invalid(gettext("This address has a filter that the list does not know.")) from None
-    return filters.select(reading, params.get("sort", ""))
+
+
+def selection_from(params: QueryDict, reading: Reading) -> Selection:
+    return filters_from(params).select(reading, params.get("sort", ""))
 
 
 class SentenceTable(Listing):
@@ -101,6 +104,7 @@ def sentences(request: HttpRequest, actor: Actor) -> HttpResponse:
         "total": len(Selection(reading)),
         "menus": menus.values(),
         "mistyped": mistyped,
+        "what_if": any(params.get(name) for name in READING_PARAMS if name != "question"),
         "unshown": [(name, value) for name in others for value in params.getlist(name) if value],
     }
     return show(request, actor, "corpora/sentences/list.html", context)

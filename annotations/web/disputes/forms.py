@@ -9,7 +9,10 @@ from django.utils.translation import gettext_lazy as _
 
 from annotations.actions.base import LONGEST_TEXT
 from annotations.actions.disputes.notices import MOST_DAYS, USUAL_DAYS
+from annotations.actions.disputes.reasons import save_reason
 from annotations.codebook.question import NAME_SEPARATOR, Label, Question
+from annotations.models import Entry
+from annotations.permissions import Actor
 from annotations.refusals import Invalid
 from annotations.web.answers import AnswerField
 from annotations.web.unsent import kept_form
@@ -51,10 +54,35 @@ class StepForm(forms.Form):
     objection = _row_id()
     notice = _row_id()
     skip = _row_id()
+    entry = forms.IntegerField(required=False, min_value=1, max_value=2**31 - 1)
 
 
 def step_of(request: HttpRequest) -> dict[str, Any]:
     return cleaned(StepForm(request.POST))
+
+
+class SavesReasons(forms.Form):
+    """For a form whose `text` is a reason. With `saved`, one of those can stand for it or start it."""
+
+    saved = forms.TypedChoiceField(label=_("Use a saved reason"), coerce=int, required=False)
+    save = forms.BooleanField(label=_("Save this reason for reuse"), required=False)
+
+    def __init__(self, *args: Any, saved: dict[int, str] | None = None, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.reasons = saved or {}
+        menu: Any = self.fields["saved"]
+        menu.choices = [("", "—"), *self.reasons.items()]
+        self.fields["text"].required = not self.reasons
+
+    def clean(self) -> None:
+        typed = self.cleaned_data
+        typed["text"] = " ".join(filter(None, [self.reasons.get(typed.get("saved", 0)), typed.get("text")]))
+        if not typed["text"] and "text" not in self.errors:
+            self.add_error("text", self.fields["text"].error_messages["required"])
+
+    def save_reason_of(self, actor: Actor, entry: Entry) -> None:
+        if self.cleaned_data["save"]:
+            save_reason(actor, number=entry.number)
 
 
 class ObjectionForm(forms.Form):
@@ -70,13 +98,23 @@ class ObjectionForm(forms.Form):
         return self
 
 
-class ReconciliationForm(ObjectionForm):
+class ReconciliationForm(SavesReasons, ObjectionForm):
+    cites = _row_id()
     text = _writing(_("Reason"), _("A reconciliation needs a reason."))
     if_unanswered = _("Choose the reference label.")
 
 
-class DecisionForm(forms.Form):
+class MajorityForm(SavesReasons):
+    text = _writing(_("Reason"), _("A reconciliation needs a reason."))
+    previewed = forms.CharField()
+
+
+class SharedDecisionForm(SavesReasons):
     text = _writing(_("Reason"), _("A decision needs a reason."), **{"data-key": "r"})
+
+
+class DecisionForm(SharedDecisionForm):
+    cites = _row_id()
     rule_gap = forms.BooleanField(label=_("This points to a gap in the rule"), required=False)
 
 

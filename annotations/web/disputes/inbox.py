@@ -6,20 +6,29 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
+from annotations.actions.disputes.caseload import mark_read
 from annotations.actions.disputes.mail import set_mail_address
 from annotations.models import Mailbox, Role
 from annotations.permissions import READERS, SIGNED_IN, Actor
-from annotations.queries.disputes.inbox import brought_by, flagged_to, waiting_for
+from annotations.queries.disputes.inbox import brought_by, flagged_to, news_for, waiting_for
 from annotations.refusals import Conflict
 from annotations.web.attempts import Attempt
-from annotations.web.base import READ_WRITE, page, show, user_of
-from annotations.web.disputes.forms import MailForm, cleaned, form_on_page
-from annotations.web.disputes.objections import CaseTable
+from annotations.web.base import READ_WRITE, go, page, show, user_of
+from annotations.web.disputes.caseload import CaseTable
+from annotations.web.disputes.forms import MailForm, cleaned, form_on_page, step_of
 
 
-@page(READERS)
+@page(READERS, READ_WRITE)
 def inbox(request: HttpRequest, actor: Actor) -> HttpResponse:
-    boxes = {"flagged": flagged_to(actor), "waiting": waiting_for(actor), "mine": brought_by(actor)}
+    if request.method == "POST":
+        mark_read(actor, objection_id=step_of(request)["objection"])
+        return go(actor, "inbox")
+    boxes = {
+        "flagged": flagged_to(actor),
+        "news": news_for(actor),
+        "waiting": waiting_for(actor),
+        "mine": brought_by(actor),
+    }
     counts = {name: cases.count() for name, cases in boxes.items()}
     shown = request.GET.get("show", "")
     if shown not in boxes:
@@ -28,7 +37,7 @@ def inbox(request: HttpRequest, actor: Actor) -> HttpResponse:
     context = {
         "counts": counts,
         "shown": shown,
-        "table": CaseTable(request, actor.corpus, boxes[shown]),
+        "table": CaseTable(request, actor, boxes[shown]),
         "offer_mail": settings.EMAIL_HOST and not Mailbox.objects.filter(user=actor.user).exists(),
     }
     return show(request, actor, "disputes/objections/inbox.html", context)

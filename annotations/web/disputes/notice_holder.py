@@ -11,19 +11,23 @@ from django.contrib import messages
 from django.forms import Form
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils.translation import gettext as _
 
 from annotations.actions.accounts.tokens import token_digest
+from annotations.actions.disputes.mail import set_holders_address
 from annotations.actions.disputes.objections import appeal_decision, file_objection, withdraw_objection
 from annotations.models import Entry, Notice
 from annotations.models.database import snapshot
+from annotations.models.mailbox import HolderMailbox
 from annotations.permissions import PUBLIC, Actor
 from annotations.queries.coding.stages import is_asked
 from annotations.queries.corpora.sentences import see_sentence
+from annotations.queries.disputes.cases import due_of
 from annotations.queries.disputes.notices import holder_of, own_cases
 from annotations.queries.reading import reading_of
 from annotations.web.attempts import Attempt
 from annotations.web.base import READ_WRITE, acting_from, page, show
-from annotations.web.disputes.forms import AppealForm, LinkForm, ObjectionForm, cleaned, step_of
+from annotations.web.disputes.forms import AppealForm, LinkForm, MailForm, ObjectionForm, cleaned, step_of
 
 COOKIE = "prigovor_notice"
 
@@ -50,10 +54,16 @@ def _holders_page(request: HttpRequest, holder: Actor) -> HttpResponse:
     assert holder.notice
     sentence_id, step = holder.notice.sentence_id, step_of(request)
     question = holder.corpus.rule.codebook.by_key[holder.notice.question]
-    objects, appeals = step["step"] not in ("appeal", "withdraw"), step["step"] == "appeal"
+    objects, appeals = step["step"] not in ("appeal", "withdraw", "mail"), step["step"] == "appeal"
     form = ObjectionForm(request.POST if request.method == "POST" and objects else None, question=question)
     appeal = AppealForm(request.POST if appeals else None, objection=step["objection"])
+    address = HolderMailbox.objects.filter(notice=holder.notice).values_list("address", flat=True).first()
+    mail = MailForm(request.POST if step["step"] == "mail" else None, initial={"address": address})
     with Attempt() as attempt:
+        if mail.is_bound:
+            set_holders_address(holder, address=cleaned(mail)["address"])
+            messages.success(request, _("Saved."))
+            return redirect("notice", holder.notice.pk)
         if request.method == "POST":
             entry = _act(acting_from(request, holder), sentence_id, step, appeal if appeal.is_bound else form)
             messages.success(request, f"{entry.title}.")
@@ -72,8 +82,14 @@ def _holders_page(request: HttpRequest, holder: Actor) -> HttpResponse:
             "asked": is_asked(holder.corpus, seen.standing.state) is not False,
             "has_dependants": bool(reading.codebook.dependants_of(reading.question)),
             "form": form.offering_all_but(seen.standing.reference),
+            "mail": mail if settings.EMAIL_HOST else None,
             "cases": [
-                (case, steps, appeal if case.pk == step["objection"] else AppealForm(objection=case.pk))
+                (
+                    case,
+                    steps,
+                    due_of(holder.corpus, case),
+                    appeal if case.pk == step["objection"] else AppealForm(objection=case.pk),
+                )
                 for case, steps in own_cases(holder, seen)
             ],
         }

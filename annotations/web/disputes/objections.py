@@ -1,12 +1,10 @@
-"""The list of objections, and the page of one case."""
+"""The page of one case."""
+
+from typing import Any
 
 from django.contrib import messages
-from django.db.models import QuerySet
 from django.forms import Form
 from django.http import HttpRequest, HttpResponse
-from django.utils.translation import gettext_lazy as _
-from django_tables2 import Column
-from django_tables2.rows import BoundRow
 
 from annotations.actions.disputes.objections import (
     add_comment,
@@ -14,7 +12,7 @@ from annotations.actions.disputes.objections import (
     decide_objection,
     withdraw_objection,
 )
-from annotations.models import Corpus, Entry, Objection
+from annotations.models import Entry
 from annotations.models.database import snapshot
 from annotations.permissions import DISCUSSANTS, READERS, Actor, filed_it, why_not_decide
 from annotations.queries.coding.stages import is_asked
@@ -22,14 +20,15 @@ from annotations.queries.corpora.sentences import see_sentence
 from annotations.queries.disputes.cases import (
     Case,
     case_entries,
-    case_rows,
-    listed,
+    due_of,
     objection_in,
-    objections_of,
     why_not_appeal,
 )
-from annotations.queries.disputes.inbox import deciders_of, next_waiting, pending
+from annotations.queries.disputes.inbox import deciders_of, news_for, next_waiting
+from annotations.queries.disputes.precedent import precedent_for
+from annotations.queries.disputes.reasons import saved_reasons
 from annotations.queries.reading import reading_of
+from annotations.queries.rules.examples import example_state
 from annotations.web.attempts import Attempt
 from annotations.web.base import READ_WRITE, go, page, show
 from annotations.web.disputes.forms import (
@@ -40,37 +39,10 @@ from annotations.web.disputes.forms import (
     form_on_page,
     step_of,
 )
-from annotations.web.tables import Listing
 from annotations.web.unsent import carry_over
 
 
-class CaseTable(Listing):
-    case = Column(_("Case"))
-    sentence = Column(_("Sentence"))
-    proposed = Column(_("Proposed"))
-    filed_by = Column(_("Filed by"))
-    status = Column(_("Status"))
-    since = Column(_("Since"))
-
-    class Meta:
-        orderable = False
-
-    def __init__(self, request: HttpRequest, corpus: Corpus, cases: QuerySet[Objection]) -> None:
-        super().__init__(request, listed(cases))
-        shown = [row.record for row in self.page.object_list]
-        self.page.object_list = [BoundRow(row, self) for row in case_rows(corpus, shown)]
-
-
-@page(READERS)
-def objections(request: HttpRequest, actor: Actor) -> HttpResponse:
-    cases, settled = pending(actor.corpus), request.GET.get("show") == "settled"
-    if settled:
-        cases = objections_of(actor.corpus).exclude(status__in=Objection.PENDING).order_by("-status_since")
-    context = {"table": CaseTable(request, actor.corpus, cases), "settled": settled}
-    return show(request, actor, "disputes/objections/list.html", context)
-
-
-def _act(actor: Actor, objection_id: int, step: str, forms: dict[str, Form]) -> Entry:
+def _act(actor: Actor, objection_id: int, step: str, forms: dict[str, Any]) -> Entry:
     if step == "comment":
         return add_comment(actor, objection_id=objection_id, text=cleaned(forms["comment"])["comment"])
     if step == "withdraw":
@@ -80,9 +52,16 @@ def _act(actor: Actor, objection_id: int, step: str, forms: dict[str, Form]) -> 
             actor, objection_id=objection_id, justification=cleaned(forms["appeal"])["text"]
         )
     decision = cleaned(forms["decision"])
-    return decide_objection(
-        actor, objection_id=objection_id, outcome=step, reason=decision["text"], rule_gap=decision["rule_gap"]
+    entry = decide_objection(
+        actor,
+        objection_id=objection_id,
+        outcome=step,
+        reason=decision["text"],
+        rule_gap=decision["rule_gap"],
+        cites=decision["cites"],
     )
+    forms["decision"].save_reason_of(actor, entry)
+    return entry
 
 
 @page(READERS, READ_WRITE)
@@ -91,7 +70,12 @@ def objection(request: HttpRequest, actor: Actor, objection_id: int) -> HttpResp
     forms: dict[str, Form] = {
         "comment": form_on_page(CommentForm, request, sent=step == "comment"),
         "appeal": form_on_page(AppealForm, request, sent=step == "appeal", objection=objection_id),
-        "decision": form_on_page(DecisionForm, request, sent=step not in ("comment", "appeal", "withdraw")),
+        "decision": form_on_page(
+            DecisionForm,
+            request,
+            sent=step not in ("comment", "appeal", "withdraw"),
+            saved=saved_reasons(actor),
+        ),
     }
     with Attempt() as attempt:
         if request.method == "POST":
@@ -117,6 +101,10 @@ def objection(request: HttpRequest, actor: Actor, objection_id: int) -> HttpResp
             "mine": filed_it(actor, found),
             "may_comment": actor.has_role(*DISCUSSANTS),
             "undecidable": found.pending and not deciders_of(actor.corpus, found),
+            "due": due_of(actor.corpus, found),
+            "is_news": news_for(actor).filter(pk=found.pk).exists(),
+            "precedent": precedent_for(seen, found),
+            "example": example_state(actor, found),
             "next_case": next_waiting(actor, found),
         }
         return show(request, actor, "disputes/objections/case.html", context, refusal=attempt.refusal)

@@ -1,12 +1,17 @@
 from django.urls import include, path
 
-from annotations.web.disputes import inbox, notice_holder, notices, objections, review
+from annotations.web.coding import majority
+from annotations.web.disputes import caseload, inbox, notice_holder, notices, objections, review
 
 in_a_corpus = [
     path("inbox/", inbox.inbox, name="inbox"),
     path("notices/", notices.notices, name="notices"),
     path("sentences/<int:sentence_id>/notice/", notices.new_notice, name="new_notice"),
-    path("objections/", objections.objections, name="objections"),
+    path("objections/", caseload.objections, name="objections"),
+    path("objections/several/", caseload.several_cases, name="several_cases"),
+    path("objections/deadline/", caseload.decision_days, name="decision_days"),
+    path("objections/reasons/", caseload.forget_reason, name="forget_reason"),
+    path("reconciliation/majority/", majority.majority, name="majority"),
     path("objections/<int:objection_id>/", objections.objection, name="objection"),
     path("review/", review.review_queue, name="review_queue"),
     path("review/<int:sentence_id>/", review.review, name="review"),
