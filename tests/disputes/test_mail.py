@@ -8,7 +8,8 @@ from django.contrib.auth.models import User
 from django.urls import reverse
 
 from annotations.actions.accounts.members import set_member
-from annotations.actions.disputes.mail import outbox, set_mail_address
+from annotations.actions.disputes import outbox
+from annotations.actions.disputes.mail import set_mail_address
 from annotations.actions.disputes.objections import add_comment
 from annotations.models import Corpus, Mailbox
 from tests.builders.disputes import appeal
@@ -20,15 +21,16 @@ class MailServer:
     def __init__(self):
         self.letters, self.answering = [], threading.Event()
         self.answering.set()
+        self.got_one = threading.Event()
 
     async def handle_DATA(self, server, session, envelope):
         await asyncio.to_thread(self.answering.wait, 20)
         self.letters.append(message_from_bytes(envelope.content, policy=policy.default))
+        self.got_one.set()
         return "250 OK"
 
     def collect(self):
         """The subjects that have arrived since the last call, by account."""
-        outbox().join()
         letters, self.letters = self.letters, []
         return {each["To"].split("@")[0]: each["Subject"].removeprefix("Prigovor: ") for each in letters}
 
@@ -48,7 +50,9 @@ def server(desk, settings):
 
 
 @pytest.fixture
-def committed(django_capture_on_commit_callbacks):
+def committed(django_capture_on_commit_callbacks, monkeypatch):
+    monkeypatch.setattr(outbox, "send_soon", outbox.send_due_letters)  # no thread sees a test's transaction
+
     def run(write, *arguments, **options):
         with django_capture_on_commit_callbacks(execute=True):
             return write(*arguments, **options)
@@ -89,7 +93,6 @@ def test_a_letter_links_to_the_case_and_holds_no_reason_and_no_user_text_in_a_he
     Corpus.objects.update(title="Građani\nBcc: other@example.org")
     case = desk.object("fn", "Positive")
     committed(desk.decide, case, text="A private reason.")
-    outbox().join()
     (letter,) = server.letters
     assert f"https://example.org{desk.url('objection', case)}" in letter.get_content()
     assert "Građani" in letter.get_content() and "private" not in letter.get_content()
@@ -101,12 +104,14 @@ def test_nothing_is_sent_before_the_commit(desk, server):
     assert server.collect() == {}
 
 
-def test_a_decision_does_not_wait_for_the_mail_server(desk, server, committed):
+@pytest.mark.django_db(transaction=True)
+def test_a_decision_does_not_wait_for_the_mail_server(desk, server):
     server.answering.clear()
-    committed(desk.decide, desk.object("fn", "Positive"))
+    Mailbox.objects.exclude(user__username="reviewer").delete()
+    desk.decide(desk.object("fn", "Positive"))
     assert (desk.see("fn").standing.reference.name, server.letters) == ("Positive", [])
     server.answering.set()
-    assert list(server.collect()) == ["reviewer"]
+    assert server.got_one.wait(20) and list(server.collect()) == ["reviewer"]
 
 
 def test_a_failure_is_logged_and_loses_neither_the_decision_nor_later_mail(

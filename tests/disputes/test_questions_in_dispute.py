@@ -7,7 +7,7 @@ from django.test import Client
 from django.urls import reverse
 
 from annotations.actions.coding.reconciliation import reconcile_sentence
-from annotations.actions.disputes.mail import outbox, set_mail_address
+from annotations.actions.disputes.mail import set_mail_address
 from annotations.actions.disputes.notices import issue_notice
 from annotations.actions.disputes.objections import file_objection
 from annotations.actions.rules.rules import publish_rule

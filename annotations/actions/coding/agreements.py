@@ -10,6 +10,7 @@ from annotations.models.database import any_of, insert_rows
 from annotations.models.summary import MOVE_COLUMNS
 from annotations.permissions import Actor
 from annotations.queries.coding.agreed import CodingTerms, newly_agreed
+from annotations.queries.visible import is_visible
 
 
 def append_with_agreements(actor: Actor, action: str, before: CodingTerms, **content: Any) -> Entry:
@@ -21,7 +22,7 @@ def append_with_agreements(actor: Actor, action: str, before: CodingTerms, **con
         for group in StateGroup.objects.filter(corpus=corpus, count__gt=0)
         if (reference := newly_agreed(group.state, before, after))
     }
-    summaries = Summary.objects.filter(state_group__in=any_of(agreed), sentence__lte=corpus.last_sentence)
+    summaries = Summary.objects.filter(is_visible(corpus), state_group__in=any_of(agreed))
     rows = sorted((pk, *agreed[group]) for pk, group in summaries.values_list("sentence", "state_group"))
     details = content.pop("details", {}) | ({"references_agreed": len(rows)} if rows else {})
     return append_with_references(actor, action, rows, summarised=before.rule, details=details, **content)

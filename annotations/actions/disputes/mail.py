@@ -21,7 +21,7 @@ from annotations.actions.erasure import empty_write_ahead_log
 from annotations.models import Action, Entry, Mailbox, Notice, Objection, Role
 from annotations.models.mailbox import HolderMailbox, Letter
 from annotations.models.objection import Unread
-from annotations.permissions import READERS, Actor
+from annotations.permissions import READERS, Actor, accounts_among
 from annotations.queries.disputes.inbox import deciders_of, holders_of
 from annotations.refusals import Invalid
 
@@ -58,16 +58,21 @@ def forget_holders_address(notice: Notice | None) -> None:
     transaction.on_commit(empty_write_ahead_log, robust=True)
 
 
+def _brought_it(entry: Entry, objection: Objection) -> set[int]:
+    return accounts_among(entry.corpus, (objection.filed_by_id, objection.appealed_by_id))
+
+
 def _subjects(entry: Entry, objection: Objection) -> dict[int, Any]:
     """What each account is told."""
     corpus = entry.corpus
     if entry.action == Action.COMMENT_ADDED:
-        return dict.fromkeys(objection.parties & holders_of(corpus, *READERS), DISCUSSED)
+        return dict.fromkeys(
+            accounts_among(corpus, objection.parties) & holders_of(corpus, *READERS), DISCUSSED
+        )
     if entry.action == Action.OBJECTION_ASSIGNED:
         assignee = objection.assigned_to_id
         return dict.fromkeys([assignee] if assignee else deciders_of(corpus, objection), TO_DECIDE)
-    brought_it = {objection.filed_by_id, objection.appealed_by_id}
-    subjects = dict.fromkeys(holders_of(corpus, *READERS) & brought_it, MOVED_ON)
+    subjects = dict.fromkeys(holders_of(corpus, *READERS) & _brought_it(entry, objection), MOVED_ON)
     if objection.pending and (deciders := deciders_of(corpus, objection)):
         subjects |= dict.fromkeys(deciders, TO_DECIDE)
     elif objection.pending:
@@ -107,7 +112,7 @@ def announce(entry: Entry, objection: Objection) -> None:
     if entry.action in Objection.DECISIONS:
         Unread.objects.bulk_create(
             Unread(corpus=entry.corpus, user_id=pk, objection=objection, entry=entry.number)
-            for pk in {objection.filed_by_id, objection.appealed_by_id} - {None, entry.user and entry.user.pk}
+            for pk in _brought_it(entry, objection) - {entry.user and entry.user.pk}
         )
     elif entry.action == Action.APPEAL_FILED:
         Unread.objects.filter(user=entry.user, objection=objection).delete()

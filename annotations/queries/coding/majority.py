@@ -13,7 +13,7 @@ from annotations.models import Action, Entry, Objection, Reference, ReferencePat
 from annotations.models.database import any_of
 from annotations.models.reference import TAKEN_BACK, NewReference
 from annotations.models.summary import unpack_state
-from annotations.permissions import Actor
+from annotations.permissions import Actor, ids_of
 from annotations.queries.audit.entries import entries_of
 from annotations.queries.coding.agreed import CodingTerms
 from annotations.queries.coding.stages import awaits_reconciliation
@@ -54,7 +54,8 @@ class Settlement:
         user = self.actor.user
         if user is None:
             return []
-        theirs = Q(filed_by=user) | Q(appealed_by=user) | Q(notice__issuers=user)
+        ids = ids_of(self.actor.corpus, user.pk)
+        theirs = Q(filed_by__in=ids) | Q(appealed_by__in=ids) | Q(notice__issuers__in=ids)
         cases = Objection.objects.filter(theirs, corpus=self.actor.corpus, question=self.reading.question.key)
         return list(cases.exclude(status=Objection.Status.WITHDRAWN).values_list("sentence", flat=True))
 

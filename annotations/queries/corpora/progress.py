@@ -19,6 +19,7 @@ from annotations.queries.disputes.inbox import pending
 from annotations.queries.disputes.review_queue import review_progress
 from annotations.queries.reading import Reading
 from annotations.queries.tallies import Tally, tallies
+from annotations.queries.visible import is_visible
 
 
 @dataclass
@@ -40,12 +41,12 @@ class Stages:
     objections: Stage
 
 
-def _sentences_in(counted: list[Tally], last_sentence: int) -> int:
+def _sentences_in(counted: list[Tally], reading: Reading) -> int:
     """Each once, under however many questions it is counted."""
     if len({tally.standing.state.question for tally in counted}) < 2:
         return sum(tally.sentences for tally in counted)
     summaries = Summary.objects.filter(state_group__in=any_of({tally.state_group for tally in counted}))
-    published = summaries.filter(sentence__lte=last_sentence)
+    published = summaries.filter(is_visible(reading))
     return published.aggregate(n=Count("sentence", distinct=True))["n"]
 
 
@@ -56,9 +57,7 @@ def stages_of(reading: Reading) -> Stages:
     total = sum(tally.sentences for tally in counted if tally.standing.state.question == reading.question.key)
 
     def sentences(holds: Callable[[State], object]) -> int:
-        return _sentences_in(
-            [tally for tally in counted if holds(tally.standing.state)], reading.last_sentence
-        )
+        return _sentences_in([tally for tally in counted if holds(tally.standing.state)], reading)
 
     uncoded = sentences(lambda state: labels_missing(corpus, state))
     unsettled = sentences(

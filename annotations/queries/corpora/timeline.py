@@ -11,6 +11,7 @@ from annotations.codebook.question import NONE_OF_THESE, NOT_ASKED, Question
 from annotations.models import Batch, CoderLabel, Entry, Reference
 from annotations.queries.audit.entries import entries_of
 from annotations.queries.corpora.sentences import SentenceView
+from annotations.queries.visible import entries_about
 
 
 @dataclass
@@ -36,7 +37,8 @@ def _name(question: Question, key: str) -> str:
 
 def timeline(seen: SentenceView) -> list[Event]:
     """Under every question."""
-    questions, entries = seen.reading.codebook.by_key, entries_of(seen.reading.corpus)
+    corpus = seen.reading.corpus
+    questions, entries = seen.reading.codebook.by_key, entries_of(corpus)
     brought: dict[int | None, dict[int, Brought]] = defaultdict(dict)
 
     def at(number: int | None, key: int) -> Brought:
@@ -52,9 +54,10 @@ def timeline(seen: SentenceView) -> list[Event]:
         its = at(number, key)
         its.reference, its.path = _name(questions[key], label), label and path
     arrival = Batch.objects.get(id=seen.standing.state.batch).entry
-    events = [Event(entry) for entry in entries.filter(record_id=seen.record_id)]
+    events = [Event(entry) for entry in entries_about(corpus, seen.id, seen.record_id)]
+    withdrawals = [each.entry for each in corpus.withdrawn if each.imported in (arrival, *brought)]
     # An import, or a rule that makes coders agree, changes many sentences and names none.
-    numbers = set(filter(None, (arrival, *brought))) - {event.entry.number for event in events}
+    numbers = set(filter(None, (arrival, *brought, *withdrawals))) - {event.entry.number for event in events}
     events += (Event(each, [*brought[each.number].values()]) for each in entries.filter(number__in=numbers))
     return sorted(events, key=lambda event: event.entry.number)
 
@@ -64,5 +67,5 @@ def label_history(seen: SentenceView) -> Iterable[tuple[int, str, str, int]]:
     labels = CoderLabel.objects.filter(sentence=seen.id, question=seen.reading.question.key).annotate(
         number=Coalesce("entry", "batch__entry")
     )
-    given = labels.filter(number__lte=seen.reading.entry).order_by("number", "id")
-    return given.values_list("number", "coder", "label", "rule_version")
+    given = labels.filter(number__lte=seen.reading.entry).exclude(batch__in=seen.reading.withdrawn.batches)
+    return given.order_by("number", "id").values_list("number", "coder", "label", "rule_version")

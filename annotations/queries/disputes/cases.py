@@ -26,7 +26,7 @@ UPHELD, REJECTED = "upheld", "rejected"
 
 
 def objections_of(corpus: Corpus) -> QuerySet[Objection]:
-    return Objection.objects.filter(corpus=corpus)
+    return Objection.objects.filter(corpus.withdrawn.spares(), corpus=corpus)
 
 
 def listed(cases: QuerySet[Objection]) -> QuerySet[Objection]:

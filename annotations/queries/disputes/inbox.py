@@ -5,7 +5,7 @@ from django.db.models import Q, QuerySet
 
 from annotations.models import Corpus, Membership, Notice, Objection, Role
 from annotations.models.objection import Unread
-from annotations.permissions import Actor
+from annotations.permissions import Actor, accounts_among, ids_of
 from annotations.queries.disputes.cases import objections_of
 from annotations.queries.disputes.kept_counts import kept_count
 
@@ -33,10 +33,11 @@ def pending(corpus: Corpus) -> QuerySet[Objection]:
     return objections_of(corpus).filter(status__in=Objection.PENDING).order_by("status_since", "id")
 
 
-def _has_party(user_id: int) -> Q:
+def _has_party(corpus: Corpus, user_id: int) -> Q:
     """`Objection.parties` as a condition."""
-    issued = Notice.objects.filter(issuers=user_id)
-    return Q(filed_by=user_id) | Q(decided_by=user_id) | Q(appealed_by=user_id) | Q(notice__in=issued)
+    ids = ids_of(corpus, user_id)
+    issued = Notice.objects.filter(issuers__in=ids)
+    return Q(filed_by__in=ids) | Q(decided_by__in=ids) | Q(appealed_by__in=ids) | Q(notice__in=issued)
 
 
 def waiting_for(actor: Actor) -> QuerySet[Objection]:
@@ -48,7 +49,7 @@ def waiting_for(actor: Actor) -> QuerySet[Objection]:
         return cases
 
     def may_decide(user_id: int) -> Q:
-        return Q() if corpus.allows_self_decision else ~_has_party(user_id)
+        return Q() if corpus.allows_self_decision else ~_has_party(corpus, user_id)
 
     assigned = Objection.objects.filter(corpus=corpus, assigned_to__isnull=False)
     if others := set(assigned.values_list("assigned_to", flat=True).distinct()) - {actor.user.pk}:
@@ -66,7 +67,11 @@ def next_waiting(actor: Actor, after: Objection) -> Objection | None:
 
 def deciders_of(corpus: Corpus, objection: Objection) -> set[int]:
     adjudicators = holders_of(corpus, Role.ADJUDICATOR)
-    return adjudicators if corpus.allows_self_decision else adjudicators - objection.parties
+    return (
+        adjudicators
+        if corpus.allows_self_decision
+        else adjudicators - accounts_among(corpus, objection.parties)
+    )
 
 
 def undecidable(corpus: Corpus) -> QuerySet[Objection]:
@@ -75,9 +80,9 @@ def undecidable(corpus: Corpus) -> QuerySet[Objection]:
     if corpus.allows_self_decision:
         return cases.none() if adjudicators else cases
     issuers = Notice.objects.filter(corpus=corpus).values_list("issuers", flat=True).distinct()
-    if len(adjudicators.difference(issuers)) > MOST_PARTIES:
+    if len(adjudicators - accounts_among(corpus, set(issuers))) > MOST_PARTIES:
         return cases.none()
-    return cases.filter(*map(_has_party, adjudicators))
+    return cases.filter(*(_has_party(corpus, pk) for pk in adjudicators))
 
 
 def flagged_to(actor: Actor) -> QuerySet[Objection]:
@@ -86,7 +91,8 @@ def flagged_to(actor: Actor) -> QuerySet[Objection]:
 
 def brought_by(actor: Actor) -> QuerySet[Objection]:
     """The cases that this person filed or appealed, the latest news first."""
-    theirs = Q(filed_by=actor.user) | Q(appealed_by=actor.user)
+    ids = ids_of(actor.corpus, actor.user.pk) if actor.user else set()
+    theirs = Q(filed_by__in=ids) | Q(appealed_by__in=ids)
     return objections_of(actor.corpus).filter(theirs).order_by("-status_since", "-id")
 
 

@@ -1,19 +1,23 @@
 """The reference that a sentence has once a step is taken back: what the steps that still stand give."""
 
+from collections.abc import Iterable
+
 from django.db.models.functions import Coalesce
 
 from annotations.codebook.question import Question
-from annotations.models import Action, Corpus, Move, Reference, ReferencePath, Sentence, Summary
+from annotations.models import Action, Corpus, Entry, Move, Reference, ReferencePath, Summary
 from annotations.models.reference import TAKEN_BACK, NewReference
 from annotations.models.summary import unpack_state
-from annotations.queries.audit.entries import entries_of
 from annotations.queries.coding.agreed import CodingTerms
+from annotations.queries.visible import entries_about
+
+REVERSING = (Action.OBJECTION_UPHELD, Action.REJECTED_ON_APPEAL, Action.RECONCILIATION_UNDONE)
 
 
-def _struck_out(corpus: Corpus, sentence: Sentence) -> set[int]:
+def struck_out(entries: Iterable[Entry]) -> set[int]:
     """The entries that were reversed or undone, and those that did so: they only restored something."""
     struck, upholdings = set(), {}
-    for entry in entries_of(corpus).filter(record_id=sentence.record_id):
+    for entry in entries:
         if entry.action == Action.OBJECTION_UPHELD:
             upholdings[entry.objection] = entry.number
         elif entry.action == Action.REJECTED_ON_APPEAL and entry.objection in upholdings:
@@ -29,7 +33,9 @@ def reference_without(corpus: Corpus, summary: Summary, entry: int) -> NewRefere
     rows = Reference.objects.filter(sentence=sentence, question=summary.question).annotate(
         number=Coalesce("entry", "batch__entry")
     )
-    standing = rows.filter(number__isnull=False).exclude(number__in={entry, *_struck_out(corpus, sentence)})
+    struck = struck_out(entries_about(corpus, sentence.pk, sentence.record_id))
+    withdrawn = (each.imported for each in corpus.withdrawn)
+    standing = rows.filter(number__isnull=False).exclude(number__in={entry, *struck, *withdrawn})
     latest = standing.order_by("number", "id").last()
     if latest and latest.number > entry:
         return None

@@ -17,6 +17,7 @@ from annotations.queries.classifiers.evaluation_locks import lock_caveats
 from annotations.queries.numbers import percent
 from annotations.queries.reading import Cause, Reading, Standing
 from annotations.queries.tallies import Tally, tallies
+from annotations.queries.visible import batches_of
 from annotations.refusals import Invalid
 from annotations.stats.confusion import CELLS, Rate, Table, rate
 
@@ -211,7 +212,7 @@ def confusion(reading: Reading, split: str | None = None) -> Confusion:
 
 
 def declared_attributes(reading: Reading) -> list[str]:
-    batches = Batch.objects.filter(corpus=reading.corpus, entry__lte=reading.entry)
+    batches = batches_of(reading)
     return sorted(
         {name for counts in batches.values_list("counts", flat=True) for name in counts.get("attributes", [])}
     )
