@@ -104,16 +104,6 @@ def test_nothing_is_sent_before_the_commit(desk, server):
     assert server.collect() == {}
 
 
-@pytest.mark.django_db(transaction=True)
-def test_a_decision_does_not_wait_for_the_mail_server(desk, server):
-    server.answering.clear()
-    Mailbox.objects.exclude(user__username="reviewer").delete()
-    desk.decide(desk.object("fn", "Positive"))
-    assert (desk.see("fn").standing.reference.name, server.letters) == ("Positive", [])
-    server.answering.set()
-    assert server.got_one.wait(20) and list(server.collect()) == ["reviewer"]
-
-
 def test_a_failure_is_logged_and_loses_neither_the_decision_nor_later_mail(
     desk, server, committed, settings, caplog
 ):

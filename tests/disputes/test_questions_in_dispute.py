@@ -10,6 +10,7 @@ from annotations.actions.coding.reconciliation import reconcile_sentence
 from annotations.actions.disputes.mail import set_mail_address
 from annotations.actions.disputes.notices import issue_notice
 from annotations.actions.disputes.objections import file_objection
+from annotations.actions.disputes.outbox import send_due_letters
 from annotations.actions.rules.rules import publish_rule
 from annotations.codebook.drafts import draft_of
 from annotations.models import Objection
@@ -200,10 +201,9 @@ def test_a_case_and_a_notice_outlive_their_retired_question(desk):
     assert desk.faults() == []
 
 
-def test_a_letter_names_the_question(desk, settings, mailoutbox, django_capture_on_commit_callbacks):
+def test_a_letter_names_the_question(desk, settings, mailoutbox):
     settings.EMAIL_HOST = "127.0.0.1"
     set_mail_address(desk.actor("adjudicator").user, "a@example.org")
-    with django_capture_on_commit_callbacks(execute=True):
-        object_to(desk, "a", "about", "staff")
-    outbox().join()
+    object_to(desk, "a", "about", "staff")
+    send_due_letters()
     assert "the question “about” of sentence a" in mailoutbox[0].body
