@@ -112,9 +112,8 @@ def action(*roles: str, notice: bool = False, when_archived: bool = False) -> Ca
 def summaries_in(actor: Actor, sentence_id: int) -> dict[int, Summary]:
     """A published sentence's, by question."""
     corpus = actor.corpus
-    if sentence_id <= corpus.last_sentence and (
-        actor.notice is None or actor.notice.sentence_id == sentence_id
-    ):
+    is_visible = sentence_id <= corpus.last_sentence and not corpus.withdrawn.of_sentence(sentence_id)
+    if is_visible and (actor.notice is None or actor.notice.sentence_id == sentence_id):
         found = Summary.objects.filter(sentence=sentence_id).select_related("sentence", "state_group")
         if summaries := {each.question: each for each in found if each.corpus_id == corpus.pk}:
             return summaries
@@ -137,6 +136,8 @@ def refuse_if_out_of_date(actor: Actor, sentence: Sentence | None = None) -> Non
         return
     later = entries_of(actor.corpus).filter(number__gt=actor.seen_entry).order_by()
     missed = list(later.filter(action__in=(Action.RULE_PUBLISHED, Action.POLICY_PUBLISHED)))
+    if not missed and actor.seen_entry < actor.corpus.policy.entry:  # a withdrawal has moved it
+        missed += later.filter(number=actor.corpus.policy.entry)
     if sentence:
         missed += later.filter(record_id=sentence.record_id).exclude(action__in=HARMLESS)
         # Such as an import, which names no one sentence.

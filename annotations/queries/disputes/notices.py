@@ -20,7 +20,8 @@ SHORTEST_HIDDEN_NAME = 3
 
 
 def notices_of(corpus: Corpus) -> QuerySet[Notice]:
-    return Notice.objects.filter(corpus=corpus).select_related("sentence").order_by("-id")
+    notices = Notice.objects.filter(corpus.withdrawn.spares(), corpus=corpus)
+    return notices.select_related("sentence", "corpus").order_by("-id")
 
 
 def notice_in(corpus: Corpus, notice_id: int) -> Notice:
