@@ -181,7 +181,10 @@ def _found(actor: Actor, new_corpus: NewCorpus) -> None:
         threshold=float(new_corpus.threshold),
     )
     rows = [corpus.rule, corpus.policy]
-    trail.append(actor, Action.CORPUS_CREATED, new=corpus.slug, reason=new_corpus.purpose, rows=rows)
+    details = {"title": corpus.title}
+    trail.append(
+        actor, Action.CORPUS_CREATED, new=corpus.slug, reason=new_corpus.purpose, details=details, rows=rows
+    )
     if actor.user and not actor.user.is_superuser:
         grant_roles(actor, actor.user, Role.values)
 

@@ -3,7 +3,7 @@
 import heapq
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import groupby, islice, pairwise
+from itertools import groupby, islice, pairwise, starmap
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -217,7 +217,7 @@ def faults_in(corpus: Corpus) -> Iterator[Fault]:
     resealed = Resealed(corpus)
     yield from _chain_faults(corpus, resealed)
     yield from _row_faults(corpus, resealed)
-    yield from corpus_faults(corpus)
+    yield from starmap(Fault, corpus_faults(corpus))
     yield from _objection_faults(corpus)
     yield from _summary_faults(corpus)
     yield from _search_faults(corpus)

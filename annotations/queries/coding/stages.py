@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from annotations.codebook.question import Label, Question
 from annotations.models import Action, Corpus, Entry, Objection, ReferencePath, Sentence, State
-from annotations.permissions import Actor
+from annotations.permissions import Actor, accounts_among
 from annotations.queries.corpora.sentences import Selection, SentenceView
 from annotations.queries.reading import Reading, Standing
 from annotations.queries.visible import entries_about
@@ -145,7 +145,9 @@ def has_contested(actor: Actor, sentence_id: int, question: int) -> bool:
         status=Objection.Status.WITHDRAWN
     )
     contestants = cases.values_list("filed_by", "appealed_by", "notice__issuers")
-    return actor.user is not None and any(actor.user.pk in parties for parties in contestants)
+    return actor.user is not None and any(
+        actor.user.pk in accounts_among(actor.corpus, parties) for parties in contestants
+    )
 
 
 def why_not_reconcile(actor: Actor, sentence_id: int, state: State) -> Refusal | None:
