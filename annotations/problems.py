@@ -81,7 +81,9 @@ class BadFile(Exception):
     def by_position(self, name: str) -> "BadFile":
         """For a file whose rows were numbered as lines, but are not on lines of their own."""
         return BadFile(
-            replace(problem, file=place(name, problem.line), line=None) if problem.line else problem
+            replace(problem, file=place(name, problem.line), line=None)
+            if problem.line and problem.file == name
+            else problem
             for problem in self.problems
         )
 

@@ -121,6 +121,8 @@ def test_files_about_other_sentences_are_parts_of_one_table(run):
     [
         (IVO.replace("Label", "Mine"), "ivo.csv: There is no column “label”"),
         (IVO.replace("Late", "Early"), r"ivo.csv, line 3, column “text”: .* on line 2 \(ana.csv\)"),
+        (IVO.replace("Late", "Early"), "import a sound file first"),
+        ("id,text,label\n", "ivo.csv: The file has no rows"),
         ("id,text,label\ns1,Late again.,good\ns3,Other.,bad\n", "Say whether each file is one coder’s"),
     ],
 )
@@ -155,6 +157,8 @@ def test_labels_without_text_need_sentences_that_the_corpus_has(run):
     run({"ana.csv": ANA})
     with pytest.raises(CommandError, match="line 3: The corpus has no sentence with the id “s9”"):
         run(bare)
+    with pytest.raises(CommandError, match="none to go by the ids alone. It could be: phrase"):
+        run({"other.csv": "id,phrase,coder1\ns1,Another sentence.,good\n"})
     assert labels() == {"s1": {}, "s2": {}}
 
 
@@ -206,3 +210,14 @@ def test_plain_text_has_a_sentence_to_a_line(run, lines):
 def test_a_table_may_be_saved_as_txt(run):
     run({"table.txt": "Phrase\tcoder1\nLate, again.\tbad\nA joy.\tgood\n"}, "--text", "Phrase")
     assert [seen.text for seen in sentences()] == ["Late, again.", "A joy."]
+
+
+def test_a_name_with_a_comma_may_give_two_labels(run):
+    run({"a.csv": 'id,text,coder,label\ns1,Late.,"Kos, Ana","delay,staff"\n'}, "--kind", "several")
+    assert list(labels()["s1"]) == ["Kos, Ana"]
+
+
+def test_a_fault_in_one_of_several_json_files_names_that_file(run):
+    first, second = (rows({"label": "bad"}, {"label": label}) for label in ("good", "#REF!"))
+    with pytest.raises(CommandError, match=r"^ana\.json #2, column “label”"):
+        run({"ana.json": second, "ivo.json": first})

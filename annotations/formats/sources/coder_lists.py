@@ -26,9 +26,12 @@ def _items(cell: str, separator: str) -> list[str]:
 
 
 def separator_of(table: Table, coder: int, answer: int) -> str:
-    """Empty unless the two columns hold such lists. A coder's name may have a comma, too."""
+    """Empty unless the two columns hold such lists. Under “coder”, “Kos, Ana” is one name."""
     pairs = [(cells[coder], cells[answer]) for _line, cells in table.peek(SAMPLE_ROWS) if cells[answer]]
-    for separator in (IN_BRACKETS, *SEPARATORS):
+    are_names = not table.header[coder].lower().endswith("s") and all(
+        coders.count(",") == coders.count(", ") < 2 for coders, _given in pairs
+    )
+    for separator in (IN_BRACKETS, *SEPARATORS.replace(",", "" if are_names else ",")):
         sizes = [(len(_items(coders, separator)), len(_items(given, separator))) for coders, given in pairs]
         are_even = [coders == answers for coders, answers in sizes if coders > 1]
         if 2 * sum(are_even) >= len(are_even) > 0:

@@ -22,6 +22,9 @@ MAY_BE_REFERENCE = gettext_noop(
     "These columns also seem to hold labels: %(columns)s. "
     "Choose the reference label’s column, or none, and the coders."
 )
+MAY_BE_TEXT = gettext_noop(
+    "Choose the column that holds the text, or none to go by the ids alone. It could be: %(columns)s."
+)
 CHOOSE_TEXT = gettext_noop(
     "Choose the column that holds the text. The columns are: %(columns)s. "
     "If that is already a sentence, add a first row that names the columns, such as “text”."
@@ -246,6 +249,9 @@ def propose_mapping(
     has_labels = any(each.answer_columns() for each in mapping.questions)
     if not (mapping.text or (mapping.id and has_labels and not needs_text)):
         doubt(CHOOSE_TEXT, "--text", columns=", ".join(table.header))
+    elif not mapping.text and (given is None or given.text is None) and unclaimed():
+        # Another set of sentences may have the same ids, and only its text would show that.
+        doubt(MAY_BE_TEXT, "--text", columns=", ".join(unclaimed()))
     return Proposal(mapping, doubts)
 
 

@@ -21,6 +21,9 @@ ROUNDED_TO_ONE = gettext_noop(
     "A spreadsheet has rounded this id and the one on line %(first)s to %(value)s. "
     "Use the original, with its ids as text."
 )
+TEXTS_DIFFER = gettext_noop(
+    "If a spreadsheet has damaged the texts, import a sound file first, then the others without text."
+)
 ONLY_A_HEADING = gettext_noop("The value is missing. If the row is a heading or one merged cell, delete it.")
 READ_AS_MISSING = gettext_noop(
     "Cells with %(values)s, which were read as empty: %(count)s. If that is a label, list it as one."
@@ -116,6 +119,8 @@ class RecordReader(CellReader):
             if (not text or text.isspace()) and at.text != ABSENT:
                 is_heading = table.format == "xlsx" and sum(map(bool, cells)) == 1
                 self._fault(ONLY_A_HEADING if is_heading else VALUE_MISSING, line, at.text)
+        if table.parts and any(each.column == table.header[at.text] for each in table.problems.found):
+            table.problems.add(TEXTS_DIFFER, flag="--text=")
         table.problems.refuse_if_any()
         if not records:
             raise refusal(NO_ROWS, table.name)

@@ -36,6 +36,9 @@ def stacked(parts: dict[str, Table]) -> Table:
     """`parts` are by what the added column is to say of their rows."""
     names: dict[tuple[str, int], str] = {}
     for part in parts.values():
+        if not part.peek(1):
+            part.problems.refuse_if_any()
+            raise refusal(NO_ROWS, part.name)
         names |= {key: name for key, name in zip(_keys(part), part.header, strict=True) if key not in names}
     name = ", ".join(part.name for part in parts.values())
     if len(names) > limits.MOST_COLUMNS:
@@ -48,7 +51,7 @@ def stacked(parts: dict[str, Table]) -> Table:
 def _sheets_like(first: Table, path: Path, opened: ExitStack) -> dict[str, Table]:
     """Those with the same text and id columns. Others hold instructions and the like."""
     needed = (TEXT_NAMES | ID_NAMES).intersection(map(column_key, first.header)) or first.header[:1]
-    found = {}
+    found: dict[str, Table] = {}
     for name in first.sheets:
         try:
             sheet = opened.enter_context(open_table(path, name=f"{first.name}/{name}", sheet=name))
@@ -57,7 +60,7 @@ def _sheets_like(first: Table, path: Path, opened: ExitStack) -> dict[str, Table
                 raise
         else:
             sheet.notes = [note for note in sheet.notes if note.message != ONE_SHEET]
-            found |= {name: sheet} if sheet.has(*needed) else {}
+            found |= {name: sheet} if sheet.has(*needed) and sheet.peek(1) else {}
     return found
 
 

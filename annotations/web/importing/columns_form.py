@@ -133,7 +133,7 @@ class ColumnsForm(forms.Form):
     def _may_be_one_coders(self) -> bool:
         mapping = self.previewed
         names_coders = mapping.coder or any(each.coders for each in mapping.questions)
-        return bool(mapping.coder_per_file or not (names_coders or len(self.shown.header) == 1))
+        return bool(mapping.coder_per_file or not (names_coders or len(self.shown.header) < 2))
 
     def switches(self) -> list[forms.BoundField]:
         return [self[name] for name in ("coder_per_file", "make_split") if name in self.fields]
