@@ -19,6 +19,7 @@ from annotations.api import (
     corpora,
     erasures,
     figures,
+    majority,
     objections,
     predictions,
     rules,
@@ -86,7 +87,7 @@ api.add_decorator(_refusing_unknown_parameters)
 api.add_decorator(_reading_one_snapshot, mode="view")
 api.add_router("corpora", corpora.router)
 # A record id may hold slashes, so the routes that go on after one come before the bare one in `sentences`.
-for module in (objections, coding, sentences, figures, predictions, rules, trail, erasures):
+for module in (objections, coding, majority, sentences, figures, predictions, rules, trail, erasures):
     api.add_router("corpora/{corpus}/", module.router)
 
 

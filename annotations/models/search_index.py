@@ -16,15 +16,15 @@ from annotations.models.sentence import Sentence
 # Further trigrams cost more to read than they rule out.
 MOST_TRIGRAMS = 12
 PAGES_PER_TURN, PAUSE_SECONDS = 200, 0.01
+INDEXED = {"folded": "annotations_search", "record_id": "annotations_record_search"}
 
 
 def _tell_fts5(command: str | None, sentences: QuerySet[Sentence]) -> None:
-    if connection.vendor == "sqlite":
-        rows, values = sentences.values_list("id", "folded").query.sql_with_params()
+    for column, index in INDEXED.items() if connection.vendor == "sqlite" else ():
+        rows, values = sentences.values_list("id", column).query.sql_with_params()
         with connection.cursor() as cursor:
             cursor.execute(
-                f"INSERT INTO annotations_search (annotations_search, rowid, folded) "
-                f"SELECT %s, * FROM ({rows})",
+                f"INSERT INTO {index} ({index}, rowid, {column}) SELECT %s, * FROM ({rows})",
                 [command, *values],
             )
 
@@ -38,9 +38,9 @@ def remove_from_index(sentences: QuerySet[Sentence]) -> None:
     _tell_fts5("delete", sentences)
 
 
-def _merged_some() -> bool:
+def _merged_some(index: str) -> bool:
     """A negative size makes FTS5 merge all its segments into one, that many pages at a time."""
-    merge = "INSERT INTO annotations_search (annotations_search, rank) VALUES ('merge', %s)"
+    merge = f"INSERT INTO {index} ({index}, rank) VALUES ('merge', %s)"
     with transaction.atomic(), connection.cursor() as cursor:
         before = connection.connection.total_changes
         cursor.execute(merge, [-PAGES_PER_TURN])
@@ -52,17 +52,18 @@ def finish_forgetting() -> None:
 
     Its own "secure-delete" needs SQLite 3.42, and leaves an index that older versions cannot read.
     """
-    while connection.vendor == "sqlite" and _merged_some():
-        time.sleep(PAUSE_SECONDS)
+    for index in INDEXED.values() if connection.vendor == "sqlite" else ():
+        while _merged_some(index):
+            time.sleep(PAUSE_SECONDS)
 
 
-def candidates(words: Sequence[str]) -> Q:
-    """Keeps the summary of every sentence that has all the words. PostgreSQL finds the index by itself."""
+def candidates(words: Sequence[str], *, column: str = "folded", id_in: str = "sentence") -> Q:
+    """Keeps the rows whose `id_in` is a sentence with all the words. PostgreSQL finds the index by itself."""
     trigrams = list(dict.fromkeys(word[at : at + 3] for word in words for at in range(len(word) - 2)))
     if connection.vendor != "sqlite" or not trigrams:
         return Q()
     quoted = " ".join('"' + each.replace('"', '""') + '"' for each in trigrams[:MOST_TRIGRAMS])
-    return Q(sentence__in=RawSQL("SELECT rowid FROM annotations_search(%s)", [quoted]))
+    return Q((f"{id_in}__in", RawSQL(f"SELECT rowid FROM {INDEXED[column]}(%s)", [quoted])))
 
 
 def unindexed(sentences: QuerySet[Sentence]) -> QuerySet[Sentence]:

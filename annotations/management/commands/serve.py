@@ -14,6 +14,7 @@ from waitress import create_server
 
 from annotations.actions.accounts.accounts import first_admin_path, has_admin
 from annotations.actions.corpora.sample import load_library_sample, load_sample
+from annotations.actions.disputes.outbox import send_soon
 from annotations.actions.erasure import empty_write_ahead_log
 from annotations.actions.importing.jobs import clear_uploads
 from annotations.actions.importing.staging import clear_leftovers
@@ -83,6 +84,8 @@ class Command(base.Command):
         self.stdout.write(f"Prigovor is running at {address}/ (Ctrl+C stops it)")
         self.stdout.flush()
         threading.Thread(target=_clear_away, daemon=True).start()
+        if settings.EMAIL_HOST:
+            send_soon()  # the letters that were left waiting
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())
         # This thread's connection stays open, which is how `restore` knows that a server runs.
         connection.ensure_connection()
