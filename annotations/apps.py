@@ -7,8 +7,9 @@ class AnnotationsConfig(AppConfig):
 
     def ready(self) -> None:
         from annotations.management.backups import back_up_before_migrating
-        from annotations.models.guards import install_guards
+        from annotations.models.guards import install_guards, lift_deletion_guard
 
         pre_migrate.connect(back_up_before_migrating, sender=self)
+        pre_migrate.connect(lift_deletion_guard, sender=self)
         # After every migration, because SQLite drops triggers when it rebuilds a table.
         post_migrate.connect(install_guards, sender=self)

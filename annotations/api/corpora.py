@@ -13,12 +13,18 @@ class CorpusOut(BaseModel):
     corpus: str
     title: str
     roles: list[str]
+    archived: bool
 
 
 @router.get("/", auth=Bearer(), response=list[CorpusOut])
 def list_corpora(request: Any) -> Any:
     """The corpora of which you are a member, with your roles."""
     return [
-        CorpusOut(corpus=corpus.slug, title=corpus.title, roles=sorted(roles_in(corpus, request.auth)))
+        CorpusOut(
+            corpus=corpus.slug,
+            title=corpus.title,
+            roles=sorted(roles_in(corpus, request.auth)),
+            archived=corpus.archived,
+        )
         for corpus in corpora_of(request.auth)
     ]

@@ -5,6 +5,7 @@ from graphlib import TopologicalSorter
 from typing import Any
 
 from django.apps import apps
+from django.db import connection, transaction
 from django.db.models import Model, QuerySet
 
 from annotations.models.corpus import Corpus
@@ -58,3 +59,19 @@ def id_columns(table: Table) -> dict[str, str]:
     return columns | {
         name.removeprefix(prefix): to for name, to in PLAIN_IDS.items() if name.startswith(prefix)
     }
+
+
+def reserve_ids(table: Table, first: int, last: int) -> int:
+    """By how much a span of ids must be raised to be free here. Call it in the transaction that fills it."""
+    name = table._meta.db_table
+    with transaction.atomic(), connection.cursor() as cursor:
+        if connection.vendor == "sqlite":  # the only write lock is held, and inserts move the sequence
+            cursor.execute("SELECT COALESCE(MAX(seq), 0) + 1 FROM sqlite_sequence WHERE name = %s", [name])
+            return max(cursor.fetchone()[0] - first, 0)
+        cursor.execute(f"LOCK TABLE {name} IN SHARE ROW EXCLUSIVE MODE")
+        cursor.execute("SELECT nextval(pg_get_serial_sequence(%s, 'id'))", [name])
+        shift = max(cursor.fetchone()[0] - first, 0)
+        cursor.execute("SELECT setval(pg_get_serial_sequence(%s, 'id'), %s)", [name, last + shift])
+        # This frees the lock at once. Sequences do not roll back.
+        transaction.set_rollback(True)
+    return shift

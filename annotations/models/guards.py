@@ -2,18 +2,19 @@
 
 from typing import Any
 
-from django.db import connections
+from django.db import connections, transaction
 
 REFUSAL = "Audit trail entries cannot be changed or deleted."
 NAME_REFUSAL = "An account cannot be renamed: its labels and entries are kept under its name."
+# Entries go only after their corpus, and their foreign key then lets nothing commit until all have gone.
+CORPUS_EXISTS = "EXISTS (SELECT 1 FROM annotations_corpus WHERE id = OLD.corpus_id)"
 
 GUARDS = {
     "sqlite": [
-        *(
-            f"""CREATE TRIGGER IF NOT EXISTS entry_no_{verb} BEFORE {verb} ON annotations_entry
-                BEGIN SELECT RAISE(ABORT, '{REFUSAL}'); END"""
-            for verb in ("update", "delete")
-        ),
+        f"""CREATE TRIGGER IF NOT EXISTS entry_no_update BEFORE UPDATE ON annotations_entry
+            BEGIN SELECT RAISE(ABORT, '{REFUSAL}'); END""",
+        f"""CREATE TRIGGER IF NOT EXISTS entry_no_delete BEFORE DELETE ON annotations_entry
+            WHEN {CORPUS_EXISTS} BEGIN SELECT RAISE(ABORT, '{REFUSAL}'); END""",
         # INSERT OR REPLACE skips delete triggers on a connection without recursive_triggers.
         f"""CREATE TRIGGER IF NOT EXISTS entry_no_replace BEFORE INSERT ON annotations_entry
             WHEN EXISTS (SELECT 1 FROM annotations_entry WHERE id = NEW.id
@@ -26,8 +27,13 @@ GUARDS = {
     "postgresql": [
         f"""CREATE OR REPLACE FUNCTION refuse_entry_change() RETURNS trigger LANGUAGE plpgsql AS
             $$ BEGIN RAISE integrity_constraint_violation USING MESSAGE = '{REFUSAL}'; END $$""",
-        """CREATE OR REPLACE TRIGGER entry_no_change BEFORE UPDATE OR DELETE OR TRUNCATE ON annotations_entry
+        """CREATE OR REPLACE TRIGGER entry_no_change BEFORE UPDATE OR TRUNCATE ON annotations_entry
             FOR EACH STATEMENT EXECUTE FUNCTION refuse_entry_change()""",
+        f"""CREATE OR REPLACE FUNCTION refuse_entry_deletion() RETURNS trigger LANGUAGE plpgsql AS
+            $$ BEGIN IF {CORPUS_EXISTS} THEN RAISE integrity_constraint_violation USING MESSAGE = '{REFUSAL}';
+            END IF; RETURN OLD; END $$""",
+        """CREATE OR REPLACE TRIGGER entry_no_delete BEFORE DELETE ON annotations_entry
+            FOR EACH ROW EXECUTE FUNCTION refuse_entry_deletion()""",
         f"""CREATE OR REPLACE FUNCTION refuse_rename() RETURNS trigger LANGUAGE plpgsql AS
             $$ BEGIN RAISE integrity_constraint_violation USING MESSAGE = '{NAME_REFUSAL}'; END $$""",
         """CREATE OR REPLACE TRIGGER account_no_rename BEFORE UPDATE OF username ON auth_user
@@ -36,9 +42,16 @@ GUARDS = {
 }
 
 
+def lift_deletion_guard(using: str, plan: list[Any], **_: Any) -> None:
+    """For the time of a migration: SQLite cannot rebuild the corpus table while a trigger names it."""
+    if plan and connections[using].vendor == "sqlite":
+        with connections[using].cursor() as cursor:
+            cursor.execute("DROP TRIGGER IF EXISTS entry_no_delete")
+
+
 def install_guards(using: str, **_: Any) -> None:
     connection = connections[using]
     if "annotations_entry" in connection.introspection.table_names():
-        with connection.cursor() as cursor:
+        with transaction.atomic(using), connection.cursor() as cursor:
             for statement in GUARDS[connection.vendor]:
                 cursor.execute(statement)

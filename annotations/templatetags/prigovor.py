@@ -58,16 +58,20 @@ def page(context: Context, name: str, *args: object) -> str:
 
 
 @register.simple_tag(takes_context=True)
-def write_fields(context: Context) -> str:
-    """For a form that writes: the CSRF token, the entry on show, its author and a key against repeats."""
+def write_fields(context: Context, when_archived: bool = False) -> str:
+    """For a form that writes: the CSRF token, the entry on show, its author and a key against repeats.
+
+    In an archived corpus the stylesheet takes the form away, unless it works `when_archived`.
+    """
     actor = context.get("actor")  # a notice's page has none
     return format_html(
         '<input type="hidden" name="csrfmiddlewaretoken" value="{}">'
-        '<input type="hidden" name="seen_entry" value="{}">'
+        '<input type="hidden" name="seen_entry" value="{}"{}>'
         '<input type="hidden" name="author" value="{}">'
         '<input type="hidden" name="request_key" value="{}">',
         context["csrf_token"],
         context["corpus"].head,
+        " data-read-only" if context["corpus"].archived and not when_archived else "",
         actor.user.pk if actor and actor.user else "",
         secrets.token_urlsafe(16),
     )

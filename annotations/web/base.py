@@ -16,8 +16,9 @@ from django.views.decorators.http import require_http_methods
 from django_htmx.http import HttpResponseClientRefresh
 
 from annotations.models.database import snapshot
-from annotations.permissions import PUBLIC, Actor, actor_in
+from annotations.permissions import PUBLIC, Actor, actor_in, require_open
 from annotations.refusals import Refusal
+from annotations.web.archived import is_closed
 from annotations.web.navigation import navigation
 from annotations.web.unsent import keep_form, take_form
 
@@ -56,6 +57,10 @@ def page(access: str | tuple[str, ...], methods: list[str] = READ) -> Callable[[
                     else:
                         actor = actor_in(kwargs.pop("corpus"), user_of(request))
                         actor.require(*access)
+                        if is_closed(
+                            actor.corpus, request.resolver_match and request.resolver_match.url_name
+                        ):
+                            require_open(actor.corpus)
                         response = view(request, acting_from(request, actor), **kwargs)
                 except Refusal as refusal:
                     response = show(request, actor, "refused.html", refusal=refusal)

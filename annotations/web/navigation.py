@@ -15,6 +15,7 @@ from annotations.codebook.question import Question
 from annotations.models import Corpus, SpotCheck
 from annotations.permissions import Actor
 from annotations.queries.disputes.inbox import inbox_count
+from annotations.web.archived import is_closed
 
 
 def _has_target(corpus: Corpus, question: Question) -> bool:
@@ -94,6 +95,7 @@ CORPUS = [
     Tab("passport", _("Passport"), ("withdraw_import",)),
     Tab("add_data", _("Add data"), ("upload_preview",)),
     Tab("members", _("Members")),
+    Tab("corpus_settings", _("Settings"), ("delete_corpus",)),
 ]
 SECTIONS = [
     (_("Overview"), OVERVIEW),
@@ -128,7 +130,11 @@ def _links(request: HttpRequest, actor: Actor, tabs: Iterable[Tab], question: Qu
     links = []
     for tab in tabs:
         url, roles = _route(tab.page, actor.corpus.slug)
-        if actor.has_role(*roles) and tab.applies(actor.corpus, question):
+        if (
+            actor.has_role(*roles)
+            and tab.applies(actor.corpus, question)
+            and not is_closed(actor.corpus, tab.page)
+        ):
             count = tab.badge(actor) if tab.badge else ""
             links.append(Link(url, tab.title, here in (tab.page, *tab.also), count))
     return links

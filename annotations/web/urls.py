@@ -15,4 +15,5 @@ urlpatterns = [
     path("", include("annotations.web.classifiers.urls")),
     path("", include("annotations.web.spot_checks.urls")),
     path("", include("annotations.web.audit.urls")),
+    path("", include("annotations.web.lifecycle.urls")),
 ]

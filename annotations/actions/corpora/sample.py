@@ -90,7 +90,8 @@ def _file_objections(corpus: Corpus, file: str) -> None:
 
 
 def _is_loaded(slug: str) -> bool:
-    return Corpus.objects.filter(slug=slug, head__gt=0).exists()
+    """Or was: a deleted sample leaves its name behind."""
+    return Corpus.objects.filter(slug=slug).exists()
 
 
 @transaction.atomic

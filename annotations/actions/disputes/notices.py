@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from annotations import trail
 from annotations.actions.accounts.tokens import token_digest
 from annotations.actions.base import action, at_issue, clean_text
+from annotations.actions.disputes.mail import forget_holders_address
 from annotations.actions.erasure import wipe
 from annotations.models import Action, Entry, Notice, Role
 from annotations.permissions import Actor
@@ -98,4 +99,5 @@ def erase_contact(actor: Actor, *, notice_id: int) -> Entry:
     if not notice.contact:
         raise Conflict(_("This contact is already erased."))
     wipe(notice, contact="")
+    forget_holders_address(notice)
     return trail.append(actor, Action.CONTACT_ERASED, sentence=notice.sentence, details={"notice": notice.pk})

@@ -45,9 +45,10 @@ def launch(job: Job) -> None:
     threading.Thread(target=reap, daemon=True).start()
 
 
-def start_job(
+def waiting_job(
     user: User, *, kind: str, slug: str, options: dict[str, Any], files: Iterable["File[bytes]"] = ()
 ) -> Job:
+    """Keeps the files until `resume_job`."""
     corpus = corpus_to_import_into(user, slug)
     require_open(corpus)
     job = Job.objects.create(
@@ -56,7 +57,7 @@ def start_job(
         corpus_slug=corpus.slug,
         options=options,
         language=translation.get_language() or settings.LANGUAGE_CODE,
-        message=_("Starting"),
+        status=Job.Status.WAITING,
         heartbeat=timezone.now(),
     )
     for position, file in enumerate(files):
@@ -66,7 +67,14 @@ def start_job(
         folder.mkdir()
         with (folder / get_valid_filename(file.name or "file")[-100:]).open("wb") as stored:
             stored.writelines(file.chunks())
-    launch(job)
+    return job
+
+
+def start_job(
+    user: User, *, kind: str, slug: str, options: dict[str, Any], files: Iterable["File[bytes]"] = ()
+) -> Job:
+    job = waiting_job(user, kind=kind, slug=slug, options=options, files=files)
+    resume_job(job, kind=kind, slug=job.corpus_slug, options=options)
     return job
 
 
@@ -84,6 +92,7 @@ def resume_job(job: Job, *, kind: str, slug: str, options: dict[str, Any]) -> No
         message=_("Starting"),
         heartbeat=timezone.now(),
     ):
+        job.refresh_from_db()
         launch(job)
 
 

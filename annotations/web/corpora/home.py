@@ -35,5 +35,9 @@ def home(request: HttpRequest) -> HttpResponse:
     may_import = may_create_corpus(user)
     if len(corpora) == 1 and not may_import:
         return redirect("overview", corpora[0].slug)
-    context = {"table": CorpusTable(request, corpora), "may_import": may_import}
+    context = {
+        "table": CorpusTable(request, [corpus for corpus in corpora if not corpus.archived]),
+        "archived": [corpus for corpus in corpora if corpus.archived],
+        "may_import": may_import,
+    }
     return show(request, None, "corpora/home.html", context)
