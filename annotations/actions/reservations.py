@@ -87,6 +87,11 @@ def hold(actor: Actor, queue: str, ids: Collection[int], *, skipped: bool = Fals
     )
 
 
+def recall_hands(actor: Actor, queue: str) -> None:
+    """Everyone's. A label for a sentence that is on someone's screen is still saved."""
+    _live(actor, queue).update(expires=timezone.now())
+
+
 def skip_sentence(actor: Actor, queue: str, *, sentence_id: int) -> None:
     """Frees a sentence that was offered to the coder for the others, and keeps it from them for a while."""
     with corpus_transaction(actor, Role.CODER):

@@ -2,18 +2,20 @@ from typing import Any
 
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
-from ninja import Router
+from ninja import Router, Status
 from pydantic import BaseModel, Field
 
 from annotations.actions.coding.labels import code_offered_sentence, take_sentences, undo_label
 from annotations.actions.coding.reconciliation import reconcile_sentence, undo_reconciliation
 from annotations.api.base import Bearer, Slug, Write, Written, actor_of, created
 from annotations.codebook.question import written_answer
-from annotations.models import Role, Sentence
+from annotations.models import Action, Role, Sentence
 from annotations.models.sentence import unpack_context
 from annotations.queries.coding.neighbours import neighbours_of
 from annotations.queries.coding.pool import questions_for
 from annotations.queries.corpora.sentences import sentence_id_of
+from annotations.queries.rounds.training import lessons_in, score_in
+from annotations.queries.rounds.work import round_in
 from annotations.refusals import Invalid
 
 router = Router(tags=["Coder labels"], auth=Bearer(Role.CODER))
@@ -31,10 +33,19 @@ class ToCode(BaseModel):
     )
 
 
+class Lesson(BaseModel):
+    question: str
+    reference: str | None
+    reason: str
+
+
+class Labelled(Written):
+    training: list[Lesson] | None = Field(None, description="Only in a training round.")
+    score: int | None = Field(None, description="In percent, after a training round’s last answer.")
+
+
 class LabelIn(Write):
-    label: str = Field(
-        "", description="Instead of `answers`: answers the policy’s question alone."
-    )
+    label: str = Field("", description="Instead of `answers`: answers the policy’s question alone.")
     answers: dict[str, str | list[str]] = Field(
         {},
         description="By question. Several labels are a list; an empty one is none of these.",
@@ -57,7 +68,7 @@ def _written(answer: str | list[str]) -> str:
 
 @router.post("coding/hand", response=list[ToCode])
 def take_hand(request: HttpRequest, corpus: Slug) -> Any:
-    """The next sentences for you to code. They are held for you for a while."""
+    """The next sentences for you to code, your rounds' first. They are held for you for a while."""
     actor = actor_of(request)
     ids = take_sentences(actor)
     sentences = Sentence.objects.only("record_id", "text", "context").in_bulk(ids)
@@ -74,7 +85,7 @@ def take_hand(request: HttpRequest, corpus: Slug) -> Any:
     ]
 
 
-@router.post("sentences/{path:record_id}/labels", response={201: Written})
+@router.post("sentences/{path:record_id}/labels", response={201: Labelled}, exclude_unset=True)
 def add_label(request: HttpRequest, corpus: Slug, record_id: str, body: LabelIn) -> Any:
     """Give your label. Someone who codes blind labels only the sentences that were handed to them."""
     actor = actor_of(request, body)
@@ -82,11 +93,23 @@ def add_label(request: HttpRequest, corpus: Slug, record_id: str, body: LabelIn)
     if bool(body.label) == bool(body.answers):
         raise Invalid(_("Give either “label” or “answers”."))
     answers = {question: _written(answer) for question, answer in body.answers.items()}
-    return created(
-        code_offered_sentence(
-            actor, sentence_id=sentence_id, label=body.label, answers=answers, note=body.note
-        )
+    entry = code_offered_sentence(
+        actor, sentence_id=sentence_id, label=body.label, answers=answers, note=body.note
     )
+    answer: dict[str, Any] = {"entry": entry.number}
+    if entry.action == Action.TRAINING_ANSWERED:
+        lessons = lessons_in(actor.corpus, actor.name, sentence_id)
+        answer["training"] = [
+            {
+                "question": each.question.name,
+                "reference": each.reference and each.reference.name,
+                "reason": each.reason,
+            }
+            for each in lessons
+        ]
+        score = score_in(actor.corpus, round_in(actor.corpus, entry.facts["round"]), actor.name)
+        answer |= {"score": score.percent} if score.is_final else {}
+    return Status(201, answer)
 
 
 @router.post("sentences/{path:record_id}/undo", response={201: Written})

@@ -1,6 +1,7 @@
 """Rounds: named pieces of coding work, and who codes which sentence in them."""
 
 from django.db import models
+from django.utils import timezone
 
 from annotations.models.recorded import Recorded, link, question_key
 
@@ -42,6 +43,10 @@ class Round(Recorded):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["corpus", "number"], name="unique_round")]
+
+    @property
+    def is_past_due(self) -> bool:
+        return self.due is not None and self.due < timezone.localdate()
 
 
 class Assignment(Recorded):

@@ -8,6 +8,7 @@ from annotations.queries.reading import question_in
 
 UNDONE_BY: dict[str, str] = {
     Action.SENTENCE_CODED: Action.LABEL_UNDONE,
+    Action.GOLD_CODED: Action.GOLD_LABEL_UNDONE,
     Action.SENTENCE_RECONCILED: Action.RECONCILIATION_UNDONE,
     Action.REVIEW_CONFIRMED: Action.CONFIRMATION_UNDONE,
     Action.SPOT_CODED: Action.SPOT_LABEL_UNDONE,
@@ -17,18 +18,18 @@ UNDONE_BY: dict[str, str] = {
 RECENT_ENTRIES, RECENT_STEPS = 5000, 30
 
 
-def last_own_step(actor: Actor, action: str, *, unless_followed_by: str = "") -> Entry | None:
-    """The person's latest recent step of this kind, on a sentence where they have undone none since."""
+def last_own_step(actor: Actor, *actions: str, unless_followed_by: str = "") -> Entry | None:
+    """The person's latest recent step of these kinds, on a sentence where they have undone none since."""
     steps = entries_of(actor.corpus).filter(
         number__gt=max(actor.corpus.head - RECENT_ENTRIES, 0),
         actor=actor.name,
-        action__in=(action, UNDONE_BY[action], unless_followed_by),
+        action__in=(*actions, *map(UNDONE_BY.get, actions), unless_followed_by),
     )
     undone = set()
     for entry in steps.reverse()[:RECENT_STEPS]:
         if entry.action == unless_followed_by:
             break
-        if entry.action != action:
+        if entry.action not in actions:
             undone.add((entry.record_id, entry.question))
         elif (entry.record_id, entry.question) not in undone:
             return entry

@@ -15,6 +15,12 @@
 
   const { outbox = [], notes = {}, begun = {}, onScreen } = JSON.parse(sessionStorage.getItem(storageKey)) ?? {};
   const served = JSON.parse(part("served").textContent);
+  if (served.inTraining) {
+    // Each answer is followed by a page with the reference, so nothing is queued.
+    if (served.cards.length) questions.show(served.cards[0], questions.answers());
+    form.addEventListener("submit", (event) => event.submitter === part("save") && !questions.areAnswered() && event.preventDefault());
+    return;
+  }
   const open = new Set(); // steps that wait in the outbox, because their key may yet turn out to begin a word
   const done = []; // labels and skips that can be undone, the latest last
   const unsent = (card) => outbox.some((step) => step.card.id === card.id);

@@ -31,6 +31,25 @@ def reference_by_agreement(
     return None
 
 
+def reference_by_one_coder(
+    question: Question, rule_version: int, state: State, codings: Collection[Coding], *, is_imported: bool
+) -> NewReference | None:
+    """For a sentence that a round gave to one coder. Its reference follows the labels, as an agreement does.
+
+    A file can give a reference the same path, and that one stays.
+    """
+    stands = NewReference(state.reference, state.reference_rule, state.path)
+    if state.path == ReferencePath.ONE_CODER and not is_imported:
+        state = state._replace(path=ReferencePath.AGREED)
+    new = reference_by_agreement(question, rule_version, state, codings, coders_needed=1)
+    if new is None and state.path == ReferencePath.AGREED and state.dispute != "closed":
+        new = stands
+    labels = sum(bool(question.read_given(each.key, each.rule_version)) for each in codings)
+    if new and new.key and labels:
+        new = new._replace(path=ReferencePath.ONE_CODER if labels == 1 else ReferencePath.AGREED)
+    return None if new == stands else new
+
+
 class CodingTerms(NamedTuple):
     """All that decides whether a sentence's coders agree."""
 

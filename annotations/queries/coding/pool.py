@@ -9,7 +9,7 @@ from typing import Any
 from django.db.models import Q, QuerySet
 
 from annotations.codebook.question import NOT_ASKED, Question
-from annotations.models import Corpus, StateGroup, Summary
+from annotations.models import Assignment, Corpus, StateGroup, Summary
 from annotations.models.database import any_of, has_member
 from annotations.models.summary import pack_label, unpack_state
 from annotations.queries.coding.stages import is_asked, labels_missing, stale_labels
@@ -18,8 +18,9 @@ from annotations.queries.coding.stages import is_asked, labels_missing, stale_la
 class Pool:
     """Sentences that lack an answer which this coder has not given, and those that they have to recode."""
 
-    def __init__(self, corpus: Corpus, coder: str) -> None:
-        self._corpus = corpus
+    def __init__(self, corpus: Corpus, coder: str, among: Q | None = None) -> None:
+        """`among` narrows those that lack an answer."""
+        self._corpus, self._among = corpus, among or Q()
         # The state groups imply the corpus. Naming it too would make SQLite walk all of its sentences.
         self._published = Summary.objects.filter(sentence__lte=corpus.last_sentence)
         self._missing: dict[int, int] = {}  # by state group
@@ -48,10 +49,10 @@ class Pool:
 
     def _open(self, full: Collection[int] = ()) -> Q:
         lacking = Q(state_group__in=any_of(self._missing)) & ~self._labelled & ~Q(id__in=any_of(full))
-        return lacking | self._to_recode
+        return (lacking & self._among) | self._to_recode
 
     def __len__(self) -> int:
-        if len(self._questions) > 1:
+        if len(self._questions) > 1 or self._among:
             return self._published.filter(self._open()).values("sentence").distinct().count()
         done = self._published.filter(self._labelled, state_group__in=any_of(self._begun)).count()
         return self._lacking.total() - done + self._published.filter(self._to_recode).count()
@@ -99,7 +100,7 @@ def _to_ask(corpus: Corpus, coder: str, summaries: dict[int, Summary]) -> Iterab
 
 
 def questions_for(corpus: Corpus, coder: str, ids: Collection[int]) -> dict[int, list[Question]]:
-    """For each sentence what is missing, or every question where nothing is.
+    """For each sentence what is missing, or every question where nothing is or a round gives it.
 
     One whose parent is listed too is asked only if the coder's own answer to that calls for it.
     """
@@ -109,4 +110,10 @@ def questions_for(corpus: Corpus, coder: str, ids: Collection[int]) -> dict[int,
     summaries: dict[int, dict[int, Summary]] = defaultdict(dict)
     for summary in Summary.objects.filter(sentence__in=any_of(ids)).select_related("state_group"):
         summaries[summary.sentence_id][summary.question] = summary
-    return {pk: list(_to_ask(corpus, coder, summaries[pk])) or list(codebook.questions) for pk in ids}
+    asked = {pk: list(_to_ask(corpus, coder, summaries[pk])) or list(codebook.questions) for pk in ids}
+    if corpus.has_rounds:
+        given = Assignment.objects.filter(
+            sentence__in=any_of(ids), coder=coder, status=Assignment.Status.WAITING
+        )
+        asked |= {pk: list(codebook.questions) for pk in given.values_list("sentence", flat=True)}
+    return asked

@@ -5,8 +5,7 @@ from typing import NamedTuple
 from django.db.models import Exists, OuterRef, QuerySet
 
 from annotations.codebook.question import Label, Question
-from annotations.models import Corpus
-from annotations.models.round import ScoredAnswer
+from annotations.models import Corpus, ScoredAnswer
 from annotations.queries.rounds.work import assignments_of
 
 
@@ -27,7 +26,7 @@ def standing_answers(corpus: Corpus, **of_assignments: object) -> QuerySet[Score
         assignment=OuterRef("assignment"), question=OuterRef("question"), id__gt=OuterRef("id")
     )
     answers = ScoredAnswer.objects.filter(assignment__in=assignments_of(corpus).filter(**of_assignments))
-    return answers.filter(~Exists(later), corpus=corpus).exclude(label="")
+    return answers.filter(~Exists(later)).exclude(label="")
 
 
 def scored_answers(corpus: Corpus, **of_assignments: object) -> list[Scored]:

@@ -1,13 +1,13 @@
 """A corpus's rounds, what waits in them for whom, and what was coded."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from dataclasses import dataclass
 
-from django.db.models import Count, Exists, OuterRef, QuerySet
+from django.db.models import Count, QuerySet
 from django.utils.translation import gettext as _
 
-from annotations.models import Corpus
-from annotations.models.round import Assignment, Round
-from annotations.queries.visible import published
+from annotations.models import Assignment, Corpus, Round
+from annotations.queries.visible import is_visible
 from annotations.refusals import NotFound
 
 Kind, Status = Assignment.Kind, Assignment.Status
@@ -23,15 +23,38 @@ def round_in(corpus: Corpus, number: int) -> Round:
     raise NotFound(_("There is no such round in this corpus."))
 
 
-def assignments_of(corpus: Corpus) -> QuerySet[Assignment]:
-    """Those that wait or are done."""
-    stands = Exists(published(corpus).filter(pk=OuterRef("sentence")))
-    return Assignment.objects.filter(stands, status__in=(Status.WAITING, Status.DONE))
+def assignments_of(corpus: Corpus, *, with_dropped: bool = False) -> QuerySet[Assignment]:
+    """Of the sentences that can still be read. Narrow them by round or by sentence."""
+    readable = Assignment.objects.filter(is_visible(corpus), corpus=corpus, sentence__erasure=None)
+    return readable if with_dropped else readable.exclude(status=Status.DROPPED)
+
+
+def assignments_on(corpus: Corpus, sentence_id: int) -> list[Assignment]:
+    """Also the dropped ones. The latest comes first."""
+    if not corpus.has_rounds:
+        return []
+    return list(Assignment.objects.filter(sentence=sentence_id).select_related("round").order_by("-id"))
 
 
 def coded_in(corpus: Corpus, round_: Round) -> QuerySet[Assignment]:
     """Each is a coder and a sentence whose labels belong to the round. A training round has none."""
     return assignments_of(corpus).filter(round=round_, status=Status.DONE).exclude(kind__in=Assignment.SCORED)
+
+
+@dataclass
+class Progress:
+    done: int = 0
+    waiting: int = 0
+
+
+def progress_in(corpus: Corpus, round_: Round) -> dict[str, Progress]:
+    """By coder."""
+    progress = defaultdict(Progress, {coder: Progress() for coder in round_.coders})
+    for coder, status, count in (
+        assignments_of(corpus).filter(round=round_).values_list("coder", "status").annotate(Count("id"))
+    ):
+        setattr(progress[coder], status, count)
+    return dict(progress)
 
 
 def waiting_by_coder(corpus: Corpus) -> Counter[str]:

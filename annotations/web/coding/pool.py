@@ -4,11 +4,12 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy
 
 from annotations.actions.coding import labels as coding
-from annotations.models import Action, Role
+from annotations.models import Role
 from annotations.permissions import READERS, Actor
-from annotations.queries.coding.pool import Pool
+from annotations.queries.coding.own_labels import CODED
 from annotations.queries.coding.stages import awaiting_recoding, labels_missing
 from annotations.queries.reading import reading_of
+from annotations.queries.rounds.workload import Workload
 from annotations.queries.undo import last_own_step
 from annotations.web.base import READ_WRITE, page, show
 from annotations.web.coding.coding_page import CodingQueue, coding_page
@@ -20,8 +21,9 @@ POOL = CodingQueue(
     take=coding.take_sentences,
     label=coding.code_offered_sentence,
     undo=coding.undo_label,
-    last_label=lambda actor: last_own_step(actor, Action.SENTENCE_CODED),
-    left=lambda actor: len(Pool(actor.corpus, actor.name)),
+    last_label=lambda actor: last_own_step(actor, *CODED),
+    left=lambda actor: len(Workload(actor.corpus, actor.name)),
+    rounds=lambda actor: Workload(actor.corpus, actor.name),
 )
 
 

@@ -11,6 +11,7 @@ from annotations.permissions import Actor
 from annotations.queries.coding.pool import Pool
 from annotations.queries.disputes.inbox import holders_of
 from annotations.queries.reading import reading_of
+from annotations.queries.rounds.work import progress_in, rounds_of
 from annotations.web.attempts import Attempt
 from annotations.web.base import READ_WRITE, go, page, show
 
@@ -59,6 +60,10 @@ def coding_setup(request: HttpRequest, actor: Actor) -> HttpResponse:
                 return go(actor, "coding_setup")
     context = {
         "forms": shown,
+        "rounds": [
+            (each, sum(its.waiting for its in progress_in(corpus, each).values()))
+            for each in rounds_of(corpus)
+        ],
         "pooled": len(Pool(corpus, coder=NOBODY)),
         "is_routed": reading_of(corpus).is_routed,
         "coders": len(holders_of(corpus, Role.CODER)),
