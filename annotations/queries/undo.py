@@ -5,6 +5,7 @@ from annotations.permissions import Actor
 from annotations.queries.audit.entries import entries_of
 from annotations.queries.corpora.sentences import SentenceView
 from annotations.queries.reading import question_in
+from annotations.queries.visible import entries_about
 
 UNDONE_BY: dict[str, str] = {
     Action.SENTENCE_CODED: Action.LABEL_UNDONE,
@@ -20,8 +21,10 @@ RECENT_ENTRIES, RECENT_STEPS = 5000, 30
 
 def last_own_step(actor: Actor, *actions: str, unless_followed_by: str = "") -> Entry | None:
     """The person's latest recent step of these kinds, on a sentence where they have undone none since."""
+    # A step from before a withdrawal may be on a sentence that is gone.
+    withdrawals = (each.entry for each in actor.corpus.withdrawn)
     steps = entries_of(actor.corpus).filter(
-        number__gt=max(actor.corpus.head - RECENT_ENTRIES, 0),
+        number__gt=max(actor.corpus.head - RECENT_ENTRIES, 0, *withdrawals),
         actor=actor.name,
         action__in=(*actions, *map(UNDONE_BY.get, actions), unless_followed_by),
     )
@@ -45,7 +48,7 @@ def own_steps(
 ) -> list[Entry]:
     """The person's steps of this kind on the sentence that are not undone, on any question or on one."""
     steps: list[Entry] = []
-    for entry in entries_of(actor.corpus).filter(record_id=sentence.record_id, actor=actor.name):
+    for entry in entries_about(actor.corpus, sentence.id, sentence.record_id).filter(actor=actor.name):
         if entry.action == action:
             steps.append(entry)
         elif entry.action == UNDONE_BY[action]:
@@ -73,7 +76,7 @@ def undoable_reconciliation(
 
 def undone_reason(actor: Actor, seen: SentenceView) -> str:
     """Of the reconciliation that the person has just taken back, so that they need not type it again."""
-    theirs = entries_of(actor.corpus).filter(record_id=seen.record_id, actor=actor.name)
+    theirs = entries_about(actor.corpus, seen.id, seen.record_id).filter(actor=actor.name)
     match [entry for entry in theirs if entry.question == seen.reading.question.key]:
         case [*earlier, last] if last.action == Action.RECONCILIATION_UNDONE:
             return next(entry.remark.text for entry in earlier if entry.number in last.facts["undoes"])

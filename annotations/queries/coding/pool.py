@@ -13,6 +13,7 @@ from annotations.models import Assignment, Corpus, StateGroup, Summary
 from annotations.models.database import any_of, has_member
 from annotations.models.summary import pack_label, unpack_state
 from annotations.queries.coding.stages import is_asked, labels_missing, stale_labels
+from annotations.queries.visible import is_visible
 
 
 class Pool:
@@ -22,7 +23,7 @@ class Pool:
         """`among` narrows those that lack an answer."""
         self._corpus, self._among = corpus, among or Q()
         # The state groups imply the corpus. Naming it too would make SQLite walk all of its sentences.
-        self._published = Summary.objects.filter(sentence__lte=corpus.last_sentence)
+        self._published = Summary.objects.filter(is_visible(corpus))
         self._missing: dict[int, int] = {}  # by state group
         self._begun: list[int] = []
         self._lacking: Counter[int] = Counter()  # by question

@@ -104,9 +104,7 @@ def draw_round(corpus: Corpus, plan: Plan) -> Drawn:
     referenced = _referenced(corpus) - known if plan.training or plan.gold else set()
     fresh = {name for name, pk in ids.items() if pk in referenced}
     if len(fresh) < plan.gold:
-        message = _(
-            "Gold sentences need a reference, and must be new to the coders. There are %(count)s such."
-        )
+        message = _("Gold sentences need a reference and must be new to the coders. There are %(count)s.")
         raise Invalid(message % {"count": len(fresh)})
     # Another seed, or the gold would take just the sentences that the sample would have begun with.
     gold = draw(fresh, plan.gold, seed=-plan.seed - 1)
