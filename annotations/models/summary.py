@@ -111,6 +111,11 @@ class StateGroup(models.Model):
         return unpack_state(self.packed)
 
 
+def groups_of_batch(corpus_id: int, batch_id: int) -> models.QuerySet[StateGroup]:
+    """A packed state starts with its batch's id."""
+    return StateGroup.objects.filter(corpus=corpus_id, packed__startswith=f"[{batch_id},")
+
+
 class Summary(models.Model):
     """Where a sentence stands under one question. Each has one for every question that the rule ever had."""
 

@@ -22,11 +22,11 @@ from annotations.models import (
     Reference,
     Role,
     Sentence,
-    StateGroup,
     Summary,
 )
 from annotations.models.database import any_of, pages_of, refresh_statistics
 from annotations.models.search_index import remove_from_index
+from annotations.models.summary import groups_of_batch
 from annotations.permissions import Actor
 from annotations.refusals import Conflict
 
@@ -83,8 +83,7 @@ def _clear_away(batch: Batch, after_each_turn: Callable[[], None] = lambda: None
             after_each_turn()
             time.sleep(CLEARING_PAUSE_SECONDS)
     with transaction.atomic():
-        # A packed state starts with its batch's id.
-        StateGroup.objects.filter(corpus=batch.corpus_id, packed__startswith=f"[{batch.pk},").delete()
+        groups_of_batch(batch.corpus_id, batch.pk).delete()
         Batch.objects.filter(pk=batch.pk).delete()
 
 
@@ -100,6 +99,13 @@ def clear_leftovers() -> None:
     if _unpublished().exists():
         for batch in _give_up_silent(_unpublished()):
             _clear_away(batch)
+
+
+def refuse_while_importing(corpus: Corpus) -> None:
+    """For a write that would outdate what an import has staged. The corpus must be locked."""
+    staged = _unpublished().filter(corpus=corpus)
+    if _give_up_silent(staged).count() < staged.count():
+        raise Conflict(_("An import into this corpus is running. Try again when it has finished."))
 
 
 def _take_the_floor(actor: Actor, corpus: Corpus, progress: Progress) -> Batch:

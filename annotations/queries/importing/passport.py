@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext
 
 from annotations.formats.dataset import SPLITS
-from annotations.models import Batch, Entry, ModelVersion
+from annotations.models import Action, Batch, Corpus, Entry, ModelVersion
 from annotations.problems import Problem
 from annotations.queries.audit.entries import entries_of
 from annotations.queries.reading import Cause, Reading
@@ -45,6 +45,14 @@ def label_batches(reading: Reading) -> QuerySet[Batch]:
     """The published imports of sentences and labels, oldest first. A model's predictions are not one."""
     of_models = ModelVersion.objects.filter(corpus=reading.corpus).values("predictions_batch")
     return batches_of(reading).exclude(id__in=of_models).order_by("entry")
+
+
+def imports_of(corpus: Corpus) -> list[tuple[Entry, Entry | None]]:
+    """The entry of every import, also of predictions, with the one that withdrew it."""
+    actions = (Action.BATCH_IMPORTED, Action.PREDICTIONS_IMPORTED, Action.IMPORT_WITHDRAWN)
+    entries = {entry.number: entry for entry in entries_of(corpus).filter(action__in=actions)}
+    withdrawals = {each.imported: entries.pop(each.entry) for each in corpus.withdrawn}
+    return [(entry, withdrawals.get(number)) for number, entry in entries.items()]
 
 
 def _counted(reading: Reading, batch: Batch, split: str, found: list[Tally]) -> SplitCounts:

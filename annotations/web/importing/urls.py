@@ -1,9 +1,10 @@
 from django.urls import include, path
 
-from annotations.web.importing import jobs, parlasent, passport, upload
+from annotations.web.importing import jobs, parlasent, passport, upload, withdrawal
 
 in_a_corpus = [
     path("passport/", passport.passport, name="passport"),
+    path("imports/<int:number>/withdraw/", withdrawal.withdraw, name="withdraw_import"),
     path("import/", upload.add_data, name="add_data"),
 ]
 urlpatterns = [

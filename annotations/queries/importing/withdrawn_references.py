@@ -1,0 +1,73 @@
+"""The reference that a sentence has once an import of labels for it is withdrawn."""
+
+from annotations.codebook.question import Question
+from annotations.models import Action, Corpus, ReferencePath, State
+from annotations.models.reference import TAKEN_BACK, NewReference
+from annotations.queries.audit.entries import entries_of
+from annotations.queries.coding.agreed import reference_by_agreement
+from annotations.queries.disputes.standing_reference import REVERSING, struck_out
+from annotations.queries.recount import DECIDED_HERE, Recounted
+
+
+class ReferencesWithout:
+    """Replaying the other rows is not enough: coders' agreement, or an undo, may have built on the import."""
+
+    def __init__(self, corpus: Corpus, imported: int) -> None:
+        self._corpus, self._imported = corpus, imported
+        self._none = NewReference("", corpus.rule.version, TAKEN_BACK)
+        entries = entries_of(corpus)
+        # Their references only restored or derived something.
+        self._struck = struck_out(entries.filter(action__in=REVERSING))
+        self._struck |= {each.entry for each in corpus.withdrawn}
+        settings = entries.filter(action=Action.SETTING_CHANGED, new_value__startswith="coders per sentence")
+        self._terms_since = max([corpus.rule.entry, *settings.values_list("number", flat=True)])
+
+    def _stated(self, question: Question, sentence: Recounted) -> NewReference:
+        """What a standing import or decision said last."""
+        stated, is_decided = self._none, False
+        for entry, apply, *values in sentence.answers:
+            if apply is Recounted.take_erasure and not values[0]:
+                return self._none
+            if apply is Recounted.take_reference:
+                here, reference = values[0], NewReference(*values[1:])
+                if here and reference.key and reference.path in DECIDED_HERE and entry not in self._struck:
+                    stated, is_decided = reference, bool(question.read_given(*reference[:2]))
+                elif not (here or is_decided):
+                    stated = reference if reference.key else self._none
+        return stated
+
+    def _by_agreement(
+        self, question: Question, sentence: Recounted, before: State, stated: NewReference
+    ) -> State:
+        state = sentence.state
+        if state.path not in ("", ReferencePath.AGREED):
+            state = state.with_reference(*stated)
+        # Only an agreement that came after the import can have counted its labels.
+        could_count = any(
+            entry > self._imported and apply is Recounted.take_reference
+            for entry, apply, *_values in sentence.answers
+        )
+        agreed = reference_by_agreement(
+            question,
+            self._corpus.rule.version,
+            state._replace(labels=before.labels) if could_count else state,
+            sentence.codings.values(),
+            coders_needed=self._corpus.coders_per_sentence,
+        )
+        if agreed and not agreed.key and stated.path != ReferencePath.AGREED:
+            agreed = stated  # none, or one that awaits recoding again
+        return state.with_reference(*agreed) if agreed else state
+
+    def for_sentence(self, question: Question, sentence: Recounted, before: State) -> NewReference | None:
+        """`sentence` is replayed without the import. None where that already gives the right reference."""
+        latest = max([self._terms_since, *(event[0] for event in sentence.answers)])
+        if self._imported not in sentence.withdrawn or latest < min(sentence.withdrawn):
+            return None
+        stated = self._stated(question, sentence)
+        if question.read_given(*stated[:2]) and stated.path != ReferencePath.AGREED:
+            state = sentence.state.with_reference(*stated)
+        else:
+            state = self._by_agreement(question, sentence, before, stated)
+        if state == sentence.state:
+            return None
+        return NewReference(state.reference, state.reference_rule, state.path) if state.path else self._none
