@@ -133,7 +133,7 @@ class Desk:
         return reverse(page, args=[self.slug, *args])
 
     def id(self, record_id):
-        return Sentence.objects.get(corpus__slug=self.slug, record_id=record_id).pk
+        return Sentence.objects.filter(corpus__slug=self.slug, record_id=record_id).latest("id").pk
 
     def reading(self, as_of=None, **variations):
         return reading_of(self.corpus, as_of).varied(**variations)
