@@ -19,6 +19,7 @@ from annotations.actions.corpora.settings import set_coders_per_sentence, set_se
 from annotations.actions.disputes import notices, objections
 from annotations.actions.disputes.reviews import confirm_sentence, undo_confirmation
 from annotations.actions.figures.report_answers import answer_question
+from annotations.actions.importing.withdrawals import withdraw_import
 from annotations.actions.rules.policies import publish_policy
 from annotations.actions.rules.rules import publish_rule
 from annotations.actions.spot_checks import coding as spot_coding
@@ -44,9 +45,11 @@ from annotations.queries.figures.confusion import confusion
 from annotations.queries.spot_checks.frames import Design
 from annotations.refusals import Refusal
 from annotations.stats.confusion import CELLS
+from tests.builders.naive import rows_as_of, standing_imports, withdrawn_by
 from tests.desk import SMALL, Desk, record
 
-IDS = [each.record_id for each in SMALL] + ["raw-1", "raw-2"]
+RECORDS = [*SMALL, record("raw-1"), record("raw-2", split="")]
+IDS = [each.record_id for each in RECORDS]
 sentence, pick = st.sampled_from(IDS), st.integers(0, 11)
 coder = st.sampled_from(["coder", "coder2"])
 done = Counter()
@@ -56,9 +59,7 @@ def naive_cells(entry, heirs, redefined):
     """Each sentence's cell, straight from the rows. The test keeps its own record of changed labels."""
 
     def as_of(model):
-        rows = model.objects.select_related("batch").order_by("id")
-        rows = [row for row in rows if (row.entry or row.batch.entry) <= entry]
-        return sorted(rows, key=lambda row: row.entry or row.batch.entry)
+        return rows_as_of(model, entry)
 
     def read(key, given_under=None):
         changes = [
@@ -97,9 +98,10 @@ def naive_cells(entry, heirs, redefined):
     return cells
 
 
-def wrongly_corrected():
+def wrongly_corrected(head):
     """Sentences whose reference is not what the standing decisions give. It reads no stored correction."""
-    for each in Sentence.objects.filter(objections__isnull=False).distinct():
+    gone = withdrawn_by(head)
+    for each in Sentence.objects.filter(objections__isnull=False).exclude(batch__entry__in=gone).distinct():
         cases = {case.pk: case for case in each.objections.all()}
         steps = Entry.objects.filter(objection__in=cases).order_by("number")
         corrections = [
@@ -111,7 +113,7 @@ def wrongly_corrected():
                 objection=step.objection, action=Action.OBJECTION_UPHELD, number__lt=step.number
             )
         ]
-        others = each.references.exclude(entry__in=steps.values("number"))
+        others = each.references.exclude(entry__in=steps.values("number")).exclude(batch__entry__in=gone)
         given = sorted([*corrections, *((row.entry or row.batch.entry, row.label) for row in others)])
         question, state = each.corpus.rule.codebook.questions[0], each.summaries.get(question=0).state
         expected = question.read(given[-1][1] if given else "")
@@ -129,7 +131,7 @@ class Project(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
         self.savepoint = transaction.savepoint()
-        self.desk = Desk.with_small_corpus([*SMALL, record("raw-1"), record("raw-2", split="")])
+        self.desk = Desk.with_small_corpus(RECORDS)
         self.start, self.heirs, self.serial = self.desk.corpus.head, [], count()
         self.redefined = []
 
@@ -158,6 +160,23 @@ class Project(RuleBasedStateMachine):
         named = "" if reference is None else self.label(reference)
         row = record(name, " ".join(map(self.label, labels)), named, text=text)
         self.desk.add([row], has_references=reference is not None)
+
+    @rule(position=pick)
+    def withdraw(self, position):
+        imports = standing_imports(self.desk.corpus)
+        withdraw_import(self.desk.actor("admin"), number=imports[~position % len(imports)], reason="r")
+        if ~position % len(imports) == 0:
+            labels = f"{self.label(position)} {self.label(1)}"
+            self.desk.add([record(name, labels, text=f"{name} {next(self.serial)}") for name in IDS])
+
+    @rule(target_id=sentence, labels=st.lists(pick, max_size=3), reference=st.none() | pick)
+    def import_and_withdraw(self, target_id, labels, reference):
+        head, before = self.desk.corpus.head, self.desk.see(target_id)
+        self.import_more(target_id, labels, reference, new=False)
+        if self.desk.corpus.head > head:
+            self.withdraw(0)
+        after = self.desk.see(target_id)
+        assert (after.codings, after.standing) == (before.codings, before.standing)
 
     @rule(record_id=sentence, label=pick, coders=st.sets(coder, min_size=1), undo=st.booleans())
     def code(self, record_id, label, coders, undo):
@@ -193,7 +212,7 @@ class Project(RuleBasedStateMachine):
 
     @invariant()
     def references_are_what_the_standing_steps_give(self):
-        assert list(wrongly_corrected()) == []
+        assert list(wrongly_corrected(self.desk.corpus.head)) == []
 
     @rule(
         record_id=sentence, label=pick, by_notice=st.booleans(), steps=st.integers(0, 3), upheld=st.booleans()
@@ -339,5 +358,9 @@ def test_figures_equal_a_naive_recount_at_every_entry_and_the_trail_verifies(db)
     tour.object("tn", 0, by_notice=False, steps=0, upheld=False)
     tour.discuss_redact_and_withdraw(0)
     tour.object("fn", 5, by_notice=False, steps=3, upheld=False)
+    tour.import_more("raw-2", [0], None, new=False)
+    tour.code("raw-2", 0, {"coder"}, undo=False)
+    tour.withdraw(0)
+    tour.withdraw(0)
     tour.teardown()
     assert len(done) > 0.8 * len(Action), "most attempts were refused, so little was checked"

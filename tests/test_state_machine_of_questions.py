@@ -12,6 +12,7 @@ from annotations.actions.coding import labels as coding
 from annotations.actions.coding.reconciliation import reconcile_sentence, undo_reconciliation
 from annotations.actions.disputes import objections
 from annotations.actions.disputes.reviews import confirm_sentence
+from annotations.actions.importing.withdrawals import withdraw_import
 from annotations.actions.rules.rules import publish_rule
 from annotations.codebook.drafts import draft_of
 from annotations.codebook.question import KEY_SEPARATOR, NOT_ASKED
@@ -20,6 +21,7 @@ from annotations.queries.coding.pool import Pool, questions_for
 from annotations.queries.corpora.sentences import Selection
 from annotations.queries.tallies import tallies
 from annotations.refusals import Refusal
+from tests.builders.naive import rows_as_of, standing_imports
 from tests.builders.questions import add_answers, complaints, labels
 from tests.desk import record
 
@@ -31,7 +33,7 @@ done = Counter()
 
 def latest(model, entry, *by):
     """Each one's last row as of the entry. What was given here outranks an import."""
-    rows = [row for row in model.objects.order_by("id") if (row.entry or row.batch.entry) <= entry]
+    rows = rows_as_of(model, entry)
     if model is CoderLabel:
         rows.sort(key=lambda row: bool(row.entry))
     return {tuple(getattr(row, name) for name in by): row.label for row in rows}
@@ -50,7 +52,7 @@ def naive_answers(entry):
             keys = {heirs.get(key, key) for key in stored.split(KEY_SEPARATOR) if key}
             return frozenset(keys) if stored and stored != NOT_ASKED and None not in keys else None
 
-        for each in Sentence.objects.filter(batch__entry__lte=entry):
+        for each in rows_as_of(Sentence, entry):
             key = question["key"], each.pk
             if question["when"]:
                 above = found[question["parent"], each.pk]
@@ -125,6 +127,13 @@ class Study(RuleBasedStateMachine):
             for at, question in enumerate(self.codebook.questions[:upto])
         }
         add_answers(self.desk, **rows)
+
+    @rule(position=pick)
+    def withdraw(self, position):
+        imports = standing_imports(self.desk.corpus)
+        withdraw_import(self.desk.actor("admin"), number=imports[~position % len(imports)], reason="r")
+        if ~position % len(imports) == 0:
+            self.desk.add([record(name) for name in IDS])
 
     @rule(record_id=sentence, number=pick, undo=st.booleans())
     def reconcile_and_confirm(self, record_id, number, undo):
@@ -207,4 +216,10 @@ def test_every_question_equals_a_naive_recount_at_every_entry_and_the_trail_veri
         suppress_health_check=list(HealthCheck),
     )
     run_state_machine_as_test(Study, settings=quick)
-    assert done.keys() >= {"label_undone", "sentence_reconciled", "rejected_on_appeal", "rule_published"}
+    assert done.keys() >= {
+        "label_undone",
+        "sentence_reconciled",
+        "rejected_on_appeal",
+        "rule_published",
+        "import_withdrawn",
+    }
