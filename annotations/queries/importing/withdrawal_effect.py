@@ -58,7 +58,8 @@ class WithdrawalEffect:
         self.corpus_after.withdrawals = [*corpus.withdrawals, list(self.withdrawal)]
 
     def _its_own(self, column: str = "sentence") -> Q:
-        return Q((f"{column}__range", (self.withdrawal.after_sentence + 1, self.withdrawal.last_sentence)))
+        after, last = self.withdrawal.after_sentence, self.withdrawal.last_sentence
+        return Q((f"{column}__gt", after), (f"{column}__lte", last))
 
     @property
     def sentences(self) -> int:
