@@ -43,7 +43,14 @@ PAGES = [
     "history",
     "monitoring",
     "report",
-    "review",
+    "review_queue",
+    "inbox",
+    "cell_changes",
+    "batch_shift",
+    "label_table",
+    "subgroups",
+    "thresholds",
+    "second_look",
     "reconciliation",
     "objections",
     "notices",
@@ -52,7 +59,7 @@ PAGES = [
     "policies",
     "rules",
     "spot_checks",
-    "code",
+    "coding",
 ]
 
 
@@ -92,7 +99,7 @@ def work_on_the_wrong_file(desk):
     confirm_sentence(desk.actor("reviewer"), sentence_id=desk.id("w-sent"))
     desk.decide(desk.object("w-sent", "Negative"))
     desk.object("w-unsent", "Negative")
-    issue_notice(desk.actor("admin"), sentence_id=desk.id("w-sent"), contact="")
+    issue_notice(desk.actor("admin"), sentence_id=desk.id("w-sent"), contact="A reader")
     draw_spot_check(desk.actor("admin"), design=Design(size=50, seed=1, split="all", stratified_by="batch"))
     return number
 
@@ -301,8 +308,8 @@ def test_the_command_shows_the_effect_first(desk):
     assert "Sentences that leave the corpus: 3." in preview
     assert "coder: Sentence coded w-raw" in preview
     assert [line for line in preview.splitlines() if "→" in line] == [
-        "Confusion table (validation): true positive 3 → 2, false positive 3 → 2, false negative 0 → 1, "
-        "true negative 2 → 1."
+        "Confusion table (validation): rightly sent 3 → 2, wrongly sent 3 → 2, missed 0 → 1, "
+        "rightly not sent 2 → 1."
     ]
     with pytest.raises(CommandError, match="--reason"):
         command("withdraw_import", "desk", number)

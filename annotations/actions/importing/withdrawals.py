@@ -38,8 +38,9 @@ def withdraw_import(actor: Actor, *, number: int, reason: str) -> Entry:
     if actor.seen_entry is not None:
         refuse_if_missed(list(effect.work.filter(number__gt=actor.seen_entry)))
     seal, policy = _restore(effect), effect.policy
-    corpus.policy, corpus.withdrawals = policy or corpus.policy, effect.corpus_after.withdrawals
+    corpus.withdrawals = effect.corpus_after.withdrawals
     corpus.save(update_fields=["withdrawals"])
+    corpus.policy = policy or corpus.policy
     entry = trail.append(
         actor,
         Action.IMPORT_WITHDRAWN,
