@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
 from annotations.actions.accounts.members import set_member
+from annotations.actions.audit.erasures import erase_text
 from annotations.actions.audit.redactions import redact_text
 from annotations.actions.classifiers.evaluation_locks import lock_evaluation
 from annotations.actions.classifiers.predictions import import_predictions
@@ -45,7 +46,7 @@ from annotations.queries.figures.confusion import confusion
 from annotations.queries.spot_checks.frames import Design
 from annotations.refusals import Refusal
 from annotations.stats.confusion import CELLS
-from tests.builders.naive import rows_as_of, standing_imports, withdrawn_by
+from tests.builders.naive import cleared_by, rows_as_of, standing_imports, withdrawn_by
 from tests.desk import SMALL, Desk, record
 
 RECORDS = [*SMALL, record("raw-1"), record("raw-2", split="")]
@@ -78,6 +79,7 @@ def naive_cells(entry, heirs, redefined):
     policy = Policy.objects.filter(entry__lte=entry).latest("version")
     labels = {(row.sentence_id, row.coder): read(row.label, row.rule_version) for row in as_of(CoderLabel)}
     references = {row.sentence_id: read(row.label, row.rule_version) for row in as_of(Reference)}
+    cleared = cleared_by(entry)
     cells = {}
     for each in as_of(Sentence):
         if policy.model:
@@ -92,7 +94,7 @@ def naive_cells(entry, heirs, redefined):
             votes = sum(key in map(read, policy.votes) for key in given)
             score = votes / len(given) if len(given) >= policy.min_coders else None
         cells[each.record_id] = None
-        if score is not None and references.get(each.pk):
+        if score is not None and references.get(each.pk) and each.pk not in cleared:
             sent, is_target = score >= policy.threshold, references[each.pk] in target
             cells[each.record_id] = ("t" if sent == is_target else "f") + ("p" if sent else "n")
     return cells
@@ -101,7 +103,8 @@ def naive_cells(entry, heirs, redefined):
 def wrongly_corrected(head):
     """Sentences whose reference is not what the standing decisions give. It reads no stored correction."""
     gone = withdrawn_by(head)
-    for each in Sentence.objects.filter(objections__isnull=False).exclude(batch__entry__in=gone).distinct():
+    contested = Sentence.objects.filter(objections__isnull=False).exclude(batch__entry__in=gone)
+    for each in contested.exclude(id__in=cleared_by(head)).distinct():
         cases = {case.pk: case for case in each.objections.all()}
         steps = Entry.objects.filter(objection__in=cases).order_by("number")
         corrections = [
@@ -160,6 +163,10 @@ class Project(RuleBasedStateMachine):
         named = "" if reference is None else self.label(reference)
         row = record(name, " ".join(map(self.label, labels)), named, text=text)
         self.desk.add([row], has_references=reference is not None)
+
+    @rule(record_id=sentence, keep_labels=st.booleans())
+    def erase(self, record_id, keep_labels):
+        self.attempt(erase_text, "admin", record_ids=[record_id], reason="Asked.", keep_labels=keep_labels)
 
     @rule(position=pick)
     def withdraw(self, position):
@@ -360,7 +367,9 @@ def test_figures_equal_a_naive_recount_at_every_entry_and_the_trail_verifies(db)
     tour.object("fn", 5, by_notice=False, steps=3, upheld=False)
     tour.import_more("raw-2", [0], None, new=False)
     tour.code("raw-2", 0, {"coder"}, undo=False)
+    tour.erase("tp-one", keep_labels=False)
     tour.withdraw(0)
+    tour.erase("fn", keep_labels=True)
     tour.withdraw(0)
     tour.teardown()
     assert len(done) > 0.8 * len(Action), "most attempts were refused, so little was checked"

@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
 
+from annotations.actions.audit.erasures import erase_text
 from annotations.actions.coding import labels as coding
 from annotations.actions.coding.reconciliation import reconcile_sentence, undo_reconciliation
 from annotations.actions.disputes import objections
@@ -21,7 +22,7 @@ from annotations.queries.coding.pool import Pool, questions_for
 from annotations.queries.corpora.sentences import Selection
 from annotations.queries.tallies import tallies
 from annotations.refusals import Refusal
-from tests.builders.naive import rows_as_of, standing_imports
+from tests.builders.naive import cleared_by, rows_as_of, standing_imports
 from tests.builders.questions import add_answers, complaints, labels
 from tests.desk import record
 
@@ -44,6 +45,10 @@ def naive_answers(entry):
     content = Rule.objects.filter(entry__lte=entry).latest("version").content
     given = latest(CoderLabel, entry, "question", "sentence_id", "coder")
     references = latest(Reference, entry, "question", "sentence_id")
+    cleared = cleared_by(entry)
+    given, references = (
+        {at: label for at, label in rows.items() if at[1] not in cleared} for rows in (given, references)
+    )
     found = {}
     for question in content["questions"]:
         heirs = {key: each["read_as"] for key, each in question["retired"].items()}
@@ -128,12 +133,16 @@ class Study(RuleBasedStateMachine):
         }
         add_answers(self.desk, **rows)
 
+    @rule(record_id=sentence, keep_labels=st.booleans())
+    def erase(self, record_id, keep_labels):
+        self.attempt(erase_text, "admin", record_ids=[record_id], reason="Asked.", keep_labels=keep_labels)
+
     @rule(position=pick)
     def withdraw(self, position):
         imports = standing_imports(self.desk.corpus)
         withdraw_import(self.desk.actor("admin"), number=imports[~position % len(imports)], reason="r")
         if ~position % len(imports) == 0:
-            self.desk.add([record(name) for name in IDS])
+            self.desk.add([record(name, text=f"{name} {next(self.serial)}") for name in IDS])
 
     @rule(record_id=sentence, number=pick, undo=st.booleans())
     def reconcile_and_confirm(self, record_id, number, undo):

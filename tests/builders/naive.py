@@ -1,12 +1,19 @@
 """The stored rows that count at an entry, worked out from the trail alone."""
 
-from annotations.models import Action, Entry
+from annotations.models import Action, Entry, Erasure
 
 
 def withdrawn_by(entry):
     """The entries of the imports that were withdrawn up to this one."""
     withdrawals = Entry.objects.filter(action=Action.IMPORT_WITHDRAWN, number__lte=entry)
     return {each.facts["entry"] for each in withdrawals}
+
+
+def cleared_by(entry):
+    """The ids of the sentences that were erased with their labels."""
+    return set(
+        Erasure.objects.filter(entry__lte=entry, keeps_labels=False).values_list("sentence", flat=True)
+    )
 
 
 def rows_as_of(model, entry):

@@ -3,6 +3,7 @@
 from collections import Counter
 
 import pytest
+from django.contrib.auth.models import User
 from django.core.management import CommandError
 from django.utils import timezone
 
@@ -63,6 +64,12 @@ PAGES = [
 ]
 
 
+@pytest.fixture
+def superuser(desk):
+    User.objects.create_superuser("root")
+    return desk.client("root")
+
+
 def withdraw(desk, number, **how):
     return withdrawals.withdraw_import(desk.actor("admin", **how), number=number, reason="The wrong file.")
 
@@ -104,7 +111,7 @@ def work_on_the_wrong_file(desk):
     return number
 
 
-def test_its_sentences_and_the_work_on_them_leave_every_page(desk, admin_client):
+def test_its_sentences_and_the_work_on_them_leave_every_page(desk, superuser):
     before, to_code = desk.cells(), len(Pool(desk.corpus, "coder2"))
     number = work_on_the_wrong_file(desk)
     pk = desk.id("w-sent")
@@ -112,7 +119,7 @@ def test_its_sentences_and_the_work_on_them_leave_every_page(desk, admin_client)
 
     assert (desk.cells(), len(Pool(desk.corpus, "coder2"))) == (before, to_code)
     for url in (*map(desk.url, PAGES), desk.url("sentences") + "?q=misplaced", desk.url("spot_check", 1)):
-        response = admin_client.get(url, follow=True)
+        response = superuser.get(url, follow=True)
         assert response.status_code == 200, url
         assert "misplaced sentence" not in response.text, url
     assert desk.api("admin", "objections").json()["items"] == []
@@ -155,7 +162,7 @@ def test_exports_are_those_of_before_the_import_and_earlier_entries_keep_theirs(
     ]
 
 
-def test_the_corrected_file_imports_under_the_same_ids_without_their_past(desk, admin_client):
+def test_the_corrected_file_imports_under_the_same_ids_without_their_past(desk, superuser):
     withdraw(desk, work_on_the_wrong_file(desk))
     arrival = desk.add([each._replace(text=f"Right {each.record_id}.") for each in WRONG]).entry
 
@@ -167,16 +174,16 @@ def test_the_corrected_file_imports_under_the_same_ids_without_their_past(desk, 
     desk.decide(desk.object("w-sent", "M_Negative"))
     assert score(desk, **{"w-sent": 0.9}).entry
     for page in PAGES:
-        assert admin_client.get(desk.url(page), follow=True).status_code == 200, page
+        assert superuser.get(desk.url(page), follow=True).status_code == 200, page
     assert desk.faults() == []
 
 
-def test_the_only_import_can_be_withdrawn_and_imported_again(desk, admin_client):
+def test_the_only_import_can_be_withdrawn_and_imported_again(desk, superuser):
     draw_spot_check(desk.actor("admin"), design=Design(size=2, seed=1, split="all"))
     withdraw(desk, FIRST)
     assert desk.cells() == (0, 0, 0, 0)
     for url in (*map(desk.url, PAGES), desk.url("spot_check", 1), "/"):
-        assert admin_client.get(url, follow=True).status_code == 200, url
+        assert superuser.get(url, follow=True).status_code == 200, url
     assert desk.add(SMALL).counts["sentences"] == len(SMALL)
     assert desk.cells() == (2, 2, 1, 1)
     assert desk.faults() == []
@@ -231,7 +238,7 @@ def test_a_correction_stands_and_its_reversal_does_not_bring_the_import_back(des
     if not reversed_first:
         assert reference(desk, "tn") == ("N_Neutral", "objection")
         reverse()
-    assert reference(desk, "tn") == ("Positive", "two_coders")
+    assert reference(desk, "tn") == ("Positive", "two_coders" if reversed_first else "appeal")
     assert desk.faults() == []
 
 

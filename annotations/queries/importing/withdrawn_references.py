@@ -24,17 +24,23 @@ class ReferencesWithout:
 
     def _stated(self, question: Question, sentence: Recounted) -> NewReference:
         """What a standing import or decision said last."""
-        stated, is_decided = self._none, False
+        stated = [self._none]
+        is_decided = False
         for entry, apply, *values in sentence.answers:
             if apply is Recounted.take_erasure and not values[0]:
                 return self._none
-            if apply is Recounted.take_reference:
-                here, reference = values[0], NewReference(*values[1:])
-                if here and reference.key and reference.path in DECIDED_HERE and entry not in self._struck:
-                    stated, is_decided = reference, bool(question.read_given(*reference[:2]))
-                elif not (here or is_decided):
-                    stated = reference if reference.key else self._none
-        return stated
+            if apply is not Recounted.take_reference or entry in self._struck:
+                continue
+            here, reference = values[0], NewReference(*values[1:])
+            if here and reference.key and reference.path in DECIDED_HERE:
+                stated.append(reference)
+                is_decided = bool(question.read_given(*reference[:2]))
+            elif here and is_decided:  # nothing but its undoing follows a decision in this way
+                stated.pop()
+                is_decided = False
+            elif not (here or is_decided):
+                stated.append(reference if reference.key else self._none)
+        return stated[-1]
 
     def _by_agreement(
         self, question: Question, sentence: Recounted, before: State, stated: NewReference
@@ -65,9 +71,8 @@ class ReferencesWithout:
             return None
         stated = self._stated(question, sentence)
         if question.read_given(*stated[:2]) and stated.path != ReferencePath.AGREED:
-            state = sentence.state.with_reference(*stated)
-        else:
-            state = self._by_agreement(question, sentence, before, stated)
+            return None if stated.key == sentence.state.reference else stated
+        state = self._by_agreement(question, sentence, before, stated)
         if state == sentence.state:
             return None
         return NewReference(state.reference, state.reference_rule, state.path) if state.path else self._none
