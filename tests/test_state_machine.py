@@ -15,6 +15,7 @@ from annotations.actions.audit.redactions import redact_text
 from annotations.actions.classifiers.evaluation_locks import lock_evaluation
 from annotations.actions.classifiers.predictions import import_predictions
 from annotations.actions.coding import labels as coding
+from annotations.actions.coding.majority import settle_majority, undo_majority
 from annotations.actions.coding.reconciliation import reconcile_sentence, undo_reconciliation
 from annotations.actions.corpora.settings import set_coders_per_sentence, set_self_decision
 from annotations.actions.disputes import notices, objections
@@ -54,6 +55,17 @@ IDS = [each.record_id for each in RECORDS]
 sentence, pick = st.sampled_from(IDS), st.integers(0, 11)
 coder = st.sampled_from(["coder", "coder2"])
 done = Counter()
+# The beginnings of the actions for which the machine has no rule.
+NOT_ATTEMPTED = (
+    "corpus_",
+    "name_",
+    "example_",
+    "round_",
+    "work_",
+    "training_",
+    "gold_",
+    "objection_assigned",
+)
 
 
 def naive_cells(entry, heirs, redefined):
@@ -199,6 +211,12 @@ class Project(RuleBasedStateMachine):
         self.attempt(reconcile_sentence, "adjudicator", sentence_id=pk, label=self.label(label), reason="r")
         if undo:
             self.attempt(undo_reconciliation, "adjudicator", sentence_id=pk)
+
+    @rule(record_id=sentence, label=pick, undo=st.booleans())
+    def settle_by_majority(self, record_id, label, undo):
+        self.import_more(record_id, [label, label, label + 1], None, new=False)
+        if (settled := self.attempt(settle_majority, "adjudicator", reason="r")) and undo:
+            self.attempt(undo_majority, "adjudicator", number=settled.number)
 
     @rule(record_id=sentence, undo=st.booleans())
     def confirm(self, record_id, undo):
@@ -367,9 +385,13 @@ def test_figures_equal_a_naive_recount_at_every_entry_and_the_trail_verifies(db)
     tour.object("fn", 5, by_notice=False, steps=3, upheld=False)
     tour.import_more("raw-2", [0], None, new=False)
     tour.code("raw-2", 0, {"coder"}, undo=False)
+    tour.settle_by_majority("raw-1", 0, undo=True)
     tour.erase("tp-one", keep_labels=False)
     tour.withdraw(0)
     tour.erase("fn", keep_labels=True)
     tour.withdraw(0)
     tour.teardown()
-    assert len(done) > 0.8 * len(Action), "most attempts were refused, so little was checked"
+    attempted = {action for action in Action if not action.startswith(NOT_ATTEMPTED)}
+    assert len(attempted & done.keys()) > 0.8 * len(attempted), (
+        "most attempts were refused, so little was checked"
+    )
