@@ -64,11 +64,11 @@ def test_progress_is_counted_by_stage_and_by_coder(under_way):
         Stage(0, 1),
         Stage(1, 4),
     )
-    assert [(each.coder, each.labels) for each in context["table"].data] == [("coder", 3), ("coder2", 2)]
+    assert [(each.name, each.labels) for each in context["table"].data] == [("coder", 3), ("coder2", 2)]
 
 
 def test_a_coder_sees_only_their_own_progress(under_way):
     page = overview(under_way, "coder")
-    assert [(each.coder, each.labels) for each in page.context["table"].data] == [("coder", 3)]
+    assert [(each.name, each.labels) for each in page.context["table"].data] == [("coder", 3)]
     assert "coder2" not in page.text
     assert "by stage" not in page.text

@@ -2,23 +2,25 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
-import django_tables2 as tables
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, ngettext
+from django.utils.translation import ngettext
 
 from annotations.models import Role
 from annotations.permissions import EVERYONE, Actor
+from annotations.queries.accounts.people import people_of
+from annotations.queries.accounts.work import CODING, Work, chosen_coders, work_in
 from annotations.queries.coding.pool import Pool
-from annotations.queries.corpora.progress import Stages, progress_by_coder, stages_of
+from annotations.queries.corpora.progress import Stages, stages_of
 from annotations.queries.disputes.inbox import flagged_to, holders_of, waiting_for
 from annotations.queries.reading import reading_of
 from annotations.queries.spot_checks.items import sentences_of, to_code, to_reconcile
 from annotations.templatetags.prigovor import count
 from annotations.web.base import page, show
-from annotations.web.tables import Listing, styled
+from annotations.web.corpora.people import CoderTable, PeopleTable
 
 
 @dataclass
@@ -56,9 +58,9 @@ def _case_tasks(actor: Actor) -> Iterator[Task]:
         yield Task(says % {"n": count(n)}, _("Add an adjudicator"), _url(actor, "members"), hint)
 
 
-def _staffing_tasks(actor: Actor, stages: Stages) -> Iterator[Task]:
+def _staffing_tasks(actor: Actor, stages: Stages, coders: set[str]) -> Iterator[Task]:
     corpus, members = actor.corpus, _url(actor, "members")
-    if stages.coding.left and len(holders_of(corpus, Role.CODER)) < corpus.coders_per_sentence:
+    if stages.coding.left and len(coders) < corpus.coders_per_sentence:
         hint = _("Coders per sentence: %(n)s. Invite more, or lower that number under Coding, Setup.")
         hint %= {"n": corpus.coders_per_sentence}
         yield Task(_("There are too few coders to finish a sentence"), _("Invite coders"), members, hint)
@@ -68,12 +70,15 @@ def _staffing_tasks(actor: Actor, stages: Stages) -> Iterator[Task]:
         yield Task(_("Nobody can review the sent sentences"), _("Invite a reviewer"), members)
 
 
-def _coding_tasks(actor: Actor) -> Iterator[Task]:
+def _coding_tasks(actor: Actor, coders: set[str]) -> Iterator[Task]:
     if actor.has_role(Role.CODER) and (n := len(Pool(actor.corpus, actor.name))):
         says = ngettext("%(n)s sentence waits for your label", "%(n)s sentences wait for your label", n)
         hint = _("One key gives a label and brings the next sentence. You can stop at any time.")
         if actor.corpus.rule.codebook.has_several:
             hint = _("Read each sentence once, and answer its questions by key. You can stop at any time.")
+        if actor.name not in coders:
+            says = ngettext("%(n)s sentence needs coding", "%(n)s sentences need coding", n)
+            hint = _("You count as one of the coders only once you give a label.")
         yield Task(says % {"n": count(n)}, _("Start coding"), _url(actor, "coding"), hint, START)
     if n := sentences_of(to_code(actor)):
         says = ngettext(
@@ -81,6 +86,10 @@ def _coding_tasks(actor: Actor) -> Iterator[Task]:
             "%(n)s sentences of a sample wait for your label",
             n,
         )
+        if actor.name not in coders:
+            says = ngettext(
+                "%(n)s sentence of a sample needs coding", "%(n)s sentences of a sample need coding", n
+            )
         yield Task(says % {"n": count(n)}, _("Code the sample"), _url(actor, "code_sample"), post=START)
 
 
@@ -103,15 +112,15 @@ def _queue_tasks(actor: Actor, stages: Stages) -> Iterator[Task]:
         yield Task(says % {"n": count(n)}, _("Start reviewing"), _url(actor, "review_queue"), hint, START)
 
 
-def _tasks(actor: Actor, stages: Stages | None) -> Iterator[Task]:
+def _tasks(actor: Actor, stages: Stages | None, coders: set[str]) -> Iterator[Task]:
     """Those that keep another person waiting come first."""
     if stages is None:
-        yield from _coding_tasks(actor)
+        yield from _coding_tasks(actor, coders)
         return
     yield from _case_tasks(actor)
     if actor.has_role(Role.ADMIN):
-        yield from _staffing_tasks(actor, stages)
-    yield from _coding_tasks(actor)
+        yield from _staffing_tasks(actor, stages, coders)
+    yield from _coding_tasks(actor, coders)
     yield from _queue_tasks(actor, stages)
     if stages.review is None:
         if actor.has_role(Role.REVIEWER) and stages.references.done:
@@ -129,21 +138,17 @@ def _tasks(actor: Actor, stages: Stages | None) -> Iterator[Task]:
         )
 
 
-class CoderTable(Listing):
-    rows_per_page = 20
-
-    coder = tables.Column(gettext_lazy("Coder"))
-    labels = tables.Column(gettext_lazy("Sentences coded here"), attrs=styled("number"))
-    last_active = tables.Column(gettext_lazy("Last active"))
-
-
 @page(EVERYONE)
 def overview(request: HttpRequest, actor: Actor) -> HttpResponse:
     stages = stages_of(reading_of(actor.corpus)) if actor.sees_labels else None
-    coders = progress_by_coder(actor.corpus, only="" if actor.sees_labels else actor.name)
-    context = {
-        "tasks": list(_tasks(actor, stages)),
-        "stages": stages,
-        "table": CoderTable(request, coders, orderable=len(coders) > 1),
-    }
+    work = work_in(actor.corpus, CODING, only="" if stages else actor.name)
+    coders = chosen_coders(actor.corpus, work) if stages else {actor.name}
+    context: dict[str, Any] = {"tasks": list(_tasks(actor, stages, coders)), "stages": stages}
+    # Only when asked for, since it reads every label.
+    if stages and actor.has_role(Role.ADMIN) and "people" in request.GET:
+        reading = reading_of(actor.corpus, question=request.GET.get("question"))
+        context |= {"reading": reading, "table": PeopleTable(request, people_of(reading, stages))}
+    else:
+        rows = [work.get(name) or Work(name) for name in sorted({*work, *coders})]
+        context["table"] = CoderTable(request, rows, orderable=len(rows) > 1)
     return show(request, actor, "corpora/overview.html", context)
