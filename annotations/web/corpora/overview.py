@@ -143,7 +143,8 @@ def overview(request: HttpRequest, actor: Actor) -> HttpResponse:
     stages = stages_of(reading_of(actor.corpus)) if actor.sees_labels else None
     work = work_in(actor.corpus, CODING, only="" if stages else actor.name)
     coders = chosen_coders(actor.corpus, work) if stages else {actor.name}
-    context: dict[str, Any] = {"tasks": list(_tasks(actor, stages, coders)), "stages": stages}
+    tasks = [] if actor.corpus.archived else list(_tasks(actor, stages, coders))
+    context: dict[str, Any] = {"tasks": tasks, "stages": stages}
     # Only when asked for, since it reads every label.
     if stages and actor.has_role(Role.ADMIN) and "people" in request.GET:
         reading = reading_of(actor.corpus, question=request.GET.get("question"))
