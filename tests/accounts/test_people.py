@@ -40,6 +40,7 @@ def test_imported_coders_are_compared_with_each_other_and_show_what_they_confuse
 
 
 def test_nobody_gets_a_rate_from_a_handful_of_sentences_or_is_sorted_by_one(desk):
+    desk.object("tn", "Negative")
     assert (people(desk)["a"].others.n, people(desk)["a"].others.rate) == (8, None)
     page = visit(desk, "overview", "admin", people="all", sort="-others")
     assert "too few (8)" in words(page) and not page.context["table"].order_by
