@@ -82,7 +82,7 @@ def _answers(seen: SentenceView) -> dict[str, Any]:
         "asked": standing.cause != Cause.NOT_ASKED,
         "labels": {coder: question.name_given(key, version) for coder, key, version in seen.codings},
         "reference": question.name_given(state.reference, state.reference_rule) or None,
-        "path": state.path or None,
+        "path": state.shown_path or None,
         "prediction": question.name_now(seen.predicted)
         if isinstance(seen.predicted, str)
         else seen.predicted,

@@ -2,7 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain, cycle, islice, permutations
+from itertools import chain, count, cycle, islice, permutations
+
+from annotations.stats.sampling import draw
 
 
 def _pairs(coders: int) -> list[list[int]]:
@@ -23,10 +25,12 @@ def _pairs(coders: int) -> list[list[int]]:
 def _groups(coders: int, size: int) -> Iterator[list[int]]:
     """Those with the least work, and among them those who have met least."""
     loads, met = [0] * coders, Counter[tuple[int, int]]()
-    while True:
+    for turn in count():
         group: list[int] = []
+        # Ties that always fell the same way would keep bringing the same people together.
+        shuffled = draw(range(coders), coders, seed=turn)
         for _ in range(size):
-            others = (each for each in range(coders) if each not in group)
+            others = (each for each in shuffled if each not in group)
             group.append(min(others, key=lambda each: (loads[each], sum(met[each, them] for them in group))))
         for each in group:
             loads[each] += 1

@@ -80,7 +80,7 @@ def test_undoing_the_only_label_takes_the_reference_back_and_the_sentence_waits_
 
 
 def test_an_imported_reference_by_one_coder_stays():
-    desk = Desk.with_small_corpus([replace(record("n0", "Negative", "Negative"), path="one_coder")])
+    desk = Desk.with_small_corpus([record("n0", "Negative", "Negative")._replace(path="one_coder")])
     make_round(desk, coders=["coder"])
     assert work_through(desk) == ["n0"]
     assert reference(desk, "n0") == ("Negative", "one_coder")

@@ -8,7 +8,7 @@ from annotations.queries.rounds.training import score_in
 from annotations.queries.rounds.work import round_in
 from annotations.refusals import Conflict, NotAllowed
 from tests.builders.questions import answer, complaints
-from tests.builders.rounds import dealt, hand, make_round, study, work_through
+from tests.builders.rounds import dealt, make_round, study, work_through
 
 pytestmark = pytest.mark.django_db
 
@@ -92,7 +92,7 @@ def test_a_gold_sentence_is_coded_corrected_and_undone_like_any_and_moves_nothin
     assert len(coder.get(desk.url("own_labels")).context["rows"]) == 2
     [scored] = scored_answers(desk.corpus, kind="gold")
     assert (scored.label.name, scored.reference.name) == ("Positive", "Negative")
-    assert (hand(desk), desk.faults()) == ([], [])
+    assert desk.faults() == []
 
 
 def test_a_late_answer_to_gold_that_was_handed_over_or_closed_is_no_vote():

@@ -35,7 +35,7 @@ def other_path(reading: Reading) -> str:
     for tally in tallies(reading.by_votes):
         state = tally.standing.state
         if state.path not in ("", ReferencePath.OBJECTION, ReferencePath.APPEAL):
-            paths[state.split == "test"].add(state.path)
+            paths[state.split == "test"].add(state.shown_path)
     if not all(paths.values()) or paths[True] == paths[False]:
         return ""
     test, others = (

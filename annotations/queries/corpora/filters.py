@@ -192,7 +192,7 @@ class Filters(BaseModel):
     ] = []
     group: Annotated[str, Field(description="The reference’s."), Matches(lambda s: _groups(s.reference))] = ""
     is_target: Annotated[bool | None, Matches(lambda s: [s.target])] = None
-    path: Annotated[str, Matches(lambda s: [s.state.path])] = ""
+    path: Annotated[str, Matches(lambda s: [s.state.shown_path])] = ""
     cause: Annotated[str, Field(description="Why it is in no cell."), Matches(lambda s: [s.cause])] = ""
     batch: Annotated[int | None, Matches(lambda s: [s.state.batch])] = None
     shared: Annotated[
