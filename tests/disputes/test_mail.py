@@ -6,13 +6,17 @@ import pytest
 from aiosmtpd.controller import Controller
 from django.contrib.auth.models import User
 from django.urls import reverse
+from django.utils import timezone
 
 from annotations.actions.accounts.members import set_member
 from annotations.actions.disputes import outbox
+from annotations.actions.disputes.caseload import assign_objections
 from annotations.actions.disputes.mail import set_mail_address
+from annotations.actions.disputes.notices import erase_contact
 from annotations.actions.disputes.objections import add_comment
 from annotations.models import Corpus, Mailbox
-from tests.builders.disputes import appeal
+from annotations.models.mailbox import HolderMailbox, Letter
+from tests.builders.disputes import Outsider, appeal
 from tests.desk import CAST
 from tests.installation import free_port
 
@@ -21,12 +25,12 @@ class MailServer:
     def __init__(self):
         self.letters, self.answering = [], threading.Event()
         self.answering.set()
-        self.got_one = threading.Event()
+        self.reached = threading.Event()
 
     async def handle_DATA(self, server, session, envelope):
+        self.reached.set()
         await asyncio.to_thread(self.answering.wait, 20)
         self.letters.append(message_from_bytes(envelope.content, policy=policy.default))
-        self.got_one.set()
         return "250 OK"
 
     def collect(self):
@@ -81,7 +85,8 @@ def test_each_step_reaches_those_who_may_decide_and_those_who_brought_the_case(d
 def test_the_admin_hears_of_a_case_that_nobody_may_decide_and_former_members_hear_nothing(
     desk, server, committed
 ):
-    earlier = desk.object("tn", "Negative")
+    earlier = committed(desk.object, "tn", "Negative")
+    server.collect()
     for name in ("adjudicator", "adjudicator2", "reviewer"):
         set_member(desk.actor(), name=name, roles=CAST[name], active=False)
     committed(desk.decide, earlier, by="both")
@@ -91,7 +96,8 @@ def test_the_admin_hears_of_a_case_that_nobody_may_decide_and_former_members_hea
 
 def test_a_letter_links_to_the_case_and_holds_no_reason_and_no_user_text_in_a_header(desk, server, committed):
     Corpus.objects.update(title="Građani\nBcc: other@example.org")
-    case = desk.object("fn", "Positive")
+    case = committed(desk.object, "fn", "Positive")
+    server.collect()
     committed(desk.decide, case, text="A private reason.")
     (letter,) = server.letters
     assert f"https://example.org{desk.url('objection', case)}" in letter.get_content()
@@ -104,16 +110,54 @@ def test_nothing_is_sent_before_the_commit(desk, server):
     assert server.collect() == {}
 
 
-def test_a_failure_is_logged_and_loses_neither_the_decision_nor_later_mail(
+def test_a_letter_that_fails_is_logged_holds_nothing_up_and_is_sent_later(
     desk, server, committed, settings, caplog
 ):
+    first, second = committed(desk.object, "fn", "Positive"), committed(desk.object, "tn", "Negative")
+    server.collect()
     working, settings.EMAIL_PORT = settings.EMAIL_PORT, free_port()
-    committed(desk.decide, desk.object("fn", "Positive"))
+    committed(desk.decide, first)
     assert (server.collect(), desk.see("fn").standing.reference.name) == ({}, "Positive")
     assert "was not sent" in caplog.text
     settings.EMAIL_PORT = working
-    committed(desk.decide, desk.object("tn", "Negative"))
+    committed(desk.decide, second)
     assert list(server.collect()) == ["reviewer"]
+    for _round in range(2):
+        Letter.objects.update(due=timezone.now())
+        outbox.send_due_letters()
+    assert [each["Subject"] for each in server.letters] == [f"Prigovor: Objection {first} is now upheld"]
+    assert not Letter.objects.exists()
+
+
+def test_the_pauses_between_tries_grow_and_the_tries_end(desk, server, settings):
+    case = desk.object("fn", "Positive")
+    Letter.objects.all().delete()
+    desk.decide(case)
+    settings.EMAIL_PORT, minutes = free_port(), []
+    while Letter.objects.update(due=timezone.now()):
+        outbox.send_due_letters()
+        minutes += [round((each.due - timezone.now()).total_seconds() / 60) for each in Letter.objects.all()]
+    assert minutes == [2**n for n in range(12)]
+
+
+def test_an_assignment_is_told_to_its_adjudicator_alone(desk, server, committed):
+    case = committed(desk.object, "fn", "Positive")
+    server.collect()
+    committed(assign_objections, desk.actor("admin"), objection_ids=[case], to="both")
+    assert server.collect() == {"both": f"Objection {case} waits for your decision"}
+
+
+def test_a_notices_holder_can_ask_for_a_letter_and_is_forgotten_with_the_contact(desk, server, committed):
+    holder = Outsider(desk)
+    case, client = committed(holder.object), holder.client()
+    server.collect()
+    assert client.post(holder.url, {"step": "mail", "address": "nobody"}).status_code == 422
+    client.post(holder.url, {"step": "mail", "address": "speaker@example.org"})
+    committed(add_comment, desk.actor("both"), objection_id=case, text="For the team.")
+    committed(desk.decide, case)
+    assert server.collect() == {"speaker": f"Objection {case} is now upheld"}
+    erase_contact(desk.actor("admin"), notice_id=holder.notice.pk)
+    assert not HolderMailbox.objects.exists()
 
 
 def test_people_set_and_clear_their_own_address(desk):
