@@ -31,20 +31,20 @@ def append_with_agreements(actor: Actor, action: str, before: CodingTerms, **con
 def append_with_references(
     actor: Actor,
     action: str,
-    rows: Sequence[tuple[Any, ...]],
+    references: Sequence[tuple[Any, ...]],
     *,
     summarised: Rule | None = None,
     **content: Any,
 ) -> Entry:
-    """`rows` hold a Reference's sealed fields. `summarised` is the rule before, if the entry changes it."""
+    """`references` hold a Reference's sealed fields. `summarised` is the rule before, if the entry changes it."""
     corpus = actor.corpus
     made_by = {"corpus_id": corpus.pk, "entry": corpus.head + 1}
-    insert_rows(Reference, Reference.sealed_fields(), rows, **made_by)
+    insert_rows(Reference, Reference.sealed_fields(), references, **made_by)
     seal = trail.Seal()
-    seal.add(Reference, rows)
+    seal.add(Reference, references)
     entry = trail.append(actor, action, seal=seal, **content)
-    if rows:
-        ids, questions = {row[0] for row in rows}, {row[-1] for row in rows}
+    if references:
+        ids, questions = {row[0] for row in references}, {row[-1] for row in references}
         # A question that this entry adds has no summaries yet, and will start from these.
         moved = [
             row
