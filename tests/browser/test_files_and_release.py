@@ -18,7 +18,7 @@ def test_a_file_per_coder_becomes_an_anonymous_release(installation, new_window,
     expect(page.locator("#additions")).to_contain_text("Coder labels: 4.", timeout=60_000)
     expect(page.get_by_label("Each file or sheet")).to_be_checked()
     page.dblclick("button.primary")
-    expect(page.locator("main")).to_contain_text("Write the coding rule", timeout=60_000)
+    expect(page.locator("main")).to_contain_text("Import finished", timeout=60_000)
 
     page.goto(f"{server.url}/corpora/corpus/sentences/")
     page.click("text=Release the data")

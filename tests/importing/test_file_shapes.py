@@ -157,7 +157,7 @@ def test_labels_without_text_need_sentences_that_the_corpus_has(run):
     run({"ana.csv": ANA})
     with pytest.raises(CommandError, match="line 3: The corpus has no sentence with the id “s9”"):
         run(bare)
-    with pytest.raises(CommandError, match="none to go by the ids alone. It could be: phrase"):
+    with pytest.raises(CommandError, match=r"none to go by the ids alone\. It could be: phrase"):
         run({"other.csv": "id,phrase,coder1\ns1,Another sentence.,good\n"})
     assert labels() == {"s1": {}, "s2": {}}
 
