@@ -221,3 +221,11 @@ def test_a_fault_in_one_of_several_json_files_names_that_file(run):
     first, second = (rows({"label": "bad"}, {"label": label}) for label in ("good", "#REF!"))
     with pytest.raises(CommandError, match=r"^ana\.json #2, column “label”"):
         run({"ana.json": second, "ivo.json": first})
+
+
+def test_a_coder_s_file_that_came_as_references_is_put_right_by_withdrawing_it(run):
+    run({"ana.csv": ANA})
+    command("withdraw_import", "mine", mine.corpus.head, "--reason", "It was one coder's.")
+    run({"ana.csv": ANA, "ivo.csv": IVO})
+    assert labels() == BOTH
+    assert [seen.standing.state.reference for seen in sentences()] == ["", "good"]

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 
 from annotations.actions.classifiers.predictions import import_predictions
+from annotations.actions.corpora.receiving import receive_corpus
 from annotations.actions.importing.imports import corpus_to_import_into
 from annotations.actions.importing.label_imports import import_labels
 from annotations.actions.importing.parlasent import import_parlasent
@@ -51,6 +52,12 @@ def _predictions(job: Job, files: list[Path], progress: Progress) -> Done:
     )
     imported = import_predictions(actor, predictions, progress=progress)
     return Done([*imported.describe(), *for_a_page(predictions.notes, file.name)], imported.entry)
+
+
+def _corpus_file(job: Job, files: list[Path], progress: Progress) -> Done:
+    progress(_("Storing and verifying the corpus"), 0, 0)
+    entry = receive_corpus(job.user, files[0], slug=job.corpus_slug, **job.options)
+    return Done([_("The audit trail verifies.")], entry)
 
 
 def _questions(job: Job) -> dict[str, RuleChoices]:
@@ -111,6 +118,7 @@ def _labels(job: Job, files: list[Path], progress: Progress) -> Done:
 RUNNERS: dict[str, Callable[[Job, list[Path], Progress], Done]] = {
     "parlasent": _parlasent,
     "predictions": _predictions,
+    "corpus_file": _corpus_file,
     PREVIEW: _labels_preview,
     "labels": _labels,
 }

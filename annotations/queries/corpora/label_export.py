@@ -13,7 +13,7 @@ from annotations.codebook.question import Question
 from annotations.formats.dataset import ExportSettings, Pairs
 from annotations.formats.export.labels import Answers, Columns, ExportRow, export_chunks
 from annotations.formats.export.writers import check_fits_workbook
-from annotations.models import Batch, CoderLabel, Sentence
+from annotations.models import Batch, CoderLabel
 from annotations.models.database import any_of
 from annotations.models.sentence import unpack_context
 from annotations.models.summary import Coding
@@ -22,6 +22,7 @@ from annotations.queries.corpora.pseudonyms import pseudonym, with_pseudonyms
 from annotations.queries.corpora.sentences import Selection, SentenceView
 from annotations.queries.figures.confusion import declared_attributes
 from annotations.queries.reading import Reading
+from annotations.queries.visible import batches_of, is_visible, published
 from annotations.refusals import Invalid
 
 MOST_COMBINATIONS_KEPT = 5000
@@ -75,16 +76,16 @@ def _settings(readings: list[Reading], batches: list[Batch], *, with_purpose: bo
 
 
 def coders_of(reading: Reading, batches: list[Batch]) -> list[str]:
-    given_here = CoderLabel.objects.filter(corpus=reading.corpus, entry__lte=reading.entry)
+    given_here = CoderLabel.objects.filter(
+        is_visible(reading), corpus=reading.corpus, entry__lte=reading.entry
+    )
     imported = (name for batch in batches for name in batch.counts.get("coders", []))
     return sorted({*imported, *given_here.values_list("coder", flat=True).distinct()})
 
 
 def _context_names(reading: Reading) -> list[str]:
     """In the order in which they are shown, though a sentence lacks the fields that are empty for it."""
-    sentences = Sentence.objects.filter(corpus=reading.corpus, id__lte=reading.last_sentence).exclude(
-        context=""
-    )
+    sentences = published(reading).exclude(context="")
     kinds = {
         tuple(dict(unpack_context(each))) for each in sentences.values_list("context", flat=True).iterator()
     }
@@ -107,7 +108,7 @@ def _answers_under(question: Question) -> Callable[[SentenceView], Answers]:
     def answers(seen: SentenceView) -> Answers:
         state, score = seen.standing.state, seen.standing.score
         reference, version = name_given(state.reference, state.reference_rule), state.reference_rule or None
-        return Answers(labels(seen.codings), reference, state.path, version, score, state.dispute)
+        return Answers(labels(seen.codings), reference, state.shown_path, version, score, state.dispute)
 
     return answers
 
@@ -134,8 +135,8 @@ def _rows(selection: Selection, readings: list[Reading]) -> Iterator[ExportRow]:
             yield ExportRow(seen.record_id, seen.text, seen.document, split, described, seen.context, answers)
 
 
-def batches_of(reading: Reading) -> list[Batch]:
-    return list(Batch.objects.filter(corpus=reading.corpus, entry__lte=reading.entry).order_by("entry"))
+def imports_of(reading: Reading) -> list[Batch]:
+    return list(batches_of(reading).order_by("entry"))
 
 
 def _attributes(reading: Reading, keep: Sequence[str] | None) -> list[str]:
@@ -163,7 +164,7 @@ class Export:
     ) -> None:
         reading = selection.reading
         self.selection, self.anonymous, self._readings = selection, anonymous, reading.every_question
-        self.batches = batches_of(reading)
+        self.batches = imports_of(reading)
         self.coders = coders_of(reading, self.batches)
         self.settings = _settings(self._readings, self.batches, with_purpose=not anonymous)
         self._attributes = _attributes(reading, keep or [] if anonymous else keep)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 
 from django.utils.crypto import salted_hmac
 
@@ -23,15 +23,15 @@ def pseudonym(corpus: Corpus, coder: str) -> str:
 def with_pseudonyms(
     rows: Iterable[ExportRow], corpus: Corpus, coders: Collection[str]
 ) -> Iterator[ExportRow]:
-    new = {coder: pseudonym(corpus, coder) for coder in coders}
-    by_spelling = {coder.lower(): new[coder] for coder in coders if not coder.isdecimal()}
+    new = cache(partial(pseudonym, corpus))
+    by_spelling = {coder.lower(): new(coder) for coder in coders if not coder.isdecimal()}
     names = "|".join(map(re.escape, sorted(by_spelling, key=len, reverse=True)))
     mention = re.compile(rf"(?<![^\W_])(?:{names})(?![^\W_])", re.IGNORECASE)
 
     @lru_cache(MOST_COMBINATIONS_KEPT)
     def labels(pairs: Pairs) -> Pairs:
         """Sorted anew, since their order would tell who is who."""
-        return tuple(sorted((new[coder], label) for coder, label in pairs))
+        return tuple(sorted((new(coder), label) for coder, label in pairs))
 
     @lru_cache(MOST_COMBINATIONS_KEPT)
     def masked(value: str) -> str:

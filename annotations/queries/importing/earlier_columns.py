@@ -2,12 +2,13 @@
 
 from annotations.formats.sources.kept_columns import Chosen
 from annotations.formats.sources.mapping import ColumnMapping
-from annotations.models import Batch, Corpus
+from annotations.models import Corpus
+from annotations.queries.visible import batches_of
 
 
 def earlier_columns(corpus: Corpus) -> list[Chosen]:
     """The latest first."""
-    batches = Batch.objects.filter(corpus=corpus.pk, entry__isnull=False).order_by("-entry")
+    batches = batches_of(corpus).order_by("-entry")
     return [
         Chosen(ColumnMapping.from_json(options), passport.get("fields_left_out", []))
         for options, passport in batches.values_list("options", "passport")

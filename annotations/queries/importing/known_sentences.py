@@ -15,6 +15,7 @@ from annotations.models import Corpus, Sentence
 from annotations.models.database import any_of
 from annotations.models.sentence import unpack_context
 from annotations.problems import Problems, gettext_noop, refusal
+from annotations.queries import visible
 
 IDS_PER_QUERY = 4000
 
@@ -113,7 +114,7 @@ def _adopt_texts(dataset: Dataset, published: QuerySet[Sentence]) -> None:
 
 
 def refuse_without_texts(dataset: Dataset, corpus: Corpus) -> None:
-    if not (dataset.has_texts or corpus.last_sentence):
+    if not (dataset.has_texts or (corpus.head and visible.published(corpus).exists())):
         message = gettext_noop(
             "Choose the column that holds the text. Ids and labels alone can only be added to a corpus that "
             "has these sentences."
@@ -123,7 +124,7 @@ def refuse_without_texts(dataset: Dataset, corpus: Corpus) -> None:
 
 def adopt_known_ids(dataset: Dataset, corpus: Corpus) -> None:
     if corpus.last_sentence:
-        published = Sentence.objects.filter(corpus=corpus, id__lte=corpus.last_sentence).order_by("id")
+        published = visible.published(corpus).order_by("id")
         adopt = _adopt_by_content if dataset.has_generated_ids else _adopt_rounded_ids
         if dataset.has_texts:
             adopt(dataset.records, published)
