@@ -11,13 +11,13 @@ from django.utils.translation import gettext as _
 from annotations.models import Action, CoderLabel, Corpus, Entry, Membership, Objection, Role
 from annotations.permissions import Actor, name_in
 from annotations.queries.accounts.work import Work, chosen_coders, work_in
-from annotations.queries.coding.pool import Pool
 from annotations.queries.corpora.progress import Stages
 from annotations.queries.disputes.cases import objections_of
 from annotations.queries.disputes.inbox import waiting_for
 from annotations.queries.figures.agreement import codings_in
 from annotations.queries.reading import Reading
 from annotations.queries.rounds.scores import scored_answers
+from annotations.queries.rounds.workload import Workload
 from annotations.queries.spot_checks.items import (
     items_of,
     sentences_of,
@@ -84,7 +84,7 @@ class Person(Work):
 
 def _waiting(actor: Actor, stages: Stages, *, codes: bool) -> Iterator[tuple[str, int]]:
     if codes:
-        yield _("To code"), len(Pool(actor.corpus, actor.name)) + sentences_of(to_code(actor))
+        yield _("To code"), len(Workload(actor.corpus, actor.name)) + sentences_of(to_code(actor))
     if actor.has_role(Role.REVIEWER) and stages.review:
         yield _("To review"), stages.review.left
     if actor.has_role(Role.ADJUDICATOR):

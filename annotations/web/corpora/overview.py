@@ -13,10 +13,10 @@ from annotations.models import Role
 from annotations.permissions import EVERYONE, Actor
 from annotations.queries.accounts.people import people_of
 from annotations.queries.accounts.work import CODING, Work, chosen_coders, work_in
-from annotations.queries.coding.pool import Pool
 from annotations.queries.corpora.progress import Stages, stages_of
 from annotations.queries.disputes.inbox import flagged_to, holders_of, waiting_for
 from annotations.queries.reading import reading_of
+from annotations.queries.rounds.workload import Workload
 from annotations.queries.spot_checks.items import sentences_of, to_code, to_reconcile
 from annotations.templatetags.prigovor import count
 from annotations.web.base import page, show
@@ -71,7 +71,7 @@ def _staffing_tasks(actor: Actor, stages: Stages, coders: set[str]) -> Iterator[
 
 
 def _coding_tasks(actor: Actor, coders: set[str]) -> Iterator[Task]:
-    if actor.has_role(Role.CODER) and (n := len(Pool(actor.corpus, actor.name))):
+    if actor.has_role(Role.CODER) and (n := len(Workload(actor.corpus, actor.name))):
         says = ngettext("%(n)s sentence waits for your label", "%(n)s sentences wait for your label", n)
         hint = _("One key gives a label and brings the next sentence. You can stop at any time.")
         if actor.corpus.rule.codebook.has_several:
