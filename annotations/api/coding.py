@@ -60,6 +60,7 @@ class OnQuestion(Write):
 class ReconciliationIn(OnQuestion):
     label: str | list[str]
     reason: str
+    cites: int | None = Field(None, ge=1, le=2**62, description="The entry of an earlier decision.")
 
 
 def _written(answer: str | list[str]) -> str:
@@ -133,6 +134,7 @@ def reconcile(request: HttpRequest, corpus: Slug, record_id: str, body: Reconcil
             label=_written(body.label),
             reason=body.reason,
             question=body.question,
+            cites=body.cites,
         )
     )
 

@@ -4,12 +4,15 @@ from dataclasses import replace
 import pytest
 from django.core.management import CommandError
 
+from annotations.actions.audit.erasures import erase_text
 from annotations.actions.coding.labels import code_offered_sentence, undo_label
 from annotations.actions.corpora.settings import set_coders_per_sentence
+from annotations.actions.importing.withdrawals import withdraw_import
 from annotations.actions.rounds.rounds import close_round, hand_over_work
 from annotations.models import Assignment, Round
 from annotations.queries.coding.stages import awaiting_reconciliation
 from annotations.queries.figures.confusion import confusion
+from annotations.queries.rounds.soundness import unsound_rounds
 from annotations.queries.rounds.work import waiting_by_coder
 from annotations.refusals import Conflict, Invalid, NotAllowed
 from tests.builders.questions import answer, complaints, under
@@ -194,3 +197,22 @@ def test_the_page_makes_one_round_of_a_filtered_list_also_when_sent_twice():
     admin.post(desk.url("round", 1), {"giver": "coder", "taker": "coder2"})
     assert waiting_by_coder(desk.corpus) == {"coder2": 4}
     assert "closed" in admin.post(desk.url("round", 1), {"close": "yes"}, follow=True).text
+
+
+def test_work_that_is_marked_done_without_a_label_is_a_fault():
+    desk = study()
+    make_round(desk)
+    Assignment.objects.filter(coder="coder").update(status="done")
+    assert [each.name for each in unsound_rounds(desk.corpus)] == ["Main"]
+
+
+def test_withdrawn_and_erased_sentences_leave_a_round():
+    desk = study(new=2, referenced=0)
+    batch = desk.add([record("late")])
+    make_round(desk, coders=["coder"])
+    assert len(hand(desk)) == 3
+    desk.code("late", "Positive")
+    withdraw_import(desk.actor(), number=batch.number, reason="The wrong file.")
+    erase_text(desk.actor(), record_ids=["n0"], reason="Asked for.")
+    assert desk.client("coder").get(desk.url("own_labels")).context["rows"] == []
+    assert (work_through(desk), desk.faults()) == (["n1"], [])

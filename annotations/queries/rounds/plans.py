@@ -114,9 +114,7 @@ def draw_round(corpus: Corpus, plan: Plan) -> Drawn:
         frame = {name for name, pk in ids.items() if pk in listed and pk not in taken}.difference(gold)
     if not frame:
         raise Invalid(
-            _(
-                "Training needs sentences that have a reference and are new to its coders. There are none here."
-            )
+            _("Training needs sentences that have a reference and are new to its coders.")
             if plan.training
             else _("No sentence here is free: each is known to one of the coders, or waits in a round.")
         )

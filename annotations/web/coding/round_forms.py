@@ -8,6 +8,7 @@ from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from annotations.models import Corpus
+from annotations.queries.accounts.work import chosen_coders
 from annotations.queries.rounds.plans import HIGHEST_SEED, LONGEST_NAME, Plan, coders_of
 from annotations.queries.rounds.work import rounds_of
 
@@ -54,12 +55,16 @@ class RoundForm(forms.Form):
     seed = forms.IntegerField(label=_("Seed"), min_value=0, max_value=HIGHEST_SEED)
 
     def __init__(self, corpus: Corpus, data: QueryDict | None, *, training: bool) -> None:
-        coders = coders_of(corpus)
-        super().__init__(data, initial={"coders": coders, "seed": secrets.randbelow(1_000_000)})
+        super().__init__(
+            data, initial={"coders": [*chosen_coders(corpus)], "seed": secrets.randbelow(1_000_000)}
+        )
         self.training = training
         fields: dict[str, Any] = self.fields
         gates = list(rounds_of(corpus).filter(pass_mark__isnull=False).values_list("number", "name"))
-        fields["coders"].choices, fields["gate"].choices = _choices(coders), [("", _("none")), *gates]
+        fields["coders"].choices, fields["gate"].choices = (
+            _choices(coders_of(corpus)),
+            [("", _("none")), *gates],
+        )
         for name in ("overlap", "gold") if training else ("pass_mark",):
             del fields[name]
         if training or not gates:

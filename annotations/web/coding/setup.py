@@ -8,8 +8,8 @@ from django.utils.translation import gettext_lazy as _
 from annotations.actions.corpora import settings
 from annotations.models import Role
 from annotations.permissions import Actor
+from annotations.queries.accounts.work import chosen_coders
 from annotations.queries.coding.pool import Pool
-from annotations.queries.disputes.inbox import holders_of
 from annotations.queries.reading import reading_of
 from annotations.queries.rounds.work import progress_in, rounds_of
 from annotations.web.attempts import Attempt
@@ -66,6 +66,6 @@ def coding_setup(request: HttpRequest, actor: Actor) -> HttpResponse:
         ],
         "pooled": len(Pool(corpus, coder=NOBODY)),
         "is_routed": reading_of(corpus).is_routed,
-        "coders": len(holders_of(corpus, Role.CODER)),
+        "coders": len(chosen_coders(corpus)),
     }
     return show(request, actor, "coding/setup.html", context, refusal=attempt.refusal)
