@@ -156,7 +156,7 @@ def test_a_token_is_shown_once_stored_hashed_and_can_be_revoked(desk, client):
     def call():
         return client.get("/api/v1/corpora/", headers={"Authorization": f"Bearer {secret}"})
 
-    assert call().json() == [{"corpus": "desk", "title": "desk", "roles": ["auditor"]}]
+    assert call().json() == [{"corpus": "desk", "title": "desk", "roles": ["auditor"], "archived": False}]
     assert secret not in str(list(Token.objects.values())) + pages.get("/account/tokens/").text
     desk.client("admin").post("/account/tokens/", {"revoke": Token.objects.get().pk})
     assert call().status_code == 200
