@@ -19,6 +19,8 @@ from annotations.api import (
     corpora,
     erasures,
     figures,
+    imports,
+    lifecycle,
     majority,
     objections,
     predictions,
@@ -86,8 +88,21 @@ def _refusing_unknown_parameters(view: Callable[..., Any]) -> Callable[..., Any]
 api.add_decorator(_refusing_unknown_parameters)
 api.add_decorator(_reading_one_snapshot, mode="view")
 api.add_router("corpora", corpora.router)
+api.add_router("", lifecycle.receiving_router)
 # A record id may hold slashes, so the routes that go on after one come before the bare one in `sentences`.
-for module in (objections, coding, majority, sentences, figures, predictions, rules, trail, erasures):
+for module in (
+    objections,
+    coding,
+    majority,
+    sentences,
+    figures,
+    predictions,
+    rules,
+    trail,
+    erasures,
+    imports,
+    lifecycle,
+):
     api.add_router("corpora/{corpus}/", module.router)
 
 

@@ -8,6 +8,7 @@ from annotations.actions.audit.erasures import erase_text
 from annotations.actions.audit.redactions import redact_rule
 from annotations.actions.disputes.reviews import confirm_sentence
 from annotations.actions.importing.imports import import_batch
+from annotations.actions.importing.withdrawals import withdraw_import
 from annotations.actions.rules.rules import publish_rule
 from annotations.codebook.drafts import draft_of
 from annotations.models import Action, Batch, Entry, Remark, Rule, Sentence, SpotCheck
@@ -89,6 +90,8 @@ def test_an_erased_sentence_is_handed_to_nobody(desk):
     assert len(Pool(desk.corpus, "coder")) == to_label - 1
     with pytest.raises(Conflict, match="erased"):
         confirm_sentence(desk.actor("reviewer"), sentence_id=desk.id("private"))
+    with pytest.raises(Conflict, match="erased"):
+        desk.code("uncoded", "Negative")
     assert desk.faults() == []
 
 
@@ -98,6 +101,18 @@ def test_no_import_brings_it_back_under_any_id(desk):
     assert (again.counts["erased"], again.counts["sentences"]) == (2, 1)
     assert not Sentence.objects.filter(text__contains="Quixote").exists()
     assert (desk.see("private").codings, desk.faults()) == ((), [])
+
+
+@pytest.mark.parametrize("withdrawn_only", [True, False])
+def test_it_reaches_a_withdrawn_sentence_whose_id_was_used_again(desk, withdrawn_only):
+    wrong = record("again", "Negative", text="Xaver’s number is 555 0101.")
+    withdraw_import(desk.actor(), number=desk.add([wrong]).entry.number, reason="The wrong file.")
+    desk.add([record("again", text="Corrected.")])
+    erase(desk, "again", withdrawn_only=withdrawn_only)
+    texts = Sentence.objects.filter(record_id="again").order_by("id").values_list("text", flat=True)
+    assert list(texts) == ["[erased]", "Corrected." if withdrawn_only else "[erased]"]
+    assert desk.add([wrong._replace(record_id="third")]).counts["erased"] == 1
+    assert desk.faults() == []
 
 
 def test_erased_sentences_are_no_leak_between_splits(desk):
@@ -181,7 +196,7 @@ def test_the_page_shows_the_effect_and_a_double_click_erases_once(quoted):
     [(_twin, with_twin)] = first.context["same_text"]
     url = quoted.url("erase") + with_twin
     assert admin.post(url, {"text": ""}).context["form"].errors.keys() == {"text"}
-    form = {"text": "Asked for.", "request_key": "one", "drop_labels": "on"}
+    form = {"text": "Asked for.", "request_key": "one", "drop_labels": "on", "remove_quotes": "on"}
     assert [admin.post(url, form).status_code for _click in range(2)] == [302, 302]
     erased = Entry.objects.filter(action=Action.TEXT_ERASED).order_by("number")
     assert [(each.record_id, each.facts["keeps_labels"]) for each in erased] == [

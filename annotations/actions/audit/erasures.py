@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from annotations import trail
-from annotations.actions.audit.redactions import reason_without, redact_text
+from annotations.actions.audit.redactions import reason_without, redact
 from annotations.actions.base import action
 from annotations.actions.copies import Copies, copies_of, strike_from_scraps
 from annotations.actions.erasure import empty_write_ahead_log, rewrite
@@ -96,11 +96,11 @@ def _erase(actor: Actor, *, plan: ErasurePlan, reason: str) -> Entry:
         plan = replace(plan, corpus=actor.corpus)
     refuse_if_erased_already(plan)
     reason = reason_without(plan.words, reason, if_missing=_("An erasure needs a reason."))
-    quoting = plan.reasons if plan.remove_quotes else []
+    reasons = plan.reasons if plan.remove_quotes else []
     entries = {sentence.pk: _record(actor, plan, sentence, reason) for sentence in plan.sentences}
     _summarise(actor.corpus, entries)
-    for number in quoting:
-        redact_text(actor, number=number, reason=reason)
+    for quoting in entries_of(actor.corpus).filter(number__in=any_of(reasons)):
+        redact(actor, quoting, reason)
     erased = Sentence.objects.filter(id__in=any_of(entries))
     Reservation.objects.filter(sentence__in=erased).delete()
     remove_from_index(erased)

@@ -27,14 +27,18 @@ def entry_with_text(actor: Actor, number: int) -> Entry:
 
 @action(Role.ADMIN, when_archived=True)
 def redact_text(actor: Actor, *, number: int, reason: str) -> Entry:
-    """The salt goes too: without it, a guess at the text cannot be tested against the entry's digest."""
     entry = entry_with_text(actor, number)
     reason = clean_text(reason, if_missing=_("A redaction needs a reason."))
-    sentence = Sentence.objects.filter(corpus=actor.corpus, record_id=entry.record_id).first()
     if re.search(rf"(?<!\w){re.escape(entry.remark.text)}(?!\w)", reason):
         raise Invalid(_("The reason stays in the trail, so it must not repeat the text."))
+    return redact(actor, entry, reason)
+
+
+def redact(actor: Actor, entry: Entry, reason: str) -> Entry:
+    """The salt goes too: without it, a guess at the text cannot be tested against the entry's digest."""
+    sentence = Sentence.objects.filter(corpus=actor.corpus, record_id=entry.record_id).first()
     redaction = trail.append(
-        actor, Action.TEXT_REDACTED, sentence=sentence, reason=reason, details={"entry": number}
+        actor, Action.TEXT_REDACTED, sentence=sentence, reason=reason, details={"entry": entry.number}
     )
     wipe(entry.remark, text="", salt="", redacted_by=redaction.number)
     return redaction
