@@ -68,7 +68,7 @@ def test_text_that_waits_in_a_session_goes(desk, client):
     client.post(desk.url("sentence", desk.id("fn")), {"author": "1", "text": "Quoted"})
     assert "Quoted" in str(Session.objects.get().get_decoded())
     delete_corpus(desk.actor(), confirm="desk")
-    assert Session.objects.get().get_decoded() == {}
+    assert not Session.objects.exists()
 
 
 def test_nothing_of_the_text_stays_in_the_homes_bytes_while_a_server_runs(embedded, tmp_path):

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from django.conf import settings
-from django.contrib.auth.models import User
 from django.contrib.sessions.models import Session
 from django.db import transaction
 from django.urls import reverse
@@ -14,11 +13,12 @@ from django.utils.translation import gettext as _
 from annotations.actions.accounts.accounts import has_admin
 from annotations.actions.base import corpus_transaction
 from annotations.actions.copies import copies_of
+from annotations.actions.corpora.deleted_rows import delete_rows
 from annotations.actions.corpora.sample import LIBRARY_SLUG, SLUG
 from annotations.actions.erasure import empty_write_ahead_log
-from annotations.models import Account, Batch, Corpus, Entry, Job, Objection, PasswordLink, Role, Sentence
-from annotations.models.corpus_tables import corpus_tables, rows_of
-from annotations.models.search_index import finish_forgetting, remove_from_index
+from annotations.models import Batch, Corpus, Job, Objection, Role, Sentence
+from annotations.models.corpus_tables import rows_of
+from annotations.models.search_index import finish_forgetting
 from annotations.permissions import Actor, may_delete_corpus
 from annotations.queries.audit.entries import entries_of
 from annotations.refusals import Conflict, Invalid, NotAllowed
@@ -52,17 +52,6 @@ def loss_of(actor: Actor) -> Loss:
     corpus = actor.corpus
     files = [path.relative_to(settings.HOME).as_posix() for path in _files(corpus)]
     return Loss(rows_of(Sentence, corpus).count(), rows_of(Objection, corpus).count(), corpus.head, files)
-
-
-def delete_rows(corpus: Corpus) -> None:
-    """In one transaction. The database lets entries go only once their corpus is gone."""
-    remove_from_index(rows_of(Sentence, corpus))
-    PasswordLink.objects.filter(entry__corpus=corpus).delete()
-    # Whoever gave these accounts their password link may still know the password.
-    Account.objects.filter(password_from__corpus=corpus).update(password_from=None, giver_in_doubt=True)
-    for table in (*(table for table in reversed(corpus_tables()) if table is not Entry), Entry):
-        rows_of(table, corpus).delete()
-    User.objects.filter(id__in=[pk for each in corpus.received_names.values() for pk in each["ids"]]).delete()
 
 
 def _forget_drafts(corpus: Corpus) -> None:

@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from annotations import limits, trail
 from annotations.actions.accounts.members import grant_roles
 from annotations.actions.base import action, clean_text
-from annotations.actions.corpora.deletion import delete_rows
+from annotations.actions.corpora.deleted_rows import delete_rows
 from annotations.actions.corpora.received_rows import ReceivedRows
 from annotations.actions.importing.imports import corpus_to_import_into
 from annotations.formats.export.corpus_file import CorpusFile, damaged, open_corpus_file
