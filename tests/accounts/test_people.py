@@ -8,7 +8,7 @@ from annotations.actions.importing.imports import NewCorpus, import_batch
 from annotations.actions.importing.parlasent import RULE_FILE
 from annotations.codebook.drafts import read_rule_file
 from annotations.queries.accounts.work import chosen_coders
-from tests.builders import spot_checks
+from tests.builders import rounds, spot_checks
 from tests.builders.questions import answer, complaints
 from tests.desk import Desk, dataset, record
 from tests.pages import visit, words
@@ -59,6 +59,19 @@ def test_spot_check_labels_count_as_work_and_in_agreement():
     assert (coder.done, coder.waiting) == ([("Coded in spot checks", 20)], [("To code", 2)])
     assert share(coder.others) == (16, 20) and coder.last_active
     assert [each.labels for each in visit(desk, "overview", "coder").context["table"].data] == [20]
+
+
+def test_gold_is_scored_but_a_reference_made_by_ones_own_label_is_not():
+    desk = rounds.study(new=6, referenced=20)
+    rounds.make_round(desk, coders=("coder", "coder2"), only="n", gold=20)
+    rounds.work_through(desk, label="M_Negative")
+    found = people(desk)
+    assert (share(found["coder"].gold), found["coder"].others) == ((0, 20), None)
+    assert (found["coder"].done, found["coder"].confuses) == (
+        [("Coded", 23)],
+        [("M_Negative", "Negative", 20)],
+    )
+    assert (found["coder2"].waiting, found["coder3"].waiting) == ([("To code", 23)], [])
 
 
 def test_a_label_counts_once_however_often_it_was_taken_back():

@@ -9,9 +9,10 @@ from annotations.models import Entry
 from annotations.queries.disputes.precedent import precedent_for
 from annotations.refusals import Conflict
 from tests.builders import spot_checks
+from tests.builders.disputes import Outsider
 from tests.builders.forms import Form
 from tests.builders.questions import add_answers, under
-from tests.desk import Desk, record
+from tests.desk import Desk, command, record
 from tests.pages import visit, words
 
 TEXTS = {
@@ -155,3 +156,22 @@ def test_an_open_draft_follows_the_proposals_and_keeps_the_admins_deletion(desk)
 def test_a_waiting_case_cannot_become_an_example(desk):
     with pytest.raises(Conflict):
         propose_example(desk.actor("adjudicator"), objection_id=desk.object("new", "Negative"))
+
+
+def test_a_withdrawn_sentence_is_neither_precedent_nor_the_same_text(desk):
+    desk.add([record("late", "N_Neutral Positive", text=TEXTS["new"])], name="2.csv")
+    imported = desk.corpus.head
+    reconcile(desk, "late")
+    assert similar(desk)[0] == ("late", "Negative") and precedent_for(desk.see("new")).same_text
+    command("withdraw_import", "desk", imported, "--reason", "The wrong file.")
+    assert similar(desk)[0] == ("near", "Negative") and not precedent_for(desk.see("new")).same_text
+
+
+def test_a_notices_holder_sees_no_precedent_and_no_citation(desk):
+    holder = Outsider(desk, "new")
+    case, actor = holder.object(), desk.actor("adjudicator")
+    decide_objection(
+        actor, objection_id=case, outcome="rejected", reason="As before.", cites=desk.near.number
+    )
+    shown = holder.client().get(holder.url).text
+    assert "As before." in shown and "Cites" not in shown and "Disgrace is an attack." not in shown

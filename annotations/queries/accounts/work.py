@@ -15,7 +15,6 @@ from annotations.queries.undo import UNDONE_BY
 
 # A gold sentence counts as any other, or a coder's own count would give it away.
 CODING = (Action.SENTENCE_CODED, Action.GOLD_CODED, Action.SPOT_CODED)
-UNDOING: dict[str, str] = UNDONE_BY | {Action.GOLD_CODED: Action.GOLD_LABEL_UNDONE}
 
 
 @dataclass
@@ -32,13 +31,13 @@ class Work:
 def work_in(corpus: Corpus, actions: tuple[str, ...] = tuple(Action), *, only: str = "") -> dict[str, Work]:
     """By name. A step that can be taken back counts once for its sentence, and only while it stands."""
     entries = Entry.objects.filter(Q(actor=only) if only else Q(), corpus=corpus)
-    undoing = {UNDOING[action]: action for action in actions if action in UNDOING}
+    undoing = {UNDONE_BY[action]: action for action in actions if action in UNDONE_BY}
     steps: dict[str, Counter[str]] = defaultdict(Counter)
     times: dict[str, list[datetime]] = defaultdict(list)
     grouped = entries.filter(action__in={*actions, *undoing}).values_list("actor", "action")
     sentences = Count("record_id", distinct=True)
     for name, action, total, distinct, last in grouped.annotate(Count("id"), sentences, Max("time")):
-        steps[name][action] = distinct if action in UNDOING else total
+        steps[name][action] = distinct if action in UNDONE_BY else total
         times[name].append(last)
     for undo in undoing.keys() & {action for each in steps.values() for action in each}:
         same = Entry.objects.filter(corpus=corpus, record_id=OuterRef("record_id"), actor=OuterRef("actor"))
