@@ -154,6 +154,7 @@ def test_a_notices_holder_can_ask_for_a_letter_and_is_forgotten_with_the_contact
     assert client.post(holder.url, {"step": "mail", "address": "nobody"}).status_code == 422
     client.post(holder.url, {"step": "mail", "address": "speaker@example.org"})
     committed(add_comment, desk.actor("both"), objection_id=case, text="For the team.")
+    assert list(server.collect()) == ["admin"]
     committed(desk.decide, case)
     assert server.collect() == {"speaker": f"Objection {case} is now upheld"}
     erase_contact(desk.actor("admin"), notice_id=holder.notice.pk)

@@ -68,6 +68,7 @@ def test_every_page_counts_what_waits(desk):
 
 def test_the_inbox_makes_no_more_queries_for_more_cases(desk):
     client, counts = desk.client("adjudicator"), []
+    client.get(desk.url("inbox"))  # the first request has no kept count to check
     for records in (["fn"], ["tn", "fp-one", "tp-one"]):
         for record in records:
             desk.object(record, "M_Positive")

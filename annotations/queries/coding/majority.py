@@ -114,7 +114,8 @@ def undoable_settlement(actor: Actor, number: int | None = None) -> Entry | None
     """The person's own or the command line's, by default the latest, unless it was undone."""
     steps = entries_of(actor.corpus).filter(action__in=(Action.MAJORITY_SETTLED, Action.MAJORITY_UNDONE))
     standing: dict[int, Entry] = {}
-    for entry in steps:
+    # Sorted here, since an order in the query leads the database through the whole trail.
+    for entry in sorted(steps.order_by(), key=lambda entry: entry.number):
         if entry.action == Action.MAJORITY_UNDONE:
             standing.pop(entry.facts["undoes"][0], None)
         elif entry.actor in (actor.name, Actor(actor.corpus).name):

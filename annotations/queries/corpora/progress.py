@@ -2,11 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import datetime
 
-from django.db.models import Count, Max, Q
+from django.db.models import Count
 
-from annotations.models import Action, Corpus, Entry, Membership, ReferencePath, Role, State, Summary
+from annotations.models import ReferencePath, State, Summary
 from annotations.models.database import any_of
 from annotations.queries.coding.stages import (
     awaits_reconciliation,
@@ -78,25 +77,3 @@ def stages_of(reading: Reading) -> Stages:
         review=Stage(int(reviewed.numerator), int(reviewed.denominator)) if reading.is_routed else None,
         objections=Stage(filed - pending(corpus).count(), filed),
     )
-
-
-@dataclass
-class CoderProgress:
-    coder: str
-    labels: int = 0  # given here, less those undone
-    last_active: datetime | None = None
-
-
-def progress_by_coder(corpus: Corpus, *, only: str = "") -> list[CoderProgress]:
-    """Everyone who has coded here, and the coders who have yet to begin."""
-    steps = Entry.objects.filter(corpus=corpus, action__in=(Action.SENTENCE_CODED, Action.LABEL_UNDONE))
-    members = Membership.objects.filter(corpus=corpus, active=True).values_list("user__username", "roles")
-    found = {name: CoderProgress(name) for name, roles in members if Role.CODER in roles}
-    standing = Count("id") - 2 * Count("id", filter=Q(action=Action.LABEL_UNDONE))
-    counted = (
-        (steps.filter(actor=only) if only else steps)
-        .values_list("actor")
-        .annotate(n=standing, last=Max("time"))
-    )
-    found |= {row[0]: CoderProgress(*row) for row in counted}
-    return [found.get(only, CoderProgress(only))] if only else [found[name] for name in sorted(found)]

@@ -8,7 +8,7 @@ from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
 from annotations.codebook.question import NONE_OF_THESE, NOT_ASKED, Question
-from annotations.models import Batch, CoderLabel, Entry, Reference
+from annotations.models import Batch, CoderLabel, Entry, Reference, ReferencePath
 from annotations.queries.audit.entries import entries_of
 from annotations.queries.corpora.sentences import SentenceView
 from annotations.queries.visible import entries_about
@@ -54,6 +54,9 @@ def timeline(seen: SentenceView) -> list[Event]:
         its = at(number, key)
         its.reference, its.path = _name(questions[key], label), label and path
     arrival = Batch.objects.get(id=seen.standing.state.batch).entry
+    for its in brought.get(arrival, {}).values():
+        if its.path == ReferencePath.AGREED and len(its.labels) == 1:
+            its.path = ReferencePath.ONE_CODER
     events = [Event(entry) for entry in entries_about(corpus, seen.id, seen.record_id)]
     withdrawals = [each.entry for each in corpus.withdrawn if each.imported in (arrival, *brought)]
     # An import, or a rule that makes coders agree, changes many sentences and names none.
