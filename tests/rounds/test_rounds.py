@@ -212,7 +212,7 @@ def test_withdrawn_and_erased_sentences_leave_a_round():
     make_round(desk, coders=["coder"])
     assert len(hand(desk)) == 3
     desk.code("late", "Positive")
-    withdraw_import(desk.actor(), number=batch.number, reason="The wrong file.")
+    withdraw_import(desk.actor(), number=batch.entry.number, reason="The wrong file.")
     erase_text(desk.actor(), record_ids=["n0"], reason="Asked for.")
     assert desk.client("coder").get(desk.url("own_labels")).context["rows"] == []
     assert (work_through(desk), desk.faults()) == (["n1"], [])
