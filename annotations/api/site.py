@@ -94,6 +94,7 @@ for module in (
     objections,
     coding,
     majority,
+    lifecycle,
     sentences,
     figures,
     predictions,
@@ -101,7 +102,6 @@ for module in (
     trail,
     erasures,
     imports,
-    lifecycle,
 ):
     api.add_router("corpora/{corpus}/", module.router)
 

@@ -73,3 +73,22 @@ def test_after_an_upgrade(tmp_path, release):
     assert "before-upgrade" in said
     assert holding(installation, text, folded) == set()
     installation.run("verify_audit", "sample", "--against", kept / "trail.csv")
+
+
+@pytest.mark.parametrize(
+    ("killed_at", "is_erased"), [("strike_from_scraps", False), ("finish_forgetting", True)]
+)
+def test_a_killed_erasure_is_whole_or_undone_and_can_be_sent_again(embedded, killed_at, is_erased):
+    script = f"""
+import os
+from annotations.actions.audit import erasures
+from tests.desk import Desk, record
+desk = Desk.with_small_corpus([record("a", text="Quixote ЖЩЮ."), record("b")])
+erasures.{killed_at} = lambda *_: os.kill(os.getpid(), 9)
+erasures.erase_text(desk.actor(), record_ids=["a", "b"], reason="Asked for.")
+"""
+    assert embedded.run("shell", "-c", script, check=False).returncode == -9
+    assert embedded.sql("SELECT text = '[erased]' FROM annotations_sentence") == [(is_erased,)] * 2
+    embedded.run("verify_audit", "desk")
+    embedded.run("erase_text", "desk", "a", "b", "--reason", "Asked for.", check=not is_erased)
+    assert holding(embedded, "Quixote", "щю") == set()

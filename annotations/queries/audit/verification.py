@@ -31,6 +31,7 @@ from annotations.queries.audit.corpus_faults import corpus_faults
 from annotations.queries.audit.resealing import Resealed
 from annotations.queries.importing.withdrawals import withdrawn_in_trail
 from annotations.queries.recount import recount
+from annotations.queries.rounds.soundness import unsound_rounds
 from annotations.queries.spot_checks.frames import draws_again
 from annotations.queries.spot_checks.items import spot_checks_of
 from annotations.queries.visible import ever_published, is_visible
@@ -222,3 +223,7 @@ def faults_in(corpus: Corpus) -> Iterator[Fault]:
     yield from _summary_faults(corpus)
     yield from _search_faults(corpus)
     yield from _spot_check_faults(corpus, resealed)
+    for each in unsound_rounds(corpus):
+        yield Fault(
+            each.entry, f"what is stored as done or closed in round {each.number} is not what was recorded."
+        )
