@@ -9,12 +9,12 @@ from contextlib import contextmanager
 from django.utils.translation import gettext as _
 
 from annotations import trail
-from annotations.actions.base import action, corpus_transaction
+from annotations.actions.base import action
 from annotations.actions.disputes.mail import announce
 from annotations.actions.disputes.objections import case_to_decide, open_case, record_decision
 from annotations.models import Action, Entry, Objection, Role
 from annotations.models.objection import Unread
-from annotations.permissions import READERS, Actor
+from annotations.permissions import Actor
 from annotations.queries.disputes.cases import UPHELD
 from annotations.queries.disputes.inbox import adjudicators_of, deciders_of
 from annotations.refusals import Conflict, Invalid, Refusal
@@ -89,8 +89,7 @@ def assign_objections(actor: Actor, *, objection_ids: Sequence[int], to: str) ->
 
 
 def mark_read(actor: Actor, *, objection_id: int | None = None) -> None:
-    """Of one case or of all, as far as the actor has seen the trail."""
-    with corpus_transaction(actor, *READERS):
-        seen = min(actor.seen_entry or actor.corpus.head, actor.corpus.head)
-        news = Unread.objects.filter(corpus=actor.corpus, user=actor.user, entry__lte=seen)
-        (news.filter(objection=objection_id) if objection_id else news).delete()
+    """Of one case or of all, as far as the actor has seen the trail. An archived corpus allows it too."""
+    seen = min(actor.seen_entry or actor.corpus.head, actor.corpus.head)
+    news = Unread.objects.filter(corpus=actor.corpus, user=actor.user, entry__lte=seen)
+    (news.filter(objection=objection_id) if objection_id else news).delete()

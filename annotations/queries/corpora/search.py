@@ -3,6 +3,7 @@
 import re
 from itertools import product
 
+from django.db import connection
 from django.db.models import F, Q, QuerySet
 from django.db.models.lookups import Exact
 
@@ -16,7 +17,9 @@ TRIGRAM = 3
 
 def in_any_case(column: str, part: str) -> Q:
     """SQLite's LIKE knows the case of ASCII letters only."""
-    return Q((f"{column}__icontains", part) if part.isascii() else (f"{column}__iregex", re.escape(part)))
+    if part.isascii() or connection.vendor != "sqlite":
+        return Q((f"{column}__icontains", part))
+    return Q((f"{column}__iregex", re.escape(part)))
 
 
 def _named_by(corpus: Corpus, text: str) -> QuerySet[Sentence, int]:
