@@ -58,6 +58,6 @@ def test_a_corpus_is_renamed_archived_deleted_and_loaded_again(installation, new
     page.select_option("#names [name=account]", "admin")
     page.fill("#names [name=text]", "The same person.")
     page.get_by_role("button", name="Link the name").click()
-    expect(page.locator("#names dd").first).to_have_text("admin")
+    expect(page.locator("#names dd").nth(1)).to_have_text("admin")
     assert_accessible(page)
     installation.run("verify_audit", "sample")

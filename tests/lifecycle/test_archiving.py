@@ -82,7 +82,7 @@ def test_every_page_says_so_and_only_forms_that_work_stay(db):
     archive(desk)
     client, with_forms = desk.client("admin"), set()
     desk.actor("admin").user.memberships.update(roles=["coder", "reviewer", "adjudicator", "admin"])
-    for name, address in addresses(values).items():
+    for name, address in addresses(values | {"entry": 2}).items():
         page = client.get(address) if address.startswith("/corpora/") else None
         if page and not page.streaming and '<main id="main"' in page.text and page.status_code in (200, 409):
             assert "is archived" in page.text, name
