@@ -1,4 +1,7 @@
+import re
+from base64 import b64decode
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 from xml.etree import ElementTree
 from zoneinfo import ZoneInfo
 
@@ -11,6 +14,16 @@ from annotations.web.figures.time_axis import time_axis
 MARKUP = '<a x="1">&amp;'
 
 
+def drawn_in(html):
+    """The figure, with its image's drawing in the image's place."""
+    figure = ElementTree.fromstring(re.sub(r"(<img [^>]*)>", r"\1/>", html))
+    image = figure.find("img")
+    image.append(ElementTree.fromstring(b64decode(image.get("src").partition(",")[2])))
+    for node in figure.iter():
+        node.tag = node.tag.rpartition("}")[2]
+    return figure
+
+
 def line(text):
     series = [Series(text, [(0, 0.25), (0.5, None), (1, 0.75)])]
     return line_chart(text, series, x=Axis(text), y=Axis(text, as_percent), marks=[(0.5, text)])
@@ -21,26 +34,25 @@ def bars(text):
 
 
 @pytest.mark.parametrize("draw", [line, bars])
-def test_a_chart_holds_only_shapes_and_text_whatever_people_named_things(draw):
-    figure = ElementTree.fromstring(draw(MARKUP))
+def test_a_chart_is_an_image_and_a_legend_whatever_people_named_things(draw):
+    figure = drawn_in(draw(MARKUP))
 
-    shapes = {"figure", "svg", "g", "rect", "path", "circle", "text", "figcaption", "span"}
-    assert {node.tag for node in figure.iter()} <= shapes
-    assert not [name for node in figure.iter() for name in node.attrib if name == "style" or "href" in name]
-    assert figure.find("svg").get("aria-label") == figure.find("figcaption/span").text == MARKUP
+    assert re.findall(r"<(\w+)", draw(MARKUP)) == ["figure", "img", "figcaption", "span"]
+    assert not [name for node in figure.iter() for name in node.attrib if "href" in name]
+    assert figure.find("img").get("alt") == figure.find("figcaption/span").text == MARKUP
     assert MARKUP in [text.text for text in figure.iter("text")]
 
 
 def test_a_bar_is_as_long_as_its_value_and_the_first_is_on_top():
-    figure = ElementTree.fromstring(bar_chart("", ["a", "b"], [Series("", [0.2, 0.6])], axis=Axis()))
+    figure = drawn_in(bar_chart("", ["a", "b"], [Series("", [0.2, 0.6])], axis=Axis()))
 
-    drawn = sorted(figure.findall(".//g[@class='bar']/rect"), key=lambda bar: float(bar.get("y")))
+    drawn = sorted(figure.findall(".//g[@class='bar']/rect[@width]"), key=lambda bar: float(bar.get("y")))
     assert float(drawn[1].get("width")) == pytest.approx(3 * float(drawn[0].get("width")))
 
 
 def test_marks_that_would_touch_take_rows_of_their_own_and_in_a_crowd_the_last_keep_their_text():
     marks = [(0.9, "far away"), *((n / 100, f"policy {n}") for n in range(6))]
-    figure = ElementTree.fromstring(line_chart("", [Series("", [(0, 0.5)])], x=Axis(), y=Axis(), marks=marks))
+    figure = drawn_in(line_chart("", [Series("", [(0, 0.5)])], x=Axis(), y=Axis(), marks=marks))
 
     heights = {text.text: text.get("y") for text in figure.findall(".//text[@class='label']")}
     assert len(figure.findall(".//g[@class='series serie-0 color-0']/path")) == 7
@@ -64,9 +76,7 @@ def test_a_time_axis_has_round_ticks_that_suit_its_span(span, labels):
 
 @pytest.mark.parametrize("most", [0, 1, 2, 3, 4, 7, 31, 1234])
 def test_counts_get_ticks_at_whole_numbers(most):
-    figure = ElementTree.fromstring(
-        bar_chart("", [""], [Series("", [most])], axis=Axis(label=str, high=None, whole=True))
-    )
+    figure = drawn_in(bar_chart("", [""], [Series("", [most])], axis=Axis(label=str, high=None, whole=True)))
 
     ticks = [float(text.text) for text in figure.iter("text") if text.text]
     assert len(ticks) >= 3
@@ -79,12 +89,25 @@ def test_a_line_has_the_colour_of_its_name_in_the_legend():
         Series("none", []),
         Series("model", [(0, 0), (0.5, 1), (1, 1)]),
     ]
-    figure = ElementTree.fromstring(line_chart("", series, x=Axis(), y=Axis()))
+    figure = drawn_in(line_chart("", series, x=Axis(), y=Axis()))
 
     legend = {span.get("class"): span.text for span in figure.iter("span")}
     lines = [each for each in figure.iterfind(".//g[path]") if each.get("class").startswith("series")]
     numbers = {legend[each.get("class").split()[-1]]: len(each[0].get("d").split()) for each in lines}
     assert numbers == {"guess": 4, "model": 6}
+
+
+def test_images_have_the_colours_of_the_page():
+    page, image = (Path("annotations/static", name).read_text() for name in ("prigovor.css", "chart.css"))
+    colours = re.findall(r"(?:\.color-\d \{ )?--\w+: (?:light-dark|var)\(.*?\);", image)
+
+    assert len(colours) == 13
+    assert [colour for colour in colours if colour not in page] == []
+
+
+def test_a_control_character_in_a_name_does_not_break_the_image():
+    figure = drawn_in(bar_chart("", ["a\x01b"], [Series("", [0.2])], axis=Axis()))
+    assert "a b" in [text.text for text in figure.iter("text")]
 
 
 def test_steps_hold_each_value_until_the_next():
@@ -98,18 +121,19 @@ def test_there_is_no_chart_without_a_value():
 
 def test_ticks_follow_the_language_and_coordinates_do_not():
     with translation.override("hr"):
-        figure = ElementTree.fromstring(line("x"))
+        figure = drawn_in(line("x"))
 
     assert "0,2" in [text.text for text in figure.iter("text")]
-    assert figure.find("svg").get("viewBox") == "0 0 440 290"
+    assert figure.find("img/svg").get("viewBox") == "0 0 440 290"
     assert all(float(dot.get("cx")) > 0 for dot in figure.iter("circle"))
 
 
 def test_long_names_are_wrapped_whole():
     names = ["Hrvatska demokratska stranka", "Hrvatska demokratska zajednica"]
-    figure = ElementTree.fromstring(bar_chart("", names, [Series("", [0.2, 0.6])], axis=Axis()))
+    figure = drawn_in(bar_chart("", names, [Series("", [0.2, 0.6])], axis=Axis()))
 
-    lines = sorted(figure.findall(".//g[@class='axis y']//text"), key=lambda text: float(text.get("y")))
+    texts = [text for text in figure.findall(".//g[@class='axis y']//text") if text.text]
+    lines = sorted(texts, key=lambda text: float(text.get("y")))
     assert " ".join(line.text for line in lines) == " ".join(names)
     assert len({line.get("y") for line in lines}) == 6
 

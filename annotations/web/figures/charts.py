@@ -1,22 +1,23 @@
-"""Charts as inline SVG with no script, style or link. pygal lays them out and prigovor.css colours them.
+"""Charts as SVG images in the page. pygal draws them, in the style of chart.css.
 
+pygal always adds a script and a style, which the pages' policy forbids and an image keeps to itself.
 Each function returns a <figure> for a template, or nothing if there is no value to draw.
 Names and labels are plain text, and may be users'.
 The stylesheet knows a series by its place: the first is grey, and the next six have colours. Text
 runs rightwards from a point of the first, and leftwards from any other.
 """
 
+import re
 from collections.abc import Callable, Sequence
-from copy import deepcopy
 from dataclasses import dataclass
-from functools import partial
-from itertools import count, pairwise
+from itertools import count, pairwise, zip_longest
+from pathlib import Path
 from textwrap import wrap
 from typing import Any
 
 from django.utils.formats import number_format
 from django.utils.html import format_html, format_html_join
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
 from annotations.queries.numbers import roughly
@@ -25,8 +26,9 @@ WIDTH, HEIGHT, FONT_SIZE = 440, 290, 15  # the size that phones show
 FEWEST_TICKS, MOST_TICKS = 3, 6
 MOST_DOTS = 25
 GAP = (None, None)
-LONGEST_LINE, LINE_HEIGHT = 16, 17  # of a category's name, in letters and in pixels
-BAR_HEIGHT = 13
+LONGEST_LINE, ROW_HEIGHT = 16, 16  # of a category's name, in letters and in pixels
+STYLESHEET = Path(__file__).parents[2] / "static" / "chart.css"
+NOT_IN_XML = re.compile(r"[\x00-\x1f\ufffe\uffff]")
 TITLE_GAP = 8
 MARK_ROWS, MARK_HEIGHT = 4, 0.075  # as a share of the plot's height
 LETTER_WIDTH = 0.026  # as a share of the plot's width, at the size that phones show
@@ -126,11 +128,10 @@ def line_chart(
     chart.add("", guides + uprights + right, dots_size=0)
     for each in series:
         if not each.guide:
-            chart.add(
-                "", each.line, show_dots=len(each.values) <= (1 if each.steps else MOST_DOTS), dots_size=3
-            )
+            show_dots = len(each.values) <= (1 if each.steps else MOST_DOTS)
+            chart.add("", each.line, show_dots=show_dots, dots_size=5 if len(each.values) == 1 else 3)
     chart.add("", left, dots_size=0)
-    return _figure(name, chart, series)
+    return _figure(name, chart, series, "lines")
 
 
 def bar_chart(name: str, categories: Sequence[str], series: Sequence[Series], *, axis: Axis) -> SafeString:
@@ -138,26 +139,22 @@ def bar_chart(name: str, categories: Sequence[str], series: Sequence[Series], *,
     if not any(each.heights for each in series):
         return SafeString()
     span = axis.span([height for each in series for height in each.heights])
-    names = [wrap(category, LONGEST_LINE) or [""] for category in reversed(categories)]
-    height = 70 + len(names) * max((len(series) + 2) * BAR_HEIGHT, (max(map(len, names)) + 1) * LINE_HEIGHT)
-    chart = _chart("HorizontalBar", axis, range=span, height=height, x_title=axis.title)
-    chart.x_labels = [max(lines, key=len) for lines in names]
-    chart.add_xml_filter(partial(_with_whole_names, names))
-    gap = [None] * len(categories)  # an empty bar on either side sets the categories apart
-    for bars in (gap, *(each.bars[::-1] for each in series), gap):
-        chart.add("", bars)
-    return _figure(name, chart, series)
+    rows = [row for at, category in enumerate(categories) for row in _rows(category, at, series)][::-1]
+    height = 70 + len(rows) * ROW_HEIGHT
+    chart = _chart("HorizontalStackedBar", axis, range=span, height=height, x_title=axis.title)
+    chart.x_labels = [line for line, _bars in rows]
+    for place in range(len(series) + 1):
+        chart.add("", [bars.get(place) for _line, bars in rows])
+    return _figure(name, chart, series, "bars")
 
 
-def _with_whole_names(names: list[list[str]], svg: Any) -> Any:
-    """pygal draws one line of each name, so it makes room for the longest and is given the others here."""
-    for lines, guide in zip(names, svg.findall(".//g[@class='axis y']/g[text]"), strict=True):
-        guide.remove(drawn := guide.find("text"))
-        for number, line in enumerate(lines):
-            guide.append(text := deepcopy(drawn))
-            text.text = line
-            text.set("y", str(float(drawn.get("y")) + (number - (len(lines) - 1) / 2) * LINE_HEIGHT))
-    return svg
+def _rows(category: str, at: int, series: Sequence[Series]) -> list[tuple[str, dict[int, Any]]]:
+    """pygal gives a row one line of text, so each line and each bar takes a row. The last is a gap."""
+    lines = wrap(NOT_IN_XML.sub(" ", category), LONGEST_LINE)
+    bars = [{place: each.bars[at]} for place, each in enumerate(series, 1)]
+    texts = [""] * ((len(bars) - len(lines)) // 2) + lines
+    beside: list[dict[int, Any]] = [{}] * ((len(lines) - len(bars)) // 2) + bars
+    return [(line or "", bar or {}) for line, bar in zip_longest(texts, beside)] + [("", {})]
 
 
 def _chart(kind: str, values: Axis, **options: Any) -> Any:
@@ -167,7 +164,9 @@ def _chart(kind: str, values: Axis, **options: Any) -> Any:
     return getattr(pygal, kind)(
         width=WIDTH,
         style=pygal.style.Style(value_font_size=0, **sizes),  # or a point's label is set off by its size
-        css=[],
+        css=[f"inline:{STYLESHEET.read_text()}"],
+        js=[],
+        no_prefix=True,
         y_labels=values.ticks,
         value_formatter=values.label,
         min_scale=FEWEST_TICKS,
@@ -179,25 +178,19 @@ def _chart(kind: str, values: Axis, **options: Any) -> Any:
         margin_right=22,
         spacing=6,
         **options,
-    ).add_xml_filter(_drawing)
+    )
 
 
-def _drawing(svg: Any) -> Any:
-    """Without pygal's script, style and tooltips, which no option turns off and the pages' policy forbids."""
-    for node in svg.findall(".//g"):
-        node[:] = [each for each in node if each.tag not in ("desc", "title") and "style" not in each.attrib]
-    return svg.find("g")
-
-
-def _figure(name: str, chart: Any, series: Sequence[Series]) -> SafeString:
+def _figure(name: str, chart: Any, series: Sequence[Series], kind: str) -> SafeString:
     places = count(1)
     legend = [(0 if each.guide else next(places), each.name) for each in series]
     return format_html(
-        '<figure class="chart"><svg role="img" aria-label="{}" viewBox="0 0 {} {}">{}</svg>'
+        '<figure class="chart {}"><img alt="{}" width="{}" height="{}" src="{}">'
         '<figcaption class="legend">{}</figcaption></figure>',
+        kind,
         name,
         chart.config.width,
         chart.config.height,
-        mark_safe(chart.render(disable_xml_declaration=True)),  # which escapes every text
+        chart.render_data_uri(),
         format_html_join("", '<span class="color-{}">{}</span>', (each for each in legend if each[1])),
     )
