@@ -30,6 +30,8 @@ def lock_evaluation(
     if question and version.question != asked.question.key:
         message = _("%(model)s predicts another question: “%(name)s”.")
         raise Invalid(message % {"model": version.full_name, "name": reading.question.name})
+    if reading.question in reading.codebook.retired:
+        raise Invalid(_("This model’s question has been retired from the coding rule."))
     if threshold is None and reading.model_gives_scores:
         raise Invalid(_("This model gives scores, so its lock needs a threshold."))
     reason = clean_text(reason, if_missing=_("A lock needs a reason: say how the model was chosen."))

@@ -35,5 +35,5 @@ class Command(base.Command):
             raise CommandError(f"{proposal.why_choose_votes} Name them with --votes.")
         entry = publish_rule(actor, draft=draft, reason=reason, votes=votes)
         self.stdout.write(f"Published {entry.new_value} as entry {entry.number}.")
-        if proposal.target_note:
-            self.note(proposal.target_note)
+        for note in filter(None, (proposal.target_note, *proposal.retirement_notes)):
+            self.note(note)

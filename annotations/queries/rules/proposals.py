@@ -23,6 +23,7 @@ from annotations.models import (
 )
 from annotations.problems import BadFile
 from annotations.queries.reading import Reading, reading_of, reading_under
+from annotations.queries.rules.retirement import retirement_notes
 from annotations.refusals import Invalid
 
 MOST_CODERS_ASKED = 1000
@@ -111,6 +112,10 @@ class RuleProposal:
     @property
     def changes_policy(self) -> bool:
         return self.after is not self.carried
+
+    @cached_property
+    def retirement_notes(self) -> list[str]:
+        return list(retirement_notes(self.before.corpus, self.carried.codebook))
 
     @property
     def target_note(self) -> str:

@@ -18,6 +18,7 @@ from annotations.queries.classifiers.evaluation import evaluate, locked_test
 from annotations.queries.classifiers.evaluation_locks import locks_of, locks_opened, other_path
 from annotations.queries.figures.confusion import choose_split, splits_in
 from annotations.queries.reading import USUAL_THRESHOLD, Reading, reading_of
+from annotations.queries.rules.retirement import last_entry_asking
 from annotations.queries.rules.versions import models_of
 from annotations.queries.tallies import tallies
 from annotations.refusals import NotFound
@@ -25,8 +26,8 @@ from annotations.web.attempts import Attempt
 from annotations.web.base import READ_WRITE, page, show
 from annotations.web.classifiers.charts import charts_of
 from annotations.web.classifiers.sheets import sheets_of
-from annotations.web.disputes.forms import cleaned
 from annotations.web.figures.csv_tables import csv_table
+from annotations.web.forms import cleaned
 from annotations.web.reading_params import reading_from, thresholds_in
 
 
@@ -54,6 +55,8 @@ def _version_in(reading: Reading, model_id: int) -> ModelVersion:
 def _evaluation_context(actor: Actor, version: ModelVersion, params: QueryDict) -> dict[str, Any]:
     params = params.copy()
     params["model"] = version.full_name
+    last_asked = last_entry_asking(actor.corpus, version.question)
+    params["as_of"] = str(min(reading_of(actor.corpus, params.get("as_of")).entry, last_asked))
     reading = reading_from(actor.corpus, params)
     counted, counts = tallies(reading.by_votes), version.predictions_batch.counts
     only_test = counts["test_predictions"] == counts["predictions"]
@@ -66,6 +69,7 @@ def _evaluation_context(actor: Actor, version: ModelVersion, params: QueryDict) 
     return {
         "reading": reading,
         "model": version,
+        "retired": last_asked < actor.corpus.head,
         "entry": entries_of(actor.corpus).get(number=version.entry or 0),
         "split": split,
         "splits": splits_in(counted),
