@@ -58,22 +58,26 @@ def choices_by_question(dataset: Dataset, choices: RuleChoices) -> dict[str, Rul
     return by_question
 
 
-def _proposed_question(dataset: Dataset, predictions: Sequence[Predictions]) -> Question:
-    """What the answers suggest. It may lack labels and a target."""
+def _proposed_question(dataset: Dataset, predictions: Sequence[Predictions], *, alone: bool) -> Question:
+    """What the answers suggest. A target starts routing, so none is guessed for one of several questions."""
     own = (model for model in predictions if model.question in ("", dataset.question))
     answers = [*sorted({str(row[1]) for model in own for row in model.rows}), *dataset.label_names]
     used = [name for answer in answers for name in names_in(answer)] if dataset.has_lists else answers
     names = dataset.listed_labels or in_natural_order({label_key(name): name for name in used}.values())
     labels = tuple(Label(name, name, name) for name in names)
     kind = dataset.kind or ONE
-    return Question(labels, tuple(propose_target(names)), kind=kind, name=dataset.question or USUAL_NAME)
+    target = propose_target(names) if alone else []
+    return Question(labels, tuple(target), kind=kind, name=dataset.question or USUAL_NAME)
 
 
 def proposed_rule(dataset: Dataset) -> Codebook:
     """What the file itself suggests."""
     settings = dataset.settings
     if settings is None:
-        proposed = (_proposed_question(each, dataset.predictions) for each in dataset.questions)
+        proposed = (
+            _proposed_question(each, dataset.predictions, alone=not dataset.others)
+            for each in dataset.questions
+        )
         return Codebook(tuple(replace(question, key=key) for key, question in enumerate(proposed)))
     return exported_rule(settings, dataset.files[0].name)
 
@@ -83,7 +87,7 @@ def _ordered_by_alphabet(names: list[str]) -> bool:
     return not are_numbers and names == in_natural_order(names)
 
 
-def _chosen(proposed: Question, choices: RuleChoices) -> Question:
+def _chosen(proposed: Question, choices: RuleChoices, *, alone: bool) -> Question:
     """Refuses, with what to add, unless the two together make a whole question."""
     known = {label_key(label.name): label for label in proposed.labels}
     names = choices.labels or [label.name for label in proposed.labels]
@@ -95,7 +99,7 @@ def _chosen(proposed: Question, choices: RuleChoices) -> Question:
     target = choices.target
     if target is None:
         target = [name for name in proposed.target if label_key(name) in spelling]
-        target = target or (propose_target(names) if choices.labels else [])
+        target = target or (propose_target(names) if choices.labels and alone else [])
     for name in target:
         if label_key(name) not in spelling:
             with_comma = next((name for name in names if "," in name), None)
@@ -119,7 +123,7 @@ def _chosen(proposed: Question, choices: RuleChoices) -> Question:
 def chosen_draft(codebook: Codebook, proposed: Question, choices: RuleChoices) -> dict[str, Any]:
     """The question as a rule file would have it. `codebook` holds its parent, if it has one yet."""
     try:
-        draft = question_draft(codebook, _chosen(proposed, choices))
+        draft = question_draft(codebook, _chosen(proposed, choices, alone=not codebook.has_several))
     except BadFile as error:
         heading = Problem(gettext_noop("In the question “%(name)s”:"), {"name": proposed.name})
         raise BadFile([*([] if proposed.name == USUAL_NAME else [heading]), *error.problems]) from None
