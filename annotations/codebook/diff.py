@@ -76,12 +76,16 @@ def _label_parts(label: Label | None) -> dict[str, str]:
     }
 
 
-def _question_parts(codebook: Codebook, question: Question, order: Iterable[str]) -> dict[str, str]:
+def _question_parts(
+    codebook: Codebook, newer: Codebook, question: Question, order: Iterable[str]
+) -> dict[str, str]:
+    """The parent goes by its newer name: renaming it changes no condition."""
     parent = codebook.parent_of(question)
+    name = parent and newer.by_key.get(parent.key, parent).name
     return {
         _("Name"): question.name,
         _("Prompt"): question.prompt,
-        _("Asked only after"): f"{parent.name}: {_listed(parent, question.when)}" if parent else "",
+        _("Asked only after"): f"{name}: {_listed(parent, question.when)}" if parent else "",
         _("Target"): _listed(question, question.target),
         _("The target in words"): question.target_name,
         _("Order of the labels"): " · ".join(order),
@@ -111,7 +115,7 @@ def _question_change(older: Codebook, newer: Codebook, new: Question, older_vers
     old = older.by_key.get(new.key) or Question((), name="", kind="")
     shared = old.by_key.keys() & new.by_key.keys()
     parts = (
-        _question_parts(rule, question, (new.name_of(key) for key in question.by_key if key in shared))
+        _question_parts(rule, newer, question, (new.name_of(key) for key in question.by_key if key in shared))
         for rule, question in ((older, old), (newer, new))
     )
     kinds = None if old.kind == new.kind else (KINDS.get(old.kind, ""), KINDS[new.kind])

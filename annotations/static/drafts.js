@@ -5,6 +5,7 @@
 "use strict";
 
 (() => {
+  const CHOICES = ".label-choices input, select, [type=number], .draft [type=checkbox]";
   const person = document.body.dataset.person;
   const read = (key) => JSON.parse(sessionStorage.getItem(key));
   const write = (key, value) => sessionStorage.setItem(key, JSON.stringify(value));
@@ -25,13 +26,14 @@
     // One form can hold different fields of one name in turn, so the part of the page counts too.
     const placeOf = (field) => field.parentElement.closest("[id]").id;
     const keyOf = (field) => JSON.stringify(["draft", location.pathname, name, form.elements.question?.value, placeOf(field), field.name]);
-    const valueOf = (field) => (field.matches(".choice input") ? new FormData(form).getAll(field.name) : field.value);
-    const fields = [...form.elements].filter((each) => each.name && (["textarea", "text"].includes(each.type) || each.matches(".label-choices input")));
+    const isTicked = (field) => field.matches("[type=checkbox], [type=radio]");
+    const valueOf = (field) => (isTicked(field) ? new FormData(form).getAll(field.name) : field.value);
+    const fields = [...form.elements].filter((each) => each.name && (["textarea", "text"].includes(each.type) || each.matches(CHOICES)));
 
     for (const field of fields) {
       // Or the browser would keep a copy too, and give it to whoever presses Back.
       field.autocomplete = "off";
-      field.addEventListener(field.matches(".choice input") ? "change" : "input", () => write(keyOf(field), valueOf(field)));
+      field.addEventListener(isTicked(field) ? "change" : "input", () => write(keyOf(field), valueOf(field)));
       const draft = read(keyOf(field));
       if (draft === null) continue;
       if (Array.isArray(draft)) field.checked = draft.includes(field.value) && !field.disabled;

@@ -52,7 +52,8 @@
   function typeInstead(event) {
     const presses = open.splice(0);
     for (const press of presses.toReversed()) press.takeBack?.();
-    const field = textFieldNear(writing ?? event.target);
+    const search = [...document.querySelectorAll(".searched:not(:has(:checked)) [type=search]")].find((each) => each.checkVisibility());
+    const field = (!writing && search) || textFieldNear(writing ?? event.target);
     inProse = !field;
     if (!field) return event.key === " " && event.preventDefault();
     field.focus();

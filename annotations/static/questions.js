@@ -21,6 +21,8 @@ const questions = (() => {
       const calledFor = !parent || (!parent.hidden && chosenIn(parent).some((input) => when.includes(input.value)));
       question.hidden = question.disabled = !(asked.includes(question) && calledFor);
       question.querySelector(".errorlist").hidden = true;
+      // Without its parent on the page, only the condition says why it is asked.
+      for (const condition of question.querySelectorAll(".condition")) condition.hidden = Boolean(parent);
     }
   }
 
@@ -112,6 +114,5 @@ const questions = (() => {
     event.preventDefault();
   });
 
-  for (const condition of form.querySelectorAll(".condition")) condition.hidden = true;
   return { show, answers, areAnswered, inWords, focus: goTo };
 })();

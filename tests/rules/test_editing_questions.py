@@ -3,8 +3,10 @@
 import pytest
 
 from annotations.actions.rules.rules import publish_rule
+from annotations.codebook.diff import rule_diff
 from annotations.codebook.drafts import draft_of
 from annotations.limits import MOST_LABELS, MOST_QUESTIONS
+from annotations.queries.rules.proposals import propose_rule
 from tests.builders.forms import Form
 from tests.builders.questions import answer, complaints, labels
 
@@ -154,3 +156,16 @@ def test_a_bad_threshold_keeps_the_policy_form(desk):
     form = opened(desk, "new_policy").press("publish", threshold="2", purpose="Triage.", text="Fewer.")
     assert list(form.response.context["form"].errors) == ["threshold"]
     assert (form["purpose"], form["text"], desk.corpus.policy.version) == (["Triage."], ["Fewer."], 1)
+
+
+def test_renaming_a_parent_changes_no_other_question(desk):
+    draft = draft_of(older := desk.corpus.rule.codebook)
+    draft["questions"][0]["name"] = draft["questions"][1]["when"]["question"] = "mood"
+    newer = propose_rule(desk.corpus, draft).after.codebook
+    assert [each.name for each in rule_diff(older, newer, older_version=1).questions] == ["mood"]
+
+
+@pytest.mark.parametrize(("question", "position"), [("about", 1), ("tone", 3)])
+def test_a_move_past_a_condition_is_refused_beside_its_field(desk, question, position):
+    moved = opened(desk).on_question("open", question).press("add", position=position)
+    assert list(moved.response.context["editor"].question.errors) == ["position"]

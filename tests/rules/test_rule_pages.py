@@ -88,7 +88,8 @@ def test_a_merge_needs_a_label_that_stays(editor):
 
 def test_an_edit_after_the_preview_is_previewed_before_it_is_published(desk, editor):
     angry = editor.press("preview", name__1="Angry")
-    again = editor.press("preview", name__1="Hostile").press("publish", cards=angry["cards"], text="Clearer.")
+    hostile = angry.press("edit").press("preview", name__1="Hostile")
+    again = hostile.press("publish", cards=angry["cards"], text="Clearer.")
     assert ("Not published yet" in again.html, desk.corpus.rule.version) == (True, 1)
     again.press("publish")
     assert names(desk)[0] == "Angry"

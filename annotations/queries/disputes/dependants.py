@@ -15,7 +15,7 @@ class Prospect(NamedTuple):
     """What would follow from an answer that has one of these labels, or from one that has none of them."""
 
     labels: str
-    among: bool
+    meets_condition: bool
     effects: list[str]
 
 
@@ -62,8 +62,8 @@ def prospects_of(seen: SentenceView, answers: Sequence[SentenceView]) -> list[Pr
     found: dict[tuple[str, bool], list[str]] = {}
     for dependant in reading.codebook.dependants_of(question):
         # All answers on one side of a condition do the same, so one stands for them.
-        for among, key in {key in dependant.when: key for key in keys}.items():
+        for meets, key in {key in dependant.when: key for key in keys}.items():
             after = seen.standing.state.with_reference(key, reading.rule.version, "")
-            effects = found.setdefault((reading.names(dependant.when), among), [])
+            effects = found.setdefault((reading.names(dependant.when), meets), [])
             effects += _effects(reading.corpus, states, dependant, after)
     return [Prospect(*side, effects) for side, effects in found.items() if effects]

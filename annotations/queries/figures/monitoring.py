@@ -99,14 +99,14 @@ class CaseCount:
     name: Any
     cases: int
     share: Rate | None
-    among: Any
+    whole_name: Any
 
 
 def objection_steps(reading: Reading) -> list[CaseCount]:
     counts = {step: cases.count() for step, cases in cases_by_step(reading).items()}
     return [
-        CaseCount(step, name, counts[step], rate(counts[step], counts[whole]) if whole else None, among)
-        for step, (name, whole, among) in STEPS.items()
+        CaseCount(step, name, counts[step], rate(counts[step], counts[whole]) if whole else None, whole_name)
+        for step, (name, whole, whole_name) in STEPS.items()
     ]
 
 

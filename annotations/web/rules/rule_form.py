@@ -101,6 +101,7 @@ class QuestionForm(forms.Form):
         position = draft.sheets.index(sheet)
         initial = vars(sheet) | {"position": position + 1}
         super().__init__(data, initial=initial, prefix=f"question{sheet.number}")
+        self.sheets = draft.sheets
         earlier = [
             each
             for place, each in enumerate(draft.sheets)
@@ -118,6 +119,18 @@ class QuestionForm(forms.Form):
             )
         if sheet.is_retired:
             self.fields.clear()
+
+    def clean(self) -> None:
+        """A move may not put a question before the one that it rests on."""
+        sheet, sheets = self.sheet, list(self.sheets)
+        reorder(sheets, {sheet.number: self.cleaned_data.get("position")})
+        if sheets == self.sheets:
+            return
+        place = sheets.index(sheet)
+        if any(each.parent == sheet.number and not each.is_retired for each in sheets[:place]) or any(
+            each.number == self.cleaned_data.get("parent") for each in sheets[place:]
+        ):
+            self.add_error("position", gettext("A question comes after the one that it rests on."))
 
     def clean_pasted(self) -> list[dict[str, str]]:
         """Without the labels that the question has already."""
