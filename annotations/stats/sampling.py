@@ -57,15 +57,15 @@ def allocate(
     if size < len(quotas):
         raise ValueError(f"A sample of {size} cannot cover {len(quotas)} strata.")
 
-    def claim(name: str) -> tuple[Fraction, str]:
+    def priority(name: str) -> tuple[Fraction, str]:
         # Sainte-Laguë's highest averages, negated for a min-heap; names break ties.
         weight = sizes[name] if allocation == Allocation.PROPORTIONAL else 1
         return Fraction(-weight, 2 * quotas[name] + 1), name
 
-    claims = sorted(claim(name) for name in quotas if sizes[name] > 1)
+    queue = sorted(priority(name) for name in quotas if sizes[name] > 1)
     for _ in range(min(size, sum(sizes.values())) - len(quotas)):
-        _, name = heapq.heappop(claims)
+        _, name = heapq.heappop(queue)
         quotas[name] += 1
         if quotas[name] < sizes[name]:
-            heapq.heappush(claims, claim(name))
+            heapq.heappush(queue, priority(name))
     return quotas

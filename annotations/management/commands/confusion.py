@@ -17,9 +17,9 @@ from annotations.stats.confusion import Rate, TableRate
 
 
 def _rate_line(name: str, rate: TableRate) -> str:
-    title, _meaning, among = RATE_WORDS[name]
+    title, _meaning, whole_name = RATE_WORDS[name]
     interval = "" if rate.value is None else f" (95%: {percent(rate.low)} to {percent(rate.high)})"
-    figure = f"{percent(rate.value)}{interval}, {rate.numerator} of {rate.denominator} {among}"
+    figure = f"{percent(rate.value)}{interval}, {rate.numerator} of {rate.denominator} {whole_name}"
     line = f"{title}: {'not given' if rate.by_construction else figure}"
     return f"{line}; range {' to '.join(map(percent, rate.open_range))}" if rate.open_range else line
 

@@ -162,12 +162,12 @@ class Selection:
         for tally in chosen:
             by_output[tally.predicted].add(tally.state_group)
 
-        def among_these(state_groups: set[int]) -> Q:
+        def in_groups(state_groups: set[int]) -> Q:
             return with_state_group(reading, state_groups, as_of=not reading.is_current)
 
-        summaries = summaries_of(reading, among_these({tally.state_group for tally in chosen}))
+        summaries = summaries_of(reading, in_groups({tally.state_group for tally in chosen}))
         if reading.model:
-            kinds = (among_these(its) & with_output(reading, output) for output, its in by_output.items())
+            kinds = (in_groups(its) & with_output(reading, output) for output, its in by_output.items())
             summaries = summaries.filter(reduce(or_, kinds, Q()))
         return summaries.filter(self.where)
 

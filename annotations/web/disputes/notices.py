@@ -21,7 +21,8 @@ from annotations.queries.disputes.notices import notices_of
 from annotations.queries.reading import reading_of
 from annotations.web.attempts import Attempt
 from annotations.web.base import READ_WRITE, absolute_url, go, page, show
-from annotations.web.disputes.forms import NoticeForm, cleaned, form_on_page, step_of
+from annotations.web.disputes.forms import NoticeForm, form_on_page, step_of
+from annotations.web.forms import cleaned
 from annotations.web.sentence_queues import question_at_issue
 from annotations.web.tables import Listing, styled
 

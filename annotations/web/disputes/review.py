@@ -38,7 +38,8 @@ from annotations.web.attempts import Attempt
 from annotations.web.base import READ_WRITE, page, show
 from annotations.web.coding.reconciliation import TO_RECONCILE
 from annotations.web.corpora.sentence_list import selection_from, sentence_table
-from annotations.web.disputes.forms import ObjectionForm, cleaned, form_on_page, step_of
+from annotations.web.disputes.forms import ObjectionForm, form_on_page, step_of
+from annotations.web.forms import cleaned
 from annotations.web.reading_params import reading_from
 from annotations.web.sentence_queues import SentenceQueue, question_at_issue
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponseBase
 
 from annotations.formats.export.safe_csv import csv_chunks
@@ -11,7 +12,6 @@ from annotations.web.base import download, page, show
 from annotations.web.figures.csv_tables import asks_for_csv, file_stem
 from annotations.web.figures.moments import MomentsForm, show_errors
 from annotations.web.figures.params import figure_context, no_target
-from annotations.web.paging import page_of
 from annotations.web.reading_params import reading_at
 
 PER_PAGE = 20
@@ -47,6 +47,6 @@ def cell_changes(request: HttpRequest, actor: Actor) -> HttpResponseBase:
         "changes": changes,
         "total": changes.passages.total(),
         "passages": sorted(changes.passages.items()),
-        "page": page_of(request, changes, PER_PAGE),
+        "page": Paginator(changes, PER_PAGE).get_page(request.GET.get("page")),
     }
     return show(request, actor, "figures/cell_changes.html", context)

@@ -4,6 +4,7 @@ from datetime import tzinfo
 from itertools import pairwise
 from math import ceil
 
+from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponseBase
 from django.utils.safestring import SafeString
@@ -22,7 +23,6 @@ from annotations.web.figures.moments import MomentsForm
 from annotations.web.figures.params import figure_context, no_target
 from annotations.web.figures.parts import ERROR_RATES, TABLE_COLUMNS, table_cells
 from annotations.web.figures.time_axis import readers_zone, time_axis
-from annotations.web.paging import page_of
 
 PLOTTED = 150
 PER_PAGE = 20
@@ -85,7 +85,7 @@ def history_page(request: HttpRequest, actor: Actor) -> HttpResponseBase:
         )
         header = ["entry", "time", "action", "rule_version", "policy_version", *TABLE_COLUMNS]
         return csv_table(actor, "history", header, rows, reading)
-    shown = page_of(request, points[::-1], PER_PAGE)
+    shown = Paginator(points[::-1], PER_PAGE).get_page(request.GET.get("page"))
     newest_first = _entries(corpus, [point.entry for point in shown]).reverse()
     context |= {
         "page": shown,

@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils import timezone
 from django.utils.timesince import timesince
@@ -24,7 +25,7 @@ from annotations.refusals import NotFound
 from annotations.web.base import page, show
 from annotations.web.figures.charts import Axis, Series, as_count, bar_chart
 from annotations.web.figures.csv_tables import asks_for_csv, csv_table, rate_cells, rate_columns
-from annotations.web.paging import page_of
+from annotations.web.tables import Listing
 
 COUNTS = Axis("", as_count, high=None, whole=True)
 
@@ -98,6 +99,8 @@ def monitored_cases(request: HttpRequest, actor: Actor, which: str) -> HttpRespo
         cases = objections_of(actor.corpus).filter(id__in=any_of(correction_times(reading).by_span[which]))
     else:
         raise NotFound(_("There is no such list of objections."))
-    found = page_of(request, cases.select_related("sentence").order_by("filed_at", "id"))
+    found = Paginator(
+        cases.select_related("sentence").order_by("filed_at", "id"), Listing.rows_per_page
+    ).get_page(request.GET.get("page"))
     context = {"reading": reading, "title": title, "page": found}
     return show(request, actor, "figures/monitoring/cases.html", context)

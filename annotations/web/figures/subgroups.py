@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponseBase
 from django.utils.translation import gettext as _
 
@@ -18,8 +19,8 @@ from annotations.web.base import page, show
 from annotations.web.figures.csv_tables import asks_for_csv, csv_table, rate_cells, rate_columns
 from annotations.web.figures.params import figure_context, no_target
 from annotations.web.figures.parts import TABLE_COLUMNS, error_bars, table_cells
-from annotations.web.paging import page_of
 from annotations.web.reading_params import reading_from
+from annotations.web.tables import Listing
 
 SMALL_DENOMINATOR = 30
 
@@ -67,7 +68,7 @@ def subgroups(request: HttpRequest, actor: Actor) -> HttpResponseBase:
         "declared": declared,
         "attribute": attribute,
         "result": confusion(reading, split),
-        "page": page_of(request, shown["named"]),
+        "page": Paginator(shown["named"], Listing.rows_per_page).get_page(request.GET.get("page")),
         **shown,
     }
     return show(request, actor, "figures/subgroups.html", context)

@@ -24,8 +24,8 @@ from annotations.queries.tallies import tallies
 from annotations.refusals import NotFound
 from annotations.web.attempts import Attempt
 from annotations.web.base import READ_WRITE, download, go, page, show, whole_number
-from annotations.web.disputes.forms import cleaned
 from annotations.web.figures.params import no_target
+from annotations.web.forms import cleaned
 from annotations.web.reading_params import params_of
 from annotations.web.spot_checks.coding import DISPUTED
 from annotations.web.spot_checks.forms import CloseForm, DrawForm

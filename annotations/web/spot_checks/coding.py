@@ -24,7 +24,8 @@ from annotations.templatetags.prigovor import answer_name
 from annotations.web.attempts import Attempt
 from annotations.web.base import READ_WRITE, WRITE, page, show
 from annotations.web.coding.coding_page import CodingQueue, coding_page
-from annotations.web.disputes.forms import ReconciliationForm, cleaned, form_on_page, step_of
+from annotations.web.disputes.forms import ReconciliationForm, form_on_page, step_of
+from annotations.web.forms import cleaned
 from annotations.web.sentence_queues import SentenceQueue
 
 # Neither its title nor its address says "spot check", which would tell coders that these were not sent.
