@@ -123,9 +123,10 @@ class Study(RuleBasedStateMachine):
     @rule(record_id=sentence, new=st.booleans(), first=picks, second=picks, upto=st.integers(1, 3))
     def import_more(self, record_id, new, first, second, upto):
         name = f"new-{next(self.serial)}" if new else record_id
+        text = None if new else self.desk.see(record_id).text
         rows = {
             question.name: [
-                record(name)._replace(
+                record(name, text=text)._replace(
                     labels=(("x", self.answer(question, first[at])), ("y", self.answer(question, second[at])))
                 )
             ]

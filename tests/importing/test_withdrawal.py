@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from annotations.actions.classifiers.predictions import import_predictions
 from annotations.actions.coding.labels import undo_label
+from annotations.actions.corpora.settings import set_coders_per_sentence
 from annotations.actions.disputes.notices import issue_notice
 from annotations.actions.disputes.objections import appeal_decision
 from annotations.actions.disputes.reviews import confirm_sentence
@@ -300,6 +301,28 @@ def test_a_failure_at_the_last_step_leaves_no_trace(desk, monkeypatch):
     with pytest.raises(TypeError):
         withdraw(desk, number)
     assert (desk.corpus.head, desk.cells(), desk.faults()) == (number, cells, [])
+
+
+@pytest.mark.parametrize("also_a_setting", [False, True])
+def test_work_that_comes_in_while_a_withdrawal_is_worked_out_counts(desk, monkeypatch, also_a_setting):
+    def write_after_others(*arguments, **named):
+        for coder in ("coder", "coder2"):
+            desk.code("raw", "Negative", by=coder)
+        if also_a_setting:
+            set_coders_per_sentence(desk.actor("admin"), coders=1)
+        return write(*arguments, **named)
+
+    desk.add([record("raw")])
+    number = desk.add([record("raw", "Positive"), labelled("tn", a="Negative")]).entry.number
+    write = withdrawals._withdraw
+    monkeypatch.setattr(withdrawals, "_withdraw", write_after_others)
+    withdraw(desk, number)
+    assert reference(desk, "raw") == ("Negative", "coders_agreed")
+    assert desk.faults() == []
+
+
+def test_a_double_submit_acts_once(desk):
+    assert withdraw(desk, FIRST, request_key="k") == withdraw(desk, FIRST, request_key="k")
 
 
 def test_verification_notices_a_withdrawal_that_the_trail_lacks(desk):

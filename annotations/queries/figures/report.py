@@ -115,7 +115,7 @@ class Report:
         found: Counter[str] = Counter()
         for tally in self._counted:
             if tally.standing.reference:
-                found[tally.standing.state.path] += tally.sentences
+                found[tally.standing.state.shown_path] += tally.sentences
         return found
 
     @property

@@ -1,7 +1,7 @@
 """What withdrawing an import would do. The withdrawal stores exactly this, and its preview tells it."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import replace
 from functools import cache, cached_property
@@ -99,12 +99,12 @@ class WithdrawalEffect:
         rows = (kind.objects.filter(known) for kind in (() if self.model else (CoderLabel, Reference)))
         return sorted({pk for each in rows for pk in each.values_list("sentence", flat=True).distinct()})
 
-    def restorations(self) -> Iterator[list[Restoration]]:
-        """Some thousands of sentences at a time."""
+    def restorations(self, sentences: Sequence[int]) -> Iterator[list[Restoration]]:
+        """For these of the relabelled sentences, some thousands at a time."""
         references = ReferencesWithout(self.corpus, self.number)
-        for start in range(0, len(self.relabelled), RECORDS_PER_STEP):
+        for start in range(0, len(sentences), RECORDS_PER_STEP):
             ids, reference_for = (
-                self.relabelled[start : start + RECORDS_PER_STEP],
+                sentences[start : start + RECORDS_PER_STEP],
                 cache(references.for_sentence),
             )
             found: dict[tuple[int, int], Restoration] = {}
@@ -147,7 +147,7 @@ class WithdrawalEffect:
         then = reading_under(corpus, corpus.rule, policy, entry=now.entry, last_sentence=now.last_sentence)
         then = replace(then, withdrawn=self.corpus_after.withdrawn)
         references, changes = 0, Counter[Any]()
-        for page in self.restorations():
+        for page in self.restorations(self.relabelled):
             references += sum(each.before.reference != each.after.reference for each in page)
             routed = {each.sentence: each for each in page if each.after.question == then.question.key}
             summaries = summaries_of(then).filter(sentence__in=any_of(routed))
