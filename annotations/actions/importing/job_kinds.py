@@ -10,6 +10,7 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 
 from annotations.actions.classifiers.predictions import import_predictions
+from annotations.actions.corpora.receiving import receive_corpus
 from annotations.actions.importing.imports import corpus_to_import_into
 from annotations.actions.importing.label_imports import import_labels
 from annotations.actions.importing.parlasent import import_parlasent
@@ -54,8 +55,6 @@ def _predictions(job: Job, files: list[Path], progress: Progress) -> Done:
 
 
 def _corpus_file(job: Job, files: list[Path], progress: Progress) -> Done:
-    from annotations.actions.corpora.receiving import receive_corpus  # which itself imports the jobs
-
     progress(_("Storing and verifying the corpus"), 0, 0)
     entry = receive_corpus(job.user, files[0], slug=job.corpus_slug, **job.options)
     return Done([_("The audit trail verifies.")], entry)
