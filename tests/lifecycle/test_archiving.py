@@ -33,7 +33,9 @@ def test_a_new_title_needs_a_reason_and_is_in_the_trail(desk):
     assert (desk.corpus.title, desk.faults()) == ("Debates", [])
 
 
-@pytest.mark.parametrize("edit", [{"title": "Other"}, {"archived": True}, {"coders_per_sentence": 1}])
+@pytest.mark.parametrize(
+    "edit", [{"title": "Other"}, {"archived": True}, {"coders_per_sentence": 1}, {"decision_days": 3}]
+)
 def test_verification_finds_a_change_that_no_entry_made(desk, edit):
     Corpus.objects.update(**edit)
     assert desk.faults() == [f"The corpus’s “{min(edit)}” is not what the trail says."]

@@ -13,6 +13,7 @@ from annotations.actions.accounts.tokens import issue_token
 from annotations.actions.audit.erasures import erase_text
 from annotations.actions.corpora.receiving import link_name
 from annotations.actions.corpora.sample import load_library_sample
+from annotations.actions.corpora.settings import set_decision_days
 from annotations.actions.disputes.notices import renew_notice
 from annotations.actions.disputes.objections import appeal_decision
 from annotations.actions.importing.batch_rows import BatchRows
@@ -51,6 +52,8 @@ def test_every_number_that_could_be_a_row_id_is_known():
 
 def test_a_corpus_whose_ids_are_all_taken_reads_the_same_at_every_entry_after_two_moves(desk, tmp_path):
     live_through_everything(desk)
+    set_decision_days(desk.actor(), days=3)
+    set_decision_days(desk.actor(), days=0)
     command("export_audit", "desk", "-o", tmp_path / "first.csv")
     copy = moved(desk, tmp_path)
     copy.seat_the_cast()

@@ -8,7 +8,7 @@ from django.db.models import Exists, OuterRef
 from annotations.models import Action, Corpus, Entry, Notice, Objection
 from annotations.queries.audit.renumbering import Renumbering
 
-SETTINGS = ("coders_per_sentence", "codes_referenced", "neighbours", "allows_self_decision")
+SETTINGS = ("coders_per_sentence", "codes_referenced", "neighbours", "allows_self_decision", "decision_days")
 ABOUT_THE_CORPUS = (
     Action.CORPUS_CREATED,
     Action.CORPUS_RENAMED,
@@ -29,7 +29,7 @@ Found = Iterator[tuple[int | None, str]]  # an entry's number, and what is wrong
 
 def _setting(words: str) -> int:
     last = words.rpartition(" ")[2]
-    return int(last) if last.isdecimal() else " not " not in words
+    return int(last) if last.isdecimal() else {"no", "not"}.isdisjoint(words.split())
 
 
 def _as_the_trail_has_it(corpus: Corpus) -> dict[str, Any]:
