@@ -93,7 +93,7 @@ def chip(
     question = question or context["reading"].question
     key = label.key if isinstance(label, Label) else label
     if not key or key == NOT_ASKED:
-        return format_html('<span class="muted">{}</span>', _(NOT_ASKED_NAME) if key else _("none"))
+        return format_html('<span class="muted">{}</span>', _(NOT_ASKED_NAME) if key else _("no reference"))
     if key == NONE_OF_THESE:
         return format_html('<span class="chip">{}</span>', _(NONE_OF_THESE_NAME))
     chips = {}

@@ -47,7 +47,7 @@ def create_account(name: str, *, made_by: User | None = None) -> User:
     return person
 
 
-def lock_account(person: User) -> User:
+def account_for_update(person: User) -> User:
     """Read afresh. Two corpora's locks do not keep their writes to one account apart."""
     return User.objects.select_for_update(no_key=True).get(pk=person.pk)
 

@@ -17,7 +17,7 @@ from django.utils.http import urlsafe_base64_encode
 from django.utils.translation import gettext as _
 
 from annotations import trail
-from annotations.actions.accounts.accounts import hand_over, lock_account
+from annotations.actions.accounts.accounts import account_for_update, hand_over
 from annotations.actions.accounts.members import account_to_add, active_member, grant_roles
 from annotations.actions.base import action, corpus_transaction
 from annotations.actions.importing.jobs import discard_job
@@ -74,7 +74,7 @@ def password_path(person: User, entry: Entry | None = None) -> str:
 @action(Role.ADMIN, when_archived=True)
 def issue_password_link(actor: Actor, *, name: str) -> Entry:
     """Such a link lets its holder act as the member, so the trail shows who asked for one."""
-    person = lock_account(active_member(actor, name).user)
+    person = account_for_update(active_member(actor, name).user)
     if why_not := why_not_issue_password_link(actor.user, person):
         raise NotAllowed(why_not)
     entry = trail.append(actor, Action.PASSWORD_LINK_ISSUED, details={"member": person.username})
@@ -85,7 +85,7 @@ def issue_password_link(actor: Actor, *, name: str) -> Entry:
 @transaction.atomic
 def use_password_link(person: User, token: str, *, password: str) -> User:
     """Deactivates the account in the corpora that the link's giver does not run. Their admins let it back."""
-    person = lock_account(person)
+    person = account_for_update(person)
     if not link_tokens.check_token(person, token):
         raise _no_longer_works()
     # An import that founds a corpus would hand it to the account's new holder.
@@ -141,7 +141,7 @@ def use_joining_link(person: User, token: str, *, password: str) -> User:
     if offer is None:
         raise _no_longer_works()
     with corpus_transaction(actor := Actor(offer.corpus, offer.user), Role.ADMIN):
-        checked, person = person.password, lock_account(person)
+        checked, person = person.password, account_for_update(person)
         if person.password != checked or not live_offer(person, token):
             raise _no_longer_works()
         grant_roles(actor, person, offer.facts["joins_as"])

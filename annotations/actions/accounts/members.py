@@ -6,7 +6,7 @@ from django.contrib.auth.models import User
 from django.utils.translation import gettext as _
 
 from annotations import trail
-from annotations.actions.accounts.accounts import create_account, lock_account
+from annotations.actions.accounts.accounts import account_for_update, create_account
 from annotations.actions.base import action, refuse_if_missed
 from annotations.models import Action, Entry, Membership, PasswordLink, Role
 from annotations.models.per_request import roles_held
@@ -108,7 +108,7 @@ def invite_member(actor: Actor, *, name: str, roles: Collection[str], same_perso
 @action(Role.ADMIN)
 def add_member(actor: Actor, *, name: str, roles: Collection[str], same_person: bool = False) -> Entry:
     """Adds or reactivates an existing account, unless an outsider may know its password."""
-    person = lock_account(account_to_add(actor, name=name, roles=roles, same_person=same_person))
+    person = account_for_update(account_to_add(actor, name=name, roles=roles, same_person=same_person))
     if outsider := outsider_with_password(person, actor.corpus):
         message = _("%(outsider)s may know this account’s password, so it has to join by a link.")
         raise NotAllowed(message % {"outsider": outsider})

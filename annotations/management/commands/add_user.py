@@ -6,7 +6,12 @@ from django.contrib.auth.models import User
 from django.core.management import CommandError
 from django.db import transaction
 
-from annotations.actions.accounts.accounts import create_account, lock_account, make_superuser, take_over
+from annotations.actions.accounts.accounts import (
+    account_for_update,
+    create_account,
+    make_superuser,
+    take_over,
+)
 from annotations.actions.accounts.links import password_path, renew_password_link
 from annotations.actions.accounts.members import Namesake, add_member, invite_member, set_member
 from annotations.actions.accounts.tokens import issue_token
@@ -42,7 +47,7 @@ class Command(base.Command):
             raise CommandError("--corpus and --role go together.")
         actor = actor_in(corpus, None) if corpus else None
         if person := find_account(name):
-            self._prepare(lock_account(person), actor.corpus if actor else None, options)
+            self._prepare(account_for_update(person), actor.corpus if actor else None, options)
         elif options["existing"]:
             raise CommandError(f"There is no account called {name}.")
         if actor:
