@@ -78,6 +78,12 @@ def test_a_selection_is_settled_once_however_often_it_is_sent(desk, query):
     assert (by_majority(desk), desk.corpus.head) == ({"kind": "Positive"}, head + 1)
 
 
+def test_settling_with_a_few_ticked_leads_to_their_preview_with_the_reason(desk):
+    answer = previewed(desk)(record="kind")
+    page = answer.client.get(answer.url)
+    assert by_majority(desk) == {} and "Protocol." in page.text and "Settle 1 sentence" in words(page)
+
+
 def test_nothing_is_settled_that_the_preview_did_not_show(desk):
     send = previewed(desk)
     desk.code("tie", "Positive")

@@ -129,7 +129,7 @@ def test_an_overdue_case_comes_first_and_its_holder_sees_the_date(desk):
     assert "due" not in words(holder.client().get(holder.url)) + words(visit(desk, "objections"))
     assert desk.client("admin").post(desk.url("decision_days"), {"days": -1}).status_code == 422
     desk.client("admin").post(desk.url("decision_days"), {"days": 7})
-    assert (found(desk), inbox(desk, "adjudicator"), found(desk, overdue="on")) == (
+    assert (found(desk), inbox(desk, "adjudicator"), found(desk, overdue="yes")) == (
         [late, fresh],
         [late, fresh],
         [late],

@@ -2,6 +2,7 @@
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.utils.translation import gettext, gettext_lazy
 from django_tables2 import Column
 
@@ -18,6 +19,7 @@ from annotations.web.base import READ_WRITE, go, page, show
 from annotations.web.corpora.sentence_list import filters_from
 from annotations.web.disputes.forms import MajorityForm, cleaned, form_on_page, step_of
 from annotations.web.tables import Listing, Presorted
+from annotations.web.unsent import carry_over
 
 
 class MajorityTable(Listing):
@@ -31,9 +33,20 @@ class MajorityTable(Listing):
         attrs = {"class": "sentences"}
 
 
+def _preview_of_the_ticked(request: HttpRequest) -> HttpResponse:
+    """Whichever button was pressed: someone who has ticked a few does not mean to settle them all."""
+    params = request.GET.copy()
+    if ticked := request.POST.getlist("record"):
+        params.setlist("record", ticked)
+    carry_over(request, "text", "saved", "save")
+    return redirect(f"{request.path}?{params.urlencode()}")
+
+
 @page((Role.ADJUDICATOR,), READ_WRITE)
 def majority(request: HttpRequest, actor: Actor) -> HttpResponse:
     params, step = request.GET, step_of(request)
+    if step["step"] == "narrow" or "record" in request.POST:
+        return _preview_of_the_ticked(request)
     question, filters, records = (
         params.get("question"),
         filters_from(params),

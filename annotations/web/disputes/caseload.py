@@ -77,7 +77,8 @@ class CaseFilterForm(forms.Form):
                 menu: Any = self.fields[name] if name == "status" else self.fields[name].widget
                 menu.choices = [("", gettext("any")), *choices]
         if corpus.decision_days and not settled:
-            self.fields["overdue"] = forms.BooleanField(label=gettext("Overdue"), required=False)
+            late = [("", gettext("any")), ("yes", gettext("yes"))]
+            self.fields["overdue"] = forms.ChoiceField(label=gettext("Overdue"), choices=late, required=False)
 
 
 class DeadlineForm(forms.Form):

@@ -64,7 +64,12 @@ def step_of(request: HttpRequest) -> dict[str, Any]:
 class SavesReasons(forms.Form):
     """For a form whose `text` is a reason. With `saved`, one of those can stand for it or start it."""
 
-    saved = forms.TypedChoiceField(label=_("Use a saved reason"), coerce=int, required=False)
+    saved = forms.TypedChoiceField(
+        label=_("Use a saved reason"),
+        coerce=int,
+        required=False,
+        widget=forms.Select({"autocomplete": "off"}),
+    )
     save = forms.BooleanField(label=_("Save this reason for reuse"), required=False)
 
     def __init__(self, *args: Any, saved: dict[int, str] | None = None, **options: Any) -> None:
