@@ -25,7 +25,9 @@ def test_a_decision_cites_precedent_and_becomes_an_example(bench):
     reviewer.get_by_label("Justification").fill("It is praise.")
     with reviewer.expect_navigation():
         reviewer.click("text=File objection")
-    page.goto(f"{bench.corpus}objections/1/")
+    page.goto(f"{bench.corpus}inbox/")
+    with page.expect_navigation():
+        page.click("text=Start deciding")
     page.locator("#decide textarea").fill("No praise here.")
     page.get_by_label("Cite entry").check()
     page.keyboard.press("Enter")

@@ -3,9 +3,11 @@
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import reduce
+from operator import or_
 from typing import Any, NamedTuple
 
-from django.db.models import Case, Count, Min, Q, QuerySet, Value, When
+from django.db.models import BigIntegerField, Case, Count, ExpressionWrapper, F, Min, Q, QuerySet, Value, When
 from django.db.models.functions import Length
 from django.utils.translation import gettext as _
 
@@ -30,7 +32,9 @@ DECISIONS = (
     Action.REJECTED_ON_APPEAL,
 )
 # The database shortlists by a few words, and only the shortlist is compared word for word.
-PROBES, SHORTLISTED, MOST_SHOWN = 8, 40, 3
+PROBES, SHORTLISTED, MOST_SHOWN = 6, 30, 3
+# Sentences for each decided one. Beyond it, reading the decided texts is quicker than asking the index.
+INDEX_PAYS_BELOW = 20
 LEAST_LIKENESS = 0.2
 
 
@@ -105,16 +109,29 @@ def decided_among(reading: Reading, record_ids: Collection[str]) -> list[Decided
     return _as_decided(reading, referenced, list(summaries.select_related("sentence")))
 
 
-def _similar(reading: Reading, referenced: dict[int, Standing], own: int, folded: str) -> list[Decided]:
-    """One pass over the decided sentences, however large the corpus. An erased one has no words to match."""
+def _shortlist(reading: Reading, others: QuerySet[Any], folded: str) -> list[int]:
+    """The summaries whose texts have most of this one's longest words. An erased text has none."""
     stems = stems_of(folded)
-    if not stems:
-        return []
-    found = (Case(When(sentence__folded__contains=s, then=float(len(s))), default=0.0) for s in stems[:PROBES])
+    probes = ([stem for stem in stems if len(stem) > 2 or not stem.isascii()] or stems)[:PROBES]
+    # A sum is no column, which keeps SQLite from looking up every hit of the index among the summaries.
+    indexed = [candidates([probe], id_in="number") for probe in probes]
+    decided = sum(tally.sentences for tally in tallies(reading) if _is_settled(tally.standing))
+    if all(indexed) and reading.last_sentence < INDEX_PAYS_BELOW * decided:
+        others = others.alias(number=ExpressionWrapper(F("sentence") + 0, BigIntegerField())).filter(
+            reduce(or_, indexed)
+        )
+    found = (
+        Case(When(sentence__folded__contains=each, then=float(len(each))), default=0.0) for each in probes
+    )
     nearness = sum(found, Value(0.0)) / (Length("sentence__folded") + len(folded))
-    others = _settled(reading, referenced).exclude(sentence=own)
-    shortlist = others.order_by(nearness.desc(), "-sentence").values_list("id", flat=True)[:SHORTLISTED]
-    summaries = summaries_of(reading, Q(id__in=list(shortlist) or [0])).select_related("sentence")
+    return list(others.order_by(nearness.desc(), "-sentence").values_list("id", flat=True)[:SHORTLISTED])
+
+
+def _similar(reading: Reading, referenced: dict[int, Standing], own: int, folded: str) -> list[Decided]:
+    if not (stems := stems_of(folded)):
+        return []
+    shortlist = _shortlist(reading, _settled(reading, referenced).exclude(sentence=own), folded)
+    summaries = summaries_of(reading, Q(id__in=shortlist)).select_related("sentence")
     alike = {summary: likeness(stems, stems_of(summary.sentence.folded)) for summary in summaries}
     ranked = sorted(alike, key=lambda summary: (-alike[summary], -summary.sentence_id))
     close = [summary for summary in ranked if alike[summary] >= LEAST_LIKENESS]
@@ -152,6 +169,8 @@ def citation(corpus: Corpus, question: int, cites: int | None) -> dict[str, int]
     cited = Entry.objects.filter(corpus=corpus, number=cites).values_list("record_id", flat=True)
     standing = decided_among(reading_of(corpus, question=question), list(cited))
     if not any(each.entry.number == cites for each in standing):
-        message = _("Entry %(number)s is not a decision on this question that still stands, so it cannot be cited.")
+        message = _(
+            "Entry %(number)s is not a decision on this question that still stands, so it cannot be cited."
+        )
         raise Conflict(message % {"number": cites})
     return {"cites": cites}
