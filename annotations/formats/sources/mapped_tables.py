@@ -105,10 +105,16 @@ def dataset_from(
 
 def _check(table: Table, mapping: ColumnMapping) -> None:
     questions = mapping.questions
+    for each in questions:
+        rivals = (each.label, ", ".join(each.ticks), "" if mapping.coder else each.reference)
+        if len(clashing := [columns for columns in rivals if columns]) > 1:
+            message = gettext_noop(
+                "These columns cannot answer the same question: %(columns)s. "
+                "Give them questions of their own, or leave some out."
+            )
+            raise refusal(message, table.name, flag="--label, --reference", columns="; ".join(clashing))
     if (mapping.coder and not any(each.label or each.ticks for each in questions)) or any(
-        (each.coders and (mapping.coder or each.label or each.ticks))
-        or sum(map(bool, (each.label, each.ticks, not mapping.coder and each.reference))) > 1
-        for each in questions
+        each.coders and (mapping.coder or each.label or each.ticks) for each in questions
     ):
         message = gettext_noop(
             "Choose either a column for each coder, or both a column of coders' names and a "

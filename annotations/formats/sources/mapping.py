@@ -73,6 +73,7 @@ _NAMES: dict[str, list[set[str]]] = {
         _LABEL_NAMES,
     ],
 }
+CODER_NAMES = frozenset().union(*_NAMES["coder"])
 
 
 @dataclass(frozen=True)
@@ -199,12 +200,12 @@ def propose_mapping(
     def doubt(message: str, flag: str, **values: object) -> None:
         doubts.append(Problem(message, values, table.name, flag=flag))
 
-    def unclaimed() -> list[str]:
+    def unassigned() -> list[str]:
         taken = set(map(column_key, mapping.columns()))
         return [name for name in table.header if column_key(name) not in taken and name != ORIGIN]
 
     def candidates(part: str) -> list[str]:
-        free = unclaimed()
+        free = unassigned()
         return next(
             filter(None, ([name for name in free if column_key(name) in names] for names in _NAMES[part])), []
         )
@@ -228,14 +229,14 @@ def propose_mapping(
     coders_open = mapping.coders is None and not mapping.coder and not has_answers
     kept = set(map(column_key, mapping.keep))
     if coders_open:
-        named = [name for name in unclaimed() if is_coder_name(name) and column_key(name) not in kept]
+        named = [name for name in unassigned() if is_coder_name(name) and column_key(name) not in kept]
         mapping = replace(mapping, coders=(one_each := _one_for_each_coder(named)))
         if set(one_each) != set(named):
             doubt(MAY_BE_CODERS, "--coders", columns=", ".join(named))
     mapping = replace(mapping, coders=mapping.coders or [])
     reference_open = mapping.reference is None
     mapping = settle("reference", possible=bool(mapping.coder) or not has_answers)
-    free = [name for name in unclaimed() if column_key(name) not in kept] if coders_open else []
+    free = [name for name in unassigned() if column_key(name) not in kept] if coders_open else []
     if not mapping.coders:
         if alike := _columns_of_labels(table, free, [mapping.reference] if mapping.reference else []):
             mapping = replace(mapping, coders=alike)
@@ -249,9 +250,9 @@ def propose_mapping(
     has_labels = any(each.answer_columns() for each in mapping.questions)
     if not (mapping.text or (mapping.id and has_labels and not needs_text)):
         doubt(CHOOSE_TEXT, "--text", columns=", ".join(table.header))
-    elif not mapping.text and (given is None or given.text is None) and unclaimed():
+    elif not mapping.text and (given is None or given.text is None) and unassigned():
         # Another set of sentences may have the same ids, and only its text would show that.
-        doubt(MAY_BE_TEXT, "--text", columns=", ".join(unclaimed()))
+        doubt(MAY_BE_TEXT, "--text", columns=", ".join(unassigned()))
     return Proposal(mapping, doubts)
 
 

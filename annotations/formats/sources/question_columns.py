@@ -7,8 +7,9 @@ from dataclasses import asdict, replace
 
 from annotations.codebook.question import USUAL_NAME
 from annotations.formats.sources.answer_cells import TICKS
+from annotations.formats.sources.columns import column_key
 from annotations.formats.sources.label_names import label_key, missing_keys
-from annotations.formats.sources.mapping import ColumnMapping, QuestionColumns, is_coder_name
+from annotations.formats.sources.mapping import CODER_NAMES, ColumnMapping, QuestionColumns, is_coder_name
 
 
 def _words(column: str) -> list[str]:
@@ -16,10 +17,14 @@ def _words(column: str) -> list[str]:
 
 
 def tick_questions(cells_by_column: Mapping[str, Sequence[str]]) -> list[QuestionColumns]:
-    """Columns such as `type.a` and `type.b` that hold only 0 and 1 are the labels of the question “type”."""
+    """Columns such as `type.a` and `type.b` that hold only 0 and 1 are the labels of the question “type”.
+
+    `type_a` and `type_b` may as well be two coders, unless a column says who coded each row.
+    """
+    names_coders = any(column_key(column) in CODER_NAMES for column in cells_by_column)
     by_stem = defaultdict(list)
     for column, cells in cells_by_column.items():
-        stem = re.match(r"(.+?)[.:].", column)
+        stem = re.match(r"(.+?)[.:].", column) or (re.match(r"(.+?)_.", column) if names_coders else None)
         if stem and not is_coder_name(column) and set(map(label_key, cells)) <= {*TICKS, *missing_keys()}:
             by_stem[stem[1]].append(column)
     return [QuestionColumns(stem, [], "", "", ticks) for stem, ticks in by_stem.items() if len(ticks) > 1]

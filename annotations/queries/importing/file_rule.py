@@ -99,6 +99,8 @@ def _with_new_questions(
         return FileRule(current, passes_over_choices=ignores)
     in_file = proposed_rule(dataset)
     proposed = [each for each in in_file.questions if each.name in {one.question for one in new}]
+    if dataset.settings is None:  # a guessed target could start routing by a side question
+        proposed = [replace(each, target=()) for each in proposed]
     try:
         drafts = [chosen_draft(in_file, question, choices[question.name]) for question in proposed]
     except BadFile:

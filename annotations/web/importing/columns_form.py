@@ -186,9 +186,10 @@ class ColumnsForm(forms.Form):
         """The roles of each question's columns, by position. Questions come in their columns' order."""
         header, first = self.shown.header, self.previewed.question
         found: dict[str, dict[int, str]] = {}
+        own_names = self._own_names(roles)
         spellings = {name.casefold(): name for name in self.question_names}
         for at, chosen in roles.items():
-            role, name = chosen, self.cleaned_data.get(f"question-{at}")
+            role, name = chosen, self.cleaned_data.get(f"question-{at}") or own_names.get(at)
             if chosen == ANOTHER:
                 role, name = self._as_own_question(header[at], roles)
             if role in ANSWER_ROLES:
@@ -204,6 +205,15 @@ class ColumnsForm(forms.Form):
         if set(order) != set(found):
             order = sorted(found, key=lambda name: min(found[name]))
         return {name: found[name] for name in order} or {first: {}}
+
+    def _own_names(self, roles: dict[int, str]) -> dict[int, str]:
+        """A row's label and 0/1 columns cannot answer one question, so each is named after its columns."""
+        header = self.shown.header
+        labels, ticks = ([at for at in roles if roles[at] == role] for role in ("label", "ticks"))
+        if not (labels and ticks):
+            return {}
+        shared = name_for([header[at] for at in ticks], [header[at] for at in labels])
+        return {at: header[at] for at in labels} | dict.fromkeys(ticks, shared)
 
     def _as_own_question(self, column: str, roles: dict[int, str]) -> tuple[str, str]:
         """The likely role of a column, and its question's name."""
