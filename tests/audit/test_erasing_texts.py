@@ -18,7 +18,7 @@ from annotations.queries.disputes.review_queue import awaiting_review
 from annotations.queries.importing.leakage import leakage_of
 from annotations.queries.spot_checks.items import to_code
 from annotations.refusals import Conflict, Invalid, NotAllowed, NotFound
-from tests.builders import spot_checks
+from tests.builders import questions, spot_checks
 from tests.desk import SMALL, Desk, command, dataset, record
 
 SECRET = "Zdravko Quixote lives at Vlaška 77."
@@ -80,6 +80,16 @@ def test_labels_leave_the_figures_only_from_the_erasure_on(desk):
     assert desk.cells() == (2, 2, 1, 1)
     assert (desk.see("private").codings, desk.see("private", before).standing.cell) == ((), "tp")
     assert desk.faults() == []
+
+
+def test_it_holds_under_every_question(db):
+    desk = questions.complaints()
+    for coder in ("coder", "coder2"):
+        desk.code("a", desk.reading().question.labels[0].name, by=coder)
+    erase(desk, "a", keep_labels=False)
+    states = [seen.standing.state for seen in desk.see("a").under_every_question]
+    assert [(state.erased, state.labels, state.reference) for state in states] == [(True, (), "")] * 3
+    assert (len(Pool(desk.corpus, "coder")), desk.faults()) == (1, [])
 
 
 def test_an_erased_sentence_is_handed_to_nobody(desk):

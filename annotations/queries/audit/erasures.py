@@ -155,6 +155,6 @@ class ErasurePlan:
     def strata_left_in_trail(self) -> Iterator[int]:
         """The entries whose hashed details name a stratum that is being erased."""
         for check, values in self.spot_checks.items():
-            named = entries_of(self.corpus).get(number=check.entry).facts.get("strata", [])
-            if check.entry and values & {name for name, _size in named}:
-                yield check.entry
+            drawn = entries_of(self.corpus).get(number=check.entry or 0)
+            if values & {name for name, _size in drawn.facts.get("strata", [])}:
+                yield drawn.number
