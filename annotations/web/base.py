@@ -57,8 +57,8 @@ def page(access: str | tuple[str, ...], methods: list[str] = READ) -> Callable[[
                     else:
                         actor = actor_in(kwargs.pop("corpus"), user_of(request))
                         actor.require(*access)
-                        if is_closed(
-                            actor.corpus, request.resolver_match and request.resolver_match.url_name
+                        if request.resolver_match and is_closed(
+                            actor.corpus, request.resolver_match.url_name
                         ):
                             require_open(actor.corpus)
                         response = view(request, acting_from(request, actor), **kwargs)

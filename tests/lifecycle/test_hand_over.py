@@ -22,6 +22,7 @@ from annotations.models.corpus_tables import PLAIN_IDS, corpus_tables
 from annotations.queries.corpora.hand_over import TABLES_LEFT_OUT, carried_tables
 from annotations.queries.disputes.inbox import waiting_for
 from annotations.refusals import Invalid, NotAllowed
+from tests.builders import rounds
 from tests.builders.busy_corpus import busy_corpus
 from tests.builders.eventful import live_through_everything
 from tests.builders.hand_over import exported, forge, members_of, moved, repack, row_counts
@@ -78,6 +79,18 @@ def test_erasures_and_withdrawals_verify_on_both_sides_of_a_move(desk, tmp_path)
     assert copy.cells() == desk.cells()
     erase_text(copy.actor(), record_ids=["tn"], reason="Asked for.")
     assert copy.faults() == moved(copy, tmp_path, "third").faults() == []
+
+
+def test_a_round_goes_on_under_a_linked_name(db, tmp_path):
+    desk = rounds.study()
+    rounds.make_round(desk)
+    desk.code(rounds.hand(desk)[0], "Positive")
+    copy = moved(desk, tmp_path)
+    set_member(copy.actor(), name="ana", roles=["coder"])
+    assert rounds.hand(copy, "ana") == []
+    link_name(copy.actor(), name="coder", account="ana", reason="The same person.")
+    assert sorted(rounds.work_through(copy, "ana")) == sorted(rounds.work_through(desk)) != []
+    assert copy.faults() == []
 
 
 def test_several_questions_move(db, tmp_path):

@@ -22,7 +22,7 @@ from annotations.queries.corpora.hand_over import PEOPLE, carried_columns, carri
 
 # A file must not use up this installation's ids. Accounts have only 31 bits of them.
 HIGHEST_ID, HIGHEST_ACCOUNT_ID = 10**11, 10**6
-JSON_TYPES = {
+JSON_TYPES: dict[type, set[type]] = {
     models.BooleanField: {bool},
     models.FloatField: {float},
     models.IntegerField: {int},
@@ -63,7 +63,8 @@ class ReceivedRows:
         if any(not set(part.columns) <= set(known.get(name, ())) for name, part in file.tables.items()):
             raise refusal(NEWER, file.name)
         self.shifts: dict[str, int] = {}
-        for table in (User, *self.tables):
+        numbered: list[Table] = [User, *self.tables]
+        for table in numbered:
             part = file.tables[table.__name__]
             if not part.first_id <= part.last_id <= (HIGHEST_ACCOUNT_ID if table is User else HIGHEST_ID):
                 raise ValueError(table)

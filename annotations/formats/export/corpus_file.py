@@ -9,7 +9,7 @@ from typing import IO, Any
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 import orjson
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, NonNegativeInt
 
 from annotations import limits
 from annotations.problems import BadFile, gettext_noop, refusal
@@ -27,8 +27,8 @@ class Part(BaseModel):
 
     columns: list[str]
     rows: int = 0
-    first_id: int = Field(0, ge=0)
-    last_id: int = Field(0, ge=0)
+    first_id: NonNegativeInt = 0
+    last_id: NonNegativeInt = 0
     sha256: str = ""
 
 
