@@ -17,6 +17,7 @@ from annotations.models.database import any_of
 from annotations.queries.corpora.sentences import Selection
 from annotations.queries.figures.confusion import ALL, NOT_RECORDED, choose_split, declared_attributes
 from annotations.queries.reading import Reading, Standing, reading_of
+from annotations.queries.routing import is_withheld
 from annotations.queries.visible import published
 from annotations.refusals import Invalid
 from annotations.stats.sampling import Allocation, draw, draw_stratified
@@ -60,7 +61,7 @@ def stratifier_name(value: str) -> str:
 
 def in_scope(check: SpotCheck, standing: Standing) -> bool:
     split = standing.state.split
-    return check.split in (ALL, split) and not (check.without_test and split == "test")
+    return check.split in (ALL, split) and not is_withheld(split, test_is_open=not check.without_test)
 
 
 def score_bands(reading: Reading) -> dict[str, tuple[float, float]]:
@@ -130,7 +131,7 @@ def sample_from(reading: Reading, design: Design) -> Sample:
         seed=design.seed,
         coders=design.coders,
     )
-    if check.split == "test" and check.without_test:
+    if is_withheld(check.split, test_is_open=not check.without_test):
         raise Invalid(_("What the model sends in the test split is withheld until its test is locked."))
     return _sample(reading, design, check)
 
