@@ -31,6 +31,7 @@ class Mover(models.TextChoices):
     NEW_DATA = "new_data", _("New data")
     LOCK = "lock", _("Test opened")
     WITHDRAWAL = "withdrawal", _("Import withdrawn")
+    ERASURE = "erasure", _("Text erased")
 
 
 MOVERS: dict[str, Mover] = {
@@ -43,6 +44,7 @@ MOVERS: dict[str, Mover] = {
     Action.POLICY_PUBLISHED: Mover.POLICY,
     Action.EVALUATION_LOCKED: Mover.LOCK,
     Action.IMPORT_WITHDRAWN: Mover.WITHDRAWAL,
+    Action.TEXT_ERASED: Mover.ERASURE,
 }
 
 

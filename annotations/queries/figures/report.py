@@ -32,6 +32,7 @@ from annotations.queries.figures.raters import usual_rater
 from annotations.queries.importing.leakage import leakage_of
 from annotations.queries.importing.passport import BatchPassport, passports
 from annotations.queries.reading import Reading
+from annotations.queries.routing import is_withheld
 from annotations.queries.spot_checks.estimates import SpotResult, spot_results
 from annotations.queries.tallies import Tally, tallies
 from annotations.queries.visible import is_visible
@@ -213,7 +214,7 @@ class Report:
             for spot in self.spot_checks
             if spot.policy_in_force
             and (ALL in (self.split, spot.check.split) or self.split == spot.check.split)
-            and not (self.split == "test" and spot.check.without_test)
+            and not is_withheld(self.split, test_is_open=not spot.check.without_test)
             and spot.misses.missed.value is not None
         ]
 
@@ -273,4 +274,5 @@ class Report:
     @property
     def self_decisions(self) -> int:
         """In the whole corpus."""
-        return self._entries.filter(action__in=DECISIONS, details__contains='"self_decided":true').count()
+        decisions = self._entries.filter(action__in=DECISIONS)
+        return sum(bool(entry.facts.get("self_decided")) for entry in decisions.iterator())

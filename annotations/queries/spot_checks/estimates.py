@@ -206,9 +206,7 @@ class SpotResult:
         labels = SpotLabel.objects.filter(item__spot_check=self.check, reconciles=False).order_by("id")
         latest = {(item, coder): entry for item, coder, entry in labels.values_list("item", "coder", "entry")}
         entries = entries_of(self.reading.corpus).filter(number__in=labels.values("entry"))
-        marked = set(
-            entries.filter(details__contains='"could_see_labels":true').values_list("number", flat=True)
-        )
+        marked = {entry.number for entry in entries if entry.facts.get("could_see_labels")}
         return len({item for (item, _coder), entry in latest.items() if entry in marked} & settled)
 
     @property
