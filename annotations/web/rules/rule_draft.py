@@ -1,4 +1,4 @@
-"""The rule editor's state. All of it travels in the form, so each tab sends its own draft whole."""
+"""The rule editor's state. All of it travels in the form."""
 
 from dataclasses import dataclass, field, replace
 from typing import Any, Self

@@ -18,7 +18,7 @@ from annotations.queries.rules.examples import proposed_examples
 from annotations.queries.rules.previews import preview_rule
 from annotations.queries.rules.proposals import propose_rule
 from annotations.queries.rules.versions import rule_gaps, with_flagging_entries
-from annotations.refusals import Refusal
+from annotations.refusals import Conflict, Refusal
 from annotations.web.attempts import Attempt
 from annotations.web.base import READ_WRITE, go, page, show, whole_number
 from annotations.web.rules.previewing import confirms, fingerprint, publish_form
@@ -27,6 +27,15 @@ from annotations.web.rules.rule_form import Editor, packed, unpacked
 from annotations.web.unsent import kept_form
 
 MOST_GAPS_LISTED = 100
+
+
+def _session_key(actor: Actor) -> str:
+    return f"rule editor {actor.corpus.uid}"
+
+
+def _is_from_older_draft(sent: QueryDict, kept: str | None) -> bool:
+    """The same form again is a double click."""
+    return kept not in (None, sent.urlencode()) and sent.get("revision") != fingerprint(kept)
 
 
 def _chosen_votes(sent: QueryDict, draft: Draft) -> list[str]:
@@ -85,6 +94,7 @@ def _editor(request: HttpRequest, actor: Actor, sent: QueryDict, refusal: Refusa
     context |= {
         "editor": editor,
         "draft": draft,
+        "revision": fingerprint(request.session.get(_session_key(actor))),
         "reading": reading_of(actor.corpus),
         "gaps": with_flagging_entries(actor.corpus, gaps[:MOST_GAPS_LISTED]),
         "gap_count": gaps.count(),
@@ -95,7 +105,15 @@ def _editor(request: HttpRequest, actor: Actor, sent: QueryDict, refusal: Refusa
 @page((Role.ADMIN,), READ_WRITE)
 def new_rule(request: HttpRequest, actor: Actor) -> HttpResponse:
     """The session keeps the form as last sent and every step redirects, so Back and reload find the draft."""
-    kept = f"rule editor {actor.corpus.uid}"
+    kept = _session_key(actor)
+    if request.POST and _is_from_older_draft(request.POST, request.session.get(kept)):
+        message = _(
+            "Nothing was saved: the draft has changed in another tab. Open the editor again to see that "
+            "draft, or go on here to replace it with this one."
+        )
+        typed = request.POST.copy()
+        typed["step"] = "edit"
+        return _editor(request, actor, typed, Conflict(message))
     if sent := request.POST or kept_form(request, having="cards"):
         draft = unpacked(sent.get("cards", ""))
         request.session[kept] = sent.urlencode()
