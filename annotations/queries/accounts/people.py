@@ -25,7 +25,7 @@ from annotations.queries.spot_checks.items import (
     to_code,
     to_reconcile,
 )
-from annotations.queries.visible import batches_of
+from annotations.queries.visible import batches_of, is_visible
 from annotations.stats.confusion import Rate, rate
 
 # On fewer sentences or cases, a rate says more about chance than about the person.
@@ -170,7 +170,9 @@ def people_of(reading: Reading, stages: Stages) -> list[Person]:
     memberships = Membership.objects.filter(corpus=corpus).select_related("user")
     members = {name_in(corpus, each.user): each for each in memberships}
     from_files = (
-        CoderLabel.objects.filter(batch__in=batches_of(corpus)).exclude(label="").values_list("coder")
+        CoderLabel.objects.filter(is_visible(corpus), batch__in=batches_of(corpus))
+        .exclude(label="")
+        .values_list("coder")
     )
     imported = dict(from_files.annotate(Count("sentence", distinct=True)))
     work, quality = work_in(corpus), _coding_quality(reading)
