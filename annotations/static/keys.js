@@ -52,7 +52,8 @@
   function typeInstead(event) {
     const presses = open.splice(0);
     for (const press of presses.toReversed()) press.takeBack?.();
-    const search = [...document.querySelectorAll(".searched:not(:has(:checked)) [type=search]")].find((each) => each.checkVisibility());
+    // A label is chosen before it is justified. The coding page puts the focus in its search itself.
+    const search = [...document.querySelectorAll("form:not(#coding) .searched:not(:has(:checked)) [type=search]")].find((each) => each.checkVisibility());
     const field = (!writing && search) || textFieldNear(writing ?? event.target);
     inProse = !field;
     if (!field) return event.key === " " && event.preventDefault();

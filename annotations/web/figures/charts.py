@@ -14,6 +14,7 @@ from itertools import count, pairwise, zip_longest
 from pathlib import Path
 from textwrap import wrap
 from typing import Any
+from unicodedata import east_asian_width
 
 from django.utils.formats import number_format
 from django.utils.html import format_html, format_html_join
@@ -29,6 +30,7 @@ GAP = (None, None)
 LONGEST_LINE, ROW_HEIGHT = 16, 16  # of a category's name, in letters and in pixels
 STYLESHEET = Path(__file__).parents[2] / "static" / "chart.css"
 NOT_IN_XML = re.compile(r"[\x00-\x1f\ufffe\uffff]")
+WIDE_LETTER = 6  # pixels more than pygal allows for a letter
 TITLE_GAP = 8
 MARK_ROWS, MARK_HEIGHT = 4, 0.075  # as a share of the plot's height
 LETTER_WIDTH = 0.026  # as a share of the plot's width, at the size that phones show
@@ -143,9 +145,14 @@ def bar_chart(name: str, categories: Sequence[str], series: Sequence[Series], *,
     height = 70 + len(rows) * ROW_HEIGHT
     chart = _chart("HorizontalStackedBar", axis, range=span, height=height, x_title=axis.title)
     chart.x_labels = [line for line, _bars in rows]
+    chart.margin_left = WIDE_LETTER * max(sum(map(_is_wide, line)) for line, _bars in rows)
     for place in range(len(series) + 1):
         chart.add("", [bars.get(place) for _line, bars in rows])
     return _figure(name, chart, series, "bars")
+
+
+def _is_wide(letter: str) -> bool:
+    return letter.isupper() or letter in "mw" or east_asian_width(letter) in "WF"
 
 
 def _rows(category: str, at: int, series: Sequence[Series]) -> list[tuple[str, dict[int, Any]]]:
