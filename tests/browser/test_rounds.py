@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.browser.accessibility import assert_accessible
 from tests.browser.people import become_first_admin, invite
-from tests.builders.questions import labels
+from tests.builders.questions import COMPLAINTS, labels
 
 RULE = {"labels": labels("praise", "blame"), "target": ["blame"]}
 KEYS = {"Good": "1", "Bad": "2"}
@@ -101,3 +101,39 @@ def test_coders_train_then_share_a_round_and_the_lead_gets_a_methods_table(
     lead.goto(f"{url}sentences/?path=one_coder")
     expect(lead.locator("#shown")).to_have_text("24 of 40")
     installation.run("verify_audit", "study")
+
+
+def test_training_with_several_questions_goes_by_keyboard_and_a_second_tab_cannot_answer_again(
+    installation, new_window, tmp_path
+):
+    (tmp_path / "study.csv").write_text("id,text\na,First.\nb,Second.\n")
+    (tmp_path / "rule.json").write_text(json.dumps(COMPLAINTS))
+    installation.run(
+        "import_labels", tmp_path / "study.csv", "--corpus", "study", "--rule", tmp_path / "rule.json"
+    )
+    server = installation.serve()
+    lead, url = become_first_admin(new_window(), server), f"{server.url}/corpora/study/"
+    ana, ivo = (invite(lead, url, new_window(), name, "coder") for name in ("ana", "ivo"))
+    installation.run("add_round", "study", "Key", "--coders", "ivo")
+    ivo.goto(f"{url}coding/")
+    ivo.click("#start button.primary")
+    for left in ("2", "1"):
+        expect(ivo.locator("#left")).to_have_text(left)
+        expect(ivo.locator("#coding")).to_be_visible()
+        ivo.keyboard.type("12\n", delay=200)
+    expect(ivo.locator("#start")).to_be_visible()
+    installation.run("add_round", "study", "Practice", "--coders", "ana", "--training")
+
+    ana.goto(f"{url}coding/")
+    ana.click("#start button.primary")
+    first, other_tab = ana.inner_text("#sentence"), ana.context.new_page()
+    other_tab.goto(ana.url)
+    ana.keyboard.type("1\n1\n", delay=200)
+    expect(ana.locator("#lessons h2")).to_contain_text(
+        ["tone: The same", "Not scored", "reply: Not the same"]
+    )
+    other_tab.keyboard.type("12\n", delay=200)
+    expect(other_tab.get_by_text("only the first answer counts")).to_be_visible()
+    expect(other_tab.locator("#sentence")).not_to_have_text(first)
+    other_tab.keyboard.type("12\n", delay=200)
+    expect(other_tab.locator("#score")).to_contain_text("3 of 4 right")

@@ -1,3 +1,5 @@
+from datetime import date
+
 import pytest
 
 from annotations.actions.coding.labels import undo_label
@@ -9,6 +11,7 @@ from annotations.queries.rounds.work import round_in
 from annotations.refusals import Conflict, NotAllowed
 from tests.builders.questions import answer, complaints
 from tests.builders.rounds import dealt, make_round, study, work_through
+from tests.desk import command
 
 pytestmark = pytest.mark.django_db
 
@@ -104,3 +107,14 @@ def test_a_late_answer_to_gold_that_was_handed_over_or_closed_is_no_vote():
     for coder in ("coder", "coder2"):
         desk.code("r0", "Positive", by=coder)
     assert all_that_figures_read() == before
+
+
+def test_rounds_and_their_answers_verify_after_a_hand_over(tmp_path):
+    desk = study()
+    gate = make_round(desk, "Training", training=True, size=2, pass_mark=50)
+    make_round(desk, only="n", gate=gate, gold=1, overlap=0.3, due=date(2030, 1, 31))
+    work_through(desk, label="Negative")
+    command("export_corpus", "desk", "-o", tmp_path / "corpus")
+    command("delete_corpus", "desk", "--confirm", "desk")
+    command("import_corpus", tmp_path / "corpus")
+    assert (len(scored_answers(desk.corpus, kind="gold")), desk.faults()) == (1, [])

@@ -77,7 +77,7 @@ def _check(corpus: Corpus, plan: Plan, at_once: int) -> None:
         raise Invalid(_("A round needs at least one coder."))
     refuse_unless_coders(corpus, plan.coders)
     if not (0 <= plan.overlap <= 1 and 0 <= (plan.pass_mark or 0) <= 100):
-        raise Invalid(_("The overlap and the pass mark lie between 0 and 100%."))
+        raise Invalid(_("The overlap and the pass mark lie between 0 and 100 percent."))
     if plan.gold < 0 or not 0 <= plan.seed <= HIGHEST_SEED or (plan.size is not None and plan.size < 1):
         raise Invalid(_("The size, the seed or the number of gold sentences is out of range."))
     if plan.training and (plan.overlap or plan.gold or plan.gate):

@@ -128,13 +128,12 @@ def _show(
     first = whole_number(form.get("sentence") or request.GET.get("first"))
     with snapshot():
         reading, left = reading_of(actor.corpus), queue.left(actor)
-        hand = reservations.hand_of(actor, queue.name)
+        hand, work = reservations.hand_of(actor, queue.name), queue.rounds(actor)
+        in_training = bool(work is not None and work.training)
         # What was typed comes back with its own sentence, which may have left the hand meanwhile.
-        is_written = form.get("text") or "asked" in form
+        is_written = (form.get("text") or "asked" in form) and not in_training
         if first and is_written and first not in hand and reservations.was_offered(actor, queue.name, first):
             hand.append(first)
-        work = queue.rounds(actor)
-        in_training = bool(work is not None and work.training)
         cards = queue.cards(actor, sorted(hand, key=lambda pk: pk != first))
         previous = None if in_training else _previous(actor, queue)
         asked = cards[0].get("questions", []) if cards else []
