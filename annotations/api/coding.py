@@ -7,8 +7,8 @@ from pydantic import BaseModel, Field
 
 from annotations.actions.coding.labels import code_offered_sentence, take_sentences, undo_label
 from annotations.actions.coding.reconciliation import reconcile_sentence, undo_reconciliation
+from annotations.api.answers import Answer
 from annotations.api.base import Bearer, Slug, Write, Written, actor_of, created
-from annotations.codebook.question import written_answer
 from annotations.models import Action, Role, Sentence
 from annotations.models.sentence import unpack_context
 from annotations.queries.coding.neighbours import neighbours_of
@@ -46,7 +46,7 @@ class Labelled(Written):
 
 class LabelIn(Write):
     label: str = Field("", description="Instead of `answers`: answers the policy’s question alone.")
-    answers: dict[str, str | list[str]] = Field(
+    answers: dict[str, Answer] = Field(
         {},
         description="By question. Several labels are a list; an empty one is none of these.",
     )
@@ -58,13 +58,9 @@ class OnQuestion(Write):
 
 
 class ReconciliationIn(OnQuestion):
-    label: str | list[str]
+    label: Answer
     reason: str
     cites: int | None = Field(None, ge=1, le=2**62, description="The entry of an earlier decision.")
-
-
-def _written(answer: str | list[str]) -> str:
-    return answer if isinstance(answer, str) else written_answer(answer)
 
 
 @router.post("coding/hand", response=list[ToCode])
@@ -93,9 +89,8 @@ def add_label(request: HttpRequest, corpus: Slug, record_id: str, body: LabelIn)
     sentence_id = sentence_id_of(actor.corpus, record_id)
     if bool(body.label) == bool(body.answers):
         raise Invalid(_("Give either “label” or “answers”."))
-    answers = {question: _written(answer) for question, answer in body.answers.items()}
     entry = code_offered_sentence(
-        actor, sentence_id=sentence_id, label=body.label, answers=answers, note=body.note
+        actor, sentence_id=sentence_id, label=body.label, answers=body.answers, note=body.note
     )
     answer: dict[str, Any] = {"entry": entry.number}
     if entry.action == Action.TRAINING_ANSWERED:
@@ -131,7 +126,7 @@ def reconcile(request: HttpRequest, corpus: Slug, record_id: str, body: Reconcil
         reconcile_sentence(
             actor,
             sentence_id=sentence_id,
-            label=_written(body.label),
+            label=body.label,
             reason=body.reason,
             question=body.question,
             cites=body.cites,
