@@ -43,7 +43,7 @@ def list_imports(request: HttpRequest, corpus: Slug) -> Any:
 
 
 @router.get("imports/{entry}/withdrawal", response=EffectOut)
-def preview_withdrawal(request: HttpRequest, corpus: Slug, entry: int) -> Any:
+def get_withdrawal(request: HttpRequest, corpus: Slug, entry: int) -> Any:
     """What withdrawing the import would do. It changes nothing."""
     effect = WithdrawalEffect(actor_of(request).corpus, entry)
     return {
@@ -57,6 +57,6 @@ def preview_withdrawal(request: HttpRequest, corpus: Slug, entry: int) -> Any:
 
 
 @router.post("imports/{entry}/withdrawal", response={201: Written})
-def withdraw(request: HttpRequest, corpus: Slug, entry: int, body: WithdrawalIn) -> Any:
+def withdraw_an_import(request: HttpRequest, corpus: Slug, entry: int, body: WithdrawalIn) -> Any:
     """Afterwards the corpus reads as if the import had not happened."""
     return created(withdraw_import(actor_of(request, body), number=entry, reason=body.reason))

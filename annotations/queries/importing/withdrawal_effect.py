@@ -127,7 +127,7 @@ class WithdrawalEffect:
         if not self.sentences:
             return later.none()
         own = Q(self._its_own(), corpus=self.corpus)
-        numbers = {
+        numbers: set[Any] = {
             *Move.objects.filter(own).values_list("entry", flat=True).distinct(),
             *SpotItem.objects.filter(own).values_list("entry", flat=True).distinct(),
             *Prediction.objects.filter(own).values_list("batch__entry", flat=True).distinct(),
