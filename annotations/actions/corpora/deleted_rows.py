@@ -13,6 +13,8 @@ def delete_rows(corpus: Corpus) -> None:
     PasswordLink.objects.filter(entry__corpus=corpus).delete()
     # Whoever gave these accounts their password link may still know the password.
     Account.objects.filter(password_from__corpus=corpus).update(password_from=None, giver_in_doubt=True)
-    for table in sorted(reversed(corpus_tables()), key=lambda table: table is Entry):
-        rows_of(table, corpus).delete()
+    for table in reversed(corpus_tables()):
+        if table is not Entry:
+            rows_of(table, corpus).delete()
+    rows_of(Entry, corpus).delete()
     User.objects.filter(id__in=[pk for each in corpus.received_names.values() for pk in each["ids"]]).delete()
