@@ -15,6 +15,7 @@ from annotations.actions.disputes.objections import (
     withdraw_objection,
 )
 from annotations.actions.disputes.reasons import forget_reason, save_reason
+from annotations.api.answers import Answer
 from annotations.api.base import Bearer, Slug, Write, Written, actor_of, created
 from annotations.api.sentences import PageIn
 from annotations.api.trail import EntryOut, described_entry
@@ -30,7 +31,7 @@ router = Router(tags=["Objections"], auth=Bearer(Role.REVIEWER))
 
 class ObjectionIn(Write):
     question: str | None = Field(None, description="Its name. By default the one that the policy routes on.")
-    label: str = Field(description="For a question that takes several: `a | b`, or `none of these`.")
+    label: Answer = Field(description="Several labels are a list; an empty one is none of these.")
     justification: str
 
 

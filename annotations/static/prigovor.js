@@ -37,10 +37,8 @@ document.addEventListener("htmx:afterSettle", showLocalTimes);
 document.addEventListener("change", ({ target: menu }) => {
   if (!menu.matches("select[name=saved]") || !menu.value) return;
   const text = menu.form.querySelector("textarea[name=text]");
-  // While the arrow keys pass through the menu, each reason replaces the one before.
-  const own = text.value.replace(menu.dataset.inserted ?? "", "").trim();
-  menu.dataset.inserted = menu.selectedOptions[0].textContent;
-  text.value = `${own} ${menu.dataset.inserted}`.trim();
+  const reason = menu.selectedOptions[0].textContent;
+  if (!text.value.includes(reason)) text.value = `${text.value.trim()} ${reason}`.trim();
   text.dispatchEvent(new Event("input", { bubbles: true }));
-  menu.form.addEventListener("formdata", ({ formData }) => formData.delete("saved"));
+  menu.value = "";
 });

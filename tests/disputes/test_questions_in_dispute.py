@@ -85,7 +85,7 @@ def test_a_contradictory_proposal_comes_back_with_its_error_its_ticks_and_its_te
 
 def test_objector_and_adjudicator_are_told_that_a_correction_leaves_a_question_out(desk):
     said = words(sentence_page(desk, "a"))
-    assert f"If the reference becomes none of cross, furious: {LEFT_OUT}" in said
+    assert f"If the reference becomes anything other than cross, furious: {LEFT_OUT}" in said
     assert "becomes one of" not in said
     assert LEFT_OUT not in case_page(desk, object_to(desk, "a", "tone", "furious"))
     case = object_to(desk, "a", "tone", "calm")

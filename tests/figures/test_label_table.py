@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import pytest
 from django.core.management import CommandError
@@ -60,7 +61,9 @@ def test_several_labels_have_a_row_each_with_their_own_ties(complaints):
         ("price", "fn"): 1,
     }
     assert table.excluded_by == {"not_asked": 1}
-    assert [(row.name, row.f1) for row in table.rows] == [("delay", 2 / 3), ("staff", None), ("price", 0)]
+    assert table.macro_f1 is None  # two coders' majority overrules nobody
+    rows = replace(table, by_construction=False).rows
+    assert [(row.name, row.f1) for row in rows] == [("delay", 2 / 3), ("staff", None), ("price", 0)]
 
 
 @pytest.mark.parametrize("question", ["tone", "about", "reply"])

@@ -46,6 +46,7 @@ def set_mail_address(person: User, address: str) -> None:
 
 def set_holders_address(holder: Actor, *, address: str) -> None:
     """The same for the holder of a notice, whose form has checked it."""
+    assert holder.notice
     with corpus_transaction(holder, notice=True):
         forget_holders_address(holder.notice)
         if address:
@@ -53,7 +54,7 @@ def set_holders_address(holder: Actor, *, address: str) -> None:
             HolderMailbox.objects.create(notice=holder.notice, address=address, language=language)
 
 
-def forget_holders_address(notice: Notice | None) -> None:
+def forget_holders_address(notice: Notice) -> None:
     HolderMailbox.objects.filter(notice=notice).delete()
     transaction.on_commit(empty_write_ahead_log, robust=True)
 

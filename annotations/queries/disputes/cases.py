@@ -222,6 +222,11 @@ class Case:
 
     @property
     def outcomes(self) -> list[Ruling]:
+        """Nothing can be upheld about a text that was erased."""
+        erased = self.seen.standing.state.erased
+        return [each for each in self._rulings() if not (erased and each.value == UPHELD)]
+
+    def _rulings(self) -> list[Ruling]:
         if self.objection.status == Objection.Status.OPEN:
             return [self._ruling(UPHELD, _("Uphold"), "u"), self._ruling(REJECTED, _("Reject"), "x")]
         kept, changed = (UPHELD, REJECTED) if self._upholding else (REJECTED, UPHELD)

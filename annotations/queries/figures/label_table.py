@@ -53,6 +53,12 @@ class LabelTable:
     excluded_by: Counter[str]
     paths: set[str]
     by_construction: bool
+    departures: int  # sentences whose reference differs from the answer, ties aside
+
+    @property
+    def tied(self) -> int:
+        """Sentences with a tie on some label. They have no whole answer, and so no part in the accuracy."""
+        return self.total - self.matches.denominator
 
     @property
     def coder(self) -> str:
@@ -127,6 +133,15 @@ class LabelTable:
     def caveats(self) -> list[str]:
         if self.rater == MODEL:
             return lock_caveats(self.reading) if self.split in ("test", ALL) else []
+        if self.by_construction and self.departures:
+            return [
+                _(
+                    "No rate is given: the majority overrules no coder here, so a rate would only say how "
+                    "often a unanimous answer was corrected. "
+                    "The reference differs from it in %(n)s of %(all)s."
+                )
+                % {"n": self.departures, "all": self.total}
+            ]
         if self.by_construction:
             return [
                 _(
@@ -156,6 +171,7 @@ class LabelTable:
                 for row in self.rows
             },
             "accuracy": share(self.accuracy),
+            "tied": self.tied,
             "macro_f1": self.macro_f1,
             "excluded_by": {str(cause): count for cause, count in self.exclusions},
             "caveats": self.caveats,
@@ -167,6 +183,11 @@ def _repeats_reference(pair: Pair, rater: str) -> bool:
     if rater == MAJORITY:
         return pair.given == pair.reference - pair.tied
     return rater != MODEL and all(label == standing.reference for label in standing.labels)
+
+
+def _is_by_construction(compared: list[Pair], rater: str) -> bool:
+    unanimous = rater == MAJORITY and not any(pair.overrules for pair in compared)
+    return bool(compared) and (unanimous or all(_repeats_reference(pair, rater) for pair in compared))
 
 
 def label_table(reading: Reading, rater: str, split: str | None = None) -> LabelTable:
@@ -193,7 +214,8 @@ def label_table(reading: Reading, rater: str, split: str | None = None) -> Label
         matches=rate(matching[True], matching.total()),
         excluded_by=excluded_by,
         paths={pair.tally.standing.state.path for pair in compared},
-        by_construction=bool(compared) and all(_repeats_reference(pair, rater) for pair in compared),
+        by_construction=_is_by_construction(compared, rater),
+        departures=sum(pair.tally.sentences for pair in compared if pair.given != pair.reference - pair.tied),
     )
 
 

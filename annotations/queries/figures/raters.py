@@ -11,10 +11,11 @@ from django.db.models import F
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from annotations.codebook.question import Label
+from annotations.codebook.question import NOT_ASKED, Label
 from annotations.models.summary import unpack_coded
 from annotations.queries.figures.confusion import echoes_majority, in_split, of_split, split_tallies
 from annotations.queries.reading import Cause, Reading
+from annotations.queries.routing import is_withheld
 from annotations.queries.tallies import Tally, tallies
 from annotations.refusals import Invalid
 
@@ -27,9 +28,11 @@ class LeftOut(models.TextChoices):
 
     NOT_ASKED = Cause.NOT_ASKED.value, Cause.NOT_ASKED.label
     WITHHELD = Cause.WITHHELD.value, Cause.WITHHELD.label
+    RECODE = Cause.RECODE.value, Cause.RECODE.label
     NO_ANSWER = "no_answer", _("no answer to compare")
     TOO_FEW_CODERS = "too_few_coders", _("too few coders for a majority")
     NO_MAJORITY = "no_majority", _("a tie: no label has more than half of the coders")
+    REFERENCE_TO_RECODE = "reference_to_recode", _("the reference is waiting to be recoded")
     NO_REFERENCE = Cause.NO_REFERENCE.value, Cause.NO_REFERENCE.label
     SET_BY_MAJORITY = "set_by_majority", _("the reference was set by this very majority")
 
@@ -42,6 +45,7 @@ class Pair(NamedTuple):
     reference: Classes = frozenset()
     given: Classes = frozenset()
     tied: Classes = frozenset()  # of several labels, those that exactly half of the coders chose
+    overrules: bool = False  # the majority went against some coder
     packed: str = ""  # the coder's label, as summaries hold it
 
 
@@ -85,27 +89,35 @@ def pairs(reading: Reading, rater: str, split: str) -> Iterator[Pair]:
         return frozenset(classes_of(reading, rater, question.parts_of(answer)))
 
     def of_majority(tally: Tally) -> Pair:
-        coders = len(tally.standing.labels)
+        coders, stored = len(tally.standing.labels), len(tally.standing.state.labels)
+        if stored < 2:
+            return Pair(tally, LeftOut.TOO_FEW_CODERS if stored else LeftOut.NO_ANSWER)
         if coders < 2:
-            return Pair(tally, LeftOut.TOO_FEW_CODERS)
+            return Pair(tally, LeftOut.RECODE)
         votes = Counter(name for answer in tally.standing.labels for name in classes(answer))
         given = frozenset(name for name in votes if 2 * votes[name] > coders)
-        if not question.takes_several:
-            return Pair(tally, "" if given else LeftOut.NO_MAJORITY, given=given)
-        return Pair(tally, "", given=given, tied=frozenset(n for n in votes if 2 * votes[n] == coders))
+        if not (given or question.takes_several):
+            return Pair(tally, LeftOut.NO_MAJORITY)
+        tied = frozenset(name for name in votes if 2 * votes[name] == coders)
+        overrules = any(votes[name] < coders for name in votes.keys() - tied)
+        return Pair(tally, "", given=given, tied=tied, overrules=overrules)
 
     def of_model(tally: Tally) -> Pair:
-        if reading.test_withheld and tally.standing.state.split == "test":
+        if is_withheld(tally.standing.state.split, test_is_open=not reading.test_withheld):
             return Pair(tally, LeftOut.WITHHELD)
         predicted = reading.predicted_labels(tally.predicted) if isinstance(tally.predicted, str) else []
         meanings = {classes(label) for label in predicted if label}
+        if predicted and not meanings:
+            return Pair(tally, LeftOut.RECODE)
         return Pair(tally, "", given=meanings.pop()) if len(meanings) == 1 else Pair(tally, LeftOut.NO_ANSWER)
 
     def of_coder(tally: Tally) -> Pair:
         packed = orjson.loads(tally.by).get(coder, "")
         for name, key, version in unpack_coded(tally.by) if packed else ():
-            if name == coder and (answer := question.read_given(key, version)):
-                return Pair(tally, "", given=classes(answer), packed=packed)
+            if name == coder and key != NOT_ASKED:
+                if answer := question.read_given(key, version):
+                    return Pair(tally, "", given=classes(answer), packed=packed)
+                return Pair(tally, LeftOut.RECODE, packed=packed)
         return Pair(tally, LeftOut.NO_ANSWER, packed=packed)
 
     answer_of = {MAJORITY: of_majority, MODEL: of_model}.get(rater, of_coder)
@@ -114,7 +126,8 @@ def pairs(reading: Reading, rater: str, split: str) -> Iterator[Pair]:
         if tally.standing.cause == Cause.NOT_ASKED:
             yield pair._replace(left_out=LeftOut.NOT_ASKED)
         elif reference is None:
-            yield pair._replace(left_out=pair.left_out or LeftOut.NO_REFERENCE)
+            lacking = LeftOut.REFERENCE_TO_RECODE if tally.standing.state.reference else LeftOut.NO_REFERENCE
+            yield pair._replace(left_out=pair.left_out or lacking)
         elif rater == MAJORITY and echoes_majority(tally.standing):
             yield pair._replace(left_out=LeftOut.SET_BY_MAJORITY)
         else:

@@ -17,7 +17,8 @@ from annotations.queries.reading import reading_of
 from annotations.web.attempts import Attempt
 from annotations.web.base import READ_WRITE, go, page, show
 from annotations.web.corpora.sentence_list import filters_from
-from annotations.web.disputes.forms import MajorityForm, cleaned, form_on_page, step_of
+from annotations.web.disputes.forms import MajorityForm, form_on_page, step_of
+from annotations.web.forms import cleaned
 from annotations.web.tables import Listing, Presorted
 from annotations.web.unsent import carry_over
 

@@ -34,7 +34,8 @@ from annotations.templatetags.prigovor import answer_name
 from annotations.web.attempts import Attempt
 from annotations.web.base import READ_WRITE, page, show
 from annotations.web.corpora.sentence_list import sentence_table
-from annotations.web.disputes.forms import ReconciliationForm, cleaned, form_on_page, step_of
+from annotations.web.disputes.forms import ReconciliationForm, form_on_page, step_of
+from annotations.web.forms import cleaned
 from annotations.web.sentence_queues import SentenceQueue, question_at_issue
 from annotations.web.tables import Listing, Presorted
 

@@ -24,7 +24,8 @@ from annotations.queries.disputes.inbox import adjudicators_of, pending
 from annotations.queries.disputes.reasons import saved_reasons
 from annotations.web.attempts import Attempt
 from annotations.web.base import READ_WRITE, WRITE, go, page, show, whole_number
-from annotations.web.disputes.forms import SharedDecisionForm, cleaned, form_on_page, step_of
+from annotations.web.disputes.forms import SharedDecisionForm, form_on_page, step_of
+from annotations.web.forms import cleaned
 from annotations.web.tables import Listing
 
 ASSIGNERS = (Role.ADJUDICATOR, Role.ADMIN)

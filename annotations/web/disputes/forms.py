@@ -4,7 +4,6 @@ from typing import Any, Self, TypeVar
 
 from django import forms
 from django.http import HttpRequest
-from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from annotations.actions.base import LONGEST_TEXT
@@ -13,8 +12,8 @@ from annotations.actions.disputes.reasons import save_reason
 from annotations.codebook.question import NAME_SEPARATOR, Label, Question
 from annotations.models import Entry
 from annotations.permissions import Actor
-from annotations.refusals import Invalid
 from annotations.web.answers import AnswerField
+from annotations.web.forms import cleaned
 from annotations.web.unsent import kept_form
 
 F = TypeVar("F", bound=forms.Form)
@@ -28,13 +27,6 @@ def _writing(label: Any, if_missing: Any, **attrs: str) -> forms.CharField:
     # The action checks the length: a browser counts a line break as one character, and sends two.
     widget = forms.Textarea({"dir": "auto", "rows": 2, "maxlength": LONGEST_TEXT, **attrs})
     return forms.CharField(label=label, widget=widget, error_messages={"required": if_missing})
-
-
-def cleaned(form: forms.Form) -> dict[str, Any]:
-    """Its values, or a refusal that brings the page back with the errors beside their fields."""
-    if not form.is_valid():
-        raise Invalid(gettext("Nothing was saved. Check the form and send it again."))
-    return form.cleaned_data
 
 
 def form_on_page(kind: type[F], request: HttpRequest, *, sent: bool, **options: Any) -> F:
@@ -64,12 +56,7 @@ def step_of(request: HttpRequest) -> dict[str, Any]:
 class SavesReasons(forms.Form):
     """For a form whose `text` is a reason. With `saved`, one of those can stand for it or start it."""
 
-    saved = forms.TypedChoiceField(
-        label=_("Use a saved reason"),
-        coerce=int,
-        required=False,
-        widget=forms.Select({"autocomplete": "off"}),
-    )
+    saved = forms.TypedChoiceField(label=_("Use a saved reason"), coerce=int, required=False)
     save = forms.BooleanField(label=_("Save this reason for reuse"), required=False)
 
     def __init__(self, *args: Any, saved: dict[int, str] | None = None, **options: Any) -> None:

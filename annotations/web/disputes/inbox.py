@@ -15,7 +15,8 @@ from annotations.refusals import Conflict
 from annotations.web.attempts import Attempt
 from annotations.web.base import READ_WRITE, go, page, show, user_of
 from annotations.web.disputes.caseload import CaseTable
-from annotations.web.disputes.forms import MailForm, cleaned, form_on_page, step_of
+from annotations.web.disputes.forms import MailForm, form_on_page, step_of
+from annotations.web.forms import cleaned
 
 
 @page(READERS, READ_WRITE)

@@ -27,7 +27,8 @@ from annotations.queries.disputes.notices import holder_of, own_cases
 from annotations.queries.reading import reading_of
 from annotations.web.attempts import Attempt
 from annotations.web.base import READ_WRITE, acting_from, page, show
-from annotations.web.disputes.forms import AppealForm, LinkForm, MailForm, ObjectionForm, cleaned, step_of
+from annotations.web.disputes.forms import AppealForm, LinkForm, MailForm, ObjectionForm, step_of
+from annotations.web.forms import cleaned
 
 COOKIE = "prigovor_notice"
 

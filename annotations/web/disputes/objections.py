@@ -31,14 +31,8 @@ from annotations.queries.reading import reading_of
 from annotations.queries.rules.examples import example_state
 from annotations.web.attempts import Attempt
 from annotations.web.base import READ_WRITE, go, page, show
-from annotations.web.disputes.forms import (
-    AppealForm,
-    CommentForm,
-    DecisionForm,
-    cleaned,
-    form_on_page,
-    step_of,
-)
+from annotations.web.disputes.forms import AppealForm, CommentForm, DecisionForm, form_on_page, step_of
+from annotations.web.forms import cleaned
 from annotations.web.unsent import carry_over
 
 
