@@ -33,8 +33,8 @@ LEAST_JUDGED = 20
 LEAST_CONFUSED, MOST_CONFUSIONS = 3, 2
 FIRST_DECISIONS = (Action.OBJECTION_UPHELD, Action.OBJECTION_REJECTED)
 APPEAL_DECISIONS = (Action.UPHELD_ON_APPEAL, Action.REJECTED_ON_APPEAL)
-UPHELD = (Objection.Status.UPHELD, Objection.Status.UPHELD_ON_APPEAL)
-REJECTED = (Objection.Status.REJECTED, Objection.Status.REJECTED_ON_APPEAL)
+UPHELD: tuple[str, ...] = (Objection.Status.UPHELD, Objection.Status.UPHELD_ON_APPEAL)
+REJECTED: tuple[str, ...] = (Objection.Status.REJECTED, Objection.Status.REJECTED_ON_APPEAL)
 
 
 @dataclass(frozen=True)
@@ -130,7 +130,7 @@ def _outcomes(corpus: Corpus) -> tuple[dict[str, list[bool]], dict[str, list[boo
 
     An appeal's decision cannot be appealed, and an objection that a party decided says nothing of its merit.
     """
-    statuses = dict(objections_of(corpus).values_list("id", "status"))
+    statuses: dict[int | None, str] = dict(objections_of(corpus).values_list("id", "status"))
     kinds = (Action.OBJECTION_FILED, Action.SENTENCE_RECONCILED, Action.RECONCILIATION_UNDONE)
     entries = Entry.objects.filter(corpus=corpus, action__in=kinds + FIRST_DECISIONS + APPEAL_DECISIONS)
     filed: dict[int | None, str] = {}
@@ -157,7 +157,7 @@ def _outcomes(corpus: Corpus) -> tuple[dict[str, list[bool]], dict[str, list[boo
                 decisions[number] = decisions[number][0], True
     upheld, overturned = defaultdict(list), defaultdict(list)
     for objection, name in filed.items():
-        if statuses.get(objection) in UPHELD + REJECTED:
+        if statuses.get(objection, "") in UPHELD + REJECTED:
             upheld[name].append(statuses[objection] in UPHELD)
     for name, was_reversed in decisions.values():
         overturned[name].append(was_reversed)

@@ -76,9 +76,9 @@ def _settled(reading: Reading, referenced: dict[int, Standing]) -> QuerySet[Any]
 def _decisions_on(reading: Reading, sentences: list[Sentence]) -> dict[int, Entry]:
     """By sentence, its latest decision, unless something else has changed the reference since."""
     changed: dict[int, int] = defaultdict(int)
-    moves = Move.objects.filter(sentence__in=sentences, question=reading.question.key, entry__isnull=False)
+    moves = Move.objects.filter(sentence__in=sentences, question=reading.question.key)
     for pk, entry, before, after in moves.values_list("sentence", "entry", "before__packed", "after__packed"):
-        if unpack_state(before).reference != unpack_state(after).reference:
+        if entry and unpack_state(before).reference != unpack_state(after).reference:
             changed[pk] = max(changed[pk], entry)
     ids = {sentence.record_id: sentence.pk for sentence in sentences}
     # Picked out here, or SQLite would read every decision of the corpus in order to find these.

@@ -184,7 +184,7 @@ class Draft:
     def take(self, examples: list[Example]) -> None:
         """Adds those that are new, and removes those that are no longer proposed."""
         cards = {card.number: card for sheet in self.sheets for card in sheet.cards}
-        proposed = [
+        proposed: list[list[Any]] = [
             [example.proposal.number, card.number, example.text]
             for example in examples
             if (sheet := self.keyed(example.question.key))
