@@ -39,6 +39,8 @@ document.addEventListener("change", ({ target: menu }) => {
   const text = menu.form.querySelector("textarea[name=text]");
   const reason = menu.selectedOptions[0].textContent;
   if (!text.value.includes(reason)) text.value = `${text.value.trim()} ${reason}`.trim();
-  text.dispatchEvent(new Event("input", { bubbles: true }));
   menu.value = "";
+  // So that the draft follows.
+  text.dispatchEvent(new Event("input", { bubbles: true }));
+  menu.dispatchEvent(new Event("change"));
 });

@@ -46,10 +46,12 @@ def test_a_majority_is_settled_and_its_objections_are_decided_together(installat
     page.locator("[name=case]").first.check()
     page.locator("[name=case]").last.check()
     page.get_by_role("button", name="Decide or assign the ticked").click()
+    page.wait_for_load_state()
     page.get_by_label("Use a saved reason").select_option(label="By the protocol.")
     page.get_by_label("Save this reason").press("Enter")
     page.reload()
     expect(page.get_by_label("Reason", exact=True)).to_have_value("By the protocol.")
+    expect(page.get_by_label("Use a saved reason")).to_have_value("")
     with page.expect_navigation():
         page.get_by_role("button", name="Reject the proposed labels").dblclick()
     page.go_back()

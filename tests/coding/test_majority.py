@@ -129,9 +129,9 @@ def test_votes_are_not_scored_against_their_own_majority(desk):
     settle(desk)
     table = confusion(desk.reading()).table
     assert table.total == 3 and all(rate.value is None for rate in table.rates.values())
-    desk.decide(desk.object("agreed", "Positive"))
+    desk.decide(desk.object("harsh", "Positive"))
     compared = label_table(desk.reading(), "majority")
-    assert (compared.total, compared.accuracy.value, compared.excluded_by["set_by_majority"]) == (1, 0, 2)
+    assert (compared.total, compared.accuracy.value, compared.excluded_by["set_by_majority"]) == (2, 0.5, 1)
 
 
 def test_a_dependent_question_is_settled_only_where_its_condition_holds(db):

@@ -89,7 +89,7 @@ def test_objector_and_adjudicator_are_told_that_a_correction_leaves_a_question_o
     assert "becomes one of" not in said
     assert LEFT_OUT not in case_page(desk, object_to(desk, "a", "tone", "furious"))
     case = object_to(desk, "a", "tone", "calm")
-    assert f"Uphold: calm {LEFT_OUT}" in case_page(desk, case)
+    assert f"Uphold: calm . {LEFT_OUT}" in case_page(desk, case)
     desk.decide(case)
     assert under(desk, "about").standing.cause == "not_asked"
 

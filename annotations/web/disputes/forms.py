@@ -68,7 +68,8 @@ class SavesReasons(forms.Form):
 
     def clean(self) -> None:
         typed = self.cleaned_data
-        typed["text"] = " ".join(filter(None, [self.reasons.get(typed.get("saved", 0)), typed.get("text")]))
+        saved, text = self.reasons.get(typed.get("saved", 0), ""), typed.get("text", "")
+        typed["text"] = text if saved in text else f"{saved} {text}".strip()
         if not typed["text"] and "text" not in self.errors:
             self.add_error("text", self.fields["text"].error_messages["required"])
 
