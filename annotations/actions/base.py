@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from annotations.formats.tables.text import is_storable
 from annotations.models import Action, Entry, Move, Sentence, Summary
 from annotations.models.database import refresh_statistics
-from annotations.models.per_request import lock_corpus
+from annotations.models.per_request import corpus_for_update
 from annotations.permissions import Actor, require_live, require_open, roles_in
 from annotations.queries.audit.entries import entries_of
 from annotations.queries.reading import Reading, reading_of
@@ -51,7 +51,7 @@ def corpus_transaction(
     """One transaction under the corpus's lock, with the actor's corpus and roles read afresh."""
     with transaction.atomic():
         try:
-            corpus = lock_corpus(actor.corpus.pk)
+            corpus = corpus_for_update(actor.corpus.pk)
         except IndexError:
             raise NotFound(_("This corpus has been deleted.")) from None
         for part in ("rule", "policy"):

@@ -2,13 +2,17 @@
 
 from typing import Annotated
 
-from pydantic import AfterValidator
+from pydantic import BeforeValidator, TypeAdapter
 
 from annotations.codebook.question import written_answer
 
+Sent = str | list[str]
+_SENT: TypeAdapter[Sent] = TypeAdapter(Sent)
 
-def _written(answer: str | list[str]) -> str:
+
+def _written(value: object) -> str:
+    answer = _SENT.validate_python(value)
     return answer if isinstance(answer, str) else written_answer(answer)
 
 
-Answer = Annotated[str | list[str], AfterValidator(_written)]
+Answer = Annotated[str, BeforeValidator(_written, json_schema_input_type=Sent)]

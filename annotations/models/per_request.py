@@ -18,7 +18,7 @@ def roles_held(corpus_id: int, user_id: int) -> list[str]:
         return [role for (roles,) in cursor.fetchall() for role in orjson.loads(roles)]
 
 
-def lock_corpus(corpus_id: int) -> Corpus:
+def corpus_for_update(corpus_id: int) -> Corpus:
     """SQLite's transactions hold the only write lock already."""
     lock = " FOR NO KEY UPDATE" if connection.features.has_select_for_no_key_update else ""
     # No joins here: PostgreSQL would pair a row that it waited for with the rule and policy from before.

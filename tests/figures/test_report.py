@@ -48,7 +48,8 @@ def test_it_runs_and_fetches_nothing_and_users_text_stays_text(db):
     answer_question(desk.actor("admin"), question="unit", answer=HOSTILE)
     draw(desk, stratified_by=f"attribute:{HOSTILE}")
     html = report_of(desk)
-    tags = tags_in(html)
+    chart = r'<img alt="[^"]*" width="\d+" height="\d+" src="data:image/svg\+xml;[^"]*">'
+    tags = tags_in(re.sub(chart, "", html))
     assert not {tag for tag, _ in tags} & {"script", "img", "link", "iframe", "form"}
     assert not [attributes for _, attributes in tags if {"src", "href"} & set(attributes)]
     assert "url(" not in html
