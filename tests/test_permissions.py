@@ -4,6 +4,8 @@ import inspect
 import pkgutil
 import re
 from importlib import import_module
+from io import BytesIO
+from zipfile import ZipFile, is_zipfile
 
 import pytest
 from django.contrib.auth.models import User
@@ -40,8 +42,9 @@ RULES = {
         sign_in sign_out set_language first_admin set_password health notice api_reference api:openapi-json
         api:api-root""",
     "any account": "home change_password join tokens mail_address api:list_corpora",
-    "admin neighbour": "import_parlasent upload",
-    "its starter": "job upload_preview",
+    "admin neighbour": "import_parlasent upload receive api:receive_corpus",
+    "its starter": "job upload_preview receive_preview",
+    "superuser": "delete_corpus api:get_deletion api:delete_corpus",
     "coder reviewer adjudicator auditor admin": "overview rules rule rule_file compare_rules api:list_rules",
     "reviewer adjudicator auditor admin": """
         review_list label_table
@@ -50,16 +53,26 @@ RULES = {
         agreement subgroups simulator spot_checks spot_check spot_sentences spot_estimate_csv models
         model monitoring monitored_cases batch_shift trail api:list_objections api:get_objection
         api:list_sentences api:get_sentence api:get_confusion api:get_agreement api:list_models
-        api:list_policies api:list_entries""",
-    "coder": "coding code_sample api:take_hand api:add_label api:undo",
-    "reviewer": "review review_listed api:object_to_sentence api:appeal api:withdraw api:confirm api:undo_review",
+        api:list_policies api:list_entries api:list_imports api:get_reliability""",
+    "coder": "coding code_sample own_labels correct_label api:take_hand api:add_label api:undo",
+    "reviewer": """
+        review review_listed api:object_to_sentence api:appeal api:withdraw api:confirm api:undo_review""",
     "adjudicator": """
-        reconcile spot_reconciliation spot_reconcile api:decide api:reconcile api:undo_reconciled""",
+        reconcile spot_reconciliation spot_reconcile api:decide api:reconcile api:undo_reconciled
+        majority api:get_majority api:settle api:undo_settled api:decide_several example
+        forget_reason api:list_reasons api:keep_reason api:drop_reason""",
+    "adjudicator admin": "several_cases api:assign",
     "reviewer adjudicator admin": "api:comment",
-    "auditor admin": "export_labels export_audit spot_sample_csv spot_frame_csv report report_file",
+    "auditor admin": """
+        export_labels export_audit spot_sample_csv spot_frame_csv report report_file
+        export_corpus api:get_corpus_file""",
     "admin": """
         members self_decision add_data notices new_notice redact coding_setup new_rule new_policy
-        import_predictions api:add_predictions api:add_rule api:add_policy""",
+        import_predictions api:add_predictions api:add_rule api:add_policy
+        release new_round round decision_days api:set_deadline
+        withdraw_import api:get_withdrawal api:withdraw_an_import
+        erase redact_rule api:preview_erasure api:erase_texts
+        corpus_settings api:rename_corpus api:archive_corpus api:link_name""",
 }
 ACTIONS = {
     "coder": "code_sentence undo_label code_spot_sentence undo_spot_label",
@@ -67,13 +80,17 @@ ACTIONS = {
     "reviewer notice": "file_objection withdraw_objection appeal_decision",
     "adjudicator": """
         decide_objection reconcile_sentence undo_reconciliation reconcile_spot_sentence
-        undo_spot_reconciliation""",
+        undo_spot_reconciliation settle_majority undo_majority decide_objections
+        propose_example withdraw_example""",
+    "adjudicator admin": "assign_objections",
     "reviewer adjudicator admin": "add_comment",
     "admin": """
         invite_member add_member set_member issue_password_link issue_joining_link
         set_self_decision set_coders_per_sentence set_codes_referenced set_neighbours
         publish_rule publish_policy lock_evaluation _issue _renew revoke_notice erase_contact redact_text
-        _save_sample close_spot_check answer_question""",
+        _save_sample close_spot_check answer_question
+        add_round close_round hand_over_work set_decision_days
+        _withdraw _erase redact_rule rename_corpus set_archived link_name""",
 }
 
 
@@ -182,6 +199,9 @@ def all_that_is_shown(client, values, queries=("",)):
         for query in queries:
             response = client.get(address + query)
             body = b"".join(response.streaming_content) if response.streaming else response.content
+            if is_zipfile(BytesIO(body)):
+                with ZipFile(BytesIO(body)) as archive:
+                    body = b"".join(map(archive.read, archive.namelist()))
             shown[name, query] = CHANGES_ANYWAY.sub("", body.decode())
     return shown
 

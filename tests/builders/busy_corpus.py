@@ -13,10 +13,12 @@ from annotations.actions.corpora.sample import load_sample
 from annotations.actions.disputes import notices, objections
 from annotations.actions.disputes.reviews import confirm_sentence
 from annotations.actions.figures.report_answers import answer_question
+from annotations.actions.rounds.rounds import add_round
 from annotations.actions.spot_checks import coding as spot_coding
 from annotations.actions.spot_checks import drawing as spot_checks
 from annotations.formats.dataset import Predictions
 from annotations.models import Job, Objection
+from annotations.queries.rounds.plans import Plan
 from annotations.queries.spot_checks.frames import Design
 from tests.builders.versions import revise
 from tests.desk import Desk, record
@@ -57,6 +59,7 @@ def busy_corpus(text="Čudno, ali točno."):
     for coder, label in (("coder", "P_Neutral"), ("coder2", "Negative")):
         drawn = min(spot_coding.take_spot_sentences(desk.actor(coder)))
         spot_coding.code_spot_sentence(desk.actor(coder), sentence_id=drawn, label=label, note=text)
+    add_round(admin, plan=Plan(text, ("coder", "coder2"), seed=1, size=2, overlap=0.5))
     answer_question(admin, question="unit", answer=text)
     job = Job.objects.create(
         user=User.objects.get(username="admin"),
@@ -77,11 +80,14 @@ def busy_corpus(text="Čudno, ali točno."):
         "model": "another",
         "job_id": job.pk,
         "number": 1,
+        "entry": 2,
         "version": 2,
         "format": "csv",
         "which": "filed",
         "token": "none",
         "uidb64": "none",
+        "withdraw_import": {"number": 2},
+        "correct_label": {"sentence_id": desk.id("raw-0")},
         "redact": {"number": decision.number},
         "reconcile": {"sentence_id": desk.id("raw-0")},
         "spot_reconcile": {"sentence_id": drawn},
