@@ -1,10 +1,12 @@
 import pytest
 
 from annotations.actions.coding.labels import undo_label
+from annotations.actions.importing.withdrawals import withdraw_import
 from annotations.actions.rules.rules import publish_rule
 from annotations.codebook.drafts import draft_of
 from tests.builders.questions import answer, complaints, under
 from tests.builders.rounds import study
+from tests.desk import record
 
 pytestmark = pytest.mark.django_db
 
@@ -48,3 +50,12 @@ def test_a_coder_is_shown_what_changed_in_the_rule_until_they_code_again():
     assert "Because of n0." not in shown("coder") and "has changed since" not in shown("coder2")
     desk.code("n1", "Positive")
     assert "has changed since" not in shown("coder")
+
+
+def test_undoing_a_correction_does_not_bring_back_a_label_whose_import_was_withdrawn():
+    desk = study(new=1, referenced=0)
+    imported = desk.add([record("n0")._replace(labels=(("coder", "Negative"),))], has_references=False)
+    desk.code("n0", "Positive")
+    withdraw_import(desk.actor(), number=imported.entry.number, reason="The wrong file.")
+    undo_label(desk.actor("coder"), sentence_id=desk.id("n0"))
+    assert (desk.see("n0").codings, desk.faults()) == ((), [])

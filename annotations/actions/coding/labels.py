@@ -44,6 +44,7 @@ from annotations.queries.reading import reading_of
 from annotations.queries.rounds.training import may_begin
 from annotations.queries.rounds.work import Kind, Status, assignments_on
 from annotations.queries.rounds.workload import Workload
+from annotations.queries.visible import batches_of
 from annotations.refusals import Conflict, Invalid, NotAllowed
 
 QUEUE = "coding"
@@ -234,4 +235,9 @@ def undo_label(actor: Actor, *, sentence_id: int) -> Entry:
     before = dict(Move.objects.filter(**its).values_list("question", "coded_before"))
     answered = CoderLabel.objects.filter(**its).order_by("id").values_list("question", flat=True)
     earlier = {key: _own(actor, before.get(key, summaries[key].coded)) for key in answered}
+    for key in answered if actor.corpus.withdrawn else ():
+        own = CoderLabel.objects.filter(sentence=sentence_id, question=key, coder=actor.name)
+        if not own.filter(entry__lt=given.number).exists():  # what it replaced may be withdrawn
+            last = own.filter(batch__in=batches_of(actor.corpus)).order_by("id").last()
+            earlier[key] = Coding(last.coder, last.label, last.rule_version) if last and last.label else None
     return _record_answers(actor, Action.LABEL_UNDONE, summaries, assignments, earlier)

@@ -55,7 +55,9 @@ def refuse_unless_coders(corpus: Corpus, names: tuple[str, ...]) -> None:
 
 def known_to(corpus: Corpus, coders: tuple[str, ...]) -> set[int]:
     """The sentences that one of these has labelled or been given, and so cannot come to afresh."""
-    labelled = CoderLabel.objects.filter(corpus=corpus, coder__in=coders)
+    labelled = CoderLabel.objects.filter(corpus=corpus, coder__in=coders).exclude(
+        batch__in=corpus.withdrawn.batches
+    )
     given = assignments_of(corpus).filter(round__in=rounds_of(corpus), coder__in=coders)
     return {*labelled.values_list("sentence", flat=True), *given.values_list("sentence", flat=True)}
 
