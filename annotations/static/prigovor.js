@@ -42,5 +42,5 @@ document.addEventListener("change", ({ target: menu }) => {
   menu.value = "";
   // So that the draft follows.
   text.dispatchEvent(new Event("input", { bubbles: true }));
-  menu.dispatchEvent(new Event("change"));
+  menu.dispatchEvent(new Event("input"));
 });
