@@ -117,7 +117,7 @@ def _described(actor: Actor, cases: list[Objection]) -> list[dict[str, Any]]:
             "label": question.name_now(case.label),
             "entry": actor.corpus.head,
         }
-        for case, question, asked, due in case_rows(actor.corpus, cases)
+        for case, question, asked, due, _erased in case_rows(actor.corpus, cases)
     ]
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.db.models import F, FilteredRelation, Min, Q, QuerySet
 
-from annotations.models import Batch, Corpus, Entry, Move, Sentence, Summary
+from annotations.models import Batch, Corpus, Entry, Erasure, Move, Sentence, Summary
 from annotations.models.database import any_of
 from annotations.queries.audit.entries import entries_of
 from annotations.queries.reading import Predicted, Reading
@@ -39,6 +39,8 @@ def entries_about(corpus: Corpus, sentence_id: int, record_id: str) -> QuerySet[
     entries = entries_of(corpus).filter(record_id=record_id)
     if corpus.withdrawn:
         entries = entries.filter(number__gt=Sentence.objects.filter(pk=sentence_id).values("batch__entry"))
+        namesakes = Erasure.objects.filter(corpus=corpus, sentence__record_id=record_id)
+        entries = entries.exclude(number__in=namesakes.exclude(sentence=sentence_id).values("entry"))
     own = corpus.withdrawn.of_sentence(sentence_id)
     return entries.filter(number__lt=own.entry) if own else entries
 

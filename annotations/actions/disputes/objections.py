@@ -20,6 +20,7 @@ from annotations.queries.disputes.cases import (
     UPHELD,
     case_entries,
     objection_in,
+    outcome_without_change,
     reference_after,
     why_not_appeal,
 )
@@ -150,9 +151,10 @@ def record_decision(
         raise Invalid(_("The outcome is “upheld” or “rejected”."))
     reason = clean_text(reason, if_missing=_("A decision needs a reason."))
     question, before = actor.corpus.rule.codebook.by_key[objection.question], summary.state
-    if outcome == UPHELD:
-        refuse_if_erased(before)
-    if outcome == UPHELD and question.read(objection.label) is None:
+    if before.erased:
+        if outcome != outcome_without_change(actor.corpus, objection):
+            refuse_if_erased(before)
+    elif outcome == UPHELD and question.read(objection.label) is None:
         raise Invalid(_("The proposed label has been retired from the coding rule, so it cannot be upheld."))
 
     details: dict[str, Any] = {"proposed": question.name_now(objection.label)}
@@ -184,7 +186,7 @@ def record_decision(
 @action(Role.REVIEWER, notice=True)
 def appeal_decision(actor: Actor, *, objection_id: int, justification: str) -> Entry:
     objection, summary = open_case(actor, objection_id, statuses=Objection.APPEALABLE)
-    if why_not := why_not_appeal(actor, objection):
+    if why_not := why_not_appeal(actor, objection, summary.state):
         raise NotAllowed(why_not)
     refuse_if_out_of_date(actor, summary.sentence)
     justification = clean_text(justification, if_missing=_("An appeal needs a justification."))

@@ -11,7 +11,17 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotations.codebook.question import Question
-from annotations.models import Action, Corpus, Entry, Notice, Objection, ReferencePath, State, Summary
+from annotations.models import (
+    Action,
+    Corpus,
+    Entry,
+    Erasure,
+    Notice,
+    Objection,
+    ReferencePath,
+    State,
+    Summary,
+)
 from annotations.models.reference import NewReference
 from annotations.permissions import Actor
 from annotations.queries.audit.entries import entries_of
@@ -58,6 +68,7 @@ class CaseRow(NamedTuple):
     question: Question
     asked: bool  # False while the question is retired, or ruled out for the sentence
     due: Due | None
+    erased: bool
 
 
 def case_rows(corpus: Corpus, cases: Collection[Objection]) -> list[CaseRow]:
@@ -69,12 +80,15 @@ def case_rows(corpus: Corpus, cases: Collection[Objection]) -> list[CaseRow]:
         for summary in Summary.objects.filter(sentence__in=in_doubt).select_related("state_group")
         if is_asked(corpus, summary.state) is False
     }
+    erasures = Erasure.objects.filter(sentence__in=[case.sentence_id for case in cases])
+    erased = set(erasures.values_list("sentence", flat=True))
     return [
         CaseRow(
             case,
             codebook.by_key[case.question],
             (case.sentence_id, case.question) not in unasked,
             due_of(corpus, case),
+            case.sentence_id in erased,
         )
         for case in cases
     ]
@@ -111,6 +125,12 @@ def objection_in(corpus: Corpus, objection_id: int, *, notice: Notice | None = N
     cases = objections_of(corpus).filter(notice=notice) if notice else objections_of(corpus)
     for objection in cases.filter(id=objection_id).select_related("sentence"):
         return objection
+    for pk in Objection.objects.filter(corpus=corpus, id=objection_id).values_list("sentence", flat=True):
+        if not notice and (withdrawal := corpus.withdrawn.of_sentence(pk)):
+            message = _(
+                "This objection left with the import that entry %(number)s withdrew. The trail keeps it."
+            )
+            raise NotFound(message % {"number": withdrawal.entry})
     raise NotFound(_("There is no such objection in this corpus."))
 
 
@@ -118,8 +138,10 @@ def case_entries(corpus: Corpus, objection: Objection) -> QuerySet[Entry]:
     return entries_of(corpus).filter(record_id=objection.sentence.record_id, objection=objection.pk)
 
 
-def why_not_appeal(actor: Actor, objection: Objection) -> str:
+def why_not_appeal(actor: Actor, objection: Objection, state: State) -> str:
     """A case has one appeal, so nobody spends that of the side that lost. Empty when this person may."""
+    if state.erased:
+        return _("The sentence’s text was erased, so the decision cannot be appealed.")
     holder_lost = objection.notice_id and objection.status == Objection.Status.REJECTED
     if holder_lost and not actor.notice:
         return _("This objection came from outside the team, and only its author can appeal its rejection.")
@@ -133,6 +155,11 @@ def _contested_upholding(corpus: Corpus, objection: Objection) -> Entry | None:
     if objection.status != Objection.Status.APPEALED:
         return None
     return case_entries(corpus, objection).filter(action=Action.OBJECTION_UPHELD).first()
+
+
+def outcome_without_change(corpus: Corpus, objection: Objection) -> str:
+    """The one that leaves the reference alone. It is all that remains once the text is erased."""
+    return UPHELD if _contested_upholding(corpus, objection) else REJECTED
 
 
 def reference_after(corpus: Corpus, objection: Objection, outcome: str) -> NewReference | None:
@@ -222,9 +249,10 @@ class Case:
 
     @property
     def outcomes(self) -> list[Ruling]:
-        """Nothing can be upheld about a text that was erased."""
-        erased = self.seen.standing.state.erased
-        return [each for each in self._rulings() if not (erased and each.value == UPHELD)]
+        if not self.seen.standing.state.erased:
+            return self._rulings()
+        remaining = outcome_without_change(self.seen.reading.corpus, self.objection)
+        return [each for each in self._rulings() if each.value == remaining]
 
     def _rulings(self) -> list[Ruling]:
         if self.objection.status == Objection.Status.OPEN:

@@ -76,6 +76,10 @@ def _settled(reading: Reading, referenced: dict[int, Standing]) -> QuerySet[Any]
 def _decisions_on(reading: Reading, sentences: list[Sentence]) -> dict[int, Entry]:
     """By sentence, its latest decision, unless something else has changed the reference since."""
     changed: dict[int, int] = defaultdict(int)
+    if reading.withdrawn:  # what was decided before it arrived is about another sentence with its record id
+        changed.update(
+            Sentence.objects.filter(id__in=[s.pk for s in sentences]).values_list("id", "batch__entry")
+        )
     moves = Move.objects.filter(sentence__in=sentences, question=reading.question.key)
     for pk, entry, before, after in moves.values_list("sentence", "entry", "before__packed", "after__packed"):
         if entry and unpack_state(before).reference != unpack_state(after).reference:

@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 
 from annotations.models import (
     Action,
+    Assignment,
     CoderLabel,
     Corpus,
     Entry,
@@ -130,6 +131,7 @@ class WithdrawalEffect:
         numbers: set[Any] = {
             *Move.objects.filter(own).values_list("entry", flat=True).distinct(),
             *SpotItem.objects.filter(own).values_list("entry", flat=True).distinct(),
+            *Assignment.objects.filter(own).values_list("round__entry", flat=True).distinct(),
             *Prediction.objects.filter(own).values_list("batch__entry", flat=True).distinct(),
         } - {None, *(number for each in self.corpus.withdrawn for number in (each.entry, each.imported))}
         named = published(self.corpus).filter(self._its_own("id")).values("record_id")

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from annotations.models import Assignment, Corpus, Round
@@ -24,9 +24,10 @@ def round_in(corpus: Corpus, number: int) -> Round:
 
 
 def assignments_of(corpus: Corpus, *, with_dropped: bool = False) -> QuerySet[Assignment]:
-    """Of the sentences that can still be read. Narrow them by round or by sentence."""
-    readable = Assignment.objects.filter(is_visible(corpus), corpus=corpus, sentence__erasure=None)
-    return readable if with_dropped else readable.exclude(status=Status.DROPPED)
+    """Of an erased sentence, only finished ones whose labels stay. Narrow them by round or by sentence."""
+    stands = Q(sentence__erasure=None) | Q(sentence__erasure__keeps_labels=True, status=Status.DONE)
+    standing = Assignment.objects.filter(is_visible(corpus), stands, corpus=corpus)
+    return standing if with_dropped else standing.exclude(status=Status.DROPPED)
 
 
 def assignments_on(corpus: Corpus, sentence_id: int) -> list[Assignment]:

@@ -10,7 +10,7 @@ from django.db.models import F, Q
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from annotations.models import Batch, Corpus, Entry, SpotCheck, SpotLabel, State, StateGroup
+from annotations.models import Batch, Corpus, Entry, Erasure, SpotCheck, SpotLabel, State, StateGroup
 from annotations.models.database import any_of
 from annotations.models.summary import unpack_coded
 from annotations.queries.audit.entries import entries_of
@@ -99,7 +99,10 @@ class SpotResult:
 
     @cached_property
     def stages(self) -> dict[str, int]:
-        return {stage.value: sum(item.stage == stage for item in self.items) for stage in Stage}
+        """How many wait at each. An erased sentence waits for nobody."""
+        erased = set(Erasure.objects.filter(corpus=self.reading.corpus).values_list("sentence", flat=True))
+        stages = Counter(item.stage for item in self.items if item.sentence_id not in erased)
+        return {stage.value: stages[stage] for stage in (Stage.UNCODED, Stage.DISPUTED)}
 
     def _filters(self, name: str) -> dict[str, Any]:
         by = self.check.stratified_by

@@ -171,8 +171,10 @@ def several_cases(request: HttpRequest, actor: Actor) -> HttpResponse:
             return go(actor, "objections")
     with snapshot():
         ticked = list(listed(pending(actor.corpus).filter(id__in=_ids(request.GET.getlist("case")))))
+        alone = gettext("This sentence’s text was erased, so close the case on its own page.")
         cases = [
-            (brief, why_not_decide(actor, brief.row.objection)) for brief in in_brief(actor.corpus, ticked)
+            (brief, why_not_decide(actor, brief.row.objection) or (alone if brief.row.erased else ""))
+            for brief in in_brief(actor.corpus, ticked)
         ]
         context = {
             "cases": cases,

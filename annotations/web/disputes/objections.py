@@ -91,7 +91,7 @@ def objection(request: HttpRequest, actor: Actor, objection_id: int) -> HttpResp
             "objection": found,
             "case": Case(found, seen, answers, list(case_entries(actor.corpus, found))),
             "why_not_decide": why_not_decide(actor, found),
-            "why_not_appeal": why_not_appeal(actor, found),
+            "why_not_appeal": why_not_appeal(actor, found, seen.standing.state),
             "mine": filed_it(actor, found),
             "may_comment": actor.has_role(*DISCUSSANTS),
             "undecidable": found.pending and not deciders_of(actor.corpus, found),
