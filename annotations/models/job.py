@@ -1,4 +1,5 @@
-from datetime import timedelta
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from django.conf import settings
@@ -29,7 +30,7 @@ class Job(models.Model):
     message = models.TextField(default="")
     done = models.PositiveIntegerField(default=0)
     total = models.PositiveIntegerField(default=0)
-    heartbeat = models.DateTimeField()
+    heartbeat = models.DateTimeField()  # when it was last started; from then on, see `pulse`
 
     @property
     def folder(self) -> Path:
@@ -37,7 +38,18 @@ class Job(models.Model):
         return settings.HOME / "uploads" / f"job-{self.pk}"
 
     @property
+    def pulse(self) -> Path:
+        """Its process keeps touching this file, since no row can be written while SQLite is locked."""
+        return self.folder / "pulse"
+
+    def silent_for(self) -> timedelta:
+        signs = [self.heartbeat]
+        with suppress(FileNotFoundError):
+            signs.append(datetime.fromtimestamp(self.pulse.stat().st_mtime, UTC))
+        return min(abs(timezone.now() - sign) for sign in signs)  # the clock may have gone back
+
+    @property
     def outlook(self) -> str:
         """Its status, allowing for a process that was killed before it could say so."""
-        silent = abs(timezone.now() - self.heartbeat) > SILENT_FOR_TOO_LONG  # the clock may have gone back
-        return self.Status.INTERRUPTED if silent and self.status == self.Status.RUNNING else self.status
+        is_dead = self.status == self.Status.RUNNING and self.silent_for() > SILENT_FOR_TOO_LONG
+        return self.Status.INTERRUPTED if is_dead else self.status

@@ -13,7 +13,7 @@ from typing import Any
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.files import File
-from django.db import DatabaseError, connection
+from django.db import connection
 from django.db.models import QuerySet
 from django.utils import timezone, translation
 from django.utils.text import get_valid_filename
@@ -60,10 +60,10 @@ def waiting_job(
         status=Job.Status.WAITING,
         heartbeat=timezone.now(),
     )
+    job.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     for position, file in enumerate(files):
         # A folder each, so that files keep their names in messages and on the passport.
         folder = job.folder / f"{position:03d}"
-        folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         folder.mkdir()
         with (folder / get_valid_filename(file.name or "file")[-100:]).open("wb") as stored:
             stored.writelines(file.chunks())
@@ -106,8 +106,9 @@ def clear_uploads() -> None:
     folders = set((settings.HOME / "uploads").glob("job-*"))
     if folders:
         live = Job.objects.filter(status__in=(Job.Status.RUNNING, Job.Status.WAITING))
-        recent = timezone.now() - ABANDONED_AFTER, timezone.now() + ABANDONED_AFTER
-        live.exclude(heartbeat__range=recent).update(status=Job.Status.INTERRUPTED)
+        for job in live.all():
+            if job.silent_for() > ABANDONED_AFTER:
+                live.filter(pk=job.pk, heartbeat=job.heartbeat).update(status=Job.Status.INTERRUPTED)
         for folder in folders - {job.folder for job in live}:
             shutil.rmtree(folder, ignore_errors=True)
 
@@ -127,9 +128,8 @@ def run_job(job: Job) -> None:
 
     def beat() -> None:
         while not finished.wait(HEARTBEAT_SECONDS):
-            with suppress(DatabaseError):
-                this.update(heartbeat=timezone.now())
-            connection.close()
+            with suppress(FileNotFoundError):  # its folder goes when it ends
+                job.pulse.touch()
 
     def progress(message: str, done: int, total: int) -> None:
         this.update(message=message, done=done, total=total)
