@@ -229,3 +229,10 @@ def test_a_coder_s_file_that_came_as_references_is_put_right_by_withdrawing_it(r
     run({"ana.csv": ANA, "ivo.csv": IVO})
     assert labels() == BOTH
     assert [seen.standing.state.reference for seen in sentences()] == ["", "good"]
+
+
+@pytest.mark.parametrize(("ending", "header"), [("txt", ""), ("csv", "text\n")])
+def test_files_without_ids_keep_every_row(run, ending, header):
+    files = {f"may.{ending}": f"{header}Late again.\nYes.\n", f"june.{ending}": f"{header}A joy.\nYes.\n"}
+    run(files, "--labels", "bad,good")
+    assert sorted(seen.text for seen in sentences()) == ["A joy.", "Late again.", "Yes.", "Yes."]

@@ -108,7 +108,7 @@ class RecordReader(CellReader):
             record = Record(
                 record_id, text, document, split, attributes, *answering(cells, line), line, context
             )
-            key = record_id or ((document, text, context) if is_long else line)
+            key = record_id or ((document, text, context) if is_long else self.rows_read)
             if key in records:
                 self._merge(key, [record, *self._further(cells, line)])
                 continue
