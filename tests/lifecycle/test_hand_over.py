@@ -239,3 +239,8 @@ def test_the_api_exports_previews_and_loads_for_an_admin_who_then_runs_it(desk):
     link = {"name": "admin", "account": "admin", "reason": "That is me."}
     assert Desk("copy").api("admin", "linked-names", link).status_code == 201
     assert Desk("copy").faults() == []
+
+
+def test_the_file_is_not_mistaken_for_labels(desk, tmp_path):
+    with pytest.raises(CommandError, match=r"holds a whole corpus.*import_corpus"):
+        command("import_labels", exported(desk, tmp_path), "--corpus", "other")

@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
 from typing import IO, Any
@@ -93,6 +93,12 @@ class CorpusFile:
             raise damaged(self.name) from None
         if (rows, digest.hexdigest()) != (part.rows, part.sha256):
             raise damaged(self.name)
+
+
+def is_corpus_file(path: Path) -> bool:
+    with suppress(*UNREADABLE), ZipFile(path) as archive:
+        return {MANIFEST, "Entry.jsonl"} <= set(archive.namelist())
+    return False
 
 
 @contextmanager

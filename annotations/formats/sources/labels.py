@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from annotations import limits
 from annotations.formats.dataset import Dataset
+from annotations.formats.export.corpus_file import is_corpus_file
 from annotations.formats.export.reading import is_export, read_export
 from annotations.formats.sources import doccano, label_studio, prodigy
 from annotations.formats.sources.coder_files import with_coders_by_file
@@ -21,6 +22,7 @@ from annotations.problems import BadFile, Problem, gettext_noop, refusal
 
 PREVIEW_ROWS = 10
 ON_ITS_OWN = gettext_noop("This export names its own coders. Import it on its own, as it is.")
+A_WHOLE_CORPUS = gettext_noop("This file holds a whole corpus. Use “Load a corpus” on the start page.")
 
 Files = Sequence[tuple[Path, str]]  # each with its name
 
@@ -56,6 +58,8 @@ class Preview:
 
 def tool_of(path: Path) -> str:
     """The other tool whose export this is, if any."""
+    if is_corpus_file(path):  # like doccano's, it is an archive of JSON Lines
+        return ""
     return next((name for name, tool in TOOLS.items() if tool.wrote(path)), "")
 
 
@@ -75,6 +79,8 @@ def _preview_of(source: str, table: Table, proposal: Proposal) -> Preview:
 def _tool_of(files: Files) -> str:
     for path, name in files:
         limits.check_file_size(path, name)
+        if is_corpus_file(path):
+            raise refusal(A_WHOLE_CORPUS, name, flag="import_corpus")
         if tool := tool_of(path):
             if len(files) > 1:
                 raise refusal(ON_ITS_OWN, name)
