@@ -1,11 +1,13 @@
 """Searching and filtering objections. The list and the API share it."""
 
+from django.contrib.auth.models import User
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 from pydantic import BaseModel, Field
 
 from annotations.formats.folding import fold
 from annotations.models import Corpus, Entry, Objection
+from annotations.permissions import ids_of
 from annotations.queries.corpora.search import LONGEST_SEARCH, MOST_WORDS, in_any_case
 from annotations.queries.disputes.cases import objections_of, time_to_decide
 from annotations.queries.reading import question_in
@@ -47,9 +49,12 @@ class CaseFilters(BaseModel):
         if self.question:
             cases = cases.filter(question=question_in(corpus.rule.codebook, self.question).key)
         for person, name in {"filed_by": self.filed_by, "assigned_to": self.assigned_to}.items():
-            if name:
-                cases = cases.filter((person, None) if name == NOBODY else (f"{person}__username", name))
+            if name == NOBODY:
+                cases = cases.filter((person, None))
+            elif name:
+                account = User.objects.filter(username=name).first()
+                cases = cases.filter((f"{person}__in", ids_of(corpus, account.pk) if account else ()))
         if self.overdue:
             late = Q(status__in=Objection.PENDING, status_since__lt=timezone.now() - time_to_decide(corpus))
-            cases = cases.filter(late) if corpus.decision_days else cases.none()
+            cases = cases.filter(late) if corpus.decision_days and not corpus.archived else cases.none()
         return cases

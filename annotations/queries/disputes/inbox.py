@@ -52,9 +52,10 @@ def waiting_for(actor: Actor) -> QuerySet[Objection]:
         return Q() if corpus.allows_self_decision else ~_has_party(corpus, user_id)
 
     assigned = Objection.objects.filter(corpus=corpus, assigned_to__isnull=False)
-    if others := set(assigned.values_list("assigned_to", flat=True).distinct()) - {actor.user.pk}:
+    assignees = accounts_among(corpus, set(assigned.values_list("assigned_to", flat=True).distinct()))
+    if others := assignees - {actor.user.pk}:
         for other in others & holders_of(corpus, Role.ADJUDICATOR):
-            cases = cases.exclude(Q(assigned_to=other) & may_decide(other))
+            cases = cases.exclude(Q(assigned_to__in=ids_of(corpus, other)) & may_decide(other))
     return cases.filter(may_decide(actor.user.pk))
 
 
