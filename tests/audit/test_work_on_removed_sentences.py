@@ -5,11 +5,13 @@ import re
 import pytest
 
 from annotations.actions.audit.erasures import erase_text
+from annotations.actions.corpora.archiving import set_archived
 from annotations.actions.disputes.objections import withdraw_objection
 from annotations.actions.importing.withdrawals import withdraw_import
 from annotations.models import Action
 from annotations.queries.corpora.timeline import timeline
 from annotations.queries.disputes.precedent import decided_among
+from annotations.queries.figures.cell_changes import CellChanges
 from annotations.queries.importing.withdrawal_effect import WithdrawalEffect
 from annotations.queries.rounds.work import Progress, coded_in, progress_in, round_in
 from annotations.refusals import Conflict, NotAllowed
@@ -122,3 +124,58 @@ def test_a_corrected_sentence_has_neither_the_decision_nor_the_erasure_of_the_wi
     assert [event.entry.action for event in timeline(desk.see("late"))] == [Action.BATCH_IMPORTED]
     withdraw_objection(desk.actor("reviewer"), objection_id=desk.object("late", "Positive"))
     assert decided_among(desk.reading(), ["late"]) == []
+
+
+@pytest.mark.parametrize(
+    ("labels", "imported", "left"),
+    [
+        ("Negative Positive", "Negative", ("", "")),
+        ("Negative Positive Positive", "Negative Negative", ("", "")),
+        ("Negative Negative Positive", "Negative", ("Negative", "majority")),
+    ],
+)
+def test_a_majority_stands_only_if_the_votes_that_remain_give_it(db, labels, imported, left):
+    desk = Desk.with_small_corpus([record("split", labels)])
+    votes = tuple(zip("xy", imported.split(), strict=False))
+    wrong = desk.add([record("split")._replace(labels=votes)], has_references=False)
+    assert desk.api("adjudicator", "majority", {"reason": "Most say so."}).json()["sentences"] == 1
+    preview = WithdrawalEffect(desk.corpus, wrong.entry.number).describe()
+    withdraw(desk, wrong)
+    state = desk.see("split").standing.state
+    assert ((state.reference, state.path), desk.faults()) == (left, [])
+    assert f"References that change: {0 if state.reference else 1}." in preview[0]
+
+
+def test_a_coder_is_not_offered_to_correct_an_erased_sentence(db):
+    desk = rounds.study()
+    desk.code("n0", "Negative")
+    desk.code("n1", "Negative")
+    erase(desk, "n0")
+    page = desk.client("coder").get(desk.url("own_labels")).text
+    assert ("[erased]" in page, page.count("Correct it")) == (True, 1)
+
+
+def test_an_erasure_is_not_among_the_work_that_a_withdrawal_takes(desk):
+    imported = desk.add(LATE)
+    erase(desk, "late")
+    assert WithdrawalEffect(desk.corpus, imported.entry.number).work_by_action == {}
+    withdraw(desk, imported)
+    assert desk.add(LATE).counts["erased"] == 1
+
+
+def test_an_archived_corpus_offers_an_erasure_and_no_withdrawal(desk):
+    imported, admin = desk.add(LATE), desk.client("admin")
+    set_archived(desk.actor(), archived=True, reason="The study is over.")
+    assert desk.url("withdraw_import", imported.entry.number) not in admin.get(desk.url("passport")).text
+    with pytest.raises(Conflict, match="archived"):
+        withdraw(desk, imported)
+    assert "Erase this text" in admin.get(desk.url("sentence", desk.id("late"))).text
+    admin.post(f"{desk.url('erase')}?sentence={desk.id('late')}", {"text": "Asked for."})
+    assert (desk.see("late").text, desk.faults()) == ("[erased]", [])
+
+
+def test_history_names_the_erasure_that_took_a_sentence_out_of_its_cell(desk):
+    before = desk.corpus.head
+    erase(desk, "fp-both", keep_labels=False)
+    [change] = CellChanges(desk.reading(before), desk.reading(), "validation")[:10]
+    assert [step.mover.label for step in change.steps] == ["Text erased"]

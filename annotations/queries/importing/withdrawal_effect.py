@@ -135,6 +135,7 @@ class WithdrawalEffect:
             *Prediction.objects.filter(own).values_list("batch__entry", flat=True).distinct(),
         } - {None, *(number for each in self.corpus.withdrawn for number in (each.entry, each.imported))}
         named = published(self.corpus).filter(self._its_own("id")).values("record_id")
+        later = later.exclude(action=Action.TEXT_ERASED)  # an erasure outlasts the withdrawal
         return later.filter(Q(record_id__in=named) | Q(number__in=any_of(numbers)))
 
     @cached_property

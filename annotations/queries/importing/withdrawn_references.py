@@ -6,11 +6,12 @@ from annotations.models.reference import TAKEN_BACK, NewReference
 from annotations.queries.audit.entries import entries_of
 from annotations.queries.coding.agreed import reference_by_agreement
 from annotations.queries.disputes.standing_reference import REVERSING, struck_out
+from annotations.queries.figures.confusion import majority_of
 from annotations.queries.recount import DECIDED_HERE, Recounted
 
 
 class ReferencesWithout:
-    """Replaying the other rows is not enough: coders' agreement, or an undo, may have built on the import."""
+    """Replaying the other rows is not enough: an agreement, a majority or an undo may rest on the import."""
 
     def __init__(self, corpus: Corpus, imported: int) -> None:
         self._corpus, self._imported = corpus, imported
@@ -26,12 +27,16 @@ class ReferencesWithout:
         """What a standing import or decision said last."""
         stated = [self._none]
         is_decided = False
+        votes = [label for each in sentence.state.labels if (label := question.read_given(*each))]
         for entry, apply, *values in sentence.answers:
             if apply is Recounted.take_erasure and not values[0]:
                 return self._none
             if apply is not Recounted.take_reference or entry in self._struck:
                 continue
             here, reference = values[0], NewReference(*values[1:])
+            in_doubt = here and reference.path == ReferencePath.MAJORITY and entry > min(sentence.withdrawn)
+            if in_doubt and majority_of(votes) != question.read_given(*reference[:2]):
+                continue  # the votes that remain do not bear it out
             if here and reference.key and reference.path in DECIDED_HERE:
                 stated.append(reference)
                 is_decided = bool(question.read_given(*reference[:2]))

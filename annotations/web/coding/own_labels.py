@@ -27,7 +27,8 @@ def own_labels(request: HttpRequest, actor: Actor) -> HttpResponse:
     corpus, questions = actor.corpus, actor.corpus.rule.codebook.questions
     shown = Paginator(labelled_by(actor), PER_PAGE).get_page(request.GET.get("page"))
     times = {row["record_id"]: row["last"] for row in shown}
-    sentences = {each.record_id: each for each in published(corpus).filter(record_id__in=times)}
+    listed = published(corpus).filter(record_id__in=times).select_related("erasure")
+    sentences = {each.record_id: each for each in listed}
     codings = own_codings(actor, [each.pk for each in sentences.values()])
     rows = []
     for record_id, time in times.items():
