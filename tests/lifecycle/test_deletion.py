@@ -7,6 +7,7 @@ from django.contrib.auth.models import User
 from django.contrib.sessions.models import Session
 from django.core.management import CommandError
 from django.db import IntegrityError, connection, transaction
+from django.urls import reverse
 
 from annotations.actions.accounts.links import issue_password_link
 from annotations.actions.corpora.deletion import delete_corpus
@@ -14,8 +15,9 @@ from annotations.models import Entry
 from annotations.permissions import outsider_with_password
 from annotations.refusals import Conflict, NotFound
 from tests.builders.busy_corpus import busy_corpus
-from tests.builders.hand_over import moved, row_counts
+from tests.builders.hand_over import exported, moved, row_counts
 from tests.desk import Desk, command, record
+from tests.importing.uploads import TABLE, Upload, jobs_run_in_this_process  # noqa: F401
 from tests.installation import ROOT, Installation
 
 
@@ -112,3 +114,15 @@ def test_a_corpus_of_the_first_release_can_be_deleted(tmp_path):
     installation.run("delete_corpus", "sample", "--confirm", "sample")
     assert installation.sql("SELECT count(*) FROM annotations_entry") == [(0,)]
     assert list((tmp_path / "backups").iterdir()) == []
+
+
+def test_its_files_go_from_uploads_that_were_left_waiting_under_another_name(desk, tmp_path):
+    Upload(desk)
+    Upload(desk, {"other.csv": "id,text\n1,Of another study.\n"})
+    (tmp_path / "labels.csv").write_text(TABLE, "utf-8")
+    command("import_labels", tmp_path / "labels.csv", "--corpus", "study", "--coders", "Ana,Ivo")
+    for each in (desk, Desk("study")):
+        with exported(each, tmp_path).open("rb") as file:
+            desk.client("admin").post(reverse("receive"), {"file": file})
+    command("delete_corpus", "study", "--confirm", "study")
+    assert sorted(file.name for file in tmp_path.glob("uploads/*/*/*")) == ["desk.zip", "other.csv"]
