@@ -55,7 +55,7 @@ class Due(NamedTuple):
 
 def due_of(corpus: Corpus, objection: Objection) -> Due | None:
     """An appeal starts the time afresh."""
-    if not (corpus.decision_days and objection.pending):
+    if corpus.archived or not (corpus.decision_days and objection.pending):
         return None
     time = objection.status_since + time_to_decide(corpus)
     return Due(time, time < timezone.now())
