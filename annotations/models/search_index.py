@@ -5,11 +5,13 @@ write a segment for each statement.
 """
 
 import time
+from collections import defaultdict
 from collections.abc import Sequence
 
 from django.db import connection, transaction
-from django.db.models import BooleanField, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.db.models.expressions import RawSQL
+from django.db.models.functions import Left
 
 from annotations.models.sentence import Sentence
 
@@ -57,20 +59,35 @@ def finish_forgetting() -> None:
             time.sleep(PAUSE_SECONDS)
 
 
+def _quoted(trigram: str) -> str:
+    return '"' + trigram.replace('"', '""') + '"'
+
+
 def candidates(words: Sequence[str], *, column: str = "folded", id_in: str = "sentence") -> Q:
     """Keeps the rows whose `id_in` is a sentence with all the words. PostgreSQL finds the index by itself."""
     trigrams = list(dict.fromkeys(word[at : at + 3] for word in words for at in range(len(word) - 2)))
     if connection.vendor != "sqlite" or not trigrams:
         return Q()
-    quoted = " ".join('"' + each.replace('"', '""') + '"' for each in trigrams[:MOST_TRIGRAMS])
+    quoted = " ".join(map(_quoted, trigrams[:MOST_TRIGRAMS]))
     return Q((f"{id_in}__in", RawSQL(f"SELECT rowid FROM {INDEXED[column]}(%s)", [quoted])))
 
 
-def unindexed(sentences: QuerySet[Sentence]) -> QuerySet[Sentence]:
-    """Those that the index does not find by their first three letters."""
+def finds_all(sentences: QuerySet[Sentence]) -> bool:
+    """Whether the index finds each by its first three letters."""
     if connection.vendor != "sqlite":
-        return sentences.none()
-    start = """'"' || replace(substr(annotations_sentence.folded, 1, 3), '"', '""') || '"'"""
-    found = f"SELECT 1 FROM annotations_search({start}) WHERE rowid = annotations_sentence.id"
-    lost = f"length(annotations_sentence.folded) >= 3 AND NOT EXISTS ({found})"
-    return sentences.filter(RawSQL(lost, [], output_field=BooleanField()))
+        return True
+    by_start = defaultdict(list)
+    for pk, start in sentences.order_by("id").values_list("id", Left("folded", 3)).iterator():
+        if len(start) == 3:
+            by_start[start].append(pk)
+    with connection.cursor() as cursor:
+        for start, ids in by_start.items():
+            # The plus sign has the trigram's list read once, rather than searched anew for every sentence.
+            cursor.execute(
+                "SELECT count(*) FROM annotations_search(%s) "
+                "WHERE rowid BETWEEN %s AND %s AND +rowid IN (SELECT value FROM json_each(%s))",
+                [_quoted(start), ids[0], ids[-1], str(ids)],
+            )
+            if cursor.fetchone()[0] < len(ids):
+                return False
+    return True

@@ -26,7 +26,7 @@ from annotations.models import (
     Summary,
 )
 from annotations.models.database import any_of, pages_of
-from annotations.models.search_index import unindexed
+from annotations.models.search_index import finds_all
 from annotations.queries.audit.corpus_faults import corpus_faults
 from annotations.queries.audit.resealing import Resealed
 from annotations.queries.importing.withdrawals import withdrawn_in_trail
@@ -203,7 +203,7 @@ def _summary_faults(corpus: Corpus) -> Iterator[Fault]:
 
 def _search_faults(corpus: Corpus) -> Iterator[Fault]:
     """An edited index could keep a sentence out of every search."""
-    if unindexed(ever_published(corpus)).exists():
+    if not finds_all(ever_published(corpus)):
         yield Fault(None, "The search index does not match the sentences.")
 
 
