@@ -72,7 +72,9 @@ def test_two_blind_coders_and_an_adjudicator_settle_a_sentence(desk):
     desk.add([record("raw")])
     assert desk.api("coder", "sentences/fn/labels", {"label": "Positive"}).status_code == 403
     for coder, label in (("coder", "Positive"), ("coder2", "Negative")):
-        assert {"record_id": "raw", "text": "Text of raw."} in desk.api(coder, "coding/hand", {}).json()
+        [card] = (each for each in desk.api(coder, "coding/hand", {}).json() if each["record_id"] == "raw")
+        assert set(card) == {"record_id", "text", "context", "before", "after", "questions"}
+        assert card["text"] == "Text of raw."
         assert desk.api(coder, "sentences/raw/labels", {"label": label}).json() == {"entry": desk.corpus.head}
     desk.api("adjudicator", "sentences/raw/reconciliation", {"label": "N_Neutral", "reason": "Neither."})
     assert desk.api("auditor", "sentences/raw").json()["reference"] == "N_Neutral"
