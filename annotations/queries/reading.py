@@ -1,6 +1,7 @@
 """How stored labels are read at one entry: the only place that decides scores, routing and cells."""
 
-from collections.abc import Hashable, Iterable
+from collections import Counter
+from collections.abc import Collection, Hashable, Iterable
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, time
 from functools import cached_property
@@ -14,7 +15,17 @@ from django.utils.translation import gettext_lazy as _
 
 from annotations.codebook.codebook import Codebook
 from annotations.codebook.question import Label, Question
-from annotations.models import Batch, Corpus, Entry, EvaluationLock, ModelVersion, Policy, Rule, State
+from annotations.models import (
+    Batch,
+    Corpus,
+    Entry,
+    EvaluationLock,
+    ModelVersion,
+    Policy,
+    ReferencePath,
+    Rule,
+    State,
+)
 from annotations.models.withdrawal import Withdrawn
 from annotations.queries.routing import is_withheld
 from annotations.refusals import Invalid, NotFound
@@ -38,6 +49,15 @@ class Cause(models.TextChoices):
     TOO_FEW_CODERS = "too_few_coders", _("not scored: too few coders")
     RECODE = "recode", _("waiting to be recoded")
     NO_REFERENCE = "no_reference", _("no reference label")
+    SET_BY_MAJORITY = "set_by_majority", _("the reference only repeats the majority of these votes")
+
+
+def majority_of(answers: Collection[Label]) -> Label | None:
+    """The whole answer of more than half of the coders, who are at least two."""
+    for answer, size in Counter(answers).most_common(1):
+        if size > max(1, len(answers) / 2):
+            return answer
+    return None
 
 
 class Standing(NamedTuple):
@@ -56,6 +76,13 @@ class Standing(NamedTuple):
     @property
     def coders_disagree(self) -> bool:
         return len({label.key for label in self.labels}) > 1
+
+    @property
+    def echoes_majority(self) -> bool:
+        """Whether the reference was set by the majority that the coders' labels still give."""
+        if self.state.path != ReferencePath.MAJORITY or self.reference is None:
+            return False
+        return majority_of(self.labels) == self.reference
 
 
 @dataclass(frozen=True)
@@ -201,12 +228,13 @@ class Reading:
         sent = None if score is None else is_sent(score, self.threshold)
         reference = read(state.reference, state.reference_rule)
         target = None if reference is None or not self.target else reference.is_among(self.target)
-        if sent is not None and target is not None:
-            return Standing(
-                state, labels, votes, score, sent, reference, target, cell_of(sent=sent, target=target), ""
-            )
         cause = cause or (Cause.RECODE if state.reference else Cause.NO_REFERENCE)
-        return Standing(state, labels, votes, score, sent, reference, target, "", cause)
+        outside = Standing(state, labels, votes, score, sent, reference, target, "", cause)
+        if sent is None or target is None:
+            return outside
+        if self.model is None and outside.echoes_majority:
+            return outside._replace(cause=Cause.SET_BY_MAJORITY)
+        return outside._replace(cell=cell_of(sent=sent, target=target), cause="")
 
     def label_named(self, name: str) -> Label:
         label = self.question.find(name)

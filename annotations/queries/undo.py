@@ -1,6 +1,6 @@
 """Which of a person's steps they can still take back."""
 
-from annotations.models import Action, Corpus, Entry, Objection, Reference, Sentence
+from annotations.models import Action, Corpus, Entry, Erasure, Objection, Reference, Sentence
 from annotations.permissions import Actor
 from annotations.queries.audit.entries import entries_of
 from annotations.queries.corpora.sentences import SentenceView
@@ -70,7 +70,8 @@ def undoable_reconciliation(
         later = {"sentence": sentence.id, "question": entry.question, "entry__gt": entry.number}
         contested = Objection.objects.filter(**later).exclude(status=Objection.Status.WITHDRAWN)
         if not Reference.objects.filter(**later).exists() and not contested.exists():
-            return entry
+            # Nobody could set an erased sentence's reference again.
+            return None if Erasure.objects.filter(sentence=sentence.id).exists() else entry
     return None
 
 

@@ -7,7 +7,7 @@ from django.template import Context
 
 from annotations.codebook.question import NONE_OF_THESE_NAME, Label, Question, names_in
 from annotations.queries.coding.neighbours import Neighbours, neighbours_of
-from annotations.queries.figures.confusion import majority_of
+from annotations.queries.reading import majority_of
 from annotations.web.answers import DIGITS, keys_for
 
 register = template.Library()

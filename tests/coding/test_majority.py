@@ -2,15 +2,24 @@ import json
 
 import pytest
 
+from annotations.actions.audit.erasures import erase_text
 from annotations.actions.coding.majority import settle_majority, undo_majority
+from annotations.actions.coding.reconciliation import reconcile_sentence, undo_reconciliation
 from annotations.actions.corpora.settings import set_self_decision
 from annotations.models import Entry
 from annotations.queries.coding.stages import awaiting_reconciliation
+from annotations.queries.figures.cell_changes import CellChanges
 from annotations.queries.figures.confusion import confusion
+from annotations.queries.figures.history import history
 from annotations.queries.figures.label_table import label_table
+from annotations.queries.figures.sweep import sweep_of
+from annotations.queries.undo import undoable_reconciliation
 from annotations.refusals import Conflict, Invalid
+from annotations.stats.thresholds import at_threshold
 from tests.builders.disputes import appeal
+from tests.builders.predictions import predict
 from tests.builders.questions import add_answers, under
+from tests.builders.versions import route_by
 from tests.desk import Desk, command, record
 from tests.figures.test_convabuse import QUESTIONS, SENTENCES
 from tests.pages import visit, words
@@ -59,8 +68,8 @@ def test_one_entry_settles_the_strict_majorities_and_each_history_shows_it(desk)
     assert by_majority(desk) == {"harsh": "Negative", "kind": "Positive"}
     assert (queue(desk), desk.faults()) == ({"tie", "plurality"}, [])
     assert desk.see("harsh", head).standing.reference is None
-    history = words(desk.client("auditor").get(desk.url("sentence", desk.id("harsh"))))
-    assert all(part in history for part in ("Settled by majority", "By the protocol.", "Negative (majority)"))
+    steps = words(desk.client("auditor").get(desk.url("sentence", desk.id("harsh"))))
+    assert all(part in steps for part in ("Settled by majority", "By the protocol.", "Negative (majority)"))
     assert "Settled by majority sentences: 2" in words(visit(desk, "trail"))
 
 
@@ -128,10 +137,49 @@ def test_neither_a_later_label_nor_an_import_nor_a_reversed_correction_changes_i
 def test_votes_are_not_scored_against_their_own_majority(desk):
     settle(desk)
     table = confusion(desk.reading()).table
-    assert table.total == 3 and all(rate.value is None for rate in table.rates.values())
+    assert table.total == 1 and all(rate.value is None for rate in table.rates.values())
     desk.decide(desk.object("harsh", "Positive"))
     compared = label_table(desk.reading(), "majority")
     assert (compared.total, compared.accuracy.value, compared.excluded_by["set_by_majority"]) == (2, 0.5, 1)
+
+
+def test_a_majority_moves_no_rate_of_the_votes_once_a_person_has_decided_one(desk):
+    reconcile_sentence(
+        desk.actor("adjudicator"), sentence_id=desk.id("tie"), label="Positive", reason="Praise."
+    )
+    before = confusion(desk.reading()).table
+    settle(desk)
+    after = confusion(desk.reading())
+    assert (before.rates["accuracy"].value, after.excluded_by["set_by_majority"]) == (1 / 2, 2)
+    for table in (
+        after.table,
+        history(desk.corpus, "all")[-1].table,
+        at_threshold(sweep_of(desk.reading(), "all")[0], desk.reading().threshold).table,
+    ):
+        assert table.rates == before.rates
+    assert "only repeats the majority" in words(visit(desk, "confusion"))
+
+
+def test_a_model_is_scored_against_a_majority_and_undoing_it_is_a_correction(desk):
+    predict(desk, {"harsh": 0.9})
+    route_by(desk, "tone")
+    number = settle(desk).number
+    undo_majority(desk.actor("adjudicator"), number=number)
+    [change] = CellChanges(desk.reading(number), desk.reading(), "all")[:10]
+    assert (change.was, [step.mover for step in change.steps]) == ("tp", ["correction"])
+
+
+def test_undoing_spares_the_reference_of_an_erased_sentence(desk, settings, tmp_path):
+    settings.HOME, adjudicator, tie = tmp_path, desk.actor("adjudicator"), desk.id("tie")
+    reconcile_sentence(adjudicator, sentence_id=tie, label="Positive", reason="Praise.")
+    number = settle(desk).number
+    erase_text(desk.actor("admin"), record_ids=["harsh", "tie"], reason="Asked for.", keep_labels=True)
+    assert undo_majority(desk.actor("adjudicator"), number=number).facts["sentences"] == 1
+    assert undoable_reconciliation(desk.actor("adjudicator"), desk.see("tie")) is None
+    with pytest.raises(Conflict, match="erased"):
+        undo_reconciliation(desk.actor("adjudicator"), sentence_id=tie)
+    assert desk.see("tie").standing.reference.name == "Positive"
+    assert (by_majority(desk), desk.faults()) == ({"harsh": "Negative"}, [])
 
 
 def test_a_dependent_question_is_settled_only_where_its_condition_holds(db):

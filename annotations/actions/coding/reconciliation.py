@@ -24,6 +24,7 @@ from annotations.queries.coding.stages import (
     awaiting_reconciliation,
     awaits_reconciliation,
     has_contested,
+    refuse_if_erased,
     why_not_reconcile,
 )
 from annotations.queries.disputes.precedent import citation
@@ -100,6 +101,7 @@ def undo_reconciliation(actor: Actor, *, sentence_id: int, question: str | None 
     sentence = sentence_in(actor, sentence_id)
     reconciled = undoable_reconciliation(actor, sentence, key_if_named(actor.corpus, question))
     reading, summary = at_issue(actor, sentence_id, reconciled.question if reconciled else None)
+    refuse_if_erased(summary.state)
     reference = reconciled and reference_without(actor.corpus, summary, reconciled.number)
     if not reconciled or not reference:
         raise Conflict(

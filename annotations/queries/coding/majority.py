@@ -9,7 +9,7 @@ from hashlib import sha256
 from django.db.models import Exists, OuterRef, Q
 
 from annotations.codebook.question import Label
-from annotations.models import Action, Entry, Objection, Reference, ReferencePath
+from annotations.models import Action, Entry, Erasure, Objection, Reference, ReferencePath
 from annotations.models.database import any_of
 from annotations.models.reference import TAKEN_BACK, NewReference
 from annotations.models.summary import unpack_state
@@ -19,8 +19,7 @@ from annotations.queries.coding.agreed import CodingTerms
 from annotations.queries.coding.stages import awaits_reconciliation
 from annotations.queries.corpora.filters import Filters
 from annotations.queries.corpora.sentences import Selection
-from annotations.queries.figures.confusion import majority_of
-from annotations.queries.reading import Reading, Standing
+from annotations.queries.reading import Reading, Standing, majority_of
 from annotations.queries.visible import moves_of, summaries_of
 from annotations.trail import canonical
 
@@ -124,11 +123,15 @@ def undoable_settlement(actor: Actor, number: int | None = None) -> Entry | None
 
 
 def rows_to_undo(reading: Reading, settled: Entry) -> list[SettledRow]:
-    """A reference that has been contested or replaced since stays, or undoing would be a way round a case."""
+    """A reference that has been contested or replaced since stays, or undoing would be a way round a case.
+
+    So does that of an erased sentence, which nobody could set again.
+    """
     later = {"sentence": OuterRef("sentence"), "question": settled.question, "entry__gt": settled.number}
     moves = moves_of(reading).filter(
         ~Exists(Reference.objects.filter(**later)),
         ~Exists(Objection.objects.filter(**later).exclude(status=Objection.Status.WITHDRAWN)),
+        ~Exists(Erasure.objects.filter(sentence=OuterRef("sentence"))),
         entry=settled.number,
     )
     before = dict(moves.values_list("sentence", "before__packed"))

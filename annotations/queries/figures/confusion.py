@@ -1,7 +1,7 @@
 """The confusion table of a reading, with what it leaves out and what it must own up to."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -10,7 +10,6 @@ from django.db.models import F, Q
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from annotations.codebook.question import Label
 from annotations.formats.dataset import SPLITS
 from annotations.models import Batch, ReferencePath
 from annotations.queries.classifiers.evaluation_locks import lock_caveats
@@ -151,23 +150,8 @@ def split_tallies(reading: Reading, split: str) -> list[Tally]:
 
 
 def is_unsettled(standing: Standing) -> bool:
-    """Scored and coded more than once, and still without a reference."""
-    return standing.cause == Cause.NO_REFERENCE and len(standing.labels) > 1
-
-
-def majority_of(answers: Collection[Label]) -> Label | None:
-    """The whole answer of more than half of the coders, who are at least two."""
-    for answer, size in Counter(answers).most_common(1):
-        if size > max(1, len(answers) / 2):
-            return answer
-    return None
-
-
-def echoes_majority(standing: Standing) -> bool:
-    """Whether the reference was set by the majority that the coders' labels still give."""
-    return (
-        standing.state.path == ReferencePath.MAJORITY and majority_of(standing.labels) == standing.reference
-    )
+    """Scored and coded more than once, and still without a reference that can be set against the score."""
+    return standing.cause in (Cause.NO_REFERENCE, Cause.SET_BY_MAJORITY) and len(standing.labels) > 1
 
 
 def counts_in(reading: Reading, standing: Standing) -> tuple[str, ...]:
@@ -176,8 +160,7 @@ def counts_in(reading: Reading, standing: Standing) -> tuple[str, ...]:
         side = "unsettled_sent" if standing.sent else "unsettled_not_sent"
         return (side,) if is_unsettled(standing) else ()
     unanimous = all(label == standing.reference for label in standing.labels)
-    by_votes_alone = (unanimous and standing.state.path in PATHS_OF_VOTES_ALONE) or echoes_majority(standing)
-    echoed = reading.model is None and by_votes_alone
+    echoed = reading.model is None and unanimous and standing.state.path in PATHS_OF_VOTES_ALONE
     return (standing.cell, "echoed") if echoed else (standing.cell,)
 
 

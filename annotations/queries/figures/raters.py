@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy as _
 
 from annotations.codebook.question import NOT_ASKED, Label
 from annotations.models.summary import unpack_coded
-from annotations.queries.figures.confusion import echoes_majority, in_split, of_split, split_tallies
+from annotations.queries.figures.confusion import in_split, of_split, split_tallies
 from annotations.queries.reading import Cause, Reading
 from annotations.queries.routing import is_withheld
 from annotations.queries.tallies import Tally, tallies
@@ -128,7 +128,7 @@ def pairs(reading: Reading, rater: str, split: str) -> Iterator[Pair]:
         elif reference is None:
             lacking = LeftOut.REFERENCE_TO_RECODE if tally.standing.state.reference else LeftOut.NO_REFERENCE
             yield pair._replace(left_out=pair.left_out or lacking)
-        elif rater == MAJORITY and echoes_majority(tally.standing):
+        elif rater == MAJORITY and tally.standing.echoes_majority:
             yield pair._replace(left_out=LeftOut.SET_BY_MAJORITY)
         else:
             yield pair._replace(reference=classes(reference))

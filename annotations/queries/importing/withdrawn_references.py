@@ -6,7 +6,7 @@ from annotations.models.reference import TAKEN_BACK, NewReference
 from annotations.queries.audit.entries import entries_of
 from annotations.queries.coding.agreed import reference_by_agreement
 from annotations.queries.disputes.standing_reference import REVERSING, struck_out
-from annotations.queries.figures.confusion import majority_of
+from annotations.queries.reading import majority_of
 from annotations.queries.recount import DECIDED_HERE, Recounted
 
 

@@ -27,8 +27,7 @@ from annotations.queries.corpora.sentences import SentenceView, see_sentence
 from annotations.queries.disputes.dependants import prospects_of
 from annotations.queries.disputes.precedent import precedent_for
 from annotations.queries.disputes.reasons import saved_reasons
-from annotations.queries.figures.confusion import majority_of
-from annotations.queries.reading import reading_of
+from annotations.queries.reading import majority_of, reading_of
 from annotations.queries.undo import undoable_reconciliation, undone_reason
 from annotations.templatetags.prigovor import answer_name
 from annotations.web.attempts import Attempt
