@@ -91,6 +91,7 @@ def naive_cells(entry, heirs, redefined):
     policy = Policy.objects.filter(entry__lte=entry).latest("version")
     labels = {(row.sentence_id, row.coder): read(row.label, row.rule_version) for row in as_of(CoderLabel)}
     references = {row.sentence_id: read(row.label, row.rule_version) for row in as_of(Reference)}
+    paths = {row.sentence_id: row.path for row in as_of(Reference)}
     cleared = cleared_by(entry)
     cells = {}
     for each in as_of(Sentence):
@@ -105,6 +106,9 @@ def naive_cells(entry, heirs, redefined):
             given = [key for (pk, _coder), key in labels.items() if pk == each.pk and key]
             votes = sum(key in map(read, policy.votes) for key in given)
             score = votes / len(given) if len(given) >= policy.min_coders else None
+            backers = given.count(references.get(each.pk))
+            if paths.get(each.pk) == "majority" and backers > 1 and 2 * backers > len(given):
+                score = None
         cells[each.record_id] = None
         if score is not None and references.get(each.pk) and each.pk not in cleared:
             sent, is_target = score >= policy.threshold, references[each.pk] in target
