@@ -30,8 +30,12 @@ class Score(NamedTuple):
 
 
 def score_in(corpus: Corpus, round_: Round, coder: str) -> Score:
-    """By the rule and the references at the time, so that a pass is never taken back."""
-    answers = standing_answers(corpus, round=round_, coder=coder).exclude(reference="")
+    """By the rule and the references at the time, so that a pass is never taken back.
+
+    An answer counts even if its sentence is withdrawn or erased later.
+    """
+    given = ScoredAnswer.objects.filter(assignment__round=round_, assignment__coder=coder)
+    answers = given.exclude(reference="")
     counts = answers.aggregate(right=Count("id", filter=Q(label=F("reference"))), answered=Count("id"))
     unfinished = assignments_of(corpus, with_dropped=True).filter(round=round_, coder=coder)
     is_final = counts["answered"] > 0 and not unfinished.exclude(status=Status.DONE).exists()
