@@ -216,3 +216,17 @@ def test_withdrawn_and_erased_sentences_leave_a_round():
     erase_text(desk.actor(), record_ids=["n0"], reason="Asked for.")
     assert desk.client("coder").get(desk.url("own_labels")).context["rows"] == []
     assert (work_through(desk), desk.faults()) == (["n1"], [])
+
+
+def test_the_overview_asks_for_more_coders_only_while_the_pool_needs_them():
+    desk = study()
+    set_coders_per_sentence(desk.actor("admin"), coders=5)
+
+    def asks():
+        return "too few coders" in desk.client("admin").get(desk.url("overview")).text
+
+    assert asks()
+    make_round(desk, coders=["coder"], only="n")
+    assert not asks()
+    close_round(desk.actor("admin"), number=1)
+    assert asks()

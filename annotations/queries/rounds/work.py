@@ -17,6 +17,11 @@ def rounds_of(corpus: Corpus) -> QuerySet[Round]:
     return Round.objects.filter(corpus=corpus).order_by("number")
 
 
+def pool_is_open(corpus: Corpus) -> bool:
+    """While a normal round is open, the pool hands out no new sentences."""
+    return not (corpus.has_rounds and rounds_of(corpus).filter(closed=False, is_training=False).exists())
+
+
 def round_in(corpus: Corpus, number: int) -> Round:
     for found in rounds_of(corpus).filter(number=number):
         return found

@@ -9,7 +9,7 @@ from django.db.models import Q, QuerySet
 from annotations.models import Assignment, Corpus, Round
 from annotations.queries.coding.pool import Pool
 from annotations.queries.rounds.training import may_begin
-from annotations.queries.rounds.work import Status, assignments_of, rounds_of
+from annotations.queries.rounds.work import Status, assignments_of, pool_is_open, rounds_of
 
 
 class Workload:
@@ -17,8 +17,8 @@ class Workload:
 
     def __init__(self, corpus: Corpus, coder: str) -> None:
         self._corpus, self._coder = corpus, coder
-        self._open = list(rounds_of(corpus).filter(closed=False)) if corpus.has_rounds else []
-        theirs = [each for each in self._open if self._waiting(each).exists()]
+        open_rounds = list(rounds_of(corpus).filter(closed=False)) if corpus.has_rounds else []
+        theirs = [each for each in open_rounds if self._waiting(each).exists()]
         self.rounds = [each for each in theirs if may_begin(corpus, each, coder)]
         self.barred = [each for each in theirs if each not in self.rounds]
         self.training = next((each for each in self.rounds if each.is_training), None)
@@ -34,7 +34,7 @@ class Workload:
             return Pool(self._corpus, self._coder)
         theirs = Assignment.objects.filter(round__in=rounds_of(self._corpus), coder=self._coder)
         scored = Q(kind__in=Assignment.SCORED)
-        if all(each.is_training for each in self._open):
+        if pool_is_open(self._corpus):
             among = ~Q(sentence__in=theirs.filter(scored).values("sentence"))
         else:
             among = Q(sentence__in=theirs.filter(~scored, status=Status.DONE).values("sentence"))

@@ -16,6 +16,7 @@ from annotations.queries.accounts.work import CODING, Work, chosen_coders, work_
 from annotations.queries.corpora.progress import Stages, stages_of
 from annotations.queries.disputes.inbox import flagged_to, holders_of, waiting_for
 from annotations.queries.reading import reading_of
+from annotations.queries.rounds.work import pool_is_open
 from annotations.queries.rounds.workload import Workload
 from annotations.queries.spot_checks.items import sentences_of, to_code, to_reconcile
 from annotations.templatetags.prigovor import count
@@ -60,7 +61,7 @@ def _case_tasks(actor: Actor) -> Iterator[Task]:
 
 def _staffing_tasks(actor: Actor, stages: Stages, coders: set[str]) -> Iterator[Task]:
     corpus, members = actor.corpus, _url(actor, "members")
-    if stages.coding.left and len(coders) < corpus.coders_per_sentence:
+    if stages.coding.left and len(coders) < corpus.coders_per_sentence and pool_is_open(corpus):
         hint = _("Coders per sentence: %(n)s. Invite more, or lower that number under Coding, Setup.")
         hint %= {"n": corpus.coders_per_sentence}
         yield Task(_("There are too few coders to finish a sentence"), _("Invite coders"), members, hint)
