@@ -2,16 +2,18 @@ from datetime import date
 
 import pytest
 
+from annotations.actions.audit.erasures import erase_text
 from annotations.actions.coding.labels import undo_label
+from annotations.actions.importing.withdrawals import withdraw_import
 from annotations.actions.rounds.rounds import close_round, hand_over_work
 from annotations.models import CoderLabel, Move, Reference
 from annotations.queries.rounds.scores import scored_answers
-from annotations.queries.rounds.training import score_in
+from annotations.queries.rounds.training import may_begin, score_in
 from annotations.queries.rounds.work import round_in
 from annotations.refusals import Conflict, NotAllowed
 from tests.builders.questions import answer, complaints
 from tests.builders.rounds import dealt, make_round, study, work_through
-from tests.desk import command
+from tests.desk import command, record
 
 pytestmark = pytest.mark.django_db
 
@@ -43,6 +45,25 @@ def test_a_gated_round_opens_to_whoever_passes_also_at_a_later_attempt():
         desk.code(dealt(coder="coder", kind="alone")[0], "Negative")
     make_round(desk, "Again", ["coder"], training=True, only="r", pass_mark=100)
     assert work_through(desk, label="Negative")[2:] == dealt(coder="coder", kind="alone")
+
+
+@pytest.mark.parametrize("removal", ["withdrawn", "erased"])
+def test_removing_a_training_sentence_leaves_scores_and_passes_as_they_were(removal, settings, tmp_path):
+    settings.HOME = tmp_path
+    desk = study(referenced=1)
+    imported = desk.add([record("r1", "Positive Positive", "Positive")])
+    gate = make_round(desk, "Training", training=True, pass_mark=50)
+    main = make_round(desk, "Main", only="n", gate=gate)
+    for coder, label in (("coder", "Positive"), ("coder2", "Negative")):
+        for record_id in ("r0", "r1"):
+            desk.code(record_id, label, by=coder)
+    if removal == "withdrawn":
+        withdraw_import(desk.actor("admin"), number=imported.entry.number, reason="The wrong file.")
+    else:
+        erase_text(desk.actor("admin"), record_ids=["r1"], reason="Asked for.", keep_labels=False)
+    scores = [score_in(desk.corpus, round_in(desk.corpus, gate), each) for each in ("coder", "coder2")]
+    assert [(each.right, each.answered, each.passed) for each in scores] == [(1, 2, True)] * 2
+    assert (may_begin(desk.corpus, round_in(desk.corpus, main), "coder"), desk.faults()) == (True, [])
 
 
 def test_the_reference_and_its_reason_come_after_the_answer_and_not_before():
@@ -96,6 +117,24 @@ def test_a_gold_sentence_is_coded_corrected_and_undone_like_any_and_moves_nothin
     [scored] = scored_answers(desk.corpus, kind="gold")
     assert (scored.label.name, scored.reference.name) == ("Positive", "Negative")
     assert desk.faults() == []
+
+
+@pytest.mark.parametrize(
+    ("reference", "own", "status"),
+    [("cross", "calm", 422), ("calm", "cross", 201)],
+)
+def test_correcting_one_answer_tells_neither_gold_nor_its_reference(reference, own, status):
+    def answers(tone):
+        return {"tone": tone, "reply": "no"} | ({"about": "delay"} if tone == "cross" else {})
+
+    desk = complaints(["gold", "plain"])
+    make_round(desk, "Key", ["coder2"], only="gold")
+    answer(desk, "gold", by="coder2", **answers(reference))
+    make_round(desk, coders=["coder"], gold=1)
+    for record_id in ("gold", "plain"):
+        answer(desk, record_id, **answers(own))
+        reply = desk.api("coder", f"sentences/{record_id}/labels", {"answers": {"about": ["staff"]}})
+        assert reply.status_code == status
 
 
 def test_a_late_answer_to_gold_that_was_handed_over_or_closed_is_no_vote():

@@ -37,7 +37,7 @@ from annotations.models.reference import NewReference
 from annotations.models.summary import Coding, unpack_coded
 from annotations.permissions import Actor
 from annotations.queries.coding.agreed import reference_by_agreement, reference_by_one_coder
-from annotations.queries.coding.own_labels import in_words
+from annotations.queries.coding.own_labels import in_words, own_codings
 from annotations.queries.coding.stages import coding_steps, refuse_if_erased
 from annotations.queries.disputes.standing_reference import reference_before_recoding
 from annotations.queries.reading import reading_of
@@ -143,19 +143,23 @@ def _record_answers(
 
 
 def _codings_for(
-    actor: Actor, summaries: dict[int, Summary], given: dict[int, str], *, afresh: bool
+    actor: Actor, summaries: dict[int, Summary], given: dict[int, str], *, afresh: bool, is_scored: bool
 ) -> dict[int, Coding]:
     """The coder's answers, and "not asked" for the questions that those rule out.
 
-    `afresh` asks every question and consults no reference, which could give a gold sentence away.
+    `afresh` asks every question. Neither that nor `is_scored` consults the reference, which could give
+    a gold sentence away.
     """
     codebook, version = actor.corpus.rule.codebook, actor.corpus.rule.version
     new: dict[int, Coding] = {}
+    pk = summaries[0].sentence_id
+    scored = own_codings(actor, [pk])[pk] if is_scored else {}
     for question in codebook.questions:
         is_asked, parent = True, codebook.parent_of(question)
         if parent:
-            own = new.get(parent.key) or _own(actor, summaries[parent.key].coded)
-            by_reference = not afresh and codebook.applies(question, summaries[question.key].state.premises)
+            own = new.get(parent.key) or scored.get(parent.key) or _own(actor, summaries[parent.key].coded)
+            premises = summaries[question.key].state.premises
+            by_reference = not (afresh or is_scored) and codebook.applies(question, premises)
             is_asked = bool(own and codebook.meets_condition(question, own.key, own.rule_version))
             if question.key in given and not (is_asked or by_reference):
                 message = _("“%(name)s” is asked only after certain answers to “%(parent)s”.")
@@ -198,9 +202,10 @@ def code_sentence(
     afresh = theirs is not None and theirs.status == Status.WAITING
     if theirs and afresh and not may_begin(actor.corpus, theirs.round, actor.name):
         raise NotAllowed(_("This round opens once you have passed its training."))
-    codings = _codings_for(actor, summaries, given, afresh=afresh)
+    is_scored = theirs is not None and theirs.kind in Assignment.SCORED
+    codings = _codings_for(actor, summaries, given, afresh=afresh, is_scored=is_scored)
     reservations.release(actor, QUEUE, summaries[0].sentence)
-    if theirs and theirs.kind in Assignment.SCORED:
+    if theirs and is_scored:
         return score_answers(actor, theirs, summaries, codings, clean_text(note))
     return _record_answers(actor, Action.SENTENCE_CODED, summaries, assignments, codings, clean_text(note))
 
