@@ -137,3 +137,56 @@ def test_training_with_several_questions_goes_by_keyboard_and_a_second_tab_canno
     expect(other_tab.locator("#sentence")).not_to_have_text(first)
     other_tab.keyboard.type("12\n", delay=200)
     expect(other_tab.locator("#score")).to_contain_text("3 of 4 right")
+
+
+def test_going_back_repeats_no_step_of_a_round_and_a_changed_rule_is_announced(
+    installation, new_window, tmp_path
+):
+    rows = [f"s{n},Good work {n}.,{'praise' if n < 2 else ''}\n" for n in range(8)]
+    (tmp_path / "study.csv").write_text("id,text,reference\n" + "".join(rows))
+    rule = tmp_path / "rule.json"
+    rule.write_text(json.dumps(RULE))
+    installation.run("import_labels", tmp_path / "study.csv", "--corpus", "study", "--rule", rule)
+    server = installation.serve()
+    lead, url = become_first_admin(new_window(), server), f"{server.url}/corpora/study/"
+    ana, _ivo = (invite(lead, url, new_window(), name, "coder") for name in ("ana", "ivo"))
+    installation.run("add_round", "study", "Practice", "--coders", "ana", "--training")
+
+    lead.goto(f"{url}sentences/?reference=-")
+    lead.click("text=Make a round of these")
+    lead.get_by_label("Name").fill("Main")
+    lead.click("#round button.primary")
+    made = lead.url
+    lead.go_back()
+    lead.get_by_label("Name").fill("Main")
+    lead.click("#round button.primary")
+    lead.goto(f"{url}coding/setup/")
+    expect(lead.get_by_role("link", name="Main")).to_have_count(1)
+    lead.goto(made)
+    lead.get_by_label("Unfinished work of").select_option("ivo")
+    lead.get_by_label("Goes to").select_option("ana")
+    lead.dblclick("#hand-over button")
+    expect(lead.locator("#coders tbody tr")).to_contain_text(["ana 0 6", "ivo 0 1"])
+    lead.reload()
+    expect(lead.locator("#coders tbody tr")).to_contain_text(["ana 0 6", "ivo 0 1"])
+
+    ana.goto(f"{url}coding/")
+    ana.click("#start button.primary")
+    first = ana.inner_text("#sentence")
+    ana.keyboard.press("2")
+    expect(ana.locator("#lessons h2")).to_contain_text("Not the same")
+    ana.go_back()
+    expect(ana.locator("#sentence")).not_to_have_text(first)
+    ana.keyboard.press("1")
+    expect(ana.locator("#score")).to_contain_text("1 of 2 right")
+
+    rule.write_text(json.dumps({**RULE, "instructions": "Irony counts as blame."}))
+    installation.run("publish_rule", "study", rule, "--reason", "Irony was unclear.")
+    ana.keyboard.press("Enter")
+    expect(ana.locator("#rule-changed")).to_contain_text("Irony counts as blame.")
+    assert_accessible(ana)
+    ana.keyboard.press("1")
+    expect(ana.locator("#saved")).to_be_visible()
+    ana.reload()
+    expect(ana.locator("#rule-changed")).to_have_count(0)
+    installation.run("verify_audit", "study")
