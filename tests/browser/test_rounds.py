@@ -160,6 +160,7 @@ def test_going_back_repeats_no_step_of_a_round_and_a_changed_rule_is_announced(
     lead.go_back()
     lead.get_by_label("Name").fill("Main")
     lead.click("#round button.primary")
+    expect(lead.get_by_text("already a round of that name")).to_be_visible()
     lead.goto(f"{url}coding/setup/")
     expect(lead.get_by_role("link", name="Main")).to_have_count(1)
     lead.goto(made)

@@ -31,9 +31,9 @@ def _assign(actor: Actor, round_: Round, assignments: Sequence[tuple[int, str, s
 def add_round(actor: Actor, *, plan: Plan, listed_as: str = "") -> Entry:
     """`listed_as` says for the trail how the plan's list of sentences was filtered."""
     corpus = actor.corpus
-    made, assignments = draw_round(corpus, plan)
-    if rounds_of(corpus).filter(name=clean_text(made.name)).exists():
+    if rounds_of(corpus).filter(name=clean_text(plan.name)).exists():
         raise Conflict(_("There is already a round of that name."))
+    made, assignments = draw_round(corpus, plan)
     made.corpus, made.number = corpus, rounds_of(corpus).count() + 1
     made.save()
     corpus.has_rounds = True
