@@ -2,7 +2,7 @@ PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
 
-.PHONY: run test crash-test bench lint messages pins
+.PHONY: run test crash-test bench lint format messages pins
 
 run: .venv/requirements.txt
 	$(BIN)/python manage.py serve --port $(PORT)
@@ -19,9 +19,14 @@ bench: .venv/requirements-dev.txt
 lint: .venv/requirements-dev.txt
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/djlint --check --quiet annotations/templates
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/python manage.py makemigrations --check --dry-run
+
+format: .venv/requirements-dev.txt
+	$(BIN)/ruff format .
+	$(BIN)/djlint --reformat --quiet annotations/templates || true  # it exits with 1 after a change
 
 # Brings the Croatian catalogue up to date with the code, and compiles it. Needs gettext.
 messages: .venv/requirements.txt

@@ -94,7 +94,7 @@ ACTIONS = {
 }
 
 
-CHANGES_ANYWAY = re.compile(r'"(csrfmiddlewaretoken|request_key|seed)"[^>]*|<time .*?</time>')
+CHANGES_ANYWAY = re.compile(r'"(csrfmiddlewaretoken|request_key|seed|cards)"[^>]*|<time .*?</time>')
 
 
 def by_name(table):
