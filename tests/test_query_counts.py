@@ -6,6 +6,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from annotations.actions.disputes.reviews import confirm_sentence
+from annotations.models.database import refresh_statistics
 from annotations.queries import tallies
 from tests.desk import SMALL, Desk, record
 
@@ -96,3 +97,24 @@ def test_reviewing_and_queues_never_walk_the_corpus(db):
         steps = [step for sql in queries if sql.startswith("SELECT") for step in sqlite_plan(sql)]
         assert any("annotations_sentence" in step for step in steps)
         assert [step for step in steps if WALK.search(step)] == []
+
+
+def test_an_entry_costs_the_same_however_long_the_trail_is(db):
+    desk = desk_with("desk", 20)
+
+    def steps_to_code():
+        refresh_statistics()
+        steps = []
+        if connection.vendor == "sqlite":
+            connection.connection.set_progress_handler(lambda: steps.append(1), 10)
+        desk.code("tn", "Negative" if desk.corpus.head % 2 else "Positive")
+        if connection.vendor == "sqlite":
+            connection.connection.set_progress_handler(None, 0)
+        return len(steps)
+
+    for _ in range(200):
+        desk.code("fn", "Negative" if desk.corpus.head % 2 else "Positive")
+    early = steps_to_code()
+    for _ in range(400):
+        desk.code("fn", "Negative" if desk.corpus.head % 2 else "Positive")
+    assert steps_to_code() <= early + 100

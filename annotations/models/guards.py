@@ -16,10 +16,13 @@ GUARDS = {
         f"""CREATE TRIGGER IF NOT EXISTS entry_no_delete BEFORE DELETE ON annotations_entry
             WHEN {CORPUS_EXISTS} BEGIN SELECT RAISE(ABORT, '{REFUSAL}'); END""",
         # INSERT OR REPLACE skips delete triggers on a connection without recursive_triggers.
+        # One lookup with ORs would walk the trail wherever few entries have a request key.
         f"""CREATE TRIGGER IF NOT EXISTS entry_no_replace BEFORE INSERT ON annotations_entry
-            WHEN EXISTS (SELECT 1 FROM annotations_entry WHERE id = NEW.id
-                OR corpus_id = NEW.corpus_id AND number = NEW.number
-                OR corpus_id = NEW.corpus_id AND request_key = NEW.request_key)
+            WHEN EXISTS (SELECT 1 FROM annotations_entry WHERE id = NEW.id)
+                OR EXISTS (SELECT 1 FROM annotations_entry WHERE corpus_id = NEW.corpus_id
+                    AND number = NEW.number)
+                OR EXISTS (SELECT 1 FROM annotations_entry WHERE corpus_id = NEW.corpus_id
+                    AND request_key = NEW.request_key)
             BEGIN SELECT RAISE(ABORT, '{REFUSAL}'); END""",
         f"""CREATE TRIGGER IF NOT EXISTS account_no_rename BEFORE UPDATE OF username ON auth_user
             WHEN OLD.username <> NEW.username BEGIN SELECT RAISE(ABORT, '{NAME_REFUSAL}'); END""",
@@ -43,10 +46,14 @@ GUARDS = {
 
 
 def lift_deletion_guard(using: str, plan: list[Any], **_: Any) -> None:
-    """For the time of a migration: SQLite cannot rebuild the corpus table while a trigger names it."""
+    """For the time of a migration: SQLite cannot rebuild the corpus table while a trigger names it.
+
+    Nor can it replace a trigger, so this is also how one is brought up to date.
+    """
     if plan and connections[using].vendor == "sqlite":
         with connections[using].cursor() as cursor:
             cursor.execute("DROP TRIGGER IF EXISTS entry_no_delete")
+            cursor.execute("DROP TRIGGER IF EXISTS entry_no_replace")
 
 
 def install_guards(using: str, **_: Any) -> None:
