@@ -3,10 +3,20 @@
 import csv
 import html
 import re
+from base64 import b64decode
 
 
 def visit(desk, page, by="auditor", **params):
     return desk.client(by).get(desk.url(page), params)
+
+
+def unformatted(page):
+    """A page's HTML without the line breaks and indentation of its templates."""
+    return re.sub(r"\s*\n\s*", " ", re.sub(r"(?<=>)\s*\n\s*|\s*\n\s*(?=<)", "", page))
+
+
+def drawing_in(chart):
+    return b64decode(re.search(r'base64,([^"]*)', chart)[1]).decode()
 
 
 def words(response):
@@ -23,7 +33,7 @@ def cells(row):
 
 
 def assert_counts_open_as_many_sentences(desk, page, **params):
-    shown = visit(desk, page, **params).text
+    shown = unformatted(visit(desk, page, **params).text)
     links = re.findall(r'href="([^"]*/sentences/\?[^"]*)">(?:<b>[^<]*</b><small>|<b>)?(\d+)[ <]', shown)
     assert links
     client = desk.client("auditor")

@@ -1,3 +1,4 @@
+import re
 import sqlite3
 
 import pytest
@@ -71,7 +72,7 @@ def test_a_session_that_ends_mid_justification_loses_no_text(desk, reviewer, cli
         desk.url("sentence", desk.id("fn")), OBJECTION | {"author": desk.actor("reviewer").user.pk}
     ).url
     back = client.post(sign_in_page, {"username": "reviewer", "password": PASSWORD}, follow=True)
-    assert f'maxlength="10000">{KEPT}' in back.text
+    assert re.search(rf'<textarea name="text"[^>]*>\s*{KEPT}', back.text)
     assert not Objection.objects.exists()
     assert KEPT not in client.get(desk.url("sentence", desk.id("fn"))).text
 

@@ -74,7 +74,8 @@ def test_downloads_and_the_api_are_the_same_bytes_in_both_languages(admin_and_ro
 def test_croatian_pages_show_decimal_commas_but_send_and_draw_with_points(admin_and_routes):
     client, routes = admin_and_routes
     pages = {
-        name: client.get(address, headers=CROATIAN).getvalue().decode() for name, address in routes.items()
+        name: client.get(address, headers=CROATIAN).getvalue().decode(errors="replace")
+        for name, address in routes.items()
     }
     assert "Prag 0,5" in pages["confusion"]
     assert re.search(r"\d,\d\u00a0%", pages["confusion"])

@@ -64,14 +64,14 @@ RULES = {
     "adjudicator admin": "several_cases api:assign",
     "reviewer adjudicator admin": "api:comment",
     "auditor admin": """
-        export_labels export_audit spot_sample_csv spot_frame_csv report report_file
-        export_corpus api:get_corpus_file""",
+        export_labels export_audit spot_sample_csv spot_frame_csv report report_file""",
     "admin": """
         members self_decision add_data notices new_notice redact coding_setup new_rule new_policy
         import_predictions api:add_predictions api:add_rule api:add_policy
         release new_round round decision_days api:set_deadline
         withdraw_import api:get_withdrawal api:withdraw_an_import
         erase redact_rule api:preview_erasure api:erase_texts
+        export_corpus api:get_corpus_file
         corpus_settings api:rename_corpus api:archive_corpus api:link_name""",
 }
 ACTIONS = {
@@ -236,7 +236,9 @@ def test_nothing_that_anyone_can_reach_depends_on_a_models_unlocked_test_predict
         sentence__split="test", batch=desk.reading(model="tone").model.predictions_batch
     )
     assert withheld.update(score=1 - F("score")) == 20
-    assert all_that_is_shown(client, values, queries) == before
+    after = all_that_is_shown(client, values, queries)
+    # A corpus that is handed over must be whole. Only admins get that file, and they import the predictions.
+    assert {name for name, query in before if before[name, query] != after[name, query]} == {"export_corpus"}
 
 
 def test_text_from_people_and_files_stays_text_on_every_page(db):

@@ -10,7 +10,7 @@ from pydantic import Field
 from annotations.actions.corpora import archiving, deletion, receiving
 from annotations.api.base import Bearer, Slug, Write, Written, actor_of, created
 from annotations.models import Role
-from annotations.permissions import EXPORTERS, Actor, require_may_create_corpus
+from annotations.permissions import Actor, require_may_create_corpus
 from annotations.queries.corpora.hand_over import corpus_file, file_name
 
 router = Router(tags=["Corpora"], auth=Bearer(Role.ADMIN))
@@ -81,7 +81,7 @@ def delete_corpus(request: HttpRequest, corpus: Slug, body: DeletionIn) -> Any:
     return deletion.delete_corpus(actor_of(request, body), confirm=body.confirm)
 
 
-@router.get("file", auth=Bearer(*EXPORTERS), openapi_extra={"responses": {200: ZIP}})
+@router.get("file", auth=Bearer(Role.ADMIN), openapi_extra={"responses": {200: ZIP}})
 def get_corpus_file(request: HttpRequest, corpus: Slug) -> Any:
     """The whole corpus with its trail, for another installation."""
     exported = actor_of(request).corpus

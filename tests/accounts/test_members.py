@@ -9,6 +9,7 @@ from annotations.actions.importing.parlasent import RULE_FILE
 from annotations.codebook.drafts import read_rule_file
 from annotations.models import Mailbox, Token
 from tests.desk import dataset, record
+from tests.pages import unformatted
 
 PASSWORD = "a throwaway passphrase"
 
@@ -53,7 +54,7 @@ def test_an_admin_gets_no_link_to_an_account_that_reaches_further(desk, elsewher
 def test_inviting_a_member_s_name_leaves_their_roles_and_keeps_the_form(desk):
     refused = post(desk, step="invite", name="Coder", roles=["auditor"])
     assert "already an account called coder" in refused.text
-    assert 'value="Coder"' in refused.text and 'value="auditor" checked> <strong>' in refused.text
+    assert 'value="Coder"' in refused.text and 'value="auditor" checked><strong>' in unformatted(refused.text)
     assert desk.actor("coder").roles == {"coder"}
 
 

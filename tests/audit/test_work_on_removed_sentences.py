@@ -18,6 +18,7 @@ from annotations.refusals import Conflict, NotAllowed
 from tests.builders import rounds, spot_checks
 from tests.builders.disputes import Outsider, appeal
 from tests.desk import Desk, record
+from tests.pages import unformatted
 
 EXPLAINED = "text was erased, so it cannot be judged"
 LATE = [record("late", "Negative Negative", "Negative")]
@@ -53,7 +54,11 @@ def test_a_waiting_case_closes_without_changing_the_reference(desk, first, offer
     erase(desk, "fp-both", keep_labels=keep_labels)
     reference, adjudicator = desk.see("fp-both").standing.reference, desk.client("adjudicator2")
     page = adjudicator.get(desk.url("objection", case)).text
-    assert (steps_on(page), EXPLAINED in page, "rules it out" in page) == ({offered}, True, False)
+    assert (steps_on(unformatted(page)), EXPLAINED in page, "rules it out" in page) == (
+        {offered},
+        True,
+        False,
+    )
     assert steps_on(adjudicator.get(desk.url("several_cases"), {"case": case}).text) == {"assign"}
     assert "text erased" in adjudicator.get(desk.url("objections")).text
     with pytest.raises(Conflict, match="erased"):
@@ -70,7 +75,7 @@ def test_a_notices_holder_is_told_and_nobody_is_offered_an_appeal(desk):
     assert steps_on(holder.get(outsider.url).text) == {"object", "appeal"}
     erase(desk, "fp-both")
     page = holder.get(outsider.url).text
-    assert (steps_on(page), EXPLAINED in page) == (set(), True)
+    assert (steps_on(unformatted(page)), EXPLAINED in page) == (set(), True)
     assert not [untrue for untrue in ("not asked", "is not used", "you can object") if untrue in page]
     assert steps_on(reviewer.get(desk.url("objection", inside)).text) == set()
     with pytest.raises(NotAllowed, match="erased"):

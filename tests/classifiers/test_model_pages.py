@@ -10,6 +10,7 @@ from annotations.actions.importing import jobs
 from annotations.models import EvaluationLock, Job
 from tests.builders.predictions import SCORES, lock, predict
 from tests.builders.versions import revise, route_by
+from tests.pages import unformatted
 
 GROUPS = {
     "tp-both": "Negative",
@@ -21,7 +22,8 @@ GROUPS = {
 
 
 def body(response):
-    return response.getvalue().decode("utf-8-sig")
+    text = response.getvalue().decode("utf-8-sig")
+    return unformatted(text) if "html" in response["Content-Type"] else text
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ import pytest
 
 from annotations.models import ModelVersion
 from tests.desk import Desk, command
+from tests.pages import unformatted
 
 CELLS = ("tp", "fp", "fn", "tn")
 # The threshold, the test table, and the macro-F1 and accuracy that the benchmark's authors published.
@@ -22,7 +23,7 @@ def answer(model, *options):
 
 
 def cells_on(page):
-    return [int(re.search(rf'id="{cell}-\w+" href="[^"]*"><b>(\d+)', page)[1]) for cell in CELLS]
+    return [int(re.search(rf'id="{cell}-\w+" href="[^"]*"><b>(\d+)', unformatted(page))[1]) for cell in CELLS]
 
 
 def test_the_known_figures_come_out_of_the_commands_and_the_pages(db, parlasent_dir):

@@ -58,7 +58,7 @@ def everything_shown(desk, model):
         answers[by] = command(
             "confusion", desk.slug, "--model", "tone", "--split", "all", "--by", by, "--json"
         )
-    ids, times = r"(?<=/)\d+(?=/)|batch=\d+|chart-[\w-]+", r"<time.*?</time>|[\d-]{10}T[\d:.]+"
+    ids, times = r"(?<=/)\d+(?=/)|(batch|sentence)=\d+|chart-[\w-]+", r"<time.*?</time>|[\d-]{10}T[\d:.]+"
     own = rf'{desk.slug}|{ids}|{times}|(type="hidden"|name="seed")[^>]*|[0-9a-f]{{64}}'
     return [re.sub(own, "", answer) for answer in answers.values()]
 

@@ -6,6 +6,7 @@ from annotations.actions.importing.parlasent import import_parlasent
 from annotations.queries.coding.pool import Pool
 from annotations.queries.coding.stages import worth_a_second_look
 from tests.desk import Desk, record
+from tests.pages import unformatted
 
 AS_SCRIPT = {"Accept": "application/json"}
 
@@ -70,7 +71,9 @@ def test_all_that_a_coder_is_shown_is_the_same_whether_or_not_the_other_coder_ag
             client.post(url, {"sentence": first, "step": "undo"}, follow=True),
         ]
         varying = rf'{slug}|(token|request_key|sentence)" value="[^"]*|"id": \d+|<time.*?</time>|=\d+'
-        return [(response.status_code, re.sub(varying, "", response.text)) for response in responses]
+        return [
+            (response.status_code, re.sub(varying, "", unformatted(response.text))) for response in responses
+        ]
 
     assert shown("concord", "Negative") == shown("discord", "Positive")
 

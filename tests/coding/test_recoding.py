@@ -115,7 +115,7 @@ def test_coders_whom_a_merge_makes_unanimous_set_the_reference(db):
     assert desk.cells() == foreseen.after.confusion.table.cells == (2, 0, 0, 0)
     assert entry.facts["references_agreed"] == foreseen.moved[0][1]["agreed"] == 2
     assert desk.cells(as_of=entry.number - 1) == (0, 0, 0, 0)
-    assert timeline(desk.see("a"))[-1].reference == "Negative"
+    assert timeline(desk.see("a"))[-1].brought[0].reference == "Negative"
     desk.add([record("a", "Negative M_Negative Positive")], has_references=False)
     assert desk.see("a").standing.reference is None, "a third coder's file unmakes it like any agreement"
     assert desk.faults() == []

@@ -6,6 +6,7 @@ import django_tables2 as tables
 from django.template.loader import render_to_string
 
 from annotations.web.tables import Listing, styled
+from tests.pages import unformatted
 
 
 class Words(Listing):
@@ -20,7 +21,7 @@ ROWS = [{"word": word, "uses": uses} for word, uses in (("<b>", 2), ("a", 3), ("
 def cells(rf, query):
     request = rf.get("/" + query)
     html = render_to_string("parts/table.html", {"table": Words(request, ROWS)}, request)
-    return re.findall(r"<td[^>]*>(.*?)</td>", html)
+    return re.findall(r"<td[^>]*>(.*?)</td>", unformatted(html))
 
 
 def test_a_list_is_sorted_and_paged_by_its_address_and_escapes_text(rf):

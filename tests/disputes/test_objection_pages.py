@@ -6,6 +6,7 @@ from django.test.utils import CaptureQueriesContext
 from annotations.actions.accounts.members import set_member
 from tests.builders.disputes import Outsider, appeal
 from tests.builders.versions import revise
+from tests.pages import unformatted
 
 
 def text_areas(response):
@@ -16,7 +17,10 @@ def test_after_a_decision_the_case_shows_it_and_leads_to_the_next_one(desk):
     first, second = desk.object("fp-both", "Negative"), desk.object("fn", "Positive")
     client = desk.client("adjudicator")
     page = client.post(desk.url("objection", first), {"step": "upheld", "text": "Plainly so."}, follow=True)
-    assert "Plainly so." in page.text and f'href="{desk.url("objection", second)}" data-key="n"' in page.text
+    assert (
+        "Plainly so." in page.text
+        and f'href="{desk.url("objection", second)}" data-key="n"' in unformatted(page.text)
+    )
     page = client.post(desk.url("objection", second), {"step": "rejected", "text": "No."}, follow=True)
     assert "Next waiting case" not in page.text
 

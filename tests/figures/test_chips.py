@@ -17,7 +17,7 @@ ABOUT = codebook_from_draft(COMPLAINTS).find("about")
         (stored_answer(["gone", "delay"]), "delay gone, to be recoded", 2),
         (NONE_OF_THESE, "none of these", 1),
         (NOT_ASKED, "not asked", 0),
-        ("", "none", 0),
+        ("", "no reference", 0),
     ],
 )
 def test_an_answer_is_shown_as_its_labels(answer, text, chips):

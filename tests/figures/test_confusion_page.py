@@ -3,7 +3,7 @@ import re
 from annotations.actions.audit.redactions import redact_text
 from tests.builders.predictions import predict
 from tests.builders.versions import route_by
-from tests.pages import visit
+from tests.pages import unformatted, visit
 
 
 def poll(desk, shown, **params):
@@ -77,5 +77,5 @@ def test_a_correction_is_told_under_the_policy_of_its_time(desk):
 
 
 def test_subgroups_have_a_threshold_field(parties):
-    page = visit(parties, "subgroups", threshold=1).text
+    page = unformatted(visit(parties, "subgroups", threshold=1).text)
     assert re.findall(r'type="(\w+)" name="threshold"[^>]* value="([^"]*)"', page) == [("number", "1.0")]

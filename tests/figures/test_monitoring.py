@@ -20,6 +20,7 @@ from annotations.queries.figures.monitoring import (
 )
 from tests.builders.predictions import predict
 from tests.desk import SMALL, record
+from tests.pages import unformatted
 
 LATER = [
     record(
@@ -93,10 +94,14 @@ def test_every_count_opens_its_sentences_or_cases(desk, cases):
     desk.add(LATER)
     client = desk.client("auditor")
     pages = client.get(desk.url("monitoring")).text + client.get(desk.url("batch_shift")).text
-    links = re.findall(r'href="([^"]*(?:/sentences/\?|/monitoring/objections/)[^"]*)">(\d+)[ <]', pages)
+    links = re.findall(
+        r'href="([^"]*(?:/sentences/\?|/monitoring/objections/)[^"]*)">(\d+)[ <]', unformatted(pages)
+    )
     assert len(links) == 6 + 9 + 5 + 6 + 12 + 2
     for url, count in links:
-        assert re.search(f">{count} (of 12<|objection)", client.get(html.unescape(url)).text), url
+        assert re.search(f">{count} (of 12<|objection)", unformatted(client.get(html.unescape(url)).text)), (
+            url
+        )
 
 
 @pytest.mark.parametrize(

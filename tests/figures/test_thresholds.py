@@ -31,8 +31,8 @@ def test_a_threshold_found_on_the_votes_drafts_the_votes_while_a_model_routes(de
     route_by(desk, "tone")
     page = visit(desk, "thresholds", by="admin", model="@0", votes="Negative", capacity=2).text
     link = html.unescape(re.search(r'href="([^"]*)">Draft a policy', page)[1])
-    values = desk.client("admin").get(link).context["values"]
-    assert (values["model"], values["threshold"], values.getlist("votes")) == ("", "1.0", ["Negative"])
+    form = desk.client("admin").get(link).context["form"]
+    assert (form["model"].value(), form["threshold"].value(), form["votes"].value()) == ("", 1, ["Negative"])
 
 
 def test_a_previewed_policy_is_kept_until_it_is_discarded(desk):
@@ -45,6 +45,6 @@ def test_a_previewed_policy_is_kept_until_it_is_discarded(desk):
         "text": "Fewer.",
     }
     assert admin.post(url, draft | {"step": "preview"}).url == url
-    assert draft.items() <= admin.get(url).context["values"].dict().items()
-    assert admin.get(url, {"threshold": 1}).context["values"]["threshold"] == "1.0"
-    assert admin.post(url, {"step": "discard"}, follow=True).context["values"]["threshold"] == "0.5"
+    assert draft.items() <= admin.get(url).context["form"].data.dict().items()
+    assert admin.get(url, {"threshold": 1}).context["form"]["threshold"].value() == 1
+    assert admin.post(url, {"step": "discard"}, follow=True).context["form"]["threshold"].value() == 0.5

@@ -10,6 +10,7 @@ from annotations.actions.rules.rules import publish_rule
 from annotations.codebook.drafts import draft_of
 from annotations.queries.importing.leakage import leakage_of
 from tests.desk import Desk, command
+from tests.pages import unformatted
 
 V1 = "id,text,coder1,coder2,final\n1,One.,bad,bad,bad\n2,Two.,good,,\n3,Three.,good,good,good\n"
 WRONG = "id,text,coder1,coder2,final\n1,One.,good,good,good\n2,Two.,good,bad,bad\n3,Three.,good,good,good\n"
@@ -164,7 +165,7 @@ def test_leakage_is_counted_across_files(bring):
     assert counts in bring(test)
     team.seat_the_cast()
     for page in ("passport", "report_file"):
-        assert counts in team.client("auditor").get(team.url(page)).getvalue().decode()
+        assert counts in unformatted(team.client("auditor").get(team.url(page)).getvalue().decode())
     assert leakage_of(team.reading(2)) is None
 
 

@@ -228,7 +228,7 @@ def test_a_linked_account_cannot_decide_its_names_cases_even_after_another_move(
 
 
 def test_the_api_exports_previews_and_loads_for_an_admin_who_then_runs_it(desk):
-    content = desk.api("auditor", "file").getvalue()
+    content = desk.api("admin", "file").getvalue()
     token = issue_token(User.objects.get(username="admin"), name="t")
     client, url = Client(headers={"Authorization": f"Bearer {token}"}), "/api/v1/corpus-files?corpus=copy"
     before = row_counts()

@@ -10,6 +10,7 @@ from tests.builders.predictions import predict
 from tests.builders.spot_checks import REGIONS, code, draw, drawn, result
 from tests.builders.versions import route_by
 from tests.desk import Desk, record
+from tests.pages import unformatted
 
 
 def rows_of(response):
@@ -35,7 +36,7 @@ def test_from_the_draw_through_coding_and_reconciling_to_a_miss_that_can_be_cont
     adjudicator.post(dispute.request["PATH_INFO"], {"label": "Negative", "text": "It is a complaint."})
 
     estimate = desk.client("reviewer").get(desk.url("spot_check", 1)).text
-    figures = dict(re.findall(r'data-figure="(.*?)">(.*?)<', estimate))
+    figures = dict(re.findall(r'data-figure="(.*?)">(.*?)<', unformatted(estimate)))
     assert figures == {"missed": "1", "fnr": "25.0%", "non-response": "0.0%"}
     assert f'href="{desk.url("sentence", desk.id("tn"))}">Open it to object' in estimate
 
@@ -63,7 +64,7 @@ def half_coded(db):
 
 def assert_counts_open_their_sentences(desk, address, expected):
     client = desk.client("auditor")
-    links = re.findall(r'<td[^>]*><a href="([^"]*)">(\d+)[ <]', client.get(address).text)
+    links = re.findall(r'<td[^>]*><a href="([^"]*)">(\d+)[ <]', unformatted(client.get(address).text))
     assert len(links) == expected
     for url, size in links:
         context = client.get(url.replace("&amp;", "&")).context

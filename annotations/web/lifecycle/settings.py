@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from annotations.actions.base import LONGEST_TEXT
 from annotations.actions.corpora import archiving, deletion, receiving
 from annotations.models import Entry, Role
-from annotations.permissions import EVERYONE, EXPORTERS, Actor, may_delete_corpus
+from annotations.permissions import EVERYONE, Actor, may_delete_corpus
 from annotations.queries.corpora.hand_over import corpus_file, file_name
 from annotations.queries.disputes.inbox import holders_of, pending
 from annotations.web.attempts import Attempt
@@ -97,7 +97,7 @@ def corpus_settings(request: HttpRequest, actor: Actor) -> HttpResponse:
     return show(request, actor, "lifecycle/settings.html", context, refusal=attempt.refusal)
 
 
-@page(EXPORTERS)
+@page((Role.ADMIN,))
 def export_corpus(request: HttpRequest, actor: Actor) -> FileResponse:
     return FileResponse(corpus_file(actor.corpus), as_attachment=True, filename=file_name(actor.corpus))
 
