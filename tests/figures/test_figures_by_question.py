@@ -35,7 +35,7 @@ def test_without_a_target_the_report_and_the_command_give_the_labels_table(topic
     file = visit(topics, "report_file").getvalue().decode()
     findings = re.sub(r"<[^>]+>", " ", file[file.index("<body") : file.index('<section id="rules"')])
 
-    assert "1 of 2 answers match the reference" in " ".join(findings.split())
+    assert "The reference differs from it in 1 of 2." in " ".join(findings.split())
     assert (
         ROUTING_TALK.findall(findings.replace("attribute or policy", "") + command("confusion", "desk")) == []
     )
