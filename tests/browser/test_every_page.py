@@ -23,6 +23,8 @@ def test_every_page_passes_axe_and_fits_the_window(installation, new_window, wid
         page.goto(address)
         if page.url not in checked:
             checked.add(page.url)
+            if page.locator("#swagger-ui").count():
+                page.locator(".opblock").first.wait_for()
             found = axe.run(page).response["violations"]
             if page.evaluate("document.documentElement.scrollWidth") > width:
                 faults[page.url, "too wide"] = ""

@@ -1,13 +1,13 @@
 import csv
 
 import pytest
-from annotations.actions.rounds.rounds import add_round
-from annotations.queries.rounds.plans import Plan
 from django.core.management import CommandError
 
 from annotations.actions.coding.labels import code_sentence
+from annotations.actions.rounds.rounds import add_round
 from annotations.formats.export.paper_tables import as_latex, as_text
 from annotations.models import Assignment
+from annotations.queries.rounds.plans import Plan
 from tests.builders.questions import add_answers
 from tests.desk import Desk, command, record
 from tests.pages import downloaded, visit, words

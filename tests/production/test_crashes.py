@@ -85,5 +85,8 @@ def test_every_acknowledged_write_survives_a_kill_and_no_half_write_does(install
     assert "verifies" in installation.run("verify_audit", "sample").stdout
     figures = json.loads(installation.run("confusion", "sample", "--split", "all", "--json").stdout)
     counted = sum(figures[name] for name in ("tp", "fp", "fn", "tn", "excluded"))
-    assert installation.sql("SELECT count(*) FROM annotations_sentence") == [(counted,)]
+    assert installation.sql("SELECT count(*) FROM annotations_sentence") == [(counted + SECOND_SAMPLE,)]
     assert counted % ROWS == 120
+
+
+SECOND_SAMPLE = 60

@@ -36,7 +36,7 @@ def append_with_references(
     summarised: Rule | None = None,
     **content: Any,
 ) -> Entry:
-    """`references` hold a Reference's sealed fields. `summarised` is the rule before, if the entry changes it."""
+    """`references` hold a Reference's sealed fields. `summarised` is the earlier rule, if that changes."""
     corpus = actor.corpus
     made_by = {"corpus_id": corpus.pk, "entry": corpus.head + 1}
     insert_rows(Reference, Reference.sealed_fields(), references, **made_by)

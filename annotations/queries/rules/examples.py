@@ -52,8 +52,14 @@ def example_state(actor: Actor, objection: Objection) -> str:
         return ""
     reading, record_id = reading_of(actor.corpus, question=objection.question), objection.sentence.record_id
     for decided in decided_among(reading, [record_id]):
-        lacking = any(as_example(decided) not in x.examples for x in reading.question.parts_of(decided.reference))
-        if lacking and decided.entry.objection == objection.pk and reading.question in reading.codebook.questions:
+        lacking = any(
+            as_example(decided) not in x.examples for x in reading.question.parts_of(decided.reference)
+        )
+        if (
+            lacking
+            and decided.entry.objection == objection.pk
+            and reading.question in reading.codebook.questions
+        ):
             proposal = _proposals(actor.corpus).get((record_id, objection.question))
             return PROPOSED if proposal and proposal.number > decided.entry.number else OPEN
     return ""
