@@ -58,7 +58,7 @@ def test_a_live_update_is_announced_and_leaves_the_focus_and_an_open_form_alone(
     other = page.context.new_page()
     other.goto(corpus)
     other.keyboard.press("n")
-    other.get_by_label("Reason").fill("Agreed.")
+    other.get_by_role("textbox", name="Reason").fill("Agreed.")
     other.get_by_role("button", name="Uphold").click()
 
     expect(page.locator("#counts[role=status]")).to_contain_text("rightly sent 24, wrongly sent 7")

@@ -60,7 +60,7 @@ def test_the_label_table_follows_new_references_and_a_cell_opens_its_sentences(
     expect(page.locator("#figures")).to_contain_text("No rate is given")
 
     import_with("tax")
-    expect(page.locator("#figures")).to_contain_text("1 of 2 answers match", timeout=20_000)
+    expect(page.locator("#figures")).to_contain_text("differs from it in 1 of 2", timeout=20_000)
     page.locator(".classes td:not(.right) a").click()
     expect(page.locator("main")).to_contain_text("On arms.")
     expect(page.locator("main")).not_to_contain_text("On tax.")

@@ -46,7 +46,7 @@ def test_an_upheld_objection_moves_parlasents_table_in_an_open_window(
     adjudicator.goto(f"{corpus}objections/")
     adjudicator.click("tbody a")
     expect(adjudicator.locator("#decide")).to_contain_text("from FP (wrongly sent) to TP (rightly sent)")
-    adjudicator.get_by_label("Reason").fill("The criticism is in the words.")
+    adjudicator.get_by_role("textbox", name="Reason").fill("The criticism is in the words.")
     adjudicator.get_by_role("button", name="Uphold").click()
 
     expect(cells(admin, 1)).to_have_text(["123", "15", "0", "134"])
@@ -88,7 +88,7 @@ def test_one_person_decides_a_sample_objection_and_reviews_by_key(installation, 
     expect(cells(page, 1)).to_have_text(["23", "8", "2", "27"])
     page.goto(f"{corpus}objections/")
     page.click("tbody a")
-    page.get_by_label("Reason").fill("Agreed.")
+    page.get_by_role("textbox", name="Reason").fill("Agreed.")
     page.get_by_role("button", name="Uphold").click()
     page.click("text=See the confusion table")
     expect(cells(page, 1)).to_have_text(["24", "7", "2", "27"])

@@ -73,5 +73,5 @@ def test_a_reason_outlives_a_comment_and_a_reload_and_none_of_it_decides_the_cas
     page.keyboard.press("Control+Enter")
     expect(page.locator("#discussion blockquote")).to_have_text("Any views?")
     page.reload()
-    expect(page.get_by_label("Reason")).to_have_value("unfair next to x")
+    expect(page.get_by_role("textbox", name="Reason")).to_have_value("unfair next to x")
     expect(page.get_by_label("Your comment")).to_have_value("")

@@ -16,6 +16,7 @@ from tests.installation import write_labels
 
 ROUNDS = int(os.environ.get("CRASH_ROUNDS", 3))
 ROWS = 12_000
+SECOND_SAMPLE = 60
 
 
 def keep_writing(server, tokens, kind, serial, acknowledged):
@@ -87,6 +88,3 @@ def test_every_acknowledged_write_survives_a_kill_and_no_half_write_does(install
     counted = sum(figures[name] for name in ("tp", "fp", "fn", "tn", "excluded"))
     assert installation.sql("SELECT count(*) FROM annotations_sentence") == [(counted + SECOND_SAMPLE,)]
     assert counted % ROWS == 120
-
-
-SECOND_SAMPLE = 60
