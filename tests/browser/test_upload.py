@@ -39,7 +39,7 @@ def test_a_teams_spreadsheet_becomes_its_confusion_table_and_a_download(installa
 
     page.click("#fn-1")
     with page.expect_download() as download:
-        page.get_by_role("link", name="CSV").click()
+        page.get_by_role("link", name="CSV", exact=True).click()
     _header, row = download.value.path().read_text(encoding="utf-8-sig").splitlines()
     assert row.startswith("4,Žalosno je što to još čekamo.")
 
