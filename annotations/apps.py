@@ -7,9 +7,12 @@ class AnnotationsConfig(AppConfig):
 
     def ready(self) -> None:
         from annotations.management.backups import back_up_before_migrating
+        from annotations.models.database import refresh_statistics
         from annotations.models.guards import install_guards, lift_deletion_guard
 
         pre_migrate.connect(back_up_before_migrating, sender=self)
         pre_migrate.connect(lift_deletion_guard, sender=self)
         # After every migration, because SQLite drops triggers when it rebuilds a table.
         post_migrate.connect(install_guards, sender=self)
+        # It drops the planner's statistics too, without which finding a record id would walk the corpus.
+        post_migrate.connect(lambda **_: refresh_statistics(), sender=self, weak=False)

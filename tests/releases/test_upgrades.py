@@ -34,3 +34,8 @@ def test_labels_whose_meaning_changed_stop_counting_from_an_entry_that_says_so(t
     shutil.copy(ROOT / "tests/releases/0.1.0/prigovor.sqlite3", tmp_path)
     now = json.loads(Installation(tmp_path).run("confusion", "sample", "--json").stdout)
     assert (now["entry"], now["rule_version"], now["excluded_by"]) == (37, 3, {"recode": 11})
+
+
+def test_a_record_id_is_found_by_its_index(upgraded):
+    code = "print(Sentence.objects.filter(corpus=1, id__lte=100, record_id='x').values('id').explain())"
+    assert "record_id=?)" in upgraded(code)
