@@ -56,7 +56,8 @@ def drop_the_guards():
         for name in ("update", "delete", "replace"):
             sql(f"DROP TRIGGER entry_no_{name}")
     else:
-        sql("DROP TRIGGER entry_no_change ON annotations_entry")
+        for name in ("change", "delete"):
+            sql(f"DROP TRIGGER entry_no_{name} ON annotations_entry")
 
 
 def first_fault(*flags):
