@@ -155,7 +155,8 @@ def test_going_back_repeats_no_step_of_a_round_and_a_changed_rule_is_announced(
     lead.goto(f"{url}sentences/?reference=-")
     lead.click("text=Make a round of these")
     lead.get_by_label("Name").fill("Main")
-    lead.click("#round button.primary")
+    with lead.expect_navigation():
+        lead.click("#round button.primary")
     made = lead.url
     lead.go_back()
     lead.get_by_label("Name").fill("Main")
