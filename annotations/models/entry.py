@@ -22,6 +22,8 @@ class Action(models.TextChoices):
     MEMBER_CHANGED = "member_changed", _("Member’s roles set")
     PASSWORD_LINK_ISSUED = "password_link_issued", _("Password link issued")
     SETTING_CHANGED = "setting_changed", _("Setting changed")
+    WEBHOOK_ADDED = "webhook_added", _("Webhook added")
+    WEBHOOK_REMOVED = "webhook_removed", _("Webhook removed")
 
     RULE_PUBLISHED = "rule_published", _("Coding rule published")
     EXAMPLE_PROPOSED = "example_proposed", _("Proposed as an example for the rule")
