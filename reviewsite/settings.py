@@ -1,6 +1,7 @@
 """Settings. Everything that an operator can change comes from the environment."""
 
 import os
+import re
 import sqlite3
 from datetime import timedelta
 from typing import Any
@@ -15,12 +16,19 @@ PACKAGE_ROOT = home.PACKAGE_ROOT
 HOME = open_home()
 SECRET_KEY = os.environ.get("PRIGOVOR_SECRET_KEY") or kept_secret_key(HOME)
 DEBUG = False
-PUBLIC_URL = os.environ.get("PRIGOVOR_URL", "").rstrip("/")
+public = urlsplit(os.environ.get("PRIGOVOR_URL", "").rstrip("/"))
+# The public address in two parts. Every route begins with the prefix, so `PUBLIC_URL + reverse(…)` is a link.
+PUBLIC_URL, URL_PREFIX = public._replace(path="").geturl(), f"{public.path}/"
+API_PREFIX = f"{URL_PREFIX}api/"
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
-if PUBLIC_URL:
-    public = urlsplit(PUBLIC_URL)
-    if public.scheme not in ("http", "https") or not public.hostname or public.path:
-        raise SystemExit("PRIGOVOR_URL is an address without a path, such as https://prigovor.example.org")
+if any(public):
+    if not public.hostname or not re.fullmatch(
+        r"https?://[^/?#]+(/[\w~-][\w.~-]*)*", public.geturl(), re.ASCII
+    ):
+        raise SystemExit(
+            "PRIGOVOR_URL is an address such as https://prigovor.example.org or "
+            "https://example.org/tools/prigovor, with only a-z, A-Z, 0-9 and . _ ~ - in its path."
+        )
     ALLOWED_HOSTS.append(public.hostname)
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 BEHIND_TLS_PROXY = PUBLIC_URL.startswith("https://")
@@ -30,6 +38,7 @@ SECURE_HSTS_SECONDS = 365 * 24 * 3600 if BEHIND_TLS_PROXY else 0
 SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 # Cookies ignore ports, so the usual names would collide with other Django apps on the same machine.
 SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = "prigovor_session", "prigovor_csrf"
+SESSION_COOKIE_PATH = CSRF_COOKIE_PATH = LANGUAGE_COOKIE_PATH = URL_PREFIX
 CSRF_FAILURE_VIEW = "annotations.web.failures.csrf_failure"
 
 DATABASES: dict[str, Any]
@@ -162,7 +171,7 @@ FILE_UPLOAD_PERMISSIONS = 0o600
 
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000  # an upload maps up to hundreds of columns and labels
 
-STATIC_URL = "/static/"
+STATIC_URL = f"{URL_PREFIX}static/"
 # Served straight from the packages, so that nobody has to run collectstatic.
 WHITENOISE_USE_FINDERS = True
 

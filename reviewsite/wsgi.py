@@ -16,6 +16,8 @@ def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iter
         environ["wsgi.url_scheme"] = "https"
         if address := client_address(environ.get("HTTP_X_FORWARDED_FOR", "")):
             environ["REMOTE_ADDR"] = address
+    if not f"{environ['PATH_INFO']}/".startswith(settings.URL_PREFIX):  # the proxy has stripped it
+        environ["PATH_INFO"] = settings.URL_PREFIX + environ["PATH_INFO"].removeprefix("/")
     response = django_application(environ, start_response)
     if environ["REQUEST_METHOD"] == "HEAD":
         # Django leaves dropping the body to the server, and waitress leaves it to the application.

@@ -23,7 +23,7 @@ def _failure(
     request: HttpRequest, status: int, title: str, message: str, *, resend: bool = False, echo: bool = True
 ) -> HttpResponse:
     """Needs neither the database nor the session, since either may be what failed."""
-    if request.path.startswith("/api/"):
+    if request.path.startswith(settings.API_PREFIX):
         return JsonResponse({"message": message}, status=status)
     context: dict[str, Any] = {"title": title, "message": message}
     # The body itself may be unreadable.
@@ -52,7 +52,7 @@ def not_found(request: HttpRequest, exception: Exception | None = None) -> HttpR
 
 def _wrong_method(request: HttpRequest, allowed: str) -> HttpResponse:
     """A person gets here by signing in again after pressing a button whose address only takes a POST."""
-    if request.path.startswith("/api/"):
+    if request.path.startswith(settings.API_PREFIX):
         response: HttpResponse = JsonResponse({"message": f"This route takes only {allowed}."})
     else:
         response = not_found(request)
@@ -128,7 +128,7 @@ class FailureMiddleware:
         # PostgreSQL cannot even compare a NUL, so none gets as far as a query.
         forms = (
             (request.GET, request.POST)
-            if request.method == "POST" and not request.path.startswith("/api/")
+            if request.method == "POST" and not request.path.startswith(settings.API_PREFIX)
             else (request.GET,)
         )
         if "\x00" in request.path or any(

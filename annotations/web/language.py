@@ -1,5 +1,6 @@
 """Which language a request gets: the one chosen with the switch, or else the browser's."""
 
+from django.conf import settings
 from django.http import HttpRequest
 from django.middleware.locale import LocaleMiddleware
 from django.utils import translation
@@ -11,7 +12,7 @@ from annotations.web.base import WRITE, page
 
 class LanguageMiddleware(LocaleMiddleware):
     def process_request(self, request: HttpRequest) -> None:
-        if request.path.startswith("/api/"):
+        if request.path.startswith(settings.API_PREFIX):
             translation.activate("en")  # scripts read the answers, so they are the same for everyone
         else:
             super().process_request(request)

@@ -20,6 +20,7 @@ from annotations.actions.importing.jobs import clear_uploads
 from annotations.actions.importing.staging import clear_leftovers
 from annotations.limits import MOST_FILE_BYTES
 from annotations.management import base
+from annotations.management.address import keep_address, link_to
 from annotations.models import Erasure
 from annotations.models.search_index import finish_forgetting
 from reviewsite.wsgi import application
@@ -74,14 +75,14 @@ class Command(base.Command):
                     f"Port {port} is taken. Choose another, such as --port {port + 1}."
                 ) from None
             raise
-        address = settings.PUBLIC_URL or f"http://{host}:{port}"
+        keep_address(host, port)
         if not has_admin():
             load_sample()
             load_library_sample()
             self.stdout.write(
-                f"Open this one-time link to create the first admin:\n  {address}{first_admin_path()}"
+                f"Open this one-time link to create the first admin:\n  {link_to(first_admin_path())}"
             )
-        self.stdout.write(f"Prigovor is running at {address}/ (Ctrl+C stops it)")
+        self.stdout.write(f"Prigovor is running at {link_to(settings.URL_PREFIX)} (Ctrl+C stops it)")
         self.stdout.flush()
         threading.Thread(target=_clear_away, daemon=True).start()
         if settings.EMAIL_HOST:
