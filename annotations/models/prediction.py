@@ -6,7 +6,7 @@ LONGEST_MODEL_NAME = 100
 
 
 class ModelVersion(Recorded):
-    """One import of a model's predictions. Changed predictions make a new version."""
+    """A model's predictions: one import, and those added to it. Changed predictions make a new version."""
 
     class Kind(models.TextChoices):
         SCORE = "score"
@@ -14,12 +14,13 @@ class ModelVersion(Recorded):
         GROUP = "group"
 
     SEALED = ("id", "name", "version", "kind", "rule_version", "predictions_batch_id")
-    SEALED_IF_SET = ("question",)
+    SEALED_IF_SET = ("question", "kind_beside")
 
     name = models.CharField(max_length=LONGEST_MODEL_NAME)
     version = models.PositiveIntegerField()
     question = question_key()
     kind = models.CharField(max_length=5)
+    kind_beside = models.CharField(max_length=5, default="")  # of the labels or groups that come with scores
     rule_version = models.PositiveIntegerField()  # the rule whose labels or groups it names
     predictions_batch = link("annotations.Batch")
     predictions_batch_id: int
@@ -34,18 +35,35 @@ class ModelVersion(Recorded):
         """How commands and addresses name this very version."""
         return f"{self.name}@{self.version}"
 
+    @property
+    def kind_of_names(self) -> str:
+        """Empty for a model that gives only scores."""
+        return self.kind_beside if self.kind == self.Kind.SCORE else self.kind
+
 
 class Prediction(Importable):
-    """A model's output for one sentence. It never becomes a vote or a reference."""
+    """A model's output for one sentence. It is never a vote, and a reference only once someone confirms it."""
 
     SEALED = ("sentence_id", "score", "name")
+    SEALED_IF_SET = ("confidence", "rationale")
 
     sentence = link("annotations.Sentence", related_name="predictions")
-    score = models.FloatField(null=True)
+    score = models.FloatField(null=True)  # for the target
     name = models.TextField(default="")  # a label's key or a group's name, by the model's kind
+    confidence = models.FloatField(null=True)  # in the model's own label
+    rationale = models.TextField(default="")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["sentence", "batch"], name="one_prediction")]
+        # The review queue walks these.
+        indexes = [
+            models.Index(
+                fields=["corpus", order, "sentence", "batch"],
+                condition=models.Q((f"{column}__isnull", False)),
+                name=f"predictions_by_{column}",
+            )
+            for column, order in (("score", "-score"), ("confidence", "confidence"))
+        ]
 
 
 class EvaluationLock(Recorded):

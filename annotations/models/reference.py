@@ -13,8 +13,13 @@ class ReferencePath(models.TextChoices):
     AGREED = "coders_agreed", _("coders agreed")
     MAJORITY = "majority", _("majority")
     RECONCILED = "reconciled", _("reconciled here")
+    MODEL = "model_confirmed", _("a model’s label, confirmed in review")
     OBJECTION = "objection", _("corrected on objection")
     APPEAL = "appeal", _("corrected on appeal")
+
+
+# What can come of putting a model's label to a reviewer.
+PATHS_OF_CHECKING = (ReferencePath.MODEL, ReferencePath.OBJECTION, ReferencePath.APPEAL)
 
 
 class NewReference(NamedTuple):

@@ -8,7 +8,7 @@ class Review(Recorded):
     """A reviewer's recorded look at a sentence, with the rule, policy and score that were shown."""
 
     SEALED = ("sentence_id", "reviewer_id", "confirmed", "rule_version", "policy_version", "score")
-    SEALED_IF_SET = ("question",)
+    SEALED_IF_SET = ("question", "model_name")
 
     sentence = link("annotations.Sentence", related_name="reviews", db_index=True)
     question = question_key()
@@ -17,3 +17,4 @@ class Review(Recorded):
     rule_version = models.PositiveIntegerField()
     policy_version = models.PositiveIntegerField()
     score = models.FloatField(null=True)
+    model_name = models.TextField(default="")  # whose label was up for checking, for want of a reference

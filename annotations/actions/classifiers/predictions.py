@@ -68,7 +68,13 @@ def _stage(actor: Actor, batch: Batch, rows: list[Row], progress: Progress) -> t
     for start in range(0, len(rows), PREDICTIONS_PER_TURN):
         part = rows[start : start + PREDICTIONS_PER_TURN]
         with turn(actor, batch):
-            insert_rows(Prediction, Prediction.SEALED, part, corpus_id=batch.corpus_id, batch_id=batch.pk)
+            insert_rows(
+                Prediction,
+                Prediction.sealed_fields(),
+                [(*row, None, "") for row in part],
+                corpus_id=batch.corpus_id,
+                batch_id=batch.pk,
+            )
         seal.add(Prediction, part)
         progress(_("Storing predictions"), start + len(part), len(rows))
     return seal
