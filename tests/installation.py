@@ -70,29 +70,32 @@ class Server:
 
 
 class Installation(ExitStack):
-    """With `postgres_url`, it gets a new database on that server. `like` is a home to start from."""
+    """With `postgres_url`, it gets a new database on that server. It starts from the home `like`, or
+    on PostgreSQL from the database of `template`, an installation that nothing is connected to.
+    """
 
-    def __init__(self, home, postgres_url=None, like=None):
+    def __init__(self, home, postgres_url=None, like=None, template=None):
         super().__init__()
         self.home = home
         self.env = {**os.environ, "PRIGOVOR_HOME": str(home), "DATABASE_URL": ""}
         self.env.pop("DJANGO_ALLOW_ASYNC_UNSAFE", None)
         self.env.pop("PYTHONDONTWRITEBYTECODE", None)  # or each process would compile everything anew
         if postgres_url:
-            self._use_new_database(postgres_url)
+            self._use_new_database(postgres_url, template)
         elif like:
             shutil.copytree(like, home)
 
-    def _use_new_database(self, url):
+    def _use_new_database(self, url, template):
         def execute(statement):
             with psycopg.connect(url, autocommit=True) as connection:
                 connection.execute(statement)
 
-        name = f"prigovor_{uuid.uuid4().hex}"
-        execute(f"CREATE DATABASE {name}")
+        self.database = name = f"prigovor_{uuid.uuid4().hex}"
+        execute(f"CREATE DATABASE {name} TEMPLATE {template.database if template else 'DEFAULT'}")
         self.callback(execute, f"DROP DATABASE {name} WITH (FORCE)")
         self.env["DATABASE_URL"] = urlsplit(url)._replace(path=f"/{name}").geturl()
-        self.run("migrate")
+        if not template:
+            self.run("migrate")
 
     def _command(self, arguments):
         return [sys.executable, str(ROOT / "manage.py"), *map(str, arguments)]
