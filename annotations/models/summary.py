@@ -13,7 +13,7 @@ from django.db import models
 
 from annotations.codebook.question import NOT_ASKED
 from annotations.models.recorded import link, question_key
-from annotations.models.reference import ReferencePath
+from annotations.models.reference import PATHS_OF_CHECKING, ReferencePath
 
 
 class Coding(NamedTuple):
@@ -56,6 +56,11 @@ class State(NamedTuple):
     question: int = 0
     premises: tuple[tuple[str, int], ...] = ()  # as `Codebook.applies` takes them
     erased: bool = False
+    checked: str = ""  # the name of the model whose label a reviewer judged, for want of a reference
+
+    def is_blind_to(self, model_name: str) -> bool:
+        """False if the reference came of confirming or correcting a label of any version of that model."""
+        return self.checked != model_name or self.path not in PATHS_OF_CHECKING
 
     @property
     def bare(self) -> "State":
@@ -83,8 +88,8 @@ class State(NamedTuple):
         return self._replace(reference=key, reference_rule=rule_version, path=str(path))
 
     def pack(self) -> str:
-        fields = tuple(self) if self.erased else self[:-1] if self.question else self[:-3]
-        return orjson.dumps(fields).decode()
+        unset = 0 if self.checked else 1 if self.erased else 2 if self.question else 4
+        return orjson.dumps(self[: len(self) - unset]).decode()
 
 
 @lru_cache(maxsize=50_000)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterable
+from copy import copy
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, time
 from functools import cached_property
@@ -50,6 +51,7 @@ class Cause(models.TextChoices):
     RECODE = "recode", _("waiting to be recoded")
     NO_REFERENCE = "no_reference", _("no reference label")
     SET_BY_MAJORITY = "set_by_majority", _("the reference only repeats the majority of these votes")
+    CHECKED = "checked", _("kept apart: the reference was set by checking this model’s label")
 
 
 def majority_of(answers: Collection[Label]) -> Label | None:
@@ -72,6 +74,7 @@ class Standing(NamedTuple):
     target: bool | None
     cell: str
     cause: str
+    has_output: bool = False  # of the reading's model, and not withheld
 
     @property
     def coders_disagree(self) -> bool:
@@ -102,6 +105,7 @@ class Reading:
     threshold: float
     model: ModelVersion | None
     opens_test: bool = False  # only while a lock is being recorded
+    predicted_by: int | None = None  # an entry; predictions that were added after it are left out
 
     @property
     def codebook(self) -> Codebook:
@@ -145,10 +149,31 @@ class Reading:
             return False
         return not EvaluationLock.objects.filter(model=self.model, entry__lte=self.entry).exists()
 
+    @cached_property
+    def prediction_batches(self) -> tuple[int, ...]:
+        """The model's own batch, and those added to it. No two of them score the same sentence."""
+        assert self.model
+        added = Batch.objects.filter(
+            corpus=self.corpus,
+            entry__gt=self.model.entry,
+            entry__lte=self.predicted_by or self.entry,
+            options__adds_to=self.model.full_name,
+        ).exclude(id__in=self.withdrawn.batches)
+        return self.model.predictions_batch_id, *added.order_by("id").values_list("id", flat=True)
+
+    @cached_property
+    def by_labels(self) -> "Reading":
+        """Reads a model that gives labels beside its scores as if it gave only those."""
+        if not (self.model and self.model.kind_beside):
+            return self
+        model = copy(self.model)
+        model.kind, model.kind_beside = model.kind_beside, ""
+        return replace(self, model=model)
+
     @property
     def terms(self) -> Hashable:
         """All that `standing` depends on."""
-        model = self.model and (self.model.pk, self.test_withheld)
+        model = self.model and (self.model.kind, self.prediction_batches, self.test_withheld)
         return (
             self.codebook,
             self.question.key,
@@ -229,9 +254,13 @@ class Reading:
         reference = read(state.reference, state.reference_rule)
         target = None if reference is None or not self.target else reference.is_among(self.target)
         cause = cause or (Cause.RECODE if state.reference else Cause.NO_REFERENCE)
-        outside = Standing(state, labels, votes, score, sent, reference, target, "", cause)
+        outside = Standing(
+            state, labels, votes, score, sent, reference, target, "", cause, predicted is not None
+        )
         if sent is None or target is None:
             return outside
+        if self.model and not state.is_blind_to(self.model.name):
+            return outside._replace(target=None, cause=Cause.CHECKED)
         if self.model is None and outside.echoes_majority:
             return outside._replace(cause=Cause.SET_BY_MAJORITY)
         return outside._replace(cell=cell_of(sent=sent, target=target), cause="")

@@ -36,6 +36,7 @@ DECIDED_HERE = (
     ReferencePath.OBJECTION,
     ReferencePath.APPEAL,
     ReferencePath.MAJORITY,
+    ReferencePath.MODEL,
     "",
 )
 
@@ -59,7 +60,7 @@ class Recounted:
     coders_here: set[str] = field(default_factory=set)
     reference_here: bool = False
     statuses: dict[int, str] = field(default_factory=dict)  # of its objections
-    reviews: set[int] = field(default_factory=set)  # the entries of those that stand
+    reviews: dict[int, str] = field(default_factory=dict)  # those that stand: by entry, the model checked
     answers: list[Event] = field(
         default_factory=list
     )  # all that bears on labels and reference, less the withdrawn
@@ -105,18 +106,21 @@ class Recounted:
     def take_premises(self, premises: tuple[tuple[str, int], ...]) -> None:
         self.state = self.state._replace(premises=premises)
 
-    def take_review(self, entry: int) -> None:
-        self.reviews.add(entry)
+    def take_review(self, entry: int, model_name: str) -> None:
+        self.reviews[entry] = model_name
 
     def take_reviews_back(self, *entries: int) -> None:
-        self.reviews.difference_update(entries)
+        for entry in entries:
+            self.reviews.pop(entry, None)
 
     def take_step(self, objection: int, action: str) -> None:
         self.statuses[objection] = Objection.STATUS_AFTER[action]
         self.state = self.state._replace(dispute=dispute_status(self.statuses.values()))
 
     def close_entry(self, entry: int) -> None:
-        self.state = self.state.with_codings(self.codings.values())._replace(reviewed=bool(self.reviews))
+        checked = next(filter(None, reversed(self.reviews.values())), "")
+        self.state = self.state.with_codings(self.codings.values())
+        self.state = self.state._replace(reviewed=bool(self.reviews), checked=checked)
         summary = self.state.pack(), pack_coded(self.codings.values())
         if not self.history or self.history[-1][1:] != summary:
             self.history.append((entry, *summary))
@@ -141,10 +145,10 @@ def _reviews_and_cases(corpus: Corpus, these: dict[str, Any]) -> Iterator[tuple[
     # Steps are matched by review and by objection, since a withdrawn sentence may have had the record id.
     record_ids, reviewed, filings = set(), {}, {}
     named = ("sentence", "sentence__record_id", "entry")
-    for pk, record_id, entry in Review.objects.filter(**these).values_list(*named):
+    for pk, record_id, entry, model in Review.objects.filter(**these).values_list(*named, "model_name"):
         record_ids.add(record_id)
         reviewed[entry] = pk
-        yield pk, (entry, Recounted.take_review, entry)
+        yield pk, (entry, Recounted.take_review, entry, model)
     for pk, record_id, entry, objection in Objection.objects.filter(**these).values_list(*named, "id"):
         record_ids.add(record_id)
         filings[objection] = pk, entry

@@ -56,7 +56,7 @@ def summaries_of(reading: Reading, within: Q | None = None) -> QuerySet[Any]:
     summaries = Summary.objects.filter(within or whole, is_visible(reading))
     if reading.model is None:
         return summaries
-    of_model = Q(sentence__predictions__batch=reading.model.predictions_batch_id)
+    of_model = Q(sentence__predictions__batch__in=reading.prediction_batches)
     output = FilteredRelation("sentence__predictions", condition=of_model)
     column = "output__score" if reading.model_gives_scores else "output__name"
     predicted = unless_withheld(column, test_is_open=not reading.test_withheld)
