@@ -1,15 +1,32 @@
+from tests.desk import Desk, record
+
+
 def links(response, part):
     return {str(link.title): link for link in response.context["navigation"]().get(part, [])}
 
 
-def test_figures_have_five_tabs_and_the_pages_of_one_tab_keep_the_chosen_split(desk):
-    page = desk.client("auditor").get(desk.url("subgroups"), {"split": "train", "page": 1})
+def pages_offered(response):
+    return {str(link.title) for tab in links(response, "tabs").values() for link in tab.menu or [tab]}
 
-    tabs, siblings = links(page, "tabs"), links(page, "siblings")
+
+def test_figures_have_five_tabs_and_the_pages_of_one_menu_keep_the_chosen_split(desk):
+    page = desk.client("auditor").get(desk.url("sensitivity"), {"split": "train", "page": 1})
+
+    tabs = links(page, "tabs")
     assert list(tabs) == ["Errors", "Checks", "Models", "Over time", "Report"]
-    assert [title for title, link in (tabs | siblings).items() if link.current] == ["Errors", "Subgroups"]
-    assert siblings["Thresholds"].url == desk.url("thresholds") + "?split=train"
+    assert [title for title, tab in tabs.items() if tab.current] == ["Errors"]
+    menu = {str(link.title): link for link in tabs["Errors"].menu}
+    assert [title for title, link in menu.items() if link.current] == ["Other labels"]
+    assert menu["Thresholds"].url == desk.url("thresholds") + "?split=train"
+    assert not tabs["Models"].menu
 
 
-def test_a_tab_of_one_page_has_no_switch(desk):
-    assert not links(desk.client("auditor").get(desk.url("models")), "siblings")
+def test_a_page_is_offered_once_the_corpus_has_what_it_shows(db):
+    desk = Desk.with_small_corpus([record("a")])
+    later = {"Subgroups", "Fairness simulator", "Shift between batches"}
+    client = desk.client("admin")
+    assert not later & pages_offered(client.get(desk.url("confusion")))
+    assert not {"Recode worklist", "Code a sample"} & pages_offered(client.get(desk.url("reconciliation")))
+
+    desk.add([record("b", attributes=(("bench", "left"),))])
+    assert later <= pages_offered(client.get(desk.url("confusion")))

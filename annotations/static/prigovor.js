@@ -3,6 +3,28 @@
 
 document.addEventListener("focusin", (event) => event.target.matches("[data-select]") && event.target.select());
 
+// On a phone the rows of navigation scroll sideways.
+for (const current of document.querySelectorAll("nav:is(.sections, .tabs) > a[aria-current]")) {
+  const row = current.parentElement;
+  row.scrollLeft = current.offsetLeft - (row.clientWidth - current.offsetWidth) / 2;
+}
+
+function closeMenus({ type, key, target }) {
+  for (const menu of document.querySelectorAll(".menu[open]")) {
+    const isInside = menu.contains(target);
+    if (type === "keydown" ? key !== "Escape" : isInside) continue;
+    menu.open = false;
+    if (isInside) menu.querySelector("summary").focus();
+  }
+}
+document.addEventListener("click", closeMenus);
+document.addEventListener("keydown", closeMenus);
+
+document.addEventListener("htmx:afterRequest", ({ detail }) => {
+  const polls = detail.requestConfig.elt.matches("[hx-trigger^=every]");
+  if (polls) document.getElementById("out-of-touch").hidden = Boolean(detail.successful);
+});
+
 // A live update replaces links, so the focus passes to the new link with the same address.
 let focusedLink;
 const linksLike = (link) => [...document.links].filter((each) => each.href === link.href);

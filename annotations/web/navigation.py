@@ -1,9 +1,9 @@
 """The sections of a corpus and their tabs. A person sees those that they may open, and that apply."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
 from functools import cache
-from itertools import groupby
+from itertools import groupby, islice
 from typing import Any, NamedTuple
 
 from django.http import HttpRequest
@@ -15,6 +15,7 @@ from annotations.codebook.question import Question
 from annotations.models import Corpus, SpotCheck
 from annotations.permissions import Actor
 from annotations.queries.disputes.inbox import inbox_count
+from annotations.queries.visible import batches_of
 from annotations.web.archived import is_closed
 
 
@@ -27,8 +28,19 @@ def _could_route(corpus: Corpus, question: Question) -> bool:
 
 
 def _has_spot_checks(corpus: Corpus, question: Question) -> bool:
-    routes = corpus.rule.codebook.by_key[corpus.policy.question].target
-    return bool(routes) or SpotCheck.objects.filter(corpus=corpus).exists()
+    return SpotCheck.objects.filter(corpus=corpus).exists()
+
+
+def _has_changed_labels(corpus: Corpus, question: Question) -> bool:
+    return any(each.retired or each.redefined for each in corpus.rule.codebook.questions)
+
+
+def _has_attributes(corpus: Corpus, question: Question) -> bool:
+    return bool(question.target) and batches_of(corpus).filter(counts__attributes__0__isnull=False).exists()
+
+
+def _has_two_batches(corpus: Corpus, question: Question) -> bool:
+    return batches_of(corpus).filter(counts__sentences__gt=0)[1:].exists()
 
 
 class Tab(NamedTuple):
@@ -36,7 +48,7 @@ class Tab(NamedTuple):
     title: Any
     also: tuple[str, ...] = ()  # other pages that belong under it
     badge: Callable[[Actor], str] | None = None  # a count to show beside its section
-    group: Any = ""  # neighbours of one group share a tab, and a switch leads between them
+    group: Any = ""  # neighbours of one group share a menu
     applies: Callable[[Corpus, Question], bool] = lambda corpus, question: True
 
 
@@ -47,8 +59,8 @@ CODING = [
     Tab("coding", _("Code sentences"), ("own_labels", "correct_label")),
     Tab("code_sample", _("Code a sample"), applies=_has_spot_checks),
     Tab("reconciliation", _("Reconciliation"), ("reconcile", "majority")),
-    Tab("second_look", _("Worth a second look")),
-    Tab("recode_worklist", _("Recode worklist")),
+    Tab("second_look", _("Worth a second look"), ("review_doubt",)),
+    Tab("recode_worklist", _("Recode worklist"), applies=_has_changed_labels),
     Tab("coding_setup", _("Setup"), ("new_round", "round")),
 ]
 REVIEW = [
@@ -68,20 +80,19 @@ FIGURES = [
     Tab("label_table", _("Label by label"), group=ERRORS),
     Tab("thresholds", _("Thresholds"), group=ERRORS, applies=_has_target),
     Tab("sensitivity", _("Other labels"), group=ERRORS, applies=_has_target),
-    Tab("subgroups", _("Subgroups"), group=ERRORS, applies=_has_target),
-    Tab("simulator", _("Fairness simulator"), group=ERRORS, applies=_has_target),
+    Tab("subgroups", _("Subgroups"), group=ERRORS, applies=_has_attributes),
+    Tab("simulator", _("Fairness simulator"), group=ERRORS, applies=_has_attributes),
     Tab("agreement", _("Agreement"), group=CHECKS),
     Tab(
         "spot_checks",
         _("Spot checks"),
         ("spot_check", "spot_sentences", "spot_reconcile"),
         group=CHECKS,
-        applies=_has_spot_checks,
     ),
-    Tab("models", _("Models"), ("model", "import_predictions")),
+    Tab("models", _("Models"), ("model", "import_predictions", "compare_models")),
     Tab("history", _("History"), ("cell_changes",), group=OVER_TIME, applies=_has_target),
     Tab("monitoring", _("Monitoring"), ("monitored_cases",), group=OVER_TIME),
-    Tab("batch_shift", _("Shift between batches"), group=OVER_TIME),
+    Tab("batch_shift", _("Shift between batches"), group=OVER_TIME, applies=_has_two_batches),
     Tab("report", _("Report")),
 ]
 RULES = [
@@ -108,7 +119,7 @@ SECTIONS = [
     (_("Trail"), TRAIL),
     (_("Corpus"), CORPUS),
 ]
-KEPT_BETWEEN_SIBLINGS = ("split", "model")
+KEPT_WITHIN_A_MENU = ("split", "model")
 
 
 @dataclass
@@ -117,6 +128,7 @@ class Link:
     title: Any
     current: bool
     count: str = ""
+    menu: list["Link"] = field(default_factory=list)
 
 
 @cache
@@ -125,51 +137,54 @@ def _route(page: str, slug: str) -> tuple[str, tuple[str, ...]]:
     return url, resolve(url).func.access  # type: ignore[attr-defined]
 
 
-def _links(request: HttpRequest, actor: Actor, tabs: Iterable[Tab], question: Question) -> list[Link]:
+def _is_here(request: HttpRequest, tabs: Iterable[Tab]) -> bool:
     here = request.resolver_match and request.resolver_match.url_name
-    links = []
+    return any(here in (tab.page, *tab.also) for tab in tabs)
+
+
+def _links(
+    request: HttpRequest, actor: Actor, tabs: Iterable[Tab], question: Question, params: dict[str, str]
+) -> Iterator[Link]:
+    query = f"?{urlencode(params)}" if params else ""
     for tab in tabs:
         url, roles = _route(tab.page, actor.corpus.slug)
         if (
             actor.has_role(*roles)
-            and tab.applies(actor.corpus, question)
             and not is_closed(actor.corpus, tab.page)
+            and tab.applies(actor.corpus, question)
         ):
-            count = tab.badge(actor) if tab.badge else ""
-            links.append(Link(url, tab.title, here in (tab.page, *tab.also), count))
-    return links
+            yield Link(
+                url + query, tab.title, _is_here(request, [tab]), tab.badge(actor) if tab.badge else ""
+            )
 
 
-def _keeping(links: list[Link], params: dict[str, str]) -> list[Link]:
-    return [replace(link, url=f"{link.url}?{urlencode(params)}") for link in links] if params else links
-
-
-def _leading_to(title: Any, links: list[Link]) -> Link:
-    return Link(links[0].url, title, any(link.current for link in links), links[0].count)
+def _tabs(request: HttpRequest, actor: Actor, pages: list[Tab], routed: Question) -> Iterator[Link]:
+    chosen = actor.corpus.rule.codebook.find(request.GET.get("question", "")) if pages is FIGURES else None
+    named = {"question": chosen.name} if chosen else {}
+    kept = {name: request.GET[name] for name in KEPT_WITHIN_A_MENU if request.GET.get(name)}
+    for title, grouped in groupby(pages, lambda tab: tab.group or tab.title):
+        tabs = list(grouped)
+        current = _is_here(request, tabs)
+        params = named | kept if current and len(tabs) > 1 else named
+        match list(_links(request, actor, tabs, chosen or routed, params)):
+            case [only]:
+                yield only
+            case [first, *others]:
+                yield Link(first.url, title, current, menu=[first, *others])
 
 
 def navigation(request: HttpRequest, actor: Actor) -> dict[str, list[Link]]:
-    """The sections, the current section's tabs, and the pages that share the current tab."""
+    """The sections, and the current section's tabs."""
     shown: dict[str, list[Link]] = {"sections": []}
-    codebook = actor.corpus.rule.codebook
-    asked = codebook.find(request.GET.get("question", ""))
-    kept = {name: request.GET[name] for name in KEPT_BETWEEN_SIBLINGS if request.GET.get(name)}
-    here = request.resolver_match and request.resolver_match.url_name
+    routed = actor.corpus.rule.codebook.by_key[actor.corpus.policy.question]
     for section, pages in SECTIONS:
         # Not by its links: an old address may belong to a page that does not apply.
-        current = any(here in (tab.page, *tab.also) for tab in pages)
-        chosen = asked if current and pages is FIGURES else None
-        question = chosen or codebook.by_key[actor.corpus.policy.question]
-        named = {"question": chosen.name} if chosen else {}
-        tabs = []
-        for title, grouped in groupby(pages, lambda tab: tab.group or tab.title):
-            if links := _links(request, actor, grouped, question):
-                tabs.append(_leading_to(title, links))
-                if tabs[-1].current and len(links) > 1:
-                    shown["siblings"] = _keeping(links, named | kept)
+        if current := _is_here(request, pages):
+            tabs = list(_tabs(request, actor, pages, routed))
+        else:
+            tabs = list(islice(_links(request, actor, pages, routed, {}), 1))
         if tabs:
-            tabs = _keeping(tabs, named)
-            shown["sections"].append(replace(_leading_to(section, tabs), current=current))
-            if current and len(tabs) > 1:
-                shown["tabs"] = tabs
+            shown["sections"].append(Link(tabs[0].url, section, current, tabs[0].count))
+        if len(tabs) > 1:
+            shown["tabs"] = tabs
     return shown

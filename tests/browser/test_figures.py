@@ -10,6 +10,11 @@ def test_a_lead_explores_the_figures_and_takes_a_threshold_to_a_policy(installat
     page = become_first_admin(new_window(), server)
 
     page.goto(f"{corpus}confusion/")
+    warning = page.get_by_text("The server does not answer")
+    page.route("**shown=*", lambda route: route.abort())
+    expect(warning).to_be_visible()
+    page.unroute("**shown=*")
+    expect(warning).to_be_hidden()
     page.click("text=What if other labels counted?")
     page.uncheck("[name=votes][value=M_Negative]")
     page.click("text=Try them")
@@ -19,7 +24,10 @@ def test_a_lead_explores_the_figures_and_takes_a_threshold_to_a_policy(installat
     expect(page.get_by_role("link", name="with M_Negative")).to_be_visible()
     assert_accessible(page)
 
-    page.click(".siblings >> text=Thresholds")
+    page.click(".tabs >> text=Errors")
+    assert_accessible(page)
+    page.click(".tabs >> text=Thresholds")
+    expect(page.locator("h1")).to_contain_text("Thresholds")
     for box in page.get_by_role("checkbox").all():
         box.check()
     page.click("text=Compare the ticked side by side")
