@@ -63,10 +63,17 @@ def _migrated_home(tmp_path_factory):
     return migrated_home(tmp_path_factory.mktemp("migrated"))
 
 
+@pytest.fixture(scope="session")
+def _migrated_database(_migrated_home):
+    with Installation(_migrated_home, os.environ.get("DATABASE_URL")) as made:
+        yield made
+
+
 @pytest.fixture
-def installation(tmp_path, _migrated_home):
+def installation(tmp_path, _migrated_home, _migrated_database):
     """An empty installation for real processes, on the kind of database that the suite runs on."""
-    with Installation(tmp_path / "home", os.environ.get("DATABASE_URL"), like=_migrated_home) as made:
+    url = os.environ.get("DATABASE_URL")
+    with Installation(tmp_path / "home", url, like=_migrated_home, template=_migrated_database) as made:
         yield made
 
 

@@ -11,7 +11,7 @@ from tests.desk import Desk, command
 from tests.pages import assert_counts_open_as_many_sentences, cells, downloaded, visit, words
 from tests.test_navigation import links
 
-ROUTING_TALK = re.compile(r"\b(sent|sends?|rout\w+|polic\w+|thresholds?|targets??)\b", re.I)
+ROUTING_TALK = re.compile(r"\b(sent|sends?|rout\w+|polic\w+|thresholds?|targets?)\b", re.I)
 
 
 @pytest.fixture
