@@ -1,7 +1,8 @@
 from django.conf import settings
 from django.db import models
-from django.utils import timezone
 
+import annotations.models.webhook  # noqa: F401
+from annotations.models.outgoing import Outgoing
 from annotations.models.recorded import link
 
 
@@ -24,7 +25,7 @@ class HolderMailbox(models.Model):
     language = models.CharField(max_length=10)
 
 
-class Letter(models.Model):
+class Letter(Outgoing):
     """Mail that waits to be sent, to an account or to a notice's holder."""
 
     corpus = link("annotations.Corpus")
@@ -34,8 +35,6 @@ class Letter(models.Model):
     notice_id: int | None
     subject = models.TextField()
     body = models.TextField()
-    tries = models.PositiveSmallIntegerField(default=0)
-    due = models.DateTimeField(default=timezone.now)
 
     @property
     def addresses(self) -> list[str]:

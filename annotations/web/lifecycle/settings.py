@@ -1,4 +1,4 @@
-"""The Settings tab: a corpus's title, its received names, and archiving, exporting and deleting it."""
+"""The Settings tab: a corpus's title, names and webhooks, and archiving, exporting and deleting it."""
 
 from typing import Any
 
@@ -10,13 +10,14 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
 from annotations.actions.base import LONGEST_TEXT
-from annotations.actions.corpora import archiving, deletion, receiving
+from annotations.actions.corpora import archiving, deletion, receiving, webhooks
 from annotations.models import Entry, Role
 from annotations.permissions import EVERYONE, Actor, may_delete_corpus
 from annotations.queries.corpora.hand_over import corpus_file, file_name
+from annotations.queries.corpora.webhooks import webhooks_of
 from annotations.queries.disputes.inbox import holders_of, pending
 from annotations.web.attempts import Attempt
-from annotations.web.base import READ_WRITE, go, page, show
+from annotations.web.base import READ_WRITE, go, page, show, whole_number
 
 
 class StepForm(forms.Form):
@@ -64,11 +65,25 @@ class LinkForm(StepForm):
         )
 
 
+class WebhookForm(StepForm):
+    url = forms.CharField(
+        label=_("Address"),
+        validators=[webhooks.validate_address],
+        widget=forms.URLInput({"autocomplete": "off"}),
+    )
+    field_order = ["url"]
+
+    def save(self) -> Entry:
+        return webhooks.add_webhook(
+            self.actor, url=self.cleaned_data["url"], reason=self.cleaned_data["text"]
+        )
+
+
 class DeletionForm(forms.Form):
     confirm = forms.CharField(label=_("The corpus’s name"), widget=forms.TextInput({"autocomplete": "off"}))
 
 
-FORMS: dict[str, Any] = {"title": TitleForm, "archive": ArchiveForm, "link": LinkForm}
+FORMS: dict[str, Any] = {"title": TitleForm, "archive": ArchiveForm, "link": LinkForm, "webhook": WebhookForm}
 
 
 @page((Role.ADMIN,), READ_WRITE)
@@ -83,6 +98,13 @@ def corpus_settings(request: HttpRequest, actor: Actor) -> HttpResponse:
         if sent in shown and shown[sent].is_valid():
             messages.success(request, f"{shown[sent].save().title}.")
             return go(actor, "corpus_settings")
+        if number := whole_number(request.POST.get("remove_webhook")):
+            messages.success(request, f"{webhooks.remove_webhook(actor, number=number).title}.")
+            return go(actor, "corpus_settings")
+        if number := whole_number(request.POST.get("retry_webhook")):
+            webhooks.retry_webhook(actor, number=number)
+            messages.success(request, _("The webhook is being tried again."))
+            return go(actor, "corpus_settings")
     if attempt.refusal and sent == "archive":  # its button must do what it now says
         initial = {"text": request.POST["text"], "archived": not actor.corpus.archived}
         shown["archive"] = ArchiveForm(actor, initial=initial, auto_id="archive_%s")
@@ -92,6 +114,8 @@ def corpus_settings(request: HttpRequest, actor: Actor) -> HttpResponse:
         "forms": shown,
         "names": [(name, accounts.get(pk)) for name, pk in linked.items()],
         "waiting": pending(corpus).count(),
+        "webhooks": webhooks_of(corpus),
+        "may_set_webhooks": webhooks.may_set_webhooks(actor),
         "may_delete": may_delete_corpus(actor.user),
     }
     return show(request, actor, "lifecycle/settings.html", context, refusal=attempt.refusal)
