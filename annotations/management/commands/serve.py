@@ -14,10 +14,10 @@ from waitress import create_server
 
 from annotations.actions.accounts.accounts import first_admin_path, has_admin
 from annotations.actions.corpora.sample import load_library_sample, load_sample
-from annotations.actions.disputes.outbox import send_soon
 from annotations.actions.erasure import empty_write_ahead_log
 from annotations.actions.importing.jobs import clear_uploads
 from annotations.actions.importing.staging import clear_leftovers
+from annotations.actions.outbox.loop import start_sending
 from annotations.limits import MOST_FILE_BYTES
 from annotations.management import base
 from annotations.management.address import keep_address, link_to
@@ -85,8 +85,7 @@ class Command(base.Command):
         self.stdout.write(f"Prigovor is running at {link_to(settings.URL_PREFIX)} (Ctrl+C stops it)")
         self.stdout.flush()
         threading.Thread(target=_clear_away, daemon=True).start()
-        if settings.EMAIL_HOST:
-            send_soon()  # the letters that were left waiting
+        start_sending()
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())
         # This thread's connection stays open, which is how `restore` knows that a server runs.
         connection.ensure_connection()
