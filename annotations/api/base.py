@@ -3,43 +3,62 @@
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.http import HttpRequest
+from django.utils.translation import gettext as _
 from ninja import Path, Status
+from ninja.errors import AuthenticationError
 from ninja.security import HttpBearer
 from pydantic import BaseModel, ConfigDict, Field
 
 from annotations.actions.accounts.tokens import token_digest
-from annotations.models import Entry
+from annotations.models import Corpus, Entry, Token
 from annotations.permissions import SIGNED_IN, Actor, actor_in
+from annotations.refusals import NotAllowed
 
 Slug = Path[str]  # the corpus, which the mount of each router names
 
 
 class Bearer(HttpBearer):
-    """Takes a personal token. Given roles, it also settles the corpus, so 403 and 404 come before 422."""
+    """Takes a personal token, and holds it to its limits. Every route has one.
 
-    def __init__(self, *roles: str) -> None:
+    Given roles, it also settles the corpus, so 403 and 404 come before 422. A token for one corpus is
+    refused where the address names none, unless the route `heeds_limit` itself.
+    """
+
+    def __init__(self, *roles: str, heeds_limit: bool = False) -> None:
         super().__init__()
-        self.access = roles or SIGNED_IN
+        self.access, self.heeds_limit = roles or SIGNED_IN, heeds_limit
 
-    def authenticate(self, request: HttpRequest, token: str) -> User | Actor | None:
-        holders = User.objects.filter(
-            tokens__digest=token_digest(token), tokens__revoked=False, is_active=True
-        )
-        for user in holders:
+    def authenticate(self, request: Any, token: str) -> User | Actor | None:
+        live = Token.objects.filter(digest=token_digest(token), revoked=False, user__is_active=True)
+        for found in live.select_related("user"):
+            slug = request.resolver_match.kwargs.get("corpus")
+            self._hold_to_limits(found, request.method, slug)
+            request.token = found
             if self.access == SIGNED_IN:
-                return user
-            assert request.resolver_match
-            actor = actor_in(request.resolver_match.kwargs["corpus"], user)
+                return found.user
+            actor = actor_in(slug, found.user)
             actor.require(*self.access)
             return actor
         return None
 
+    def _hold_to_limits(self, token: Token, method: str, slug: str | None) -> None:
+        if token.has_expired:
+            raise AuthenticationError(message=_("This token has expired. Create a new one."))
+        only = None if self.heeds_limit else token.corpus_id
+        if only and not Corpus.objects.filter(pk=only, slug=slug).exists():
+            raise NotAllowed(_("This token is limited to one corpus, and opens nothing outside it."))
+        if token.read_only and method != "GET":
+            raise NotAllowed(_("This token can only read."))
 
-class Write(BaseModel):
+
+class Sent(BaseModel):
+    """A request's body."""
+
     # A misspelt field would otherwise be dropped in silence.
     model_config = ConfigDict(extra="forbid")
 
+
+class Write(Sent):
     seen_entry: int | None = Field(
         None, ge=0, lt=2**31, description="Refuse with 409 if things changed after it."
     )

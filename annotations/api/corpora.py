@@ -1,12 +1,20 @@
 from typing import Any
 
-from ninja import Router
+from ninja import Body, File, Router, UploadedFile
 from pydantic import BaseModel
 
 from annotations.api.base import Bearer
-from annotations.permissions import corpora_of, roles_in
+from annotations.api.jobs import USUAL, ImportIn, JobOut, start_import
+from annotations.permissions import corpora_of, require_may_create_corpus, roles_in
 
 router = Router(tags=["Corpora"])
+
+
+class Founder(Bearer):
+    def authenticate(self, request: Any, token: str) -> Any:
+        if user := super().authenticate(request, token):
+            require_may_create_corpus(request.token.user)
+        return user
 
 
 class CorpusOut(BaseModel):
@@ -16,7 +24,7 @@ class CorpusOut(BaseModel):
     archived: bool
 
 
-@router.get("/", auth=Bearer(), response=list[CorpusOut])
+@router.get("/", auth=Bearer(heeds_limit=True), response=list[CorpusOut])
 def list_corpora(request: Any) -> Any:
     """The corpora of which you are a member, with your roles."""
     return [
@@ -27,4 +35,13 @@ def list_corpora(request: Any) -> Any:
             archived=corpus.archived,
         )
         for corpus in corpora_of(request.auth)
+        if request.token.corpus_id in (None, corpus.pk)
     ]
+
+
+@router.post("/", auth=Founder(), response={202: JobOut})
+def create_corpus(
+    request: Any, corpus: str, file: File[list[UploadedFile]], options: Body[ImportIn] = USUAL
+) -> Any:
+    """Make a corpus of this name from files of sentences. For an admin of any corpus. Follow the job."""
+    return start_import(request, corpus, file, options, founds=True)

@@ -1,3 +1,4 @@
+from collections.abc import Iterator
 from datetime import datetime
 from typing import Annotated, Any, Literal
 
@@ -24,7 +25,9 @@ from annotations.permissions import DISCUSSANTS, READERS, Actor
 from annotations.queries.corpora.sentences import sentence_id_of
 from annotations.queries.disputes.case_filters import CaseFilters
 from annotations.queries.disputes.cases import case_entries, case_rows, objection_in, objections_of
+from annotations.queries.disputes.courses import cases_at, courses_of
 from annotations.queries.disputes.reasons import saved_reasons
+from annotations.queries.reading import Reading, reading_of
 
 router = Router(tags=["Objections"], auth=Bearer(Role.REVIEWER))
 
@@ -97,8 +100,25 @@ class CaseOut(ObjectionOut):
     entries: list[EntryOut]
 
 
+class Span(BaseModel):
+    since: int = Field(
+        0, ge=0, lt=2**31, description="Only those filed, decided, appealed or withdrawn after this entry."
+    )
+    as_of: str = Field("", description="An entry’s number, or an ISO date or time.")
+
+
+class ListedOut(ObjectionOut):
+    filed_by: str
+    justification: str | None = Field(description="Null once redacted.")
+    decided_by: str | None = Field(description="Like `decided_at` and `reason`, of its latest decision.")
+    decided_at: datetime | None
+    reason: str | None
+    reference: str | None = Field(description="The sentence’s, at `entry`.")
+
+
 class ObjectionPage(BaseModel):
-    items: list[ObjectionOut]
+    entry: int = Field(description="Pass it as `as_of` for further pages, and as `since` on the next run.")
+    items: list[ListedOut]
     next: int | None
 
 
@@ -121,6 +141,24 @@ def _described(actor: Actor, cases: list[Objection]) -> list[dict[str, Any]]:
     ]
 
 
+def _listed(actor: Actor, reading: Reading, cases: list[Objection]) -> Iterator[dict[str, Any]]:
+    for described, (steps, reference) in zip(
+        _described(actor, cases), courses_of(reading, cases), strict=True
+    ):
+        decisions = [step for step in steps if step.action in Objection.DECISIONS]
+        filing, decision = described_entry(steps[0]), described_entry(decisions[-1]) if decisions else {}
+        yield described | {
+            "entry": reading.entry,
+            "status": Objection.STATUS_AFTER[steps[-1].action],
+            "filed_by": filing["actor"],
+            "justification": filing["reason"],
+            "decided_by": decision.get("actor"),
+            "decided_at": decision.get("time"),
+            "reason": decision.get("reason"),
+            "reference": reference or None,
+        }
+
+
 def _after(actor: Actor, entry: Entry) -> dict[str, Any]:
     return {**_described(actor, [objection_in(actor.corpus, entry.objection or 0)])[0], "entry": entry.number}
 
@@ -140,13 +178,16 @@ def list_objections(
     corpus: Slug,
     page: Query[PageIn],
     filters: Query[CaseFilters],
+    span: Query[Span],
 ) -> Any:
-    """Oldest first."""
+    """Oldest first. `as_of` does not turn back `asked`, `overtaken`, `assigned_to` and `due`."""
     actor = actor_of(request)
-    cases = filters.select(actor.corpus).filter(id__gt=page.after).order_by("id")
+    reading = reading_of(actor.corpus, span.as_of)
+    cases = cases_at(reading, filters, since=span.since).filter(id__gt=page.after).order_by("id")
     found = list(cases.select_related("sentence", "assigned_to")[: page.limit + 1])
     return {
-        "items": _described(actor, found[: page.limit]),
+        "entry": reading.entry,
+        "items": _listed(actor, reading, found[: page.limit]),
         "next": found[-2].pk if len(found) > page.limit else None,
     }
 

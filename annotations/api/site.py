@@ -6,7 +6,10 @@ from functools import wraps
 from typing import Any
 
 import orjson
+from django import conf
+from django.core.exceptions import RequestDataTooBig, TooManyFilesSent
 from django.http import HttpRequest, HttpResponse
+from django.http.multipartparser import MultiPartParserError
 from ninja import NinjaAPI, Swagger
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 from ninja.parser import Parser
@@ -18,16 +21,24 @@ from annotations.api import (
     coding,
     corpora,
     erasures,
+    exports,
     figures,
     imports,
+    jobs,
     lifecycle,
     majority,
+    members,
     objections,
     predictions,
+    rounds,
     rules,
     sentences,
+    settings,
+    webhooks,
     trail,
 )
+from annotations.api.base import Sent
+from annotations.limits import MEGABYTE
 from annotations.models.database import snapshot
 from annotations.problems import BadFile
 from annotations.refusals import Conflict, Invalid, Refusal
@@ -53,7 +64,7 @@ api = NinjaAPI(
         "What you try here is real, and goes into the audit trail.\n\n"
         "A POST may carry `seen_entry` and an `Idempotency-Key` header. A refusal has a `message`: "
         "401 without a token, 403 for the wrong role or person, 404 outside your corpora, "
-        "409 when out of date, 422 for bad input."
+        "409 when out of date, 413 when too large, 422 for bad input."
     ),
     urls_namespace="api",
     docs=Swagger({"deepLinking": False}),  # its links lie inside buttons, which screen readers cannot reach
@@ -77,8 +88,9 @@ def _refusing_unknown_parameters(view: Callable[..., Any]) -> Callable[..., Any]
 
     @wraps(view)
     def guarded(request: HttpRequest, **kwargs: Any) -> Any:
-        groups = [type(value).model_fields for value in kwargs.values() if isinstance(value, BaseModel)]
-        if unknown := set(request.GET).difference(kwargs, *groups):
+        asked = {name: value for name, value in kwargs.items() if not isinstance(value, Sent)}
+        groups = [type(value).model_fields for value in asked.values() if isinstance(value, BaseModel)]
+        if unknown := set(request.GET).difference(asked, *groups):
             raise Invalid(f"This route has no parameter “{min(unknown)}”. See /api/v1/docs.")
         return view(request, **kwargs)
 
@@ -102,6 +114,12 @@ for module in (
     trail,
     erasures,
     imports,
+    jobs,
+    exports,
+    members,
+    rounds,
+    settings,
+    webhooks,
 ):
     api.add_router("corpora/{corpus}/", module.router)
 
@@ -138,8 +156,26 @@ def _unreadable(request: HttpRequest, error: HttpError) -> HttpResponse:
     return _refuse(request, 422, f"The body is not readable JSON: {error.__cause__ or error}")
 
 
+@api.exception_handler(MultiPartParserError)
+def _unreadable_form(request: HttpRequest, error: MultiPartParserError) -> HttpResponse:
+    return _refuse(request, 422, f"The body is not a readable form: {error}")
+
+
+@api.exception_handler(RequestDataTooBig)
+def _too_large(request: HttpRequest, error: Exception) -> HttpResponse:
+    most = f"{(conf.settings.DATA_UPLOAD_MAX_MEMORY_SIZE or 0) / MEGABYTE:.1f} MB"
+    return _refuse(request, 413, f"Apart from files, a body can be up to {most}. Send it in parts.")
+
+
+@api.exception_handler(TooManyFilesSent)
+def _too_many_files(request: HttpRequest, error: Exception) -> HttpResponse:
+    return _refuse(request, 413, f"An import takes up to {conf.settings.DATA_UPLOAD_MAX_NUMBER_FILES} files.")
+
+
 @api.exception_handler(AuthenticationError)
 def _unknown_caller(request: HttpRequest, error: AuthenticationError) -> HttpResponse:
-    response = _refuse(request, 401, "Send a valid personal token as “Authorization: Bearer TOKEN”.")
+    has_cause = error.message != AuthenticationError().message
+    usual = "Send a valid personal token as “Authorization: Bearer TOKEN”."
+    response = _refuse(request, 401, error.message if has_cause else usual)
     response["WWW-Authenticate"] = "Bearer"
     return response

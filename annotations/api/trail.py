@@ -7,9 +7,10 @@ from pydantic import BaseModel, Field
 
 from annotations.api.base import Bearer, Slug, actor_of
 from annotations.api.sentences import PageIn
-from annotations.models import Entry
+from annotations.models import Action, Entry
 from annotations.permissions import READERS
 from annotations.queries.audit.entries import entries_of
+from annotations.queries.reading import entry_at
 
 router = Router(tags=["Audit trail"], auth=Bearer(*READERS))
 
@@ -31,7 +32,14 @@ class EntryOut(BaseModel):
     hash: str
 
 
+class EntryFilters(BaseModel):
+    record_id: str = ""
+    action: list[Action] = []
+    as_of: str = Field("", description="The last entry: its number, or an ISO date or time.")
+
+
 class EntryPage(BaseModel):
+    entry: int
     items: list[EntryOut]
     next: int | None
 
@@ -44,12 +52,15 @@ def described_entry(entry: Entry) -> dict[str, Any]:
 
 
 @router.get("entries", response=EntryPage)
-def list_entries(request: HttpRequest, corpus: Slug, page: Query[PageIn], record_id: str = "") -> Any:
+def list_entries(request: HttpRequest, corpus: Slug, page: Query[PageIn], chosen: Query[EntryFilters]) -> Any:
     """The entries after number `after`, in order."""
     audited = actor_of(request).corpus
-    entries = entries_of(audited).filter(number__gt=page.after)
-    found = list((entries.filter(record_id=record_id) if record_id else entries)[: page.limit + 1])
+    last = entry_at(audited, chosen.as_of) if chosen.as_of else audited.head
+    entries = entries_of(audited).filter(number__gt=min(page.after, last), number__lte=last)
+    narrowed = {"record_id": chosen.record_id, "action__in": chosen.action}
+    found = list(entries.filter(**{name: each for name, each in narrowed.items() if each})[: page.limit + 1])
     return {
+        "entry": last,
         "items": [described_entry(entry) for entry in found[: page.limit]],
         "next": found[-2].number if len(found) > page.limit else None,
     }

@@ -1,5 +1,6 @@
 from django.conf import settings
 from django.db import models
+from django.utils import timezone
 
 from annotations.models.recorded import link
 
@@ -12,3 +13,12 @@ class Token(models.Model):
     digest = models.CharField(max_length=64, unique=True)
     created = models.DateTimeField(auto_now_add=True)
     revoked = models.BooleanField(default=False)
+    # The only corpus that it opens. The id outlives a deleted corpus, so that the token then opens nothing.
+    corpus = link("annotations.Corpus", null=True, db_constraint=False)
+    corpus_id: int | None
+    read_only = models.BooleanField(default=False)
+    expires = models.DateTimeField(null=True)
+
+    @property
+    def has_expired(self) -> bool:
+        return self.expires is not None and self.expires <= timezone.now()

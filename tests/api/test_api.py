@@ -27,7 +27,11 @@ def test_an_objection_goes_through_decision_and_appeal(desk):
     assert desk.api("adjudicator2", f"{case}/decision", reversal).json()["status"] == "rejected_on_appeal"
     reasons = [entry["reason"] for entry in desk.api("auditor", case).json()["entries"]]
     assert reasons == ["Both coders hear criticism.", "Yes.", "No.", "No indeed."]
-    assert desk.api("auditor", "objections?status=open").json() == {"items": [], "next": None}
+    assert desk.api("auditor", "objections?status=open").json() == {
+        "entry": desk.corpus.head,
+        "items": [],
+        "next": None,
+    }
 
 
 def test_the_wrong_method_is_answered_with_the_right_one(desk):

@@ -30,6 +30,9 @@ class Command(base.Command):
         parser.add_argument("--role", nargs="+", action="extend", default=[], choices=Role.values)
         parser.add_argument("--superuser", action="store_true", help="hold every role in every corpus")
         parser.add_argument("--token", action="store_true", help="print a new API token, and nothing else")
+        parser.add_argument("--only", default="", metavar="CORPUS", help="the token opens no other corpus")
+        parser.add_argument("--read-only", action="store_true", help="the token changes nothing")
+        parser.add_argument("--days", type=int, help="until the token expires; default: it does not")
         parser.add_argument(
             "--existing",
             action="store_true",
@@ -45,6 +48,9 @@ class Command(base.Command):
     def handle(self, *args: Any, name: str, corpus: str | None, role: list[str], **options: Any) -> None:
         if bool(corpus) != bool(role):
             raise CommandError("--corpus and --role go together.")
+        limits = {"corpus": options["only"], "read_only": options["read_only"], "days": options["days"]}
+        if any(limits.values()) and not options["token"]:
+            raise CommandError("--only, --read-only and --days limit a token. Add --token.")
         actor = actor_in(corpus, None) if corpus else None
         if person := find_account(name):
             self._prepare(account_for_update(person), actor.corpus if actor else None, options)
@@ -56,7 +62,7 @@ class Command(base.Command):
         if options["superuser"] and not person.is_superuser:
             make_superuser(person)
         if options["token"]:
-            self.stdout.write(issue_token(person, name="command line"))
+            self.stdout.write(issue_token(person, name="command line", **limits))
         else:
             renew_password_link(person)
             self.note(f"{person.username} can set a password with this one-time link:")

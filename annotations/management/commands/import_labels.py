@@ -1,25 +1,18 @@
 import shlex
 import textwrap
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction
-from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from django.core.management import CommandError
-
+from annotations.actions.importing.file_imports import ImportOptions, condition, import_files
 from annotations.actions.importing.imports import corpus_to_import_into
-from annotations.actions.importing.label_imports import import_labels
 from annotations.codebook.codebook import Codebook
-from annotations.codebook.drafts import read_rule_file
+from annotations.codebook.drafts import draft_of, read_rule_file
 from annotations.codebook.question import KINDS, USUAL_NAME, Question
 from annotations.formats.dataset import Dataset
 from annotations.formats.sources.columns import comma_list
-from annotations.formats.sources.first_rule import RuleChoices
-from annotations.formats.sources.labels import read_labels
-from annotations.formats.sources.mapping import ColumnMapping
 from annotations.formats.tables.stacks import ORIGIN
 from annotations.management import base
-from annotations.queries.importing.spellings import label_names
 from annotations.queries.reading import question_in
 
 SHOWN_ROWS = 5
@@ -34,11 +27,12 @@ COLUMNS = {
 }
 
 
-def _condition(text: str) -> tuple[str, list[str]]:
-    parent, _, labels = text.partition("=")
-    if not (parent.strip() and comma_list(labels)):
-        raise ArgumentTypeError("write QUESTION=LABEL,LABEL")
-    return parent.strip(), comma_list(labels)
+def _condition(text: str) -> str:
+    try:
+        condition(text)
+    except ValueError as error:
+        raise ArgumentTypeError(error) from None
+    return text
 
 
 def _as_list(names: list[str]) -> str:
@@ -106,7 +100,6 @@ class Command(base.Command):
         add_list("--keep", "COL", "other columns to store; the rest are dropped", default=[])
         parser.add_argument(
             "--split-by-document",
-            dest="make_split",
             action="store_true",
             help="put about a fifth of the documents in validation, and the rest in train",
         )
@@ -119,7 +112,7 @@ class Command(base.Command):
         parser.add_argument(
             "--when",
             type=_condition,
-            default=("", []),
+            default="",
             metavar="QUESTION=LABEL,LABEL",
             help="a new question is asked only when an earlier one got one of these labels",
         )
@@ -136,42 +129,18 @@ class Command(base.Command):
         parser.add_argument("--sheet", default="", help="a workbook's; default: the first with a text column")
         parser.add_argument("--dry-run", action="store_true", help="say what would change; store nothing")
 
-    def handle(self, *args: Any, files: list[Path], corpus: str, dry_run: bool, **options: Any) -> None:
-        into = corpus_to_import_into(None, corpus)
-        slug = into.slug
-        rule = options["rule"] and read_rule_file(options["rule"])
-        given = {part.name: options[part.name] for part in fields(ColumnMapping) if part.name in options}
-        named = [
-            *label_names(into),
-            *options["labels"],
-            *(options["target"] or ()),
-            *([label.name for question in rule.questions for label in question.labels] if rule else ()),
-        ]
-        file, *further = files
-        dataset = read_labels(
-            file, name=file.name, mapping=ColumnMapping(**given), named_labels=named, further=further
-        )
-        parent, when = options["when"]
-        choices = RuleChoices(options["labels"], {}, options["target"], options["kind"], parent, when)
-        same_person = dict.fromkeys(options["same_person"], True) | dict.fromkeys(
-            options["other_person"], False
-        )
-        if both := set(options["same_person"]) & set(options["other_person"]):
-            raise CommandError(f"Give {min(both)} to either --same-person or --other-person.")
-        outcome = import_labels(
-            None,
-            slug,
-            dataset,
-            choices,
-            rule=rule,
-            same_person=same_person,
-            dry_run=dry_run,
-            progress=self.progress,
-        )
+    def handle(self, *args: Any, files: list[Path], corpus: str, **options: Any) -> None:
+        slug = corpus_to_import_into(None, corpus).slug
+        given = {name: options[name] for name in ImportOptions.model_fields}
+        if options["rule"]:
+            given["rule"] = draft_of(read_rule_file(options["rule"]))
+        dataset, outcome = import_files(None, slug, files, ImportOptions(**given), self.progress)
         for note in outcome.notes:
             self.note(str(note))
         lines = (
-            ["Dry run: nothing was stored. The first sentences:", *_first_rows(dataset)] if dry_run else []
+            ["Dry run: nothing was stored. The first sentences:", *_first_rows(dataset)]
+            if options["dry_run"]
+            else []
         )
         if flags := _columns_as_flags(dataset):
             lines.append(f"Columns: {flags}")
