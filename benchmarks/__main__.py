@@ -14,6 +14,7 @@ from typing import Any
 import psutil
 
 from benchmarks.homes import Homes
+from benchmarks.postgres import PostgresHomes
 from benchmarks.processes import ROOT
 from benchmarks.run import Run
 from benchmarks.tables import table
@@ -28,6 +29,7 @@ PARTS = {
     "long_trail": ("An entry for each sentence", [1_000_000]),
     "known_sentences": ("Adding labels to known sentences", [100_000]),
     "load": ("Under load", [100_000]),
+    "two_servers": ("Two servers", [100_000]),
 }
 
 
@@ -36,24 +38,26 @@ def _options() -> Namespace:
     parser.add_argument("--parts", nargs="*", choices=PARTS, default=list(PARTS), help="default: all")
     parser.add_argument("--sizes", nargs="+", type=int, metavar="SENTENCES", help="default: each part's own")
     parser.add_argument("--rivals", type=Path, metavar="DIR", help="holds files such as potato-100000.json")
+    parser.add_argument("--postgres", metavar="URL", help="a server on which databases may be made")
     parser.add_argument("--homes", type=Path, metavar="DIR", default=ROOT / "build" / "bench")
     parser.add_argument("--output", type=Path, metavar="FILE", help="default: results.json among the homes")
     parser.add_argument("--show", type=Path, metavar="FILE", help="only print the tables of an earlier run")
     return parser.parse_args()
 
 
-def _machine() -> str:
+def _machine(postgres: str | None) -> str:
+    database = "PostgreSQL" if postgres else f"SQLite {sqlite3.sqlite_version}"
     return (
         f"{os.cpu_count()} cores ({platform.machine()}), {psutil.virtual_memory().total / 2**30:.0f} GiB, "
-        f"{platform.system()}, Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}; "
+        f"{platform.system()}, Python {platform.python_version()}, {database}; "
         f"load average {os.getloadavg()[0]:.1f} at the start"
     )
 
 
 def _measure(options: Namespace) -> dict[str, Any]:
     """A part that fails keeps what it had measured, and the others still run."""
-    homes = Homes(options.homes)
-    results: dict[str, Any] = {"machine": _machine(), "runs": []}
+    homes = PostgresHomes(options.homes, options.postgres) if options.postgres else Homes(options.homes)
+    results: dict[str, Any] = {"machine": _machine(options.postgres), "runs": []}
     for part in options.parts:
         for size in options.sizes or PARTS[part][1]:
             run = Run(homes, size)

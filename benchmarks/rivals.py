@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 NAMES = {"potato": "Potato", "doccano": "doccano", "labelstudio": "Label Studio"}
-# For each of our tasks, what the rivals' files call it.
+# For each of our tasks, what the rivals' files call it. Names joined by a space are steps that add up.
 TASKS = {
     "import": ("import", "import_coder1"),
+    "from a file to the first page": ("import first_start_with_data", "first_start import_coder1"),
     "list, first page": ("list_first",),
     "list, 90% deep": ("list_deep",),
     "filter by a coder's label": ("list_label",),
@@ -47,6 +48,12 @@ def rivals_at(folder: Path, size: int, task: str) -> Iterator[Rival]:
     for path in sorted(folder.glob(f"*-{size}.json")):
         stem = path.stem.removesuffix(f"-{size}")
         name, measured = NAMES.get(stem.replace("-", "").replace("_", ""), stem), json.loads(path.read_text())
-        for key in TASKS.get(task, ()):
-            if key in measured and not measured[key].keys() & {"capped", "error"}:
-                yield _rival(name, measured[key])
+        finished = {
+            key: figures
+            for key, figures in measured.items()
+            if isinstance(figures, dict) and not figures.keys() & {"capped", "error"}
+        }
+        for keys in map(str.split, TASKS.get(task, ())):
+            if finished.keys() >= set(keys):
+                steps = [_rival(name, finished[key]) for key in keys]
+                yield steps[-1]._replace(ms=sum(step.ms for step in steps))

@@ -21,3 +21,4 @@ from annotations.models.sentence import Sentence
 from annotations.models.spot_check import SpotCheck, SpotClosing, SpotItem, SpotLabel
 from annotations.models.summary import Move, State, StateGroup, Summary
 from annotations.models.token import Token
+from annotations.models.webhook import Webhook

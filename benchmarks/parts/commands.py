@@ -2,11 +2,10 @@
 
 from benchmarks.cast import CORPUS
 from benchmarks.figures import middle_run
-from benchmarks.processes import Home
 from benchmarks.run import Run
 
 
 def measure(run: Run) -> None:
-    home = Home(run.homes.with_history(run.size))
-    for command in ("confusion", "export_labels", "export_audit", "verify_audit"):
-        run.record(command, middle_run([home.command(command, CORPUS) for _ in range(run.repeats)]))
+    with run.homes.copy(run.size) as home:
+        for command in ("confusion", "export_labels", "export_audit", "verify_audit"):
+            run.record(command, middle_run([home.command(command, CORPUS) for _ in range(run.repeats)]))
