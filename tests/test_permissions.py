@@ -40,11 +40,13 @@ UNKNOWN = {"anonymous", "notice holder"}
 RULES = {
     "anyone": """
         sign_in sign_out set_language first_admin set_password health notice api_reference api:openapi-json
-        api:api-root""",
-    "any account": "home change_password join tokens mail_address api:list_corpora",
-    "admin neighbour": "import_parlasent upload receive api:receive_corpus",
-    "its starter": "job upload_preview receive_preview",
-    "superuser": "delete_corpus api:get_deletion api:delete_corpus",
+        api:api-root signed_on""",
+    "any account": "home change_password join tokens mail_address move_account api:list_corpora",
+    "admin neighbour": "import_parlasent upload receive api:receive_corpus api:create_corpus",
+    "its starter": "job upload_preview receive_preview api:get_job",
+    "superuser": """
+        delete_corpus api:get_deletion api:delete_corpus
+        api:list_webhooks api:add_webhook api:remove_webhook api:retry_webhook""",
     "coder reviewer adjudicator auditor admin": "overview rules rule rule_file compare_rules api:list_rules",
     "reviewer adjudicator auditor admin": """
         review_list label_table
@@ -53,18 +55,22 @@ RULES = {
         agreement subgroups simulator spot_checks spot_check spot_sentences spot_estimate_csv models
         model monitoring monitored_cases batch_shift trail api:list_objections api:get_objection
         api:list_sentences api:get_sentence api:get_confusion api:get_agreement api:list_models
-        api:list_policies api:list_entries api:list_imports api:get_reliability""",
+        api:list_policies api:list_entries api:list_imports api:get_reliability api:get_progress
+        compare_models api:compare_models api:list_spot_checks api:get_spot_check
+        api:list_doubts api:get_ranking""",
     "coder": "coding code_sample own_labels correct_label api:take_hand api:add_label api:undo",
     "reviewer": """
-        review review_listed api:object_to_sentence api:appeal api:withdraw api:confirm api:undo_review""",
+        review review_listed api:object_to_sentence api:appeal api:withdraw api:confirm api:undo_review
+        review_doubt""",
     "adjudicator": """
         reconcile spot_reconciliation spot_reconcile api:decide api:reconcile api:undo_reconciled
         majority api:get_majority api:settle api:undo_settled api:decide_several example
         forget_reason api:list_reasons api:keep_reason api:drop_reason""",
     "adjudicator admin": "several_cases api:assign",
-    "reviewer adjudicator admin": "api:comment",
+    "reviewer adjudicator admin": "api:comment rank_references api:start_ranking",
     "auditor admin": """
-        export_labels export_audit spot_sample_csv spot_frame_csv report report_file""",
+        export_labels export_audit spot_sample_csv spot_frame_csv report report_file
+        api:get_export api:get_trail""",
     "admin": """
         members self_decision add_data notices new_notice redact coding_setup new_rule new_policy
         import_predictions api:add_predictions api:add_rule api:add_policy
@@ -72,7 +78,10 @@ RULES = {
         withdraw_import api:get_withdrawal api:withdraw_an_import
         erase redact_rule api:preview_erasure api:erase_texts
         export_corpus api:get_corpus_file
-        corpus_settings api:rename_corpus api:archive_corpus api:link_name""",
+        corpus_settings api:rename_corpus api:archive_corpus api:link_name
+        api:add_import api:get_release api:list_members api:add_a_member api:invite api:change_member
+        api:list_rounds api:add_a_round api:close_a_round api:hand_work_over api:get_settings
+        api:change_setting store_text_model api:add_text_model""",
 }
 ACTIONS = {
     "coder": "code_sentence undo_label code_spot_sentence undo_spot_label",
@@ -90,7 +99,7 @@ ACTIONS = {
         publish_rule publish_policy lock_evaluation _issue _renew revoke_notice erase_contact redact_text
         _save_sample close_spot_check answer_question
         add_round close_round hand_over_work set_decision_days
-        _withdraw _erase redact_rule rename_corpus set_archived link_name""",
+        _withdraw _erase redact_rule rename_corpus set_archived link_name add_webhook remove_webhook""",
 }
 
 

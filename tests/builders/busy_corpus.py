@@ -79,6 +79,7 @@ def busy_corpus(text="Čudno, ali točno."):
         "model_id": model.pk,
         "model": "another",
         "job_id": job.pk,
+        "name": "coder",
         "number": 1,
         "entry": 2,
         "version": 2,
