@@ -28,6 +28,8 @@ ROWS = {
             "record_id": {"type": "string"},
             "score": {"type": "number"},
             "label": {"type": "string"},
+            "confidence": {"type": "number"},
+            "rationale": {"type": "string"},
         },
     },
 }
@@ -40,6 +42,11 @@ class ModelOut(BaseModel):
     question: str
     kind: ModelVersion.Kind
     entry: int
+
+
+class ImportedOut(ModelOut):
+    result: list[str]
+    notes: list[str]
 
 
 def _described(corpus: Corpus, model: ModelVersion) -> dict[str, Any]:
@@ -59,12 +66,15 @@ def list_models(request: HttpRequest, corpus: Slug) -> Any:
 @router.post(
     "models/{path:model}/predictions",
     auth=Bearer(Role.ADMIN),
-    response={201: ModelOut, 200: ModelOut},
+    response={201: ImportedOut, 200: ImportedOut},
     openapi_extra={"requestBody": BODY},
 )
-def add_predictions(request: HttpRequest, corpus: Slug, model: str, question: str = "") -> Any:
+def add_predictions(
+    request: HttpRequest, corpus: Slug, model: str, question: str = "", add: bool = False
+) -> Any:
     """Import a model’s scores or labels as its next version. 200 means that it had these already.
 
+    With `add`, they score more sentences within the version that the policy routes by, or else the latest.
     `question` defaults to the one that the policy routes on, or the first.
     """
     if request.content_type not in SUFFIXES:
@@ -81,5 +91,6 @@ def add_predictions(request: HttpRequest, corpus: Slug, model: str, question: st
             question=question,
             named_labels=predicted_names(actor_of(request).corpus),
         )
-    imported = import_predictions(actor_of(request), predictions)
-    return Status(201 if imported.entry else 200, _described(actor_of(request).corpus, imported.model))
+    imported = import_predictions(actor_of(request), predictions, add=add)
+    told = {"result": imported.describe(), "notes": [note.describe() for note in predictions.notes]}
+    return Status(201 if imported.entry else 200, _described(actor_of(request).corpus, imported.model) | told)

@@ -42,7 +42,7 @@ class ModelVersion(Recorded):
 
 
 class Prediction(Importable):
-    """A model's output for one sentence. It is never a vote, and a reference only once someone confirms it."""
+    """A model's output for one sentence. It never votes, and is a reference only if someone confirms it."""
 
     SEALED = ("sentence_id", "score", "name")
     SEALED_IF_SET = ("confidence", "rationale")

@@ -31,6 +31,7 @@ OUTDATE_A_PLAN = (
     Action.TEXT_ERASED,
     Action.TEXT_REDACTED,
     Action.BATCH_IMPORTED,
+    Action.PREDICTIONS_IMPORTED,
     Action.IMPORT_WITHDRAWN,
     Action.RULE_PUBLISHED,
     Action.SPOT_CHECK_DRAWN,
@@ -137,6 +138,7 @@ def effect_of(plan: ErasurePlan) -> list[str]:
     labels = _("Labels and references that leave the figures: %(count)s.")
     if plan.keep_labels:
         labels = _("Labels and references that stay in the figures: %(count)s.")
+    rationales = _("Models’ rationales that go, or lose their quotation of it: %(count)s.")
     quotes = _("Quotations are removed from:") if plan.remove_quotes else _("Quotations stay in:")
     quoting = {
         _("the context of %(list)s"): plan.elsewhere.contexts.values(),
@@ -153,6 +155,7 @@ def effect_of(plan: ErasurePlan) -> list[str]:
     }
     return [
         *(line % {"list": _named(values)} for line, values in lines.items() if values),
+        *([rationales % {"count": len(plan.rationales)}] if plan.rationales else []),
         labels % {"count": plan.labels},
         *([f"{quotes} {'; '.join(places)}."] if places else []),
         *side_effects(copies_of(plan.corpus, plan.words), list(plan.strata_left_in_trail())),

@@ -10,7 +10,7 @@ from annotations.models import Action, Entry, EvaluationLock, Role
 from annotations.permissions import Actor
 from annotations.queries.audit.entries import entries_of
 from annotations.queries.classifiers.evaluation import evaluate
-from annotations.queries.classifiers.evaluation_locks import locks_of
+from annotations.queries.classifiers.evaluation_locks import digests_of_test, locks_of
 from annotations.queries.reading import USUAL_THRESHOLD, reading_of
 from annotations.refusals import Conflict, Invalid
 from annotations.stats.confusion import CELLS
@@ -48,8 +48,8 @@ def lock_evaluation(
             _("There is nothing to lock: no test sentence has both a reference and this model’s prediction.")
         )
 
-    test_content = version.predictions_batch.options["test_content"]
-    twin = locks.filter(model__predictions_batch__options__test_content=test_content).first()
+    its_test = digests_of_test(reading, version)
+    twin = next((each for each in locks if digests_of_test(reading, each.model) & its_test), None)
     lock = EvaluationLock(
         model=version,
         threshold=abs(float(reading.threshold)),  # -0.0 would not come back from SQLite as it was sealed

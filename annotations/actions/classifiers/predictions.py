@@ -1,22 +1,29 @@
-"""Importing a model's predictions as a version of that model, all or nothing."""
+"""Importing a model's predictions as a version of that model, or into one, all or nothing."""
 
 import re
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
 from django.utils.translation import gettext as _
 
 from annotations import trail
 from annotations.actions.importing.staging import Progress, no_progress, staged_batch, turn
 from annotations.formats.dataset import Predictions
-from annotations.models import Action, Batch, Entry, ModelVersion, Prediction, Role
+from annotations.models import Action, Batch, Entry, Erasure, ModelVersion, Prediction, Role
 from annotations.models.database import insert_rows
 from annotations.models.prediction import LONGEST_MODEL_NAME
 from annotations.permissions import Actor
 from annotations.problems import BadFile, Problem, gettext_noop
-from annotations.queries.classifiers.predictions import Row, match_predictions
+from annotations.queries.classifiers.predictions import (
+    Matched,
+    Row,
+    match_predictions,
+    version_to_add_to,
+    without_erased_rationales,
+)
 from annotations.queries.corpora.sentences import Selection
-from annotations.queries.reading import reading_of
-from annotations.refusals import Invalid
+from annotations.queries.reading import Reading, reading_of
+from annotations.queries.visible import is_visible
+from annotations.refusals import Conflict, Invalid
 
 PREDICTIONS_PER_TURN = 20_000
 
@@ -28,26 +35,42 @@ class ImportedPredictions:
     not_scored: int = 0
 
     def describe(self) -> list[str]:
-        model, counts = self.model, self.model.predictions_batch.counts
+        model = self.model
         facts = {"model": model.name, "version": model.version, "full_name": model.full_name}
         if self.entry is None:
             return [_("Nothing changed: the corpus already has these predictions as %(full_name)s.") % facts]
+        counts = self.entry.facts
         stored: dict[str, str] = {
             ModelVersion.Kind.SCORE: _("Model %(model)s, version %(version)s. Scores: %(count)s."),
             ModelVersion.Kind.LABEL: _("Model %(model)s, version %(version)s. Labels: %(count)s."),
             ModelVersion.Kind.GROUP: _("Model %(model)s, version %(version)s. Groups: %(count)s."),
         }
-        lines = [stored[model.kind] % {**facts, "count": counts["predictions"]}]
-        codebook = model.corpus.rule.codebook
+        is_added = self.entry.number != model.entry
+        first = _("Predictions added to %(full_name)s: %(count)s.") if is_added else stored[model.kind]
+        lines = [first % {**facts, "count": counts["predictions"]}]
+        codebook, routed = model.corpus.rule.codebook, model.corpus.policy.model
         question = codebook.by_key[model.question]
         if codebook.has_several:
             lines[0] += " " + _("Question: %(name)s.") % {"name": question.name}
+        further = {
+            "labels": _("Labels beside the scores: %(count)s."),
+            "confidences": _("Confidences: %(count)s."),
+            "rationales": _("Rationales: %(count)s."),
+            "erased_rationales": _("Rationales left out, because their text is erased: %(count)s."),
+            "had": _("Sentences that keep the prediction they had: %(count)s."),
+        }
+        lines += [line % {"count": counts[name]} for name, line in further.items() if name in counts]
         if self.not_scored:
             missing = _("Sentences without a prediction: %(count)s.")
             if question.target:
                 missing = _("Sentences without a prediction, which stay not scored: %(count)s.")
             lines.append(missing % {"count": self.not_scored})
-        if counts["test_predictions"]:
+        if routed and routed != model and (routed.name, routed.question) == (model.name, model.question):
+            line = _(
+                "The policy still routes by %(model)s. To route new sentences, add them to that version."
+            )
+            lines.append(line % {"model": routed.full_name})
+        if counts["test_predictions"] and not hasattr(model, "lock"):
             lines.append(_("Its figures on the test split are withheld until an admin locks the evaluation."))
         return lines
 
@@ -71,7 +94,7 @@ def _stage(actor: Actor, batch: Batch, rows: list[Row], progress: Progress) -> t
             insert_rows(
                 Prediction,
                 Prediction.sealed_fields(),
-                [(*row, None, "") for row in part],
+                part,
                 corpus_id=batch.corpus_id,
                 batch_id=batch.pk,
             )
@@ -80,58 +103,89 @@ def _stage(actor: Actor, batch: Batch, rows: list[Row], progress: Progress) -> t
     return seal
 
 
-def import_predictions(
-    actor: Actor, predictions: Predictions, *, progress: Progress = no_progress
-) -> ImportedPredictions:
-    actor.require(Role.ADMIN)
-    name = clean_model_name(predictions.model)
-    progress(_("Looking up the record ids"), 0, 0)
-    actor.corpus.refresh_from_db()
-    question = reading_of(actor.corpus, question=predictions.question).question
+def _matched(reading: Reading, predictions: Predictions, into: ModelVersion | None) -> Matched:
     try:
-        matched = match_predictions(actor.corpus, question, predictions)
+        return match_predictions(reading, predictions, into)
     except BadFile as bad:
-        if not actor.corpus.rule.codebook.has_several:
+        if not reading.codebook.has_several:
             raise
         message = gettext_noop("The file was read as answers to the question “%(name)s”.")
-        raise BadFile([Problem(message, {"name": question.name}, flag="--question"), *bad.problems]) from None
-    options = {
-        "content": matched.digest_of(matched.rows),
-        "test_content": matched.digest_of(matched.test_rows),
+        note = Problem(message, {"name": reading.question.name}, flag="--question")
+        raise BadFile([note, *bad.problems]) from None
+
+
+def _counts(matched: Matched, rows: list[Row]) -> dict[str, int]:
+    rationales = sum(bool(row[4]) for row in rows)
+    further = {
+        "labels": sum(bool(row[2]) for row in rows) if matched.kind_beside else 0,
+        "confidences": sum(row[3] is not None for row in rows),
+        "rationales": rationales,
+        "erased_rationales": sum(bool(row[4]) for row in matched.rows) - rationales,
+        "had": matched.known,
     }
+    always = {"predictions": len(rows), "test_predictions": len(matched.test_rows)}
+    return always | {name: count for name, count in further.items() if count}
+
+
+def _not_scored(reading: Reading, model: ModelVersion) -> int:
+    batches = replace(reading, model=model).prediction_batches
+    scored = Prediction.objects.filter(is_visible(reading), corpus=reading.corpus, batch__in=batches)
+    return len(Selection(reading.by_votes)) - scored.count()
+
+
+def import_predictions(
+    actor: Actor, predictions: Predictions, *, add: bool = False, progress: Progress = no_progress
+) -> ImportedPredictions:
+    """As the model's next version. With `add`, as a part of the version in use, if there is one."""
+    actor.require(Role.ADMIN)
+    progress(_("Looking up the record ids"), 0, 0)
+    actor.corpus.refresh_from_db()
+    reading = reading_of(actor.corpus, question=predictions.question)
+    into = version_to_add_to(reading, " ".join(predictions.model.split())) if add else None
+    name = into.name if into else clean_model_name(predictions.model)
+    matched = _matched(reading, predictions, into)
     with staged_batch(actor, progress) as batch:
-        versions = ModelVersion.objects.filter(corpus=actor.corpus, name=name)
-        latest = (
-            reading_of(actor.corpus)
-            .models.filter(name=name, question=question.key)
-            .order_by("version")
-            .last()
-        )
-        if latest and latest.predictions_batch.options["content"] == options["content"]:
+        now = reading_of(actor.corpus, question=reading.question.key)
+        if add and now.entry != reading.entry:  # it may have waited for another import of the same sentences
+            into = version_to_add_to(now, into.full_name if into else name)
+            matched = _matched(now, predictions, into)
+        rows = without_erased_rationales(now, matched.rows)
+        options = {
+            "content": matched.digest_of(matched.rows),
+            "test_content": matched.digest_of(matched.test_rows),
+        }
+        latest = now.models.filter(name=name, question=now.question.key).order_by("version").last()
+        if into and not rows:
+            return ImportedPredictions(into)
+        if not into and latest and latest.predictions_batch.options["content"] == options["content"]:
             return ImportedPredictions(latest)
-        seal = _stage(actor, batch, matched.rows, progress)
+        seal = _stage(actor, batch, rows, progress)
 
         batch.files = [asdict(file) for file in predictions.files]
-        batch.options = options
-        batch.counts = {"predictions": len(matched.rows), "test_predictions": len(matched.test_rows)}
+        batch.options = options | ({"adds_to": into.full_name} if into else {})
+        batch.counts = _counts(matched, rows)
         batch.last_sentence, batch.heartbeat = actor.corpus.last_sentence, None
-        model = ModelVersion(
+        model = into or ModelVersion(
             name=name,
-            version=versions.count() + 1,
-            question=question.key,
+            version=ModelVersion.objects.filter(corpus=actor.corpus, name=name).count() + 1,
+            question=reading.question.key,
             kind=matched.kind,
-            rule_version=matched.rule_version,
+            kind_beside=matched.kind_beside,
+            rule_version=reading.rule.version,
             predictions_batch=batch,
         )
         with turn(actor, batch):
+            erasures = Erasure.objects.filter(corpus=actor.corpus, entry__gt=now.entry)
+            if predictions.rationales and erasures.exists():
+                raise Conflict(_("A text was erased during this import. Nothing was stored; start it again."))
             entry = trail.append(
                 actor,
                 Action.PREDICTIONS_IMPORTED,
-                question=question,
+                question=reading.question,
                 new=model.full_name,
-                details={"files": batch.files, "kind": model.kind, **batch.counts},
-                rows=[batch, model],
+                details={"files": batch.files, "kind": model.kind, **batch.counts}
+                | ({"added": True} if into else {}),
+                rows=[batch] if into else [batch, model],
                 seal=seal,
             )
-            sentences = len(Selection(reading_of(actor.corpus).by_votes))
-    return ImportedPredictions(model, entry, sentences - len(matched.rows))
+    return ImportedPredictions(model, entry, _not_scored(reading_of(actor.corpus), model))

@@ -1,10 +1,11 @@
-"""A model's output: a score or a label for each record id."""
+"""A model's output: for each record id a score, a label or both, and perhaps a confidence and a rationale."""
 
 import re
 import sys
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from annotations import limits
 from annotations.codebook.question import names_in, written_answer
@@ -21,10 +22,18 @@ from annotations.formats.sources.records import (
 )
 from annotations.formats.tables.table import NO_ROWS, Table, open_table
 from annotations.formats.tables.text import source_file
-from annotations.problems import gettext_noop, refusal
+from annotations.problems import Problem, gettext_noop, refusal
 
-SCORE_NAMES = frozenset({"score", "probability", "prob", "proba"})
-LABEL_NAMES = frozenset({"label", "group", "predicted_label"})
+# What a column holds, by its usual names. Where a file has two that hold the same, it is refused.
+TARGET_SCORE = "target_score"
+USUAL_NAMES = {
+    "score": ("score", "probability", "prob", "proba", "predicted_score", "model_score", TARGET_SCORE),
+    "label": ("label", "group", "predicted_label", "model_label", "llm_label"),
+    "confidence": ("confidence", "conf", "certainty", "confidence_score", "label_confidence"),
+    "rationale": ("rationale", "reasoning", "explanation", "justification", "reason"),
+}
+NOT_A_SCORE = gettext_noop("“%(value)s” is not a score from 0 to 1. Leave the cell empty if there is none.")
+NOT_A_CONFIDENCE = gettext_noop("“%(value)s” is not a confidence from 0 to 1, or from 0%% to 100%%.")
 
 _is_number = re.compile(r"[-+]?(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)(?:[eE][-+]?[0-9]+)?").fullmatch
 
@@ -40,12 +49,9 @@ def read_predictions(
 ) -> Predictions:
     """`named_labels` are the rule's labels and groups. Among them, a word like “NA” is a prediction."""
     with open_table(path, name=name, encoding=encoding) as table:
-        id_column, value_column = _find_columns(table)
-        is_score = column_key(table.header[value_column]) in SCORE_NAMES
-        rows: list[tuple[str, float | str, int]] = []
+        id_column, columns = _find_columns(table)
+        reader = _Cells(table, columns, named_labels)
         lines: dict[str, int] = {}
-        names: set[str] = set()
-        missing, missing_words = missing_keys(() if is_score else named_labels), Counter[str]()
         for line, cells in table.rows:
             record_id = check_id(table, cells[id_column], line, id_column)
             first = lines.setdefault(record_id, line)
@@ -56,33 +62,73 @@ def read_predictions(
             elif record_id and first != line:
                 message = gettext_noop("The id “%(id)s” is also on line %(first)s.")
                 table.problems.add(message, line, table.header[id_column], id=record_id, first=first)
-            if not (value := cells[value_column].strip()):
-                continue
-            if value.casefold() in missing:
-                missing_words[value] += 1
-                continue
-            if is_score:
-                rows.append((record_id, read_score(table, value, line, value_column), line))
-                continue
-            if is_list(value) and (items := items_in(value)) is not None:
-                value = written_answer(items)
-            if any(len(part) > limits.MOST_NAME_LENGTH for part in names_in(value)):
-                raise limits.past_limit(limits.NAME_TOO_LONG, limits.MOST_NAME_LENGTH, name, line)
-            names.update(names_in(value))
-            if len(names) > limits.MOST_LABELS:
-                raise limits.past_limit(limits.TOO_MANY_LABELS, limits.MOST_LABELS, name, line)
-            rows.append((record_id, sys.intern(value), line))
-    note_missing_words(table, missing_words)
-    if not rows:
+            reader.take(record_id, line, cells)
+    note_missing_words(table, reader.missing_words)
+    found = reader.found
+    main = "score" if found["score"] or "label" not in columns else "label"
+    if not found[main]:
         empty = gettext_noop("The column is empty, so there are no predictions to import.")
-        raise refusal(empty, name, column=table.header[value_column]) if lines else refusal(NO_ROWS, name)
-    if were_saved_as_floats(table, lines):
-        rows = [(record_id.removesuffix(".0"), value, line) for record_id, value, line in rows]
-    files = [source_file(path, name)]
-    return Predictions(model, "score" if is_score else "name", rows, files, table.notes, question)
+        raise refusal(empty, name, column=table.header[columns[main]]) if lines else refusal(NO_ROWS, name)
+    if left_out := {key for values in found.values() for key in values if key not in found[main]}:
+        message = gettext_noop("Rows that are left out, because “%(column)s” is empty in them: %(count)s.")
+        values = {"column": table.header[columns[main]], "count": len(left_out)}
+        table.notes.append(Problem(message, values, name, min(map(lines.__getitem__, left_out))))
+    suffix = ".0" if were_saved_as_floats(table, lines) else ""
+
+    def beside(part: str) -> dict[str, Any]:
+        given = {} if part == main else found[part]
+        return {key.removesuffix(suffix): value for key, value in given.items() if key not in left_out}
+
+    return Predictions(
+        model,
+        "score" if main == "score" else "name",
+        [(key.removesuffix(suffix), value, lines[key]) for key, value in found[main].items()],
+        [source_file(path, name)],
+        table.notes,
+        question,
+        labels=beside("label"),
+        confidences=beside("confidence"),
+        rationales=beside("rationale"),
+        score_is_ambiguous=main == "score" and column_key(table.header[columns[main]]) != TARGET_SCORE,
+    )
 
 
-def read_score(table: Table, value: str, line: int, column: int) -> float:
+class _Cells:
+    """Gathers each part of the predictions, by record id."""
+
+    def __init__(self, table: Table, columns: dict[str, int], named_labels: Sequence[str]) -> None:
+        self.table, self.columns = table, columns
+        self.found: dict[str, dict[str, Any]] = {part: {} for part in USUAL_NAMES}
+        self.missing_words = Counter[str]()
+        self._missing = {part: missing_keys(named_labels if part == "label" else ()) for part in columns}
+        self._names: set[str] = set()
+
+    def take(self, record_id: str, line: int, cells: Sequence[str]) -> None:
+        for part, column in self.columns.items():
+            if not (value := cells[column].strip()):
+                continue
+            if value.casefold() in self._missing[part]:
+                self.missing_words[value] += 1
+            elif part == "label":
+                self.found[part][record_id] = self._label(value, line)
+            elif part == "rationale":
+                self.found[part][record_id] = value
+            else:
+                fault = NOT_A_SCORE if part == "score" else NOT_A_CONFIDENCE
+                self.found[part][record_id] = read_score(self.table, value, line, column, fault)
+
+    def _label(self, value: str, line: int) -> str:
+        if is_list(value) and (items := items_in(value)) is not None:
+            value = written_answer(items)
+        if any(len(part) > limits.MOST_NAME_LENGTH for part in names_in(value)):
+            raise limits.past_limit(limits.NAME_TOO_LONG, limits.MOST_NAME_LENGTH, self.table.name, line)
+        self._names.update(names_in(value))
+        if len(self._names) > limits.MOST_LABELS:
+            raise limits.past_limit(limits.TOO_MANY_LABELS, limits.MOST_LABELS, self.table.name, line)
+        return sys.intern(value)
+
+
+def read_score(table: Table, value: str, line: int, column: int, fault: str = NOT_A_SCORE) -> float:
     """A comma can only be a decimal one here, since no score reaches a thousand."""
     number = value.strip().removesuffix("%").rstrip()
     score = -1.0
@@ -91,25 +137,36 @@ def read_score(table: Table, value: str, line: int, column: int) -> float:
         if "%" in value:
             score = round(score / 100, 12)  # so that 57.1% meets a threshold of 0.571
     if not 0 <= score <= 1:
-        message = gettext_noop(
-            "“%(value)s” is not a score from 0 to 1. Leave the cell empty if there is none."
-        )
-        table.problems.add(message, line, table.header[column], value=value[: limits.MOST_NAME_LENGTH])
+        table.problems.add(fault, line, table.header[column], value=value[: limits.MOST_NAME_LENGTH])
     return score
 
 
-def _find_columns(table: Table) -> tuple[int, int]:
-    values = [name for name in table.header if column_key(name) in SCORE_NAMES | LABEL_NAMES]
+def _find_columns(table: Table) -> tuple[int, dict[str, int]]:
+    """The ids' column, and those of the parts that the file has. A note names all the others."""
+    named = {
+        part: names
+        for part, usual in USUAL_NAMES.items()
+        if (names := [name for name in table.header if column_key(name) in usual])
+    }
     id_name = "record_id" if table.has("record_id") else "id"
-    if not values or not table.has(id_name):
+    if not named.keys() & {"score", "label"} or not table.has(id_name):
         message = gettext_noop(
             "Predictions need the columns “record_id” and either “score” or “label”. Found: %(columns)s."
         )
         raise refusal(message, table.name, columns=", ".join(table.header))
-    if len(values) > 1:
-        # Beside a label, a score is often the confidence in that label rather than in the target.
+    for names in named.values():
+        if len(names) > 1:
+            message = gettext_noop("Keep only one of these columns: %(columns)s.")
+            raise refusal(message, table.name, columns=", ".join(names))
+    if "confidence" in named and "label" not in named:
+        message = gettext_noop("A confidence is in the model’s own label, so it needs a column “label”.")
+        raise refusal(message, table.name, column=named["confidence"][0])
+    id_column, columns = table.column(id_name), {part: table.column(name) for part, (name,) in named.items()}
+    read = {id_column, *columns.values()}
+    if unread := [name for column, name in enumerate(table.header) if name and column not in read]:
         message = gettext_noop(
-            "Keep only one of these columns: %(columns)s. A score must be that of the target."
+            "These columns are not stored: %(columns)s. To keep one, name it “label”, “score”, "
+            "“confidence” or “rationale”."
         )
-        raise refusal(message, table.name, columns=", ".join(values))
-    return table.column(id_name), table.column(values[0])
+        table.notes.append(Problem(message, {"columns": ", ".join(unread)}, table.name))
+    return id_column, columns

@@ -14,10 +14,18 @@ class Command(base.Command):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(
-            "file", type=Path, metavar="FILE", help="with the columns record_id and either score or label"
+            "file",
+            type=Path,
+            metavar="FILE",
+            help="with record_id, score or label, and any confidence and rationale",
         )
         parser.add_argument("--corpus", required=True)
         parser.add_argument("--model", required=True, help="changed predictions make its next version")
+        parser.add_argument(
+            "--add",
+            action="store_true",
+            help="score more sentences within the version that the policy routes by, or else the latest",
+        )
         parser.add_argument(
             "--question", default="", help="default: the one that the policy routes on, or the first"
         )
@@ -35,7 +43,9 @@ class Command(base.Command):
             encoding=encoding,
             named_labels=predicted_names(actor.corpus),
         )
-        result, *notes = import_predictions(actor, predictions, progress=self.progress).describe()
+        result, *notes = import_predictions(
+            actor, predictions, add=options["add"], progress=self.progress
+        ).describe()
         for note in (*notes, *predictions.notes):
             self.note(str(note))
         self.stdout.write(result)

@@ -8,7 +8,7 @@ from typing import Any
 import orjson
 from django.utils.translation import gettext as _
 
-from annotations.models import Batch, Corpus, Remark, Rule, Sentence, SpotCheck, Summary
+from annotations.models import Batch, Corpus, Prediction, Remark, Rule, Sentence, SpotCheck, Summary
 from annotations.models.database import any_of, has_member, pages_of
 from annotations.models.erasure import ERASED, TOMBSTONE
 from annotations.models.sentence import pack_context, unpack_context
@@ -105,6 +105,18 @@ class ErasurePlan:
         return sorted(set(numbers) - set(self.reasons))
 
     @cached_property
+    def rationales(self) -> dict[int, str]:
+        """What is left of them, by prediction. Its own go whole, since they may quote or retell any part."""
+        strike = self.words.telling.struck_from
+        given = Prediction.objects.filter(corpus=self.corpus).exclude(rationale="")
+        return {
+            pk: rest
+            for page in pages_of(given, "pk", "sentence", "rationale")
+            for pk, sentence, text in page
+            if (rest := "" if sentence in self._ids else strike(text)) != text
+        }
+
+    @cached_property
     def rules(self) -> dict[Rule, Any]:
         return rules_without(self.corpus, self.words)
 
@@ -129,6 +141,7 @@ class ErasurePlan:
             struck = [note | {"values": reworded(note["values"], strike)} for note in notes]
             if struck != notes:
                 edits[Batch][batch.pk] = {"passport": batch.passport | {"notes": struck}}
+        edits[Prediction] = {pk: {"rationale": rest} for pk, rest in self.rationales.items()}
         for check, values in self.spot_checks.items():
             if values:
                 strata = [[ERASED if name in values else name, size] for name, size in check.strata]

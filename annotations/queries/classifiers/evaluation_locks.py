@@ -1,10 +1,12 @@
 """What a reader of test-split figures must be told about that split."""
 
+from dataclasses import replace
+
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from annotations.models import EvaluationLock, ReferencePath
+from annotations.models import Batch, EvaluationLock, ModelVersion, ReferencePath
 from annotations.queries.numbers import number
 from annotations.queries.reading import Reading
 from annotations.queries.tallies import tallies
@@ -16,6 +18,16 @@ def locks_of(reading: Reading) -> QuerySet[EvaluationLock]:
         corpus=reading.corpus, entry__lte=reading.entry, model__question=reading.question.key
     )
     return locks.select_related("model").order_by("entry")
+
+
+def _test_batches(reading: Reading, model: ModelVersion) -> QuerySet[Batch]:
+    its = replace(reading, model=model).prediction_batches
+    return Batch.objects.filter(id__in=its, counts__test_predictions__gt=0)
+
+
+def digests_of_test(reading: Reading, model: ModelVersion) -> set[str]:
+    """One for each import that gave the version predictions on the test split."""
+    return {batch.options["test_content"] for batch in _test_batches(reading, model)}
 
 
 def locks_opened(reading: Reading) -> str:
@@ -58,6 +70,8 @@ def lock_caveats(reading: Reading) -> list[str]:
             "The same test predictions had been opened before as %(model)s, so this lock was not blind."
         )
         found.append(message % {"model": earlier})
+    if _test_batches(reading, lock.model).filter(entry__gt=lock.entry).exists():
+        found.append(_("Test predictions were added after the lock. The locked result leaves them out."))
     read_keys = reading.question.read_keys
     as_locked = lock.threshold, read_keys(lock.result["target"]), read_keys(lock.result["votes"])
     votes = reading.votes if lock.model.kind != lock.model.Kind.SCORE else as_locked[2]

@@ -1,48 +1,68 @@
 """What a file of predictions says about a corpus's sentences, once its ids and names are looked up."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
 from hashlib import sha256
+from statistics import median
 
 import orjson
 
 from annotations.codebook.question import Question, names_in, stored_answer
 from annotations.formats.dataset import Predictions
 from annotations.formats.sources.label_names import label_key
-from annotations.models import Corpus, ModelVersion
+from annotations.models import Batch, Erasure, ModelVersion, Prediction, Rule
 from annotations.models.database import any_of
 from annotations.problems import Problems, refusal
 from annotations.problems import gettext_noop as _
+from annotations.queries.reading import USUAL_THRESHOLD, Reading
+from annotations.queries.routing import WITHHELD_SPLIT
 from annotations.queries.visible import published
 
 IDS_PER_LOOKUP = 20_000
+SCORE, LABEL, GROUP = ModelVersion.Kind.values
 
-# As Prediction.SEALED: the sentence's id, then a score or a name.
-Row = tuple[int, float | None, str]
+# As Prediction.sealed_fields: the sentence's id, score, name, confidence and rationale.
+Row = tuple[int, float | None, str, float | None, str]
+Named = list[tuple[str, int]]  # each label or group as the file spells it, with its line
 
 
 @dataclass(frozen=True)
 class Matched:
     kind: str
-    rule_version: int
+    kind_beside: str
     rows: list[Row]  # in the order of the sentences, so that the file's order does not matter
     test_rows: list[Row]
+    known: int = 0  # rows that the version has already
 
     def digest_of(self, rows: Iterable[Row]) -> str:
-        return sha256(orjson.dumps([self.kind, list(rows)])).hexdigest()
+        """Stored with each batch, so a row without confidence and rationale must keep its short form."""
+        short = [row[:3] if row[3:] == (None, "") else row for row in rows]
+        return sha256(orjson.dumps([self.kind, short])).hexdigest()
 
 
-def _stored_answers(
-    predictions: Predictions, question: Question, problems: Problems
-) -> dict[float | str, str]:
+def prediction_counts(reading: Reading, model: ModelVersion) -> dict[str, int]:
+    """`predictions` and `test_predictions`, with those that were added to the version."""
+    batches = Batch.objects.filter(id__in=replace(reading, model=model).prediction_batches)
+    counts = list(batches.values_list("counts", flat=True))
+    return {name: sum(each[name] for each in counts) for name in ("predictions", "test_predictions")}
+
+
+def version_to_add_to(reading: Reading, name: str) -> ModelVersion | None:
+    """`name@2` is that version. A bare name is the one that the policy routes by, or else the latest."""
+    versions = reading.models.filter(question=reading.question.key).order_by("version")
+    named = [each for each in versions if name in (each.name, each.full_name)]
+    return max(named, key=lambda each: (each.pk == reading.policy.model_id, each.version), default=None)
+
+
+def _stored_answers(named: Named, question: Question, problems: Problems) -> dict[str, str]:
     """For a question that takes several labels, what is stored for each of the file's answers."""
     keys = {label_key(label.name): label.key for label in question.labels}
     listed = ", ".join(label.name for label in question.labels)
-    stored: dict[float | str, str] = {}
-    for _record_id, value, line in predictions.rows:
+    stored: dict[str, str] = {}
+    for value, line in named:
         if value in stored:
             continue
-        names = names_in(str(value))
+        names = names_in(value)
         if unknown := [name for name in names if label_key(name) not in keys]:
             message = _(
                 "“%(name)s” is not one of the labels: %(labels)s. Write several as “a | b”, "
@@ -55,17 +75,17 @@ def _stored_answers(
 
 
 def _stored_names(
-    predictions: Predictions, question: Question, problems: Problems
-) -> tuple[str, dict[float | str, str]]:
+    named: Named, question: Question, problems: Problems, preferred: str
+) -> tuple[str, dict[str, str]]:
     """Whether the file holds groups or labels, and what is stored for each of its spellings."""
     if question.takes_several:
-        return ModelVersion.Kind.LABEL.value, _stored_answers(predictions, question, problems)
+        return LABEL, _stored_answers(named, question, problems)
     groups = {label_key(group): group for group in question.groups}
     labels = {label_key(label.name): label.key for label in question.labels}
-    used = {value: label_key(str(value)) for value in {row[1] for row in predictions.rows}}
-    for kind, known in ((ModelVersion.Kind.GROUP, groups), (ModelVersion.Kind.LABEL, labels)):
+    used = {value: label_key(value) for value in {value for value, _line in named}}
+    for kind, known in sorted({GROUP: groups, LABEL: labels}.items(), key=lambda each: each[0] != preferred):
         if known.keys() >= set(used.values()):
-            return kind.value, {value: known[key] for value, key in used.items()}
+            return kind, {value: known[key] for value, key in used.items()}
 
     faulty = {value for value, key in used.items() if key not in groups and key not in labels}
     message = _("“%(name)s” is neither a label (%(labels)s) nor a group (%(groups)s) of the coding rule.")
@@ -73,36 +93,113 @@ def _stored_names(
         faulty = {value for value, key in used.items() if key not in labels}
         message = _("“%(name)s” is a group, but other lines hold labels. Give only labels or only groups.")
     label_names = ", ".join(label.name for label in question.labels)
-    for _record_id, value, line in predictions.rows:
+    for value, line in named:
         if value in faulty:
             problems.add(message, line, name=value, labels=label_names, groups=", ".join(question.groups))
     return "", {}
 
 
-def match_predictions(corpus: Corpus, question: Question, predictions: Predictions) -> Matched:
-    """Refuses unknown ids and names, line by line."""
-    problems = Problems(", ".join(file.name for file in predictions.files))
-    kind, names = ModelVersion.Kind.SCORE.value, None
-    if predictions.kind == "name":
-        kind, names = _stored_names(predictions, question, problems)
-    elif not question.target:
+def _refuse_a_confidence(rows: list[Row], question: Question, kind_beside: str, file: str) -> None:
+    """Many libraries call the confidence in a label its score. Then it is high beside every label."""
+
+    def is_target(name: str) -> bool:
+        labels = question.groups[name] if kind_beside == GROUP else [question.read(name)]
+        return any(label and label.is_among(question.target) for label in labels)
+
+    sides = {name: is_target(name) for name in {row[2] for row in rows} if name}
+    targets, others = ([row[1] or 0 for row in rows if sides.get(row[2]) is side] for side in (True, False))
+    if others and median(others) >= min(USUAL_THRESHOLD, median(targets or [1])):
+        message = _(
+            "The scores are high also where the label is no target, as confidences are. Name the column "
+            "“confidence” if it is the confidence in the label, or “target_score” if it is the target’s."
+        )
+        raise refusal(message, file)
+
+
+def _refuse_unless_alike(
+    into: ModelVersion, kinds: tuple[str, str], names: Collection[str], file: str
+) -> None:
+    if kinds[0] != into.kind or kinds[1] not in ("", into.kind_beside):
+        message = {
+            SCORE: _("%(model)s holds scores. Add a file with the columns that it was imported from."),
+            LABEL: _("%(model)s holds labels. Add a file with the columns that it was imported from."),
+            GROUP: _("%(model)s holds groups. Add a file with the columns that it was imported from."),
+        }
+        raise refusal(message[into.kind], file, model=into.full_name)
+    if into.kind_of_names == GROUP:
+        then = Rule.objects.get(corpus=into.corpus_id, version=into.rule_version)
+        for name in sorted(set(names) - then.codebook.by_key[into.question].groups.keys()):
+            message_of_rule = _("“%(name)s” came into the coding rule after %(model)s. Import a new version.")
+            raise refusal(message_of_rule, file, name=name, model=into.full_name)
+
+
+def _rows_of(reading: Reading, sentences: Collection[int]) -> dict[int, Row]:
+    its = Prediction.objects.filter(batch__in=reading.prediction_batches, sentence__in=any_of(sentences))
+    return {row[0]: row for row in its.values_list(*Prediction.sealed_fields())}
+
+
+def without_erased_rationales(reading: Reading, rows: list[Row]) -> list[Row]:
+    """A rationale may quote its sentence."""
+    erased = set(Erasure.objects.filter(corpus=reading.corpus).values_list("sentence", flat=True))
+    return [(*row[:4], "") if row[0] in erased else row for row in rows]
+
+
+def match_predictions(reading: Reading, predictions: Predictions, into: ModelVersion | None) -> Matched:
+    """Refuses unknown ids and names, line by line. With `into`, it keeps only what that version lacks."""
+    question, file = reading.question, ", ".join(file.name for file in predictions.files)
+    problems, has_scores = Problems(file), predictions.kind == "score"
+    if has_scores and not question.target:
         message = _("A score is for a target, and this question has none. Give a column “label” instead.")
-        raise refusal(message, predictions.files[0].name)
+        if predictions.labels:
+            message = _(
+                "A score is for a target, and this question has none. "
+                "If it is the confidence in the label, name the column “confidence”."
+            )
+        raise refusal(message, file)
+    labels = predictions.labels if has_scores else {row[0]: str(row[1]) for row in predictions.rows}
+    named = [(labels[record_id], line) for record_id, _value, line in predictions.rows if record_id in labels]
+    preferred = (into and into.kind_of_names) or GROUP
+    kind_of_names, names = _stored_names(named, question, problems, preferred) if named else ("", {})
+    kinds = (SCORE, kind_of_names) if has_scores else (kind_of_names, "")
+    if into and not problems.found:
+        _refuse_unless_alike(into, kinds, names.values(), file)
+
+    version = replace(reading, model=into)
     rows: list[Row] = []
     test_rows: list[Row] = []
+    had: list[Row] = []
     for start in range(0, len(predictions.rows), IDS_PER_LOOKUP):
         part = predictions.rows[start : start + IDS_PER_LOOKUP]
-        sentences = published(corpus).filter(record_id__in=any_of([row[0] for row in part]))
+        sentences = published(reading).filter(record_id__in=any_of([row[0] for row in part]))
         known = {found[0]: found[1:] for found in sentences.values_list("record_id", "id", "split")}
+        earlier = _rows_of(version, [pk for pk, _split in known.values()]) if into else {}
         for record_id, value, line in part:
             pk, split = known.get(record_id, (None, ""))
             if pk is None:
                 problems.add(_("No sentence in this corpus has the id “%(id)s”."), line, id=record_id)
                 continue
+            confidence = predictions.confidences.get(record_id)
             # Adding zero turns -0.0, which SQLite would not give back as it was sealed, into 0.0.
-            row = (pk, float(value) + 0.0, "") if names is None else (pk, None, names.get(value, ""))
-            rows.append(row)
-            if split == "test":
-                test_rows.append(row)
+            row = (
+                pk,
+                float(value) + 0.0 if has_scores else None,
+                names.get(labels.get(record_id, ""), ""),
+                None if confidence is None else confidence + 0.0,
+                predictions.rationales.get(record_id, ""),
+            )
+            if pk not in earlier:
+                rows.append(row)
+                if split == WITHHELD_SPLIT:
+                    test_rows.append(row)
+            elif earlier[pk][:3] == row[:3]:
+                had.append(row)
+            elif into:
+                message = _(
+                    "%(model)s has another prediction for “%(id)s”, and adding changes none. "
+                    "Leave the row out, or import a new version."
+                )
+                problems.add(message, line, model=into.full_name, id=record_id)
     problems.refuse_if_any()
-    return Matched(kind, corpus.rule.version, sorted(rows), sorted(test_rows))
+    if kinds[1] and predictions.score_is_ambiguous and not predictions.confidences:
+        _refuse_a_confidence(rows + had, question, kinds[1], file)
+    return Matched(*kinds, sorted(rows), sorted(test_rows), len(had))

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext
 
 from annotations.formats.dataset import SPLITS
-from annotations.models import Action, Batch, Corpus, Entry, ModelVersion
+from annotations.models import Action, Batch, Corpus, Entry
 from annotations.problems import Problem
 from annotations.queries.audit.entries import entries_of
 from annotations.queries.reading import Cause, Reading
@@ -43,8 +43,7 @@ class BatchPassport:
 
 def label_batches(reading: Reading) -> QuerySet[Batch]:
     """The published imports of sentences and labels, oldest first. A model's predictions are not one."""
-    of_models = ModelVersion.objects.filter(corpus=reading.corpus).values("predictions_batch")
-    return batches_of(reading).exclude(id__in=of_models).order_by("entry")
+    return batches_of(reading).exclude(counts__has_key="predictions").order_by("entry")
 
 
 def imports_of(corpus: Corpus) -> list[tuple[Entry, Entry | None]]:

@@ -21,6 +21,7 @@ from annotations.models import (
     Policy,
     Prediction,
     Reference,
+    ReferencePath,
     SpotItem,
     State,
     Summary,
@@ -67,6 +68,14 @@ class WithdrawalEffect:
         """How many leave."""
         return self.batch.counts.get("sentences", 0)
 
+    @property
+    def is_of_predictions(self) -> bool:
+        return "predictions" in self.batch.counts
+
+    def _has_confirmed_labels(self) -> bool:
+        set_here = Reference.objects.filter(corpus=self.corpus, entry__gt=self.number)
+        return set_here.filter(path=ReferencePath.MODEL).exists()
+
     @cached_property
     def model(self) -> ModelVersion | None:
         return ModelVersion.objects.filter(corpus=self.corpus, predictions_batch=self.batch).first()
@@ -97,7 +106,9 @@ class WithdrawalEffect:
         """The sentences that stay, and got labels or references from the import."""
         its = Q(is_visible(self.corpus), corpus=self.corpus, batch=self.batch)
         known = its & Q(sentence__lte=self.withdrawal.after_sentence)
-        rows = (kind.objects.filter(known) for kind in (() if self.model else (CoderLabel, Reference)))
+        rows = (
+            kind.objects.filter(known) for kind in (() if self.is_of_predictions else (CoderLabel, Reference))
+        )
         return sorted({pk for each in rows for pk in each.values_list("sentence", flat=True).distinct()})
 
     def restorations(self, sentences: Sequence[int]) -> Iterator[list[Restoration]]:
@@ -171,6 +182,11 @@ class WithdrawalEffect:
             lines.append(
                 _("The predictions of %(model)s leave the corpus.") % {"model": self.model.full_name}
             )
+        if added_to := self.batch.options.get("adds_to"):
+            line = _("Predictions that leave %(model)s: %(count)s. Its others stay.")
+            lines.append(line % {"model": added_to, "count": self.batch.counts["predictions"]})
+        if self.is_of_predictions and self._has_confirmed_labels():
+            lines.append(_("References that reviewers set by confirming a model’s label stay."))
         if self.policy:
             line = _("The routing policy uses them, so a new version routes by %(source)s at %(threshold)s.")
             source = self.policy.model.full_name if self.policy.model else _("the coders’ votes")
@@ -184,7 +200,9 @@ class WithdrawalEffect:
             )
             lines.append(line % {"count": len(self.relabelled), "references": references})
         later = batches_of(self.corpus).filter(entry__gt=self.number, counts__known__gt=0)
-        if not self.model and (numbers := list(later.order_by("entry").values_list("entry", flat=True))):
+        if not self.is_of_predictions and (
+            numbers := list(later.order_by("entry").values_list("entry", flat=True))
+        ):
             line = _(
                 "Later imports stored only what was new. If one repeats part of this one, import its file "
                 "again afterwards. Entries: %(entries)s."
