@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from math import ceil, exp, floor, inf, lgamma
 
 from annotations.stats.confusion import Rate, rate
@@ -21,6 +22,12 @@ class Stratum:
     def __post_init__(self) -> None:
         if not 0 <= self.found <= self.coded <= self.drawn <= self.size:
             raise ValueError(f"Expected 0 ≤ found ≤ coded ≤ drawn ≤ size, but got {self}.")
+
+    @property
+    def extremes(self) -> tuple["Stratum", "Stratum"]:
+        """As it would be if no uncoded sentence of the sample were a target, and if all were."""
+        none_are = replace(self, coded=self.drawn)
+        return none_are, replace(none_are, found=self.found + self.drawn - self.coded)
 
 
 @dataclass(frozen=True)
@@ -47,11 +54,10 @@ def estimate_misses(strata: Sequence[Stratum], *, true_positives: int) -> Misses
     """A simple random sample is one stratum. `true_positives` counts all targets among the sent."""
     strata = [each for each in strata if each.size]
     drawn = sum(each.drawn for each in strata)
-    none_are = [replace(each, coded=each.drawn) for each in strata]
-    all_are = [replace(each, coded=each.drawn, found=each.found + each.drawn - each.coded) for each in strata]
-    interval = _interval(strata)
+    none_are, all_are = ([each.extremes[end] for each in strata] for end in (0, 1))
+    interval = targets_interval(strata)
     # Fewer answers widen the interval too, and a worst case must not lie inside it.
-    worst_case = Bounds(_interval(none_are).low, _interval(all_are).high)
+    worst_case = Bounds(targets_interval(none_are).low, targets_interval(all_are).high)
     if all(each.coded for each in strata):
         worst_case = Bounds(min(worst_case.low, interval.low), max(worst_case.high, interval.high))
         total = _weighted_total(strata)
@@ -82,7 +88,7 @@ def _fnr_figure(missed: float, interval: Bounds, true_positives: int) -> Figure:
     return Figure(value, low, high)
 
 
-def _interval(strata: Sequence[Stratum]) -> Bounds:
+def targets_interval(strata: Sequence[Stratum]) -> Bounds:
     """A stratum coded in full adds what it found; one without answers adds anything up to its size."""
     known = sum(each.found for each in strata if each.coded == each.size)
     unseen = sum(each.size for each in strata if not each.coded)
@@ -93,6 +99,7 @@ def _interval(strata: Sequence[Stratum]) -> Bounds:
     return Bounds(known + bounds.low, known + unseen + bounds.high)
 
 
+@lru_cache(maxsize=4096)
 def _exact_interval(stratum: Stratum) -> Bounds:
     """Every number of targets in the stratum that neither hypergeometric tail rules out."""
     size, coded, found = stratum.size, stratum.coded, stratum.found
