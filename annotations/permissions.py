@@ -162,6 +162,8 @@ def why_not_issue_password_link(issuer: User | None, person: User) -> str:
     """An account is looked after by its first corpus, so that no other can take it over by adding it."""
     if not person.is_active:
         return _("This account cannot sign in.")
+    if Account.objects.filter(user=person).exclude(issuer="").exists():
+        return _("This account signs in by single sign-on, and has no password.")
     if issuer is None or issuer.is_superuser:
         return ""
     first = Membership.objects.filter(user=person).order_by("id")[:1]

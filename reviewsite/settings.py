@@ -112,6 +112,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "annotations.web.accounts.provider.ways_in",
             ],
             "builtins": ["django.templatetags.i18n", "annotations.templatetags.prigovor"],
         },
@@ -126,7 +127,26 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
-AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+OIDC_ISSUER = os.environ.get("PRIGOVOR_OIDC_ISSUER", "")
+OIDC_CLIENT_ID = os.environ.get("PRIGOVOR_OIDC_CLIENT_ID", "")
+OIDC_CLIENT_SECRET = os.environ.get("PRIGOVOR_OIDC_CLIENT_SECRET", "")
+OIDC_NAME = os.environ.get("PRIGOVOR_OIDC_NAME") or urlsplit(OIDC_ISSUER).hostname
+if len({bool(OIDC_ISSUER), bool(OIDC_CLIENT_ID), bool(OIDC_CLIENT_SECRET)}) > 1:
+    raise SystemExit(
+        "PRIGOVOR_OIDC_ISSUER, PRIGOVOR_OIDC_CLIENT_ID and PRIGOVOR_OIDC_CLIENT_SECRET go together."
+    )
+if OIDC_ISSUER and not re.match(r"https://\w|http://(127\.0\.0\.1|localhost)(:\d+)?(/|$)", OIDC_ISSUER):
+    raise SystemExit("PRIGOVOR_OIDC_ISSUER is the provider’s address, and starts with https://.")
+PASSWORDS = {"on": True, "off": False}.get(os.environ.get("PRIGOVOR_PASSWORDS") or "on")
+if PASSWORDS is None or not (PASSWORDS or OIDC_ISSUER):
+    raise SystemExit("PRIGOVOR_PASSWORDS is on or off, and can be off only with PRIGOVOR_OIDC_ISSUER.")
+PASSWORD_BACKEND, SIGN_ON_BACKEND = "django.contrib.auth.backends.ModelBackend", "reviewsite.sign_on.Backend"
+# Switching a way in off also ends the sessions that began by it.
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    *([PASSWORD_BACKEND] if PASSWORDS else []),
+    *([SIGN_ON_BACKEND] if OIDC_ISSUER else []),
+]
 # By name and address together, so that a stranger's guesses lock out only the stranger.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_FAILURE_LIMIT = 8

@@ -27,6 +27,17 @@ class Account(models.Model):
     password_from = link("annotations.Entry", null=True)
     # That admin's own account may have changed hands since, so its roles say nothing about who had the link.
     giver_in_doubt = models.BooleanField(default=False)
+    # Who signs in to it at an identity provider. Such an account has no password.
+    issuer = models.TextField(default="")
+    subject = models.TextField(default="")
+    known_as = models.TextField(default="")  # the provider's name and address for them, only ever shown
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["issuer", "subject"], condition=~models.Q(issuer=""), name="one_account_per_identity"
+            )
+        ]
 
 
 class PasswordLink(models.Model):

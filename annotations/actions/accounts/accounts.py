@@ -57,6 +57,7 @@ def hand_over(person: User, password: str | None) -> None:
     # Django ends the sessions that began under another password.
     person.set_password(password)
     person.save(update_fields=["password"])
+    Account.objects.filter(user=person).update(issuer="", subject="", known_as="")
     Token.objects.filter(user=person).update(revoked=True)
     Mailbox.objects.filter(user=person).delete()
     PasswordLink.objects.filter(user=person).delete()

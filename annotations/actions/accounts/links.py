@@ -23,7 +23,7 @@ from annotations.actions.base import action, corpus_transaction
 from annotations.actions.importing.jobs import discard_job
 from annotations.models import Account, Action, Entry, Job, PasswordLink, Role
 from annotations.permissions import EVERYONE, Actor, administers, why_not_issue_password_link
-from annotations.queries.accounts.accounts import entries_about
+from annotations.queries.accounts.accounts import entries_about, origin_of
 from annotations.refusals import Conflict, NotAllowed, NotFound
 
 
@@ -83,7 +83,7 @@ def issue_password_link(actor: Actor, *, name: str) -> Entry:
 
 
 @transaction.atomic
-def use_password_link(person: User, token: str, *, password: str) -> User:
+def use_password_link(person: User, token: str, *, password: str | None) -> User:
     """Deactivates the account in the corpora that the link's giver does not run. Their admins let it back."""
     person = account_for_update(person)
     if not link_tokens.check_token(person, token):
@@ -115,6 +115,8 @@ def issue_joining_link(
 ) -> Entry:
     """Joining takes both this link and the password, so neither corpus's admin can do it alone."""
     person = account_to_add(actor, name=name, roles=roles, same_person=same_person)
+    if not settings.PASSWORDS:
+        raise NotAllowed(_("Passwords are off here. Add this account once it has moved to single sign-on."))
     details = {"member": person.username, "joins_as": sorted(roles)}
     return trail.append(actor, Action.PASSWORD_LINK_ISSUED, details=details)
 
@@ -132,6 +134,8 @@ def live_offer(person: User, token: str) -> Entry | None:
     steps = Action.MEMBER_CHANGED, Action.PASSWORD_LINK_ISSUED
     overtaken = entries_about(offer.corpus, person, *steps, after=offer.number)
     theirs = offer.facts.get("member") == person.username and "joins_as" in offer.facts
+    if origin_of(person).issuer:
+        return None
     return offer if theirs and not overtaken and administers(offer.user, offer.corpus) else None
 
 

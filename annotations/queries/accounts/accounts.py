@@ -2,7 +2,7 @@
 
 from django.contrib.auth.models import User
 
-from annotations.models import Account, Action, Corpus, Entry
+from annotations.models import Account, Action, Batch, Corpus, Entry
 from annotations.models.account import folded
 from annotations.queries.audit.entries import entries_of
 from annotations.queries.visible import batches_of
@@ -13,6 +13,14 @@ def find_account(name: str) -> User | None:
     name = name.strip()
     alike = [each for each in User.objects.values_list("username", flat=True) if folded(each) == folded(name)]
     return User.objects.get(username=name if name in alike else min(alike)) if alike else None
+
+
+def names_in_use() -> set[str]:
+    """Those of accounts, and of any corpus's imported coders and the people who came with it. Folded."""
+    names = set(User.objects.values_list("username", flat=True))
+    names.update(*filter(None, Batch.objects.values_list("counts__coders", flat=True)))
+    names.update(*Corpus.objects.values_list("received_names", flat=True))
+    return set(map(folded, names))
 
 
 def origin_of(person: User) -> Account:

@@ -131,6 +131,7 @@ def members(request: HttpRequest, actor: Actor) -> HttpResponse:
         "members": people.annotate(works_elsewhere=Exists(elsewhere)).order_by("-active", "user__username"),
         "roles": list(Role),
         "link_days": settings.PASSWORD_RESET_TIMEOUT // 86400,
+        "link_name": _("Password link") if settings.PASSWORDS else _("Sign-in link"),
         "form": NewcomerForm(),
     } | shown
     response = show(request, actor, "accounts/members.html", context, refusal=attempt.refusal)
