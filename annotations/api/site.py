@@ -10,6 +10,7 @@ from django import conf
 from django.core.exceptions import RequestDataTooBig, TooManyFilesSent
 from django.http import HttpRequest, HttpResponse
 from django.http.multipartparser import MultiPartParserError
+from django.urls import reverse
 from ninja import NinjaAPI, Swagger
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 from ninja.parser import Parser
@@ -34,8 +35,8 @@ from annotations.api import (
     rules,
     sentences,
     settings,
-    webhooks,
     trail,
+    webhooks,
 )
 from annotations.api.base import Sent
 from annotations.limits import MEGABYTE
@@ -88,10 +89,15 @@ def _refusing_unknown_parameters(view: Callable[..., Any]) -> Callable[..., Any]
 
     @wraps(view)
     def guarded(request: HttpRequest, **kwargs: Any) -> Any:
-        asked = {name: value for name, value in kwargs.items() if not isinstance(value, Sent)}
-        groups = [type(value).model_fields for value in asked.values() if isinstance(value, BaseModel)]
-        if unknown := set(request.GET).difference(asked, *groups):
-            raise Invalid(f"This route has no parameter “{min(unknown)}”. See /api/v1/docs.")
+        taken: dict[str, Any] = {}
+        for name, value in kwargs.items():
+            if not isinstance(value, Sent):
+                taken |= dict(value) if isinstance(value, BaseModel) else {name: value}
+        for name, values in request.GET.lists():
+            if name not in taken:
+                raise Invalid(f"This route has no parameter “{name}”. See {reverse('api_reference')}.")
+            if len(set(values)) > 1 and not isinstance(taken[name], list):
+                raise Invalid(f"The parameter “{name}” takes one value.")
         return view(request, **kwargs)
 
     return guarded
