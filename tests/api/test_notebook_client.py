@@ -1,0 +1,162 @@
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import prigovor
+from prigovor import connection
+from tests.builders.questions import answer, complaints
+
+
+def test_what_goes_in_comes_out_as_it_was(desk, connect):
+    scale = pd.CategoricalDtype(["low", "NA", "high", "unused"], ordered=True)
+    frame = pd.DataFrame(
+        {
+            "text": ['=1+1 "đ"\u2028\nline', "007", "NA"],
+            "reference": pd.Series(["high", None, "NA"], dtype=scale),
+            "year": [1999, np.nan, 2001],
+            "before": ["Why?", None, pd.NA],
+        }
+    ).set_axis(pd.Index(["007", "1e5", str(2**70)], name="id"))
+    corpus = connect("admin").create_corpus("new", frame, keep=["year"], context=["before"], target=["high"])
+    read = corpus.sentences()
+    assert read.index.tolist() == read["record_id"].tolist() == frame.index.tolist()
+    assert read["text"].tolist() == frame["text"].tolist()
+    pd.testing.assert_series_equal(read["reference"], frame["reference"], check_index=False)
+    assert read["attribute:year"].dropna().tolist() == ["1999", "2001"]
+    assert read["context:before"].isna().tolist() == [False, True, True]
+    assert read[["document", "split", "score", "sent", "prediction"]].isna().all(axis=None)
+    assert corpus.add(read[["text", "reference"]], reference="reference").entry is None
+
+
+def test_a_dry_run_makes_no_corpus_and_its_notes_are_told(desk, connect, caplog):
+    site, frame = connect("admin"), pd.DataFrame({"text": ["One."], "label": ["bad"]})
+    tried = site.create_corpus("new", frame, labels=["bad", "good"], dry_run=True)
+    assert (tried.counts["sentences"], tried.labels) == (1, {"label": ["bad", "good"]})
+    assert tried.notes and set(tried.notes) <= set(caplog.messages)
+    with pytest.raises(prigovor.NotFound, match="This token opens: desk"):
+        site.corpus("new")
+
+
+def test_lists_are_answers_with_several_labels(desk, connect):
+    frame = pd.DataFrame({"id": [1.0, 2.0, 3.0], "text": list("abc"), "ana": [np.array(["x"]), [], None]})
+    corpus = connect("admin").create_corpus("new", frame, coders=["ana"], labels=["x", "y"])
+    assert corpus.labels().values.tolist() == [["1", "label", "ana", ["x"]], ["2", "label", "ana", []]]
+
+
+def test_labels_are_long_over_every_question_and_leave_out_what_was_not_asked(db, connect):
+    desk = complaints()
+    answer(desk, "a", tone="cross", about="delay | staff", reply="yes")
+    answer(desk, "b", tone="calm", reply="no")
+    corpus = connect("auditor").corpus("desk")
+    assert corpus.labels()[["record_id", "label"]].values.tolist() == [
+        *(["a", "cross"], ["b", "calm"], ["a", ["delay", "staff"]], ["a", "yes"], ["b", "no"])
+    ]
+    assert corpus.labels(coder_label="calm")["label"].tolist() == ["calm", "no"]
+    assert corpus.labels(question="tone")["label"].max() == "cross"
+
+
+def test_a_score_meets_the_threshold_that_it_equals(desk, connect):
+    corpus = connect("admin").corpus("desk")
+    scores = pd.Series(np.float32([0.7, 0.2, np.nan]), ["fn", "tn", "tp-one"], name="score")
+    assert corpus.add_predictions(scores, model="a/b č")["name"] == "a/b č"
+    sent = corpus.sentences(model="a/b č", threshold=0.7, sent=True)
+    assert sent["prediction"].to_dict() == {"fn": 0.7}
+
+
+@pytest.mark.parametrize("call", ["sentences", "labels", "objections", "trail"])
+def test_a_frame_is_of_one_entry_whatever_happens_between_its_pages(desk, connect, monkeypatch, call):
+    desk.object("fp-both", "Negative")
+    later = desk.object("fp-one", "Negative")
+    corpus = connect("auditor").corpus("desk")
+    filters = {"status": "open"} if call == "objections" else {}
+    whole, send = getattr(corpus, call)(**filters), connection.Connection.send
+
+    def interrupted(self, *arguments):
+        page = send(self, *arguments)
+        if desk.corpus.head == whole.attrs["entry"]:
+            desk.decide(later)
+            desk.code("in-test", "Positive")
+            desk.object("fn", "Positive")
+        return page
+
+    monkeypatch.setattr(connection, "PAGE_SIZE", 1)
+    monkeypatch.setattr(connection.Connection, "send", interrupted)
+    pd.testing.assert_frame_equal(getattr(corpus, call)(**filters), whole)
+    assert len(whole) > 1 and desk.corpus.head > whole.attrs["entry"]
+
+
+def test_an_empty_frame_has_the_columns_and_types_of_a_full_one(desk, connect):
+    desk.decide(desk.object("fp-one", "Negative"))
+    corpus, head = connect("auditor").corpus("desk"), desk.corpus.head
+    for call, nothing in {
+        corpus.sentences: {"q": "zebra"},
+        corpus.labels: {"q": "zebra"},
+        corpus.objections: {"since": head},
+        corpus.trail: {"since": head},
+    }.items():
+        empty = call(**nothing)
+        assert (len(empty), empty.dtypes.astype(str).to_dict()) == (0, call().dtypes.astype(str).to_dict())
+    case, entry = corpus.objections().iloc[0], corpus.trail(action=["objection_upheld"]).loc[head]
+    assert (case["decided_at"], case["decided_by"], case["due"]) == (entry["time"], "adjudicator", pd.NaT)
+    assert corpus.trail().loc[1, "record_id"] is pd.NA
+
+
+def test_figures_take_lists_of_labels_and_refusals_are_exceptions(desk, connect):
+    corpus = connect("auditor").corpus("desk")
+    asked = desk.api("auditor", "confusion?votes=Negative,N_Neutral").json()
+    assert corpus.confusion(votes=["Negative", "N_Neutral"]) == asked != corpus.confusion()
+    assert corpus.agreement() == desk.api("auditor", "agreement").json()
+    with pytest.raises(prigovor.Invalid, match="no parameter “treshold”"):
+        corpus.confusion(treshold=1)
+    with pytest.raises(prigovor.NotAllowed, match="needs one of these roles"):
+        corpus.add(pd.DataFrame({"text": ["One."]}))
+    with pytest.raises(prigovor.Invalid, match="line 2"):
+        connect("admin").corpus("desk").add(pd.DataFrame({"id": ["new", "fn"], "text": ["One.", "Other."]}))
+
+
+class Scripted(BaseHTTPRequestHandler):
+    """Answers with its server's statuses in turn. None drops the connection."""
+
+    def do_POST(self):
+        body = self.rfile.read(int(self.headers["Content-Length"]))
+        self.server.seen.append(
+            (self.path, self.headers["Authorization"], self.headers["Idempotency-Key"], body)
+        )
+        if status := self.server.statuses.pop(0):
+            self.send_response(status)
+            self.send_header("Location", "/elsewhere")
+            self.end_headers()
+
+    def log_message(self, *arguments):
+        pass
+
+
+@pytest.fixture
+def scripted(monkeypatch):
+    monkeypatch.setattr(connection, "RETRIES", connection.RETRIES.new(backoff_factor=0))
+    with HTTPServer(("127.0.0.1", 0), Scripted) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        server.seen, url = [], f"http://127.0.0.1:{server.server_port}/lab/"
+        yield server, prigovor.Corpus("desk", connection.Connection(url, "secret\n"))
+        server.shutdown()
+
+
+def test_a_write_is_sent_again_under_its_key_and_the_next_has_another(scripted):
+    server, corpus = scripted
+    server.statuses = [None, 503, 201, 201]
+    for _ in range(2):
+        corpus.post("title", title="New")
+    first, *retries, second = server.seen
+    assert first[:2] == ("/lab/api/v1/corpora/desk/title", "Bearer secret")
+    assert retries == [first, first] and second[2] != first[2]
+
+
+def test_a_redirect_is_not_followed(scripted):
+    server, corpus = scripted
+    server.statuses = [307]
+    with pytest.raises(prigovor.Refusal, match="points to /elsewhere"):
+        corpus.post("title")
+    assert len(server.seen) == 1

@@ -1,0 +1,165 @@
+"""The routes by which a script imports, exports and organises the work."""
+
+import json
+from io import BytesIO
+from zipfile import ZipFile
+
+import pytest
+from django.contrib.auth.models import User
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test import Client
+
+import prigovor
+from annotations.actions.accounts.tokens import issue_token
+from annotations.actions.importing.file_imports import ImportOptions
+from annotations.management.commands.import_labels import Command
+from annotations.models import Job
+from tests.desk import Desk, command
+
+TABLE = "id,text,ana\n1,Late again.,Negative\n2,Thank you.,Positive\n"
+
+
+@pytest.fixture
+def admin(desk):
+    return Client(
+        headers={"Authorization": f"Bearer {issue_token(User.objects.get(username='admin'), name='t')}"}
+    )
+
+
+def upload(client, route="desk/imports", table=TABLE, key="", form=(), **options):
+    sent = {
+        "file": SimpleUploadedFile("day.csv", table.encode()),
+        "options": json.dumps(options),
+        **dict(form),
+    }
+    answer = client.post(f"/api/v1/corpora/{route}", sent, headers={"Idempotency-Key": key})
+    if answer.status_code != 202:
+        return answer.status_code
+    return client.get("/api/v1/corpora/{corpus}/jobs/{id}".format(**answer.json())).json()
+
+
+def test_the_options_are_the_flags_of_the_command():
+    parser = Command().create_parser("prigovor", "import_labels")
+    usual = {each.dest for each in type(Command()).__base__().create_parser("prigovor", "any")._actions}
+    assert {each.dest for each in parser._actions} - usual == {"files", "corpus", *ImportOptions.model_fields}
+
+
+def test_a_dry_run_counts_what_the_import_then_stores(desk, admin):
+    head, tried = desk.corpus.head, upload(admin, coders="ana", dry_run=True)
+    assert (tried["status"], tried["entry"], desk.corpus.head) == ("done", None, head)
+    stored = upload(admin, coders=["ana"])
+    assert (stored["entry"], stored["counts"]["sentences"], stored["counts"]["coder_labels"]) == (
+        head + 1,
+        2,
+        2,
+    )
+    assert (stored["counts"], stored["columns"]) == (
+        tried["counts"],
+        {"id": "id", "text": "text", "coders": ["ana"]},
+    )
+    assert desk.faults() == []
+
+
+def test_a_misplaced_dry_run_is_refused_rather_than_stored(desk, admin):
+    assert upload(admin, "desk/imports?dry_run=true") == 422
+    assert upload(admin, form={"dry_run": "true"}) == 422
+    assert upload(admin, dryrun=True) == 422
+    assert upload(admin, question="\x00") == 422
+    assert upload(admin, form={"options": "{"}) == 422
+    assert admin.post("/api/v1/corpora/desk/imports", {}, "application/json").status_code == 422
+    assert not Job.objects.exists()
+
+
+def test_a_corpus_is_created_once_however_often_the_request_comes(desk, admin):
+    first, again = (upload(admin, "?corpus=new", key="k", coders=["ana"]) for _ in range(2))
+    assert (first, first["status"], Job.objects.count()) == (again, "done", 1)
+    assert upload(admin, "?corpus=new", TABLE + "3,More.,Positive\n", key="k", coders=["ana"]) == 409
+    assert upload(admin, "?corpus=NEW", coders=["ana"]) == 409
+    assert Desk("new").actor("admin").has_role("admin")
+
+
+def test_an_interrupted_import_runs_again_under_its_key(desk, admin):
+    first = upload(admin, key="k", coders=["ana"], dry_run=True)
+    Job.objects.update(status=Job.Status.INTERRUPTED)
+    assert upload(admin, key="k", coders=["ana"], dry_run=True)["id"] != first["id"]
+
+
+def test_a_failed_import_names_the_option_that_helps_and_stores_nothing(desk, admin):
+    failed = upload(admin, table=TABLE.replace("ana", "coder2"), coders=["coder2"])
+    assert (failed["status"], failed["entry"]) == ("failed", None)
+    assert "(same_person NAME or other_person NAME)" in failed["message"]
+
+
+def test_too_large_a_body_is_a_413_that_names_the_limit(desk, admin, settings):
+    answer = desk.api("admin", "title", {"title": "x" * 3_000_000, "reason": "Long."})
+    assert (answer.status_code, "up to 2.6 MB" in answer.json()["message"]) == (413, True)
+    settings.DATA_UPLOAD_MAX_NUMBER_FILES = 1
+    files = [SimpleUploadedFile(f"{name}.csv", b"text\nA") for name in "ab"]
+    assert admin.post("/api/v1/corpora/desk/imports", {"file": files}).status_code == 413
+
+
+def test_a_parameter_that_takes_one_value_refuses_two(desk):
+    assert desk.api("auditor", "sentences?reference=Negative&reference=Positive").status_code == 422
+
+
+@pytest.mark.parametrize(
+    ("route", "arguments"),
+    [
+        ("export", ["export_labels"]),
+        (
+            "export?long=true&anonymous=true&format=jsonl",
+            ["export_labels", "--long", "--anonymous", "--format=jsonl"],
+        ),
+        ("trail", ["export_audit"]),
+    ],
+)
+def test_files_are_those_of_the_commands(desk, tmp_path, route, arguments):
+    command(*arguments, "desk", "-o", tmp_path / "file")
+    assert desk.api("auditor", route).getvalue() == (tmp_path / "file").read_bytes()
+
+
+def test_a_release_needs_its_terms_and_hides_the_coders(desk):
+    desk.code("fn", "Negative", by="coder2")
+    assert desk.api("admin", "release").json()["message"].endswith("Add licence and credit.")
+    with ZipFile(BytesIO(desk.api("admin", "release?licence=CC0&credit=Us").getvalue())) as archive:
+        content = b"".join(map(archive.read, archive.namelist()))
+    assert (b"CC0" in content, b"Text of fn." in content, b"coder2" in content) == (True, True, False)
+
+
+def test_a_member_is_invited_changed_deactivated_and_brought_back(desk, connect):
+    body, key = {"name": "mia", "roles": ["coder"]}, {"Idempotency-Key": "k"}
+    first, again = (desk.api("admin", "invitations", body, key).json() for _ in range(2))
+    assert first["entry"] == again["entry"] == desk.corpus.head
+    assert Client().get(again["link"], follow=True).context["validlink"]
+    corpus = connect("admin").corpus("desk")
+    corpus.post("members/mia", roles=["reviewer"], active=False)
+    assert {"name": "mia", "roles": ["reviewer"], "active": False} in corpus.get("members")
+    corpus.post("members", name="mia", roles=["auditor"])
+    assert desk.actor("mia").roles == {"auditor"}
+    with pytest.raises(prigovor.Invalid, match="your own admin role"):
+        corpus.post("members/admin", roles=["coder"])
+
+
+def test_a_round_is_drawn_once_from_a_list_handed_over_and_closed(desk):
+    body, key = {"name": "Pilot", "coders": ["coder"], "size": 3}, {"Idempotency-Key": "k"}
+    first, again = (desk.api("admin", "rounds?cell=tp&cell=fp", body, key).json() for _ in range(2))
+    assert (first, first["frame"], first["coders"]) == (again, 6, {"coder": {"done": 0, "waiting": 3}})
+    desk.api("admin", "rounds/1/hand-over", {"giver": "coder", "taker": "coder2"})
+    assert len(desk.api("coder2", "coding/hand", {}).json()) == 3
+    desk.api("admin", "rounds/1/closing", {})
+    assert [each["closed"] for each in desk.api("admin", "rounds").json()] == [True]
+    assert desk.api("auditor", "progress").json()["references"] == {"done": 8, "total": 9}
+
+
+def test_settings_change_one_at_a_time(desk):
+    assert desk.api("admin", "settings", {"neighbours": 1, "decision_days": 2}).status_code == 422
+    wanted = {
+        "coders_per_sentence": 3,
+        "codes_referenced": True,
+        "neighbours": 1,
+        "decision_days": 2,
+        "allows_self_decision": True,
+    }
+    for name, value in wanted.items():
+        desk.api("admin", "settings", {name: value})
+    assert desk.api("admin", "settings").json() == wanted
