@@ -114,8 +114,8 @@ class Connection:
         pause = 0.1
         with _bar() as bar:
             while job["status"] == "running":
-                bar.set_description(job["message"], refresh=False)
-                bar.total = job["total"] or None
+                bar.desc, bar.total = job["message"], job["total"] or None
+                bar.bar_format = None if job["total"] else "{desc} [{elapsed}]"
                 bar.update(job["done"] - bar.n)
                 time.sleep(pause)
                 pause = min(pause * 1.1, LONGEST_PAUSE)

@@ -1,11 +1,12 @@
 from typing import Any
 
 from django.http import HttpRequest
-from ninja import Router
+from ninja import Body, File, Router, UploadedFile
 from pydantic import BaseModel, Field
 
 from annotations.actions.importing.withdrawals import withdraw_import
 from annotations.api.base import Bearer, Slug, Write, Written, actor_of, created
+from annotations.api.jobs import USUAL, ImportIn, JobOut, start_import
 from annotations.api.trail import EntryOut, described_entry
 from annotations.models import Role
 from annotations.permissions import READERS
@@ -40,6 +41,14 @@ def list_imports(request: HttpRequest, corpus: Slug) -> Any:
         {"entry": described_entry(entry), "withdrawal": withdrawal and described_entry(withdrawal)}
         for entry, withdrawal in imports_of(actor_of(request).corpus)
     ]
+
+
+@router.post("imports", response={202: JobOut})
+def add_import(
+    request: Any, corpus: Slug, file: File[list[UploadedFile]], options: Body[ImportIn] = USUAL
+) -> Any:
+    """Add sentences and labels, all or nothing. Follow the job."""
+    return start_import(request, corpus, file, options, founds=False)
 
 
 @router.get("imports/{entry}/withdrawal", response=EffectOut)

@@ -4,14 +4,14 @@ from hashlib import file_digest, sha256
 from typing import Any
 
 from django.utils.translation import gettext as _
-from ninja import Body, File, Router, Status, UploadedFile
+from ninja import Router, Status
 from pydantic import BaseModel, Field
 
 from annotations.actions.importing.file_imports import FILES, ImportOptions, refuse_if_taken
 from annotations.actions.importing.imports import corpus_to_import_into
 from annotations.actions.importing.jobs import start_job
 from annotations.api.base import Bearer, Sent, Slug
-from annotations.models import Job, Role
+from annotations.models import Job
 from annotations.refusals import Conflict, Invalid, NotFound
 
 router = Router(tags=["Imports"])
@@ -77,14 +77,6 @@ def start_import(request: Any, slug: str, files: list[Any], given: ImportIn, *, 
     if founds:
         refuse_if_taken(user, slug)
     return Status(202, _described(start_job(user, kind=FILES, slug=slug, options=options, files=files)))
-
-
-@router.post("imports", auth=Bearer(Role.ADMIN), response={202: JobOut})
-def add_import(
-    request: Any, corpus: Slug, file: File[list[UploadedFile]], options: Body[ImportIn] = USUAL
-) -> Any:
-    """Add sentences and labels, all or nothing. Follow the job."""
-    return start_import(request, corpus, file, options, founds=False)
 
 
 @router.get("jobs/{int:job_id}", auth=Bearer(), response=JobOut)

@@ -1,7 +1,6 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.management import CommandError
 from django.db import transaction
@@ -16,6 +15,7 @@ from annotations.actions.accounts.links import password_path, renew_password_lin
 from annotations.actions.accounts.members import Namesake, add_member, invite_member, set_member
 from annotations.actions.accounts.tokens import issue_token
 from annotations.management import base
+from annotations.management.address import link_to
 from annotations.models import Corpus, Role
 from annotations.permissions import Actor, actor_in, outsider_with_password
 from annotations.queries.accounts.accounts import find_account, origin_of
@@ -39,6 +39,9 @@ class Command(base.Command):
             help="take over an account that a corpus's admin made: ends its password, sessions and tokens",
         )
         parser.add_argument(
+            "--signed-on", action="store_true", help="the account that single sign-on gave this name"
+        )
+        parser.add_argument(
             "--same-person",
             action="store_true",
             help="the corpus's imported coder of this name is this person",
@@ -49,12 +52,12 @@ class Command(base.Command):
         if bool(corpus) != bool(role):
             raise CommandError("--corpus and --role go together.")
         limits = {"corpus": options["only"], "read_only": options["read_only"], "days": options["days"]}
-        if any(limits.values()) and not options["token"]:
+        if (any(limits.values()) or options["days"] == 0) and not options["token"]:
             raise CommandError("--only, --read-only and --days limit a token. Add --token.")
         actor = actor_in(corpus, None) if corpus else None
         if person := find_account(name):
             self._prepare(account_for_update(person), actor.corpus if actor else None, options)
-        elif options["existing"]:
+        elif options["existing"] or options["signed_on"]:
             raise CommandError(f"There is no account called {name}.")
         if actor:
             self._give_roles(actor, name, person, set(role), options["same_person"])
@@ -63,17 +66,21 @@ class Command(base.Command):
             make_superuser(person)
         if options["token"]:
             self.stdout.write(issue_token(person, name="command line", **limits))
-        else:
+        elif not origin_of(person).issuer:
             renew_password_link(person)
-            self.note(f"{person.username} can set a password with this one-time link:")
-            self.stdout.write((settings.PUBLIC_URL or "http://127.0.0.1:8000") + password_path(person))
+            self.note(f"{person.username} can set up their sign-in with this one-time link:")
+            self.stdout.write(link_to(password_path(person)))
 
     def _prepare(self, person: User, corpus: Corpus | None, options: dict[str, Any]) -> None:
         """An account's reach grows only once no outsider can use it."""
         if not person.is_active:
             raise CommandError(f"The account {person.username} cannot sign in.")
-        maker = origin_of(person).made_by or "the operator"
-        origin = f"The account {person.username} exists already, made by {maker}"
+        account = origin_of(person)
+        origin = f"The account {person.username} exists already, made by {account.made_by or 'the operator'}"
+        if account.issuer:
+            origin = f"The account {person.username} uses single sign-on as {account.known_as}"
+            if not (options["signed_on"] or options["existing"]):
+                raise CommandError(f"{origin}. If you mean that person, add --signed-on.")
         promoted = options["superuser"] and not person.is_superuser
         joins = corpus and not corpus.memberships.filter(user=person, active=True).exists()
         if options["existing"]:
