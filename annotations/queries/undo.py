@@ -1,11 +1,11 @@
 """Which of a person's steps they can still take back."""
 
-from annotations.models import Action, Corpus, Entry, Erasure, Objection, Reference, Sentence
+from annotations.models import Action, Corpus, Entry, Erasure, Objection, Reference, Review, Sentence
 from annotations.permissions import Actor
 from annotations.queries.audit.entries import entries_of
 from annotations.queries.corpora.sentences import SentenceView
 from annotations.queries.reading import question_in
-from annotations.queries.visible import entries_about
+from annotations.queries.visible import entries_about, published
 
 UNDONE_BY: dict[str, str] = {
     Action.SENTENCE_CODED: Action.LABEL_UNDONE,
@@ -56,10 +56,39 @@ def own_steps(
     return [step for step in steps if question in (None, step.question)]
 
 
+def _has_been_built_on(sentence: Sentence | SentenceView, entry: Entry) -> bool:
+    """Whether the entry's reference was contested or replaced. Nobody could set an erased one again."""
+    later = {"sentence": sentence.id, "question": entry.question, "entry__gt": entry.number}
+    contested = Objection.objects.filter(**later).exclude(status=Objection.Status.WITHDRAWN)
+    erased = Erasure.objects.filter(sentence=sentence.id)
+    return Reference.objects.filter(**later).exists() or contested.exists() or erased.exists()
+
+
 def undoable_confirmation(
     actor: Actor, sentence: Sentence | SentenceView, question: int | None = None
 ) -> Entry | None:
-    return next(reversed(own_steps(actor, sentence, Action.REVIEW_CONFIRMED, question)), None)
+    """One that set the reference stays once someone else has confirmed that, or anyone has contested it."""
+    steps = own_steps(actor, sentence, Action.REVIEW_CONFIRMED, question)
+    for entry in steps:
+        if entry.question == steps[-1].question and "model" in entry.facts:
+            its = Review.objects.filter(sentence=sentence.id, question=entry.question, entry__gt=entry.number)
+            by_others = set(
+                its.filter(confirmed=True).exclude(reviewer=actor.user).values_list("entry", flat=True)
+            )
+            for each in entries_about(actor.corpus, sentence.id, sentence.record_id):
+                by_others.difference_update(each.facts.get("undoes", ()))
+            if by_others or _has_been_built_on(sentence, entry):
+                return None
+    return steps[-1] if steps else None
+
+
+def undoable_together(actor: Actor, number: int) -> list[tuple[Sentence, Entry]]:
+    """Of the confirmations that the person sent at once with that entry."""
+    own = entries_of(actor.corpus).filter(actor=actor.name, action=Action.REVIEW_CONFIRMED)
+    span = next((each.facts.get("together") for each in own.filter(number=number)), None)
+    steps = {each.record_id: each for each in own.filter(number__range=span)} if span else {}
+    found = ((each, steps[each.record_id]) for each in published(actor.corpus).filter(record_id__in=steps))
+    return [(each, step) for each, step in found if undoable_confirmation(actor, each, step.question) == step]
 
 
 def undoable_reconciliation(
@@ -67,11 +96,7 @@ def undoable_reconciliation(
 ) -> Entry | None:
     """None once the reference has been set again or contested, or undoing would be a way round the case."""
     for entry in own_steps(actor, sentence, Action.SENTENCE_RECONCILED, question)[-1:]:
-        later = {"sentence": sentence.id, "question": entry.question, "entry__gt": entry.number}
-        contested = Objection.objects.filter(**later).exclude(status=Objection.Status.WITHDRAWN)
-        if not Reference.objects.filter(**later).exists() and not contested.exists():
-            # Nobody could set an erased sentence's reference again.
-            return None if Erasure.objects.filter(sentence=sentence.id).exists() else entry
+        return None if _has_been_built_on(sentence, entry) else entry
     return None
 
 

@@ -35,6 +35,7 @@ class SentenceQueue:
     all_taken: Any  # said when sentences still wait, but none for this person
     query: str = ""  # what its addresses carry from page to page
     other_step: str = ""  # finishes a sentence too, and is not undone here
+    checks_labels: bool = False  # a model's, rather than what was sent
 
     def _url(self, actor: Actor, page: str, *args: int, **params: str) -> str:
         query = "&".join(filter(None, (self.query, urlencode(params))))

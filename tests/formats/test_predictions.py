@@ -43,6 +43,6 @@ def test_a_column_without_predictions_is_named(tmp_path):
         read(tmp_path, "id,score\na,\nb,NA\n")
 
 
-def test_a_score_beside_a_label_is_not_guessed_at(tmp_path):
-    with pytest.raises(BadFile, match="Keep only one of these columns: label, score"):
-        read(tmp_path, "id,label,score\na,Positive,0.99\n")
+def test_a_score_beside_a_label_is_marked_as_ambiguous_unless_its_name_says_whose_it_is(tmp_path):
+    assert read(tmp_path, "id,label,score\na,Positive,0.99\n").score_is_ambiguous
+    assert not read(tmp_path, "id,label,target_score\na,Positive,0.99\n").score_is_ambiguous

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from annotations import trail
 from annotations.actions.base import action, at_issue, clean_text, refuse_if_out_of_date
 from annotations.actions.disputes.mail import announce
-from annotations.actions.disputes.reviews import review_of
+from annotations.actions.disputes.reviews import objecting_review
 from annotations.actions.references import change_reference
 from annotations.actions.summaries import summarise_afresh
 from annotations.models import Action, Entry, Notice, Objection, Recorded, Role, Summary
@@ -62,8 +62,15 @@ def _record_step(actor: Actor, step: str, objection: Objection, summary: Summary
 
 @action(Role.REVIEWER, notice=True)
 def file_objection(
-    actor: Actor, *, sentence_id: int, label: str, justification: str, question: str | None = None
+    actor: Actor,
+    *,
+    sentence_id: int,
+    label: str,
+    justification: str,
+    question: str | None = None,
+    model: str = "",
 ) -> Entry:
+    """`model` names the one whose label was in view, if that is not the usual one."""
     reading, summary = at_issue(actor, sentence_id, question)
     sentence = summary.sentence
     refuse_if_out_of_date(actor, sentence)
@@ -92,7 +99,7 @@ def file_objection(
         raise Conflict(_("Your objection proposing this label is already waiting for a decision."))
     rows: list[Recorded] = [objection]
     if actor.user:
-        rows.append(review_of(actor, reading, sentence, confirmed=False))
+        rows.append(objecting_review(actor, reading, summary, model))
     return _record_step(
         actor,
         Action.OBJECTION_FILED,

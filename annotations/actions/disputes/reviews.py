@@ -1,31 +1,63 @@
 """Reviewing: taking a sentence from the queue, confirming it, and taking that back."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import Any
 
 from django.utils.translation import gettext as _
 
 from annotations import trail
-from annotations.actions.base import action, at_issue, corpus_transaction, refuse_if_out_of_date, sentence_in
+from annotations.actions.base import (
+    action,
+    at_issue,
+    corpus_transaction,
+    refuse_if_missed,
+    refuse_if_out_of_date,
+    sentence_in,
+)
+from annotations.actions.references import change_reference
 from annotations.actions.reservations import hand_out, hold, release
 from annotations.actions.summaries import Change, summarise_afresh, update_summaries
-from annotations.models import Action, Entry, Review, Role, Sentence
+from annotations.codebook.question import Label
+from annotations.models import Action, Entry, Recorded, ReferencePath, Review, Role, Sentence, Summary
+from annotations.models.reference import NewReference
 from annotations.permissions import Actor
+from annotations.queries.audit.entries import entries_of
+from annotations.queries.classifiers.outputs import (
+    Output,
+    awaits_checking,
+    label_to_confirm,
+    outputs_of,
+    under_review,
+)
 from annotations.queries.coding.stages import refuse_unless_asked
 from annotations.queries.corpora.sentences import Selection, see_sentence
-from annotations.queries.disputes.review_queue import awaiting_review, unreviewed_in
+from annotations.queries.disputes.chosen_queue import ReviewQueue
+from annotations.queries.disputes.review_order import Order
+from annotations.queries.disputes.review_queue import unreviewed_in
+from annotations.queries.disputes.standing_reference import reference_without
 from annotations.queries.reading import Reading, reading_of
-from annotations.queries.undo import key_if_named, own_steps, undoable_confirmation
-from annotations.refusals import Conflict
+from annotations.queries.undo import key_if_named, own_steps, undoable_confirmation, undoable_together
+from annotations.refusals import Conflict, Invalid
 
 QUEUE = "review"
+MOST_AT_ONCE = 100
+CHANGE_OUTPUTS = (Action.PREDICTIONS_IMPORTED, Action.IMPORT_WITHDRAWN, Action.EVALUATION_LOCKED)
 
 
-def take_next_review(actor: Actor, *, skipping: int | None = None, after: int = 0) -> int | None:
-    """The id of a sent sentence that nobody has reviewed or is reviewing, now held for this reviewer."""
+def take_next_review(
+    actor: Actor,
+    *,
+    skipping: int | None = None,
+    after: int = 0,
+    question: str = "",
+    model: str = "",
+    order: str = Order.AGE,
+) -> int | None:
+    """The id of a waiting sentence that nobody is reviewing, now held for this reviewer."""
     with corpus_transaction(actor, Role.REVIEWER):
-        reading = reading_of(actor.corpus)
-        waiting = list(awaiting_review(reading).ids())
-        if reading.model and after:
+        queue = ReviewQueue(reading_of(actor.corpus, question=question), model, order)
+        waiting = list(queue.waiting.ids())
+        if queue.reading.model and after and order == Order.AGE:
             # No index leads to what a model sends, so this spares a walk through all that is done.
             waiting = [*(ids.filter(sentence__gt=after) for ids in waiting), *waiting]
         return hand_out(actor, QUEUE, waiting, skipping=skipping)
@@ -39,7 +71,30 @@ def take_next_listed(
         return hand_out(actor, QUEUE, unreviewed_in(listed()).ids(), skipping=skipping)
 
 
-def review_of(actor: Actor, reading: Reading, sentence: Sentence, *, confirmed: bool) -> Review:
+def _output_to_check(reading: Reading, summary: Summary, model: str) -> tuple[Output | None, Label | None]:
+    """The model's label or group that stands in for a reference, and what confirming it would store."""
+    if summary.state.reference:
+        return None, None
+    shown = under_review(reading, model)
+    output = outputs_of(shown, [summary.sentence_id]).get(summary.sentence_id)
+    if not (output and output.name and awaits_checking(shown, summary.state)):
+        return None, None
+    return output, label_to_confirm(shown, summary.state, output)
+
+
+def _refuse_if_not_in_view(actor: Actor, summary: Summary, model: str, label: Label | None) -> None:
+    if actor.seen_entry is None or summary.state.reference:
+        return
+    later = entries_of(actor.corpus).filter(number__gt=actor.seen_entry, action__in=CHANGE_OUTPUTS)
+    if missed := list(later):
+        then = reading_of(actor.corpus, actor.seen_entry, summary.question)
+        if _output_to_check(then, summary, model)[1] != label:
+            refuse_if_missed(missed)
+
+
+def _review(
+    actor: Actor, reading: Reading, sentence: Sentence, checked: Output | None, *, confirmed: bool
+) -> Review:
     """The row that records what this reviewer was shown."""
     release(actor, QUEUE, sentence)
     return Review(
@@ -50,46 +105,102 @@ def review_of(actor: Actor, reading: Reading, sentence: Sentence, *, confirmed: 
         rule_version=reading.rule.version,
         policy_version=reading.policy.version,
         score=see_sentence(reading, id=sentence.pk).standing.score if reading.is_routed else None,
+        model_name=checked.model.name if checked else "",
     )
 
 
-@action(Role.REVIEWER)
-def confirm_sentence(actor: Actor, *, sentence_id: int, question: str | None = None) -> Entry:
+def objecting_review(actor: Actor, reading: Reading, summary: Summary, model: str) -> Review:
+    checked, _label = _output_to_check(reading, summary, model)
+    return _review(actor, reading, summary.sentence, checked, confirmed=False)
+
+
+def _confirm(actor: Actor, sentence_id: int, question: str | None, model: str, **facts: object) -> Entry:
     reading, summary = at_issue(actor, sentence_id, question)
     refuse_if_out_of_date(actor, summary.sentence)
     refuse_unless_asked(actor.corpus, summary.state)
-    reference = reading.question.name_now(summary.state.reference)
-    review = review_of(actor, reading, summary.sentence, confirmed=True)
+    checked, label = _output_to_check(reading, summary, model)
+    _refuse_if_not_in_view(actor, summary, model, label)
+    review = _review(actor, reading, summary.sentence, checked, confirmed=True)
+    rows: list[Recorded] = [review]
+    state = summary.state._replace(reviewed=True, checked=review.model_name or summary.state.checked)
+    if checked and label:
+        reference = NewReference(label.key, reading.rule.version, ReferencePath.MODEL)
+        rows.append(change_reference(summary, reference))
+        state, facts["model"] = state.with_reference(*reference), checked.model.full_name
     entry = trail.append(
         actor,
         Action.REVIEW_CONFIRMED,
         sentence=summary.sentence,
         question=reading.question,
-        old=reference,
-        new=reference,
-        details={"score": review.score},
-        rows=[review],
+        old=reading.question.name_now(summary.state.reference),
+        new=reading.question.name_now(state.reference),
+        details={"score": review.score, **facts},
+        rows=rows,
     )
-    update_summaries(entry, [Change(summary, summary.state._replace(reviewed=True))])
+    update_summaries(entry, [Change(summary, state)])
+    return entry
+
+
+@action(Role.REVIEWER)
+def confirm_sentence(
+    actor: Actor, *, sentence_id: int, question: str | None = None, model: str = ""
+) -> Entry:
+    """Where there is no reference, the label of the model under review becomes it."""
+    return _confirm(actor, sentence_id, question, model)
+
+
+@action(Role.REVIEWER)
+def confirm_sentences(
+    actor: Actor, *, sentence_ids: Sequence[int], question: str | None = None, model: str = ""
+) -> Entry:
+    """All or none, with an entry for each. The first is returned."""
+    ids = list(dict.fromkeys(sentence_ids))
+    if not 1 <= len(ids) <= MOST_AT_ONCE:
+        raise Invalid(_("Confirm 1 to %(most)s sentences at a time.") % {"most": MOST_AT_ONCE})
+    together = actor.corpus.head + 1, actor.corpus.head + len(ids)
+    entries = [_confirm(actor, pk, question, model, together=together) for pk in ids]
+    return entries[0]
+
+
+def _undo(actor: Actor, sentence: Sentence, question: int) -> Entry:
+    reading, summary = at_issue(actor, sentence.pk, question)
+    undone = own_steps(actor, sentence, Action.REVIEW_CONFIRMED, question)
+    change: dict[str, Any] = {}
+    for step in undone:
+        if "model" in step.facts and (restored := reference_without(actor.corpus, summary, step.number)):
+            old, new = map(reading.question.name_now, (summary.state.reference, restored.key))
+            change = {"old": old, "new": new, "rows": [change_reference(summary, restored)]}
+    entry = trail.append(
+        actor,
+        Action.CONFIRMATION_UNDONE,
+        sentence=sentence,
+        question=reading.question,
+        details={"undoes": [step.number for step in undone]},
+        **change,
+    )
+    summarise_afresh(entry, summary)
     return entry
 
 
 @action(Role.REVIEWER)
 def undo_confirmation(actor: Actor, *, sentence_id: int, question: str | None = None) -> Entry:
     """Of the named question, or else the latest. The sentence waits again, unless another review stands."""
-    sentence = sentence_in(actor, sentence_id)
-    latest = undoable_confirmation(actor, sentence, key_if_named(actor.corpus, question))
+    sentence, key = sentence_in(actor, sentence_id), key_if_named(actor.corpus, question)
+    latest = undoable_confirmation(actor, sentence, key)
+    if latest is None and own_steps(actor, sentence, Action.REVIEW_CONFIRMED, key):
+        raise Conflict(
+            _("The reference that you set has since been confirmed, contested or erased, so it stays.")
+        )
     if latest is None:
         raise Conflict(_("You have no confirmation of this sentence to undo."))
-    reading, summary = at_issue(actor, sentence_id, latest.question)
-    undone = [each.number for each in own_steps(actor, sentence, Action.REVIEW_CONFIRMED, latest.question)]
     hold(actor, QUEUE, [sentence.pk])
-    entry = trail.append(
-        actor,
-        Action.CONFIRMATION_UNDONE,
-        sentence=sentence,
-        question=reading.question,
-        details={"undoes": undone},
-    )
-    summarise_afresh(entry, summary)
-    return entry
+    return _undo(actor, sentence, latest.question)
+
+
+@action(Role.REVIEWER)
+def undo_confirmations(actor: Actor, *, number: int) -> Entry:
+    """Those made together with that entry which can still be undone. The first new entry is returned."""
+    undone = [_undo(actor, sentence, step.question) for sentence, step in undoable_together(actor, number)]
+    if not undone:
+        raise Conflict(_("You have no confirmation of these sentences to undo."))
+    return undone[0]

@@ -47,10 +47,12 @@ def _parlasent(job: Job, files: list[Path], progress: Progress) -> Done:
 
 def _predictions(job: Job, files: list[Path], progress: Progress) -> Done:
     actor, file = actor_in(job.corpus_slug, job.user), files[0]
+    options = dict(job.options)
+    add = options.pop("add", False)
     predictions = read_predictions(
-        file, name=file.name, named_labels=predicted_names(actor.corpus), **job.options
+        file, name=file.name, named_labels=predicted_names(actor.corpus), **options
     )
-    imported = import_predictions(actor, predictions, progress=progress)
+    imported = import_predictions(actor, predictions, add=add, progress=progress)
     return Done([*imported.describe(), *for_a_page(predictions.notes, file.name)], imported.entry)
 
 

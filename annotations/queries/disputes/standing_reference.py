@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from django.db.models import F, Q
 from django.db.models.functions import Coalesce
 
 from annotations.codebook.question import Question
@@ -11,7 +12,16 @@ from annotations.models.summary import unpack_state
 from annotations.queries.coding.agreed import CodingTerms
 from annotations.queries.visible import entries_about
 
-REVERSING = (Action.OBJECTION_UPHELD, Action.REJECTED_ON_APPEAL, Action.RECONCILIATION_UNDONE)
+REVERSING = (
+    Action.OBJECTION_UPHELD,
+    Action.REJECTED_ON_APPEAL,
+    Action.RECONCILIATION_UNDONE,
+    Action.CONFIRMATION_UNDONE,
+)
+# The confirmations that made a model's label the reference, and the entries that undid those.
+MOVES_A_REFERENCE = Q(action__in=(Action.REVIEW_CONFIRMED, Action.CONFIRMATION_UNDONE)) & ~Q(
+    old_value=F("new_value")
+)
 
 
 def struck_out(entries: Iterable[Entry]) -> set[int]:
@@ -22,7 +32,7 @@ def struck_out(entries: Iterable[Entry]) -> set[int]:
             upholdings[entry.objection] = entry.number
         elif entry.action == Action.REJECTED_ON_APPEAL and entry.objection in upholdings:
             struck |= {entry.number, upholdings[entry.objection]}
-        elif entry.action == Action.RECONCILIATION_UNDONE:
+        elif entry.action in (Action.RECONCILIATION_UNDONE, Action.CONFIRMATION_UNDONE):
             struck |= {entry.number, *entry.facts["undoes"]}
     return struck
 

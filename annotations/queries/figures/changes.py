@@ -3,11 +3,12 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Q
 
 from annotations.models import Action, Corpus, Entry, Reference
 from annotations.queries.audit.entries import entries_of
 from annotations.queries.corpora.sentences import SentenceView, see_sentences
+from annotations.queries.disputes.standing_reference import MOVES_A_REFERENCE
 from annotations.queries.figures.confusion import ALL
 from annotations.queries.reading import Predicted, Reading, Standing, reading_of
 from annotations.queries.visible import is_visible, moves_of, summaries_of
@@ -46,7 +47,8 @@ class Correction:
 
 def figures_moved_since(corpus: Corpus, entry: int) -> list[str]:
     """The hashes of the first and the last later entry that moved them. Empty if none has."""
-    later = Entry.objects.filter(corpus=corpus, number__gt=entry).exclude(action__in=LEAVES_FIGURES_ALONE)
+    later = Entry.objects.filter(corpus=corpus, number__gt=entry)
+    later = later.filter(~Q(action__in=LEAVES_FIGURES_ALONE) | MOVES_A_REFERENCE)
     hashes = later.order_by("number").values_list("hash", flat=True)
     first = list(hashes[:1]) if corpus.head > entry else []
     return first and [*first, *hashes.reverse()[:1]]

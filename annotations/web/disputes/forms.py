@@ -53,6 +53,21 @@ def step_of(request: HttpRequest) -> dict[str, Any]:
     return cleaned(StepForm(request.POST))
 
 
+class _RowIds(forms.Field):
+    widget = forms.MultipleHiddenInput
+
+    def to_python(self, value: Any) -> list[int]:
+        return [pk for each in value or () if (pk := _row_id().clean(each))]
+
+
+class ChecklistForm(forms.Form):
+    """A page of sentences as it was shown, with the model whose labels stood beside them."""
+
+    listed = _RowIds(required=False)
+    ticked = _RowIds(required=False)
+    model = forms.CharField(required=False)
+
+
 class SavesReasons(forms.Form):
     """For a form whose `text` is a reason. With `saved`, one of those can stand for it or start it."""
 

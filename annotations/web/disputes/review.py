@@ -1,11 +1,13 @@
-"""The review queues, and the page of one sentence."""
+"""The page of one sentence, alone or in a review queue."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -16,28 +18,32 @@ from annotations.actions.disputes.reviews import (
     take_next_review,
     undo_confirmation,
 )
-from annotations.models import Action, Erasure, Role
+from annotations.models import Action, Erasure, ReferencePath, Role
 from annotations.models.database import snapshot
 from annotations.permissions import READERS, Actor
+from annotations.queries.classifiers.outputs import label_to_confirm, outputs_of, under_review
 from annotations.queries.coding.stages import is_asked
 from annotations.queries.corpora.sentences import Selection, see_sentence
 from annotations.queries.corpora.timeline import timeline
 from annotations.queries.disputes.cases import case_rows
+from annotations.queries.disputes.chosen_queue import ReviewQueue
 from annotations.queries.disputes.dependants import prospects_of
 from annotations.queries.disputes.inbox import pending
+from annotations.queries.disputes.review_order import Order
 from annotations.queries.disputes.review_queue import (
     awaiting_review,
     progress_in,
-    review_progress,
     unreviewed_in,
 )
 from annotations.queries.reading import reading_of
 from annotations.queries.undo import undoable_confirmation, undoable_reconciliation
+from annotations.refusals import Invalid
 from annotations.stats.confusion import Rate
+from annotations.templatetags.prigovor import answer_name
 from annotations.web.attempts import Attempt
 from annotations.web.base import READ_WRITE, page, show
 from annotations.web.coding.reconciliation import TO_RECONCILE
-from annotations.web.corpora.sentence_list import selection_from, sentence_table
+from annotations.web.corpora.sentence_list import selection_from
 from annotations.web.disputes.forms import ObjectionForm, form_on_page, step_of
 from annotations.web.forms import cleaned
 from annotations.web.reading_params import reading_from
@@ -58,7 +64,7 @@ TO_REVIEW = SentenceQueue(
 UNDOING_STEPS = {"undo": TO_REVIEW, "undo_reconciliation": TO_RECONCILE}
 
 
-def _list_in(request: HttpRequest, actor: Actor) -> tuple[Selection, SentenceQueue]:
+def list_in(request: HttpRequest, actor: Actor) -> tuple[Selection, SentenceQueue]:
     """The sentence list that the address describes, and its queue."""
     params = request.GET.copy()
     for name in ("page", "on"):
@@ -81,61 +87,55 @@ def _list_in(request: HttpRequest, actor: Actor) -> tuple[Selection, SentenceQue
     )
 
 
-def _queue_page(
-    request: HttpRequest, actor: Actor, queue: SentenceQueue, waiting: Selection, progress: Rate
-) -> HttpResponse:
-    context = {
-        "reading": waiting.reading,
-        "queue": queue,
-        "progress": progress,
-        "table": sentence_table(request, waiting, orderable=False),
-        "undo": queue.undo_offer(actor),
-    }
-    return show(request, actor, "disputes/review/queue.html", context)
+def queue_in(request: HttpRequest, actor: Actor) -> tuple[Callable[[], ReviewQueue], SentenceQueue]:
+    """The queue that the address describes. Its pages carry that along, so the order holds."""
+    chosen = {name: value for name in ("question", "model", "order") if (value := request.GET.get(name))}
+    if chosen.get("order", Order.AGE) not in Order.values:
+        raise Invalid(_("The queue can be ordered by age, score or doubt."))
 
+    def read() -> ReviewQueue:
+        reading = reading_of(actor.corpus, question=chosen.get("question"))
+        return ReviewQueue(reading, chosen.get("model", ""), chosen.get("order", Order.AGE))
 
-@page(READERS, READ_WRITE)
-def review_queue(request: HttpRequest, actor: Actor) -> HttpResponse:
-    if request.method == "POST":
-        return TO_REVIEW.start_or_skip(request, actor)
-    reading = reading_of(actor.corpus)
-    return _queue_page(request, actor, TO_REVIEW, awaiting_review(reading), review_progress(reading))
-
-
-@page(READERS, READ_WRITE)
-def review_list(request: HttpRequest, actor: Actor) -> HttpResponse:
-    listed, queue = _list_in(request, actor)
-    if request.method == "POST":
-        return queue.start_or_skip(request, actor)
-    return _queue_page(request, actor, queue, unreviewed_in(listed), progress_in(listed))
+    return read, replace(
+        TO_REVIEW,
+        take=partial(take_next_review, **chosen),
+        waiting=lambda actor: read().waiting,
+        query=urlencode(chosen),
+        checks_labels=read().checks_labels,
+    )
 
 
 def _act(request: HttpRequest, actor: Actor, sentence_id: int, question: str, form: ObjectionForm) -> None:
+    model = request.GET.get("model", "")
     if form.is_bound:
         label, text = (cleaned(form)[name] for name in ("label", "text"))
         entry = file_objection(
-            actor, sentence_id=sentence_id, question=question, label=label, justification=text
+            actor, sentence_id=sentence_id, question=question, label=label, justification=text, model=model
         )
         message = _("Your objection to %(record)s is filed, and waits for an adjudicator.")
     else:
-        entry = confirm_sentence(actor, sentence_id=sentence_id, question=question)
+        entry = confirm_sentence(actor, sentence_id=sentence_id, question=question, model=model)
         message = _("%(record)s is confirmed.")
         if "question" in entry.facts:
             message = _("“%(question)s” of %(record)s is confirmed.")
-    messages.success(request, message % {"record": entry.record_id, "question": question})
+        if "model" in entry.facts:
+            message = _("%(record)s is confirmed, and its reference is %(label)s.")
+    facts = {"record": entry.record_id, "question": question, "label": answer_name(entry.new_value)}
+    messages.success(request, message % facts)
 
 
-def _sentence_page(
+def sentence_page(
     request: HttpRequest,
     actor: Actor,
     sentence_id: int,
     queue: SentenceQueue | None = None,
     progress: Callable[[], Rate | None] = lambda: None,
+    why: Callable[[], Sequence[str]] = tuple,
 ) -> HttpResponse:
-    step, question = (
-        step_of(request)["step"],
-        reading_of(actor.corpus, question=question_at_issue(request)).question,
-    )
+    step, model, named = step_of(request)["step"], request.GET.get("model", ""), question_at_issue(request)
+    asked = reading_of(actor.corpus, question=named)
+    question = (asked.varied(model=model) if model and not named else asked).question
     form = form_on_page(ObjectionForm, request, sent=step in ("", "object"), question=question)
     with Attempt() as attempt:
         if step in UNDOING_STEPS:
@@ -153,9 +153,14 @@ def _sentence_page(
         answers = seen.under_every_question
         is_disputed = any(each.standing.state.dispute == "open" for each in answers)
         waiting = list(pending(actor.corpus).filter(sentence=sentence_id)) if is_disputed else []
+        state, shown = seen.standing.state, under_review(reading, model)
+        output = outputs_of(shown, [sentence_id]).get(sentence_id)
         context = {
             "reading": reading,
             "seen": seen,
+            "output": output,
+            "to_confirm": label_to_confirm(shown, state, output),
+            "why": why(),
             "answers": answers,
             "asked": is_asked(actor.corpus, seen.standing.state) is not False,
             "erasure": seen.standing.state.erased and Erasure.objects.get(sentence=sentence_id),
@@ -166,8 +171,11 @@ def _sentence_page(
             "queue": queue,
             "progress": progress(),
             "undo": queue and queue.undo_offer(actor),
-            "confirmed": actor.has_role(Role.REVIEWER) and undoable_confirmation(actor, seen, question.key),
-            "reconciled": actor.has_role(Role.ADJUDICATOR)
+            "confirmed": state.reviewed
+            and actor.has_role(Role.REVIEWER)
+            and undoable_confirmation(actor, seen, question.key),
+            "reconciled": state.path == ReferencePath.RECONCILED
+            and actor.has_role(Role.ADJUDICATOR)
             and undoable_reconciliation(actor, seen, question.key),
         }
         return show(request, actor, "disputes/review/sentence.html", context, refusal=attempt.refusal)
@@ -175,17 +183,16 @@ def _sentence_page(
 
 @page(READERS, READ_WRITE)
 def sentence(request: HttpRequest, actor: Actor, sentence_id: int) -> HttpResponse:
-    return _sentence_page(request, actor, sentence_id)
+    return sentence_page(request, actor, sentence_id)
 
 
 @page((Role.REVIEWER,), READ_WRITE)
 def review(request: HttpRequest, actor: Actor, sentence_id: int) -> HttpResponse:
-    return _sentence_page(
-        request, actor, sentence_id, TO_REVIEW, lambda: review_progress(reading_of(actor.corpus))
-    )
+    read, queue = queue_in(request, actor)
+    return sentence_page(request, actor, sentence_id, queue, lambda: read().progress)
 
 
 @page((Role.REVIEWER,), READ_WRITE)
 def review_listed(request: HttpRequest, actor: Actor, sentence_id: int) -> HttpResponse:
-    listed, queue = _list_in(request, actor)
-    return _sentence_page(request, actor, sentence_id, queue, lambda: progress_in(listed))
+    listed, queue = list_in(request, actor)
+    return sentence_page(request, actor, sentence_id, queue, lambda: progress_in(listed))

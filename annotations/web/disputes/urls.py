@@ -1,7 +1,15 @@
 from django.urls import include, path
 
 from annotations.web.coding import majority
-from annotations.web.disputes import caseload, inbox, notice_holder, notices, objections, review
+from annotations.web.disputes import (
+    caseload,
+    inbox,
+    notice_holder,
+    notices,
+    objections,
+    review,
+    review_queues,
+)
 
 in_a_corpus = [
     path("inbox/", inbox.inbox, name="inbox"),
@@ -13,9 +21,9 @@ in_a_corpus = [
     path("objections/reasons/", caseload.forget_reason, name="forget_reason"),
     path("reconciliation/majority/", majority.majority, name="majority"),
     path("objections/<int:objection_id>/", objections.objection, name="objection"),
-    path("review/", review.review_queue, name="review_queue"),
+    path("review/", review_queues.review_queue, name="review_queue"),
     path("review/<int:sentence_id>/", review.review, name="review"),
-    path("review/list/", review.review_list, name="review_list"),
+    path("review/list/", review_queues.review_list, name="review_list"),
     path("review/list/<int:sentence_id>/", review.review_listed, name="review_listed"),
     path("sentences/<int:sentence_id>/", review.sentence, name="sentence"),
 ]
