@@ -41,8 +41,8 @@ class Checked(NamedTuple):
             if share.value is not None:
                 line += " " + _(
                     "The model agrees with %(agreeing)s of these %(all)s "
-                    "(%(share)s; 95%% interval %(low)s to %(high)s). That flatters it, since its label was in view; "
-                    "a spot check is coded blind."
+                    "(%(share)s; 95%% interval %(low)s to %(high)s). That flatters it, "
+                    "since its label was in view; a spot check is coded blind."
                 )
             counts = {"agreeing": share.numerator, "all": share.denominator, "confirmed": self.confirmed}
             shares = {
