@@ -57,11 +57,11 @@ RULES = {
         api:list_sentences api:get_sentence api:get_confusion api:get_agreement api:list_models
         api:list_policies api:list_entries api:list_imports api:get_reliability api:get_progress
         compare_models api:compare_models api:list_spot_checks api:get_spot_check
-        api:list_doubts api:get_ranking""",
+        api:list_doubts api:get_ranking api:review_queue""",
     "coder": "coding code_sample own_labels correct_label api:take_hand api:add_label api:undo",
     "reviewer": """
         review review_listed api:object_to_sentence api:appeal api:withdraw api:confirm api:undo_review
-        review_doubt""",
+        review_doubt api:confirm_together api:undo_together""",
     "adjudicator": """
         reconcile spot_reconciliation spot_reconcile api:decide api:reconcile api:undo_reconciled
         majority api:get_majority api:settle api:undo_settled api:decide_several example
@@ -85,7 +85,7 @@ RULES = {
 }
 ACTIONS = {
     "coder": "code_sentence undo_label code_spot_sentence undo_spot_label",
-    "reviewer": "confirm_sentence undo_confirmation",
+    "reviewer": "confirm_sentence undo_confirmation confirm_sentences undo_confirmations",
     "reviewer notice": "file_objection withdraw_objection appeal_decision",
     "adjudicator": """
         decide_objection reconcile_sentence undo_reconciliation reconcile_spot_sentence
