@@ -22,7 +22,7 @@ MOST_NAME_LENGTH = 200  # an id, a label, a coder, a document, a column or an at
 MOST_QUESTIONS = 50
 MOST_LABELS = 500
 MOST_JSON_NESTING = 32
-MOST_WORKBOOK_SECONDS = 600
+MOST_READING_SECONDS = 600  # for a workbook, or a Parquet, Stata or SPSS file
 
 TOO_MANY_ROWS = gettext_noop("The file has more than %(limit)s rows. Import it in parts.")
 TOO_MANY_COLUMNS = gettext_noop("The file has more than %(limit)s columns. Remove those you do not need.")
@@ -34,7 +34,7 @@ CELL_TOO_LONG = gettext_noop("A cell is longer than %(limit)s characters.")
 LINE_TOO_LONG = gettext_noop("The line is longer than %(limit)s characters.")
 NAME_TOO_LONG = gettext_noop("Only a sentence's text and context may be longer than %(limit)s characters.")
 NESTED_TOO_DEEPLY = gettext_noop("The JSON is nested more than %(limit)s levels deep.")
-TOO_SLOW = gettext_noop("The workbook takes more than %(limit)s seconds to read. Save the table as CSV.")
+TOO_SLOW = gettext_noop("The file takes more than %(limit)s seconds to read. Save the table as CSV.")
 GROWS_TOO_MUCH = gettext_noop(
     "The file unpacks to more than %(limit)s times its size. "
     "Delete any stray cell far from the table, or save the table as CSV."

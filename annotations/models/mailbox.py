@@ -1,7 +1,6 @@
 from django.conf import settings
 from django.db import models
 
-import annotations.models.webhook  # noqa: F401
 from annotations.models.outgoing import Outgoing
 from annotations.models.recorded import link
 

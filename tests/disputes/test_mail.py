@@ -9,11 +9,11 @@ from django.urls import reverse
 from django.utils import timezone
 
 from annotations.actions.accounts.members import set_member
-from annotations.actions.disputes import outbox
 from annotations.actions.disputes.caseload import assign_objections
 from annotations.actions.disputes.mail import set_mail_address
 from annotations.actions.disputes.notices import erase_contact
 from annotations.actions.disputes.objections import add_comment
+from annotations.actions.outbox.letters import send_due_letters
 from annotations.models import Corpus, Mailbox
 from annotations.models.mailbox import HolderMailbox, Letter
 from tests.builders.disputes import Outsider, appeal
@@ -54,12 +54,13 @@ def server(desk, settings):
 
 
 @pytest.fixture
-def committed(django_capture_on_commit_callbacks, monkeypatch):
-    monkeypatch.setattr(outbox, "send_soon", outbox.send_due_letters)  # no thread sees a test's transaction
+def committed():
+    """Makes a write, and then does what the server's thread would."""
 
     def run(write, *arguments, **options):
-        with django_capture_on_commit_callbacks(execute=True):
-            return write(*arguments, **options)
+        result = write(*arguments, **options)
+        send_due_letters()
+        return result
 
     return run
 
@@ -124,7 +125,7 @@ def test_a_letter_that_fails_is_logged_holds_nothing_up_and_is_sent_later(
     assert list(server.collect()) == ["reviewer"]
     for _round in range(2):
         Letter.objects.update(due=timezone.now())
-        outbox.send_due_letters()
+        send_due_letters()
     assert [each["Subject"] for each in server.letters] == [f"Prigovor: Objection {first} is now upheld"]
     assert not Letter.objects.exists()
 
@@ -135,7 +136,7 @@ def test_the_pauses_between_tries_grow_and_the_tries_end(desk, server, settings)
     desk.decide(case)
     settings.EMAIL_PORT, minutes = free_port(), []
     while Letter.objects.update(due=timezone.now()):
-        outbox.send_due_letters()
+        send_due_letters()
         minutes += [round((each.due - timezone.now()).total_seconds() / 60) for each in Letter.objects.all()]
     assert minutes == [2**n for n in range(12)]
 

@@ -10,7 +10,7 @@ from annotations.actions.coding.reconciliation import reconcile_sentence
 from annotations.actions.disputes.mail import set_mail_address
 from annotations.actions.disputes.notices import issue_notice
 from annotations.actions.disputes.objections import file_objection
-from annotations.actions.disputes.outbox import send_due_letters
+from annotations.actions.outbox.letters import send_due_letters
 from annotations.actions.rules.rules import publish_rule
 from annotations.codebook.drafts import draft_of
 from annotations.models import Objection

@@ -128,6 +128,6 @@ def test_a_tiny_workbook_without_cell_addresses_is_refused_within_bounded_memory
 
 
 def test_a_reader_that_outlasts_its_time_is_stopped(book, monkeypatch):
-    monkeypatch.setattr(limits, "MOST_WORKBOOK_SECONDS", 0)
+    monkeypatch.setattr(limits, "MOST_READING_SECONDS", 0)
     with pytest.raises(BadFile, match="more than 0 seconds"):
         read(book([["text"], ["One."]]))

@@ -16,7 +16,6 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from annotations.actions.base import corpus_transaction
-from annotations.actions.disputes import outbox
 from annotations.actions.erasure import empty_write_ahead_log
 from annotations.models import Action, Entry, Mailbox, Notice, Objection, Role
 from annotations.models.mailbox import HolderMailbox, Letter
@@ -117,5 +116,5 @@ def announce(entry: Entry, objection: Objection) -> None:
         )
     elif entry.action == Action.APPEAL_FILED:
         Unread.objects.filter(user=entry.user, objection=objection).delete()
-    if settings.EMAIL_HOST and Letter.objects.bulk_create(list(_letters(entry, objection))):
-        transaction.on_commit(outbox.send_soon, robust=True)
+    if settings.EMAIL_HOST:
+        Letter.objects.bulk_create(list(_letters(entry, objection)))

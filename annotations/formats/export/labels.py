@@ -4,19 +4,24 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
+from annotations.codebook.question import SEVERAL
 from annotations.formats.dataset import ExportSettings, Pairs
 from annotations.formats.export import safe_csv, writers
-from annotations.formats.export.settings import settings_cells
+from annotations.formats.export.settings import exported_rule, settings_cells
+from annotations.formats.export.stata import Coded, write_stata
 from annotations.formats.tables.workbooks import EXACT_DIGITS
 
 CONTENT_TYPES = {
     "csv": "text/csv; charset=utf-8",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
     "jsonl": "application/jsonl",
+    "parquet": "application/vnd.apache.parquet",
+    "dta": "application/x-stata-dta",
 }
 ATTRIBUTE_PREFIX, CONTEXT_PREFIX, CODER_PREFIX = "attribute:", "context:", "coder:"
 LONG_COLUMNS = ("record_id", "question", "coder", "label")
 OUTCOME_COLUMNS = ("reference", "path", "rule_version", "score", "dispute")
+NUMBER_TYPES = {"rule_version": "int64", "score": "float64"}
 
 Cells = list[object]
 
@@ -66,6 +71,11 @@ class Columns(NamedTuple):
             *(ATTRIBUTE_PREFIX + name for name in self.attributes),
         ]
 
+    def prefixes(self, *, long: bool = False) -> list[str]:
+        """What each question's columns start with."""
+        is_named = len(self.questions) > 1 and not long
+        return [f"{name}/" if is_named else "" for name in self.questions]
+
     def describe(self, row: ExportRow) -> Cells:
         cells: Cells = [row.text, row.document or None, row.split or None]
         if self.context:
@@ -76,7 +86,6 @@ class Columns(NamedTuple):
 
 
 def _wide(rows: Iterable[ExportRow], columns: Columns) -> tuple[list[str], Iterator[Cells]]:
-    prefixes = [f"{name}/" for name in columns.questions] if len(columns.questions) > 1 else [""]
     of_question = [*(CODER_PREFIX + name for name in columns.coders), *OUTCOME_COLUMNS]
 
     def cells_of(row: ExportRow) -> Cells:
@@ -89,7 +98,7 @@ def _wide(rows: Iterable[ExportRow], columns: Columns) -> tuple[list[str], Itera
     header = [
         "record_id",
         *columns.of_sentence,
-        *(first + name for first in prefixes for name in of_question),
+        *(first + name for first in columns.prefixes() for name in of_question),
     ]
     return header, map(cells_of, rows)
 
@@ -129,10 +138,20 @@ def _completed(rows: Iterator[Cells], settings: Iterable[str], width: int) -> It
         yield from (cells + [None] * (width - len(cells)) for cells in rows)
 
 
+def _coded(columns: Columns, settings: ExportSettings, *, long: bool) -> Iterator[Coded]:
+    """Answers stay text where they can be several labels, or where questions share their columns."""
+    if long and len(columns.questions) > 1:
+        return
+    answers = ["reference", *(["label"] if long else (CODER_PREFIX + name for name in columns.coders))]
+    for prefix, question in zip(columns.prefixes(), exported_rule(settings, "").questions, strict=True):
+        if question.kind != SEVERAL:
+            yield Coded([prefix + name for name in answers], [label.name for label in question.labels])
+
+
 def export_chunks(
     format: str, rows: Iterable[ExportRow], columns: Columns, settings: ExportSettings, *, long: bool = False
 ) -> Iterator[bytes]:
-    """`format` is a key of CONTENT_TYPES. What a workbook cannot hold raises BadFile from this call."""
+    """`format` is a key of CONTENT_TYPES. What the format cannot hold raises BadFile from this call."""
     if format == "xlsx" and settings.model:
         rows = map(_with_exact_scores, rows)
     header, cells = (_long if long else _wide)(rows, columns)
@@ -143,4 +162,12 @@ def export_chunks(
     if format == "xlsx":
         notice = " ".join(filter(None, (settings.credit, settings.licence)))
         return writers.xlsx_chunks(header, cells, properties={"comments": notice})
+    numbers = {
+        first + name: kind for first in columns.prefixes(long=long) for name, kind in NUMBER_TYPES.items()
+    }
+    if format == "parquet":
+        return writers.built_chunks(writers.write_parquet, header, cells, numbers=numbers)
+    if format == "dta":
+        coded = _coded(columns, settings, long=long)
+        return writers.built_chunks(write_stata, header, cells, numbers=numbers, coded=coded)
     return {"csv": safe_csv.csv_chunks, "jsonl": writers.json_lines_chunks}[format](header, cells)

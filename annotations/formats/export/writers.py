@@ -1,10 +1,10 @@
-"""Rows as JSON Lines and as a workbook, and files as an archive. None is held in memory."""
+"""Rows as JSON Lines, a workbook or Parquet, and files as an archive. None is held in memory."""
 
 import tempfile
 import zipfile
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
-from typing import IO
+from typing import IO, Any
 
 import orjson
 
@@ -15,6 +15,7 @@ EXCEL_ROWS = 1_048_576
 EXCEL_COLUMNS = 16_384
 EXCEL_CELL_LENGTH = 32_767
 CHUNK_BYTES = 1 << 18
+CELLS_PER_ROW_GROUP = 250_000
 
 
 def json_lines_chunks(header: Sequence[str], rows: Iterable[Iterable[object]]) -> Iterator[bytes]:
@@ -36,13 +37,17 @@ def check_fits_workbook(row_count: int) -> None:
 def xlsx_chunks(
     header: Sequence[str], rows: Iterable[Iterable[object]], *, properties: dict[str, str] | None = None
 ) -> Iterator[bytes]:
-    """Builds the workbook on disk before it returns, so that a refusal comes before the first byte."""
     if len(header) > EXCEL_COLUMNS:
         message = gettext_noop("A workbook holds at most %(limit)s columns. Export as CSV or JSON Lines.")
         raise refusal(message, "", limit=EXCEL_COLUMNS)
+    return built_chunks(_write_workbook, header, rows, properties or {})
+
+
+def built_chunks(write: Callable[..., None], *arguments: Any, **options: Any) -> Iterator[bytes]:
+    """Builds the file on disk before it returns, so that a refusal comes before the first byte."""
     file = tempfile.TemporaryFile()  # noqa: SIM115 (closed once it has been read)
     try:
-        _write_workbook(file, header, rows, properties or {})
+        write(file, *arguments, **options)
     except BaseException:
         file.close()
         raise
@@ -82,6 +87,19 @@ def _write_workbook(
                         sheet.write_rich_string(number, column, text[:1], text[1:2], text[2:], as_text)
                     else:
                         sheet.write_string(number, column, text, as_text)
+
+
+def write_parquet(
+    file: IO[bytes], header: Sequence[str], rows: Iterator[Sequence[object]], *, numbers: Mapping[str, str]
+) -> None:
+    """`numbers` has the type of each column that is no text."""
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    schema = pa.schema([(name, numbers.get(name, "string")) for name in header])
+    with pq.ParquetWriter(file, schema, write_page_checksum=True) as writer:
+        while part := list(islice(rows, CELLS_PER_ROW_GROUP // len(header) + 1)):
+            writer.write_table(pa.table(list(zip(*part, strict=True)), schema=schema))
 
 
 def zip_chunks(members: Mapping[str, Iterable[bytes]]) -> Iterator[bytes]:

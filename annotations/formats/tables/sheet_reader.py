@@ -1,31 +1,26 @@
-"""The process that `workbooks` starts. It writes one sheet's rows as JSON lines, and a summary."""
+"""The process that `workbooks` starts. It writes one sheet's rows."""
 
 import datetime
-import json
-import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from annotations import limits
 from annotations.formats.sources.columns import TEXT_NAMES, column_key, has_known_column
+from annotations.formats.tables.bounded import answer, check_shape, write_rows
 from annotations.formats.tables.formulas import uncalculated_cells
 from annotations.formats.tables.ods_merges import Range, merged_ranges
 from annotations.formats.tables.text import NOT_TEXT, check_storable
 from annotations.formats.tables.workbooks import (
     EXACT_DIGITS,
     ODS_MEMBER,
-    ROWS_FILE,
-    SUMMARY_FILE,
     XLSX_MEMBER,
     members_of,
     refusing_damage,
 )
-from annotations.problems import BadFile, gettext_noop, refusal
+from annotations.problems import gettext_noop, refusal
 
 
 def _choose_sheet(path: Path, name: str, wanted: str) -> tuple[CalamineSheet, list[str]]:
@@ -90,20 +85,12 @@ def _rows(sheet: CalamineSheet, merges: Iterable[Range]) -> Iterator[list[str]]:
         yield cells
 
 
-def _write_rows(path: Path, name: str, wanted: str, target: Path) -> dict[str, Any]:
+def _write_sheet(path: Path, name: str, wanted: str) -> dict[str, Any]:
     sheet, names = _choose_sheet(path, name, wanted)
-    if sheet.height > limits.MOST_ROWS:
-        raise limits.past_limit(limits.TOO_MANY_ROWS, limits.MOST_ROWS, name)
-    if sheet.width > limits.MOST_COLUMNS:
-        raise limits.past_limit(limits.TOO_MANY_COLUMNS, limits.MOST_COLUMNS, name)
-    written, members = 0, members_of(path)
+    check_shape(sheet.height, sheet.width, name)
+    members = members_of(path)
     merges = merged_ranges(path, sheet.name) if ODS_MEMBER in members else sheet.merged_cell_ranges
-    with target.open("wb") as file:
-        for line, cells in enumerate(_rows(sheet, merges), 1):
-            check_storable("".join(cells), name, line)
-            written += file.write(json.dumps(cells, ensure_ascii=False).encode() + b"\n")
-            if written > limits.FREE_UNPACKED_BYTES:
-                limits.check_unpacked_bytes(written, path, name)
+    write_rows(_rows(sheet, merges), path, name)
     offset = sheet.start[1] if sheet.start else 0
     uncalculated: dict[int, int] = {}
     for line, column in uncalculated_cells(path, sheet.name) if XLSX_MEMBER in members else ():
@@ -111,14 +98,10 @@ def _write_rows(path: Path, name: str, wanted: str, target: Path) -> dict[str, A
     return {"name": sheet.name, "all_names": names, "uncalculated": list(uncalculated.items())}
 
 
-def main(path: str, name: str, wanted: str, folder: str) -> None:
-    try:
-        with refusing_damage(name):
-            summary = _write_rows(Path(path), name, wanted, Path(folder, ROWS_FILE))
-    except BadFile as error:
-        summary = {"problems": [asdict(problem) for problem in error.problems]}
-    Path(folder, SUMMARY_FILE).write_text(json.dumps(summary), encoding="ascii")
+def read(path: Path, name: str, wanted: str) -> dict[str, Any]:
+    with refusing_damage(name):
+        return _write_sheet(path, name, wanted)
 
 
 if __name__ == "__main__":
-    main(**json.loads(sys.argv[1]))
+    answer(read)

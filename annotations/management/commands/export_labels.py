@@ -52,7 +52,7 @@ class Command(base.Command):
     def handle(self, *args: Any, corpus: str, output: Path | None, **options: Any) -> None:
         format = options["format"] or (output and output.suffix[1:].lower()) or "csv"
         if format not in FORMATS:
-            raise CommandError("End the file's name in .csv, .xlsx, .jsonl or .zip, or add --format.")
+            raise CommandError(f"End the file's name in one of .{', .'.join(FORMATS)}, or add --format.")
         reading = reading_of(actor_in(corpus, None).corpus, options["as_of"])
         is_release, described = format == "zip", {name: options[name] for name in DESCRIPTION}
         if any(described.values()) and not is_release:

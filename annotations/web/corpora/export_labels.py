@@ -15,7 +15,7 @@ from annotations.web.reading_params import reading_from
 @page(EXPORTERS)
 def export_labels(request: HttpRequest, actor: Actor, format: str) -> StreamingHttpResponse:
     if format not in CONTENT_TYPES:
-        raise NotFound(_("Labels can be downloaded as CSV, XLSX or JSON Lines."))
+        raise NotFound(_("Labels can be downloaded as CSV, XLSX, JSON Lines, Parquet or Stata."))
     reading = reading_from(actor.corpus, request.GET)
     long = {"yes": True, "no": False}.get(request.GET.get("long", ""))
     anonymous = request.GET.get("anonymous") == "yes"

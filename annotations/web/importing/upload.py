@@ -59,7 +59,8 @@ class FileForm(forms.Form):
     file = FilesField(
         label=gettext_lazy("File"),
         help_text=gettext_lazy(
-            "A spreadsheet (XLSX, XLS, ODS), CSV, TSV, JSON, JSON Lines or plain text, or an export from "
+            "A spreadsheet (XLSX, XLS, ODS), CSV, TSV, JSON, JSON Lines, Parquet, Stata, SPSS or plain text, "
+            "or an export from "
             "Label Studio (JSON), doccano (zip), Prodigy or Prigovor. Up to 1 GB. "
             "If each coder has a file, choose them all."
         ),
