@@ -15,6 +15,7 @@ from typing import TextIO
 from annotations import limits
 from annotations.formats.sources.columns import TEXT_NAMES, column_key, find_column, has_known_column
 from annotations.formats.tables import json_rows
+from annotations.formats.tables.data_files import SIGNATURE_BYTES, SIGNATURES, data_format, open_data_file
 from annotations.formats.tables.delimited import delimited_rows, is_prose
 from annotations.formats.tables.text import SAMPLE_BYTES, checked_lines, detect_encoding, open_text
 from annotations.formats.tables.workbooks import open_sheet, refusing_damage
@@ -42,7 +43,7 @@ class Table:
     """`rows` can be read once. Each is as wide as the header, and none is blank."""
 
     name: str
-    format: str = "csv"  # or xlsx (any workbook), json, jsonl, txt
+    format: str = "csv"  # or xlsx (any workbook), json, jsonl, txt, or one of data_files
     header: list[str] = field(default_factory=list)
     rows: Iterator[Row] = field(default_factory=lambda: iter(()))
     encoding: str = ""
@@ -88,10 +89,13 @@ def open_table(path: Path, *, name: str, encoding: str | None = None, sheet: str
     try:
         with ExitStack() as stack:
             with path.open("rb") as file:
-                signature = file.read(4)
-            if signature == _ZIP and (released := _released_table(path, name, stack)):
+                signature = file.read(SIGNATURE_BYTES)
+            if format := data_format(signature):
+                table.format = format
+                _set_rows(table, *stack.enter_context(open_data_file(path, name, format, encoding)))
+            elif signature.startswith(_ZIP) and (released := _released_table(path, name, stack)):
                 _open_text_table(table, released, encoding, stack)
-            elif signature in (_ZIP, _XLS):
+            elif signature.startswith((_ZIP, _XLS)):
                 _open_workbook(table, path, sheet, stack)
             else:
                 _open_text_table(table, path, encoding, stack)
@@ -102,7 +106,7 @@ def open_table(path: Path, *, name: str, encoding: str | None = None, sheet: str
             gettext_noop("The file cannot be read (%(cause)s)."), name, cause=error.strerror
         ) from None
     except BadFile as error:
-        if table.format != "json" or not table.header:
+        if table.format not in ("json", *SIGNATURES) or not table.header:
             raise
         raise error.by_position(name) from None
 
