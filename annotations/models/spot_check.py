@@ -6,7 +6,7 @@ from annotations.models.recorded import Recorded, link, question_key
 
 
 class SpotCheck(Recorded):
-    """A seeded sample of the sentences that were not sent at one entry, and how to draw it again."""
+    """A seeded sample of the unsent sentences at one entry, or of all, and how to draw it again."""
 
     SEALED = (
         "id",
@@ -21,11 +21,12 @@ class SpotCheck(Recorded):
         "strata",
         "frame_digest",
     )
-    SEALED_IF_SET = ("question",)
+    SEALED_IF_SET = ("question", "from_all")
 
     number = models.PositiveIntegerField()
     frame_entry = models.PositiveIntegerField()
     question = question_key()
+    from_all = models.BooleanField(default=False)
     split = models.CharField(max_length=10)
     without_test = models.BooleanField()  # a model's test split was withheld; a later lock must not add it
     stratified_by = models.TextField()  # "", "score", "batch", or "attribute:" and its name

@@ -27,3 +27,6 @@ class Figure:
     low: float | None = None
     high: float | None = None
     cause: Cause | None = None
+
+    def as_json(self) -> dict[str, float | None]:
+        return {"value": self.value, "low": self.low, "high": self.high}

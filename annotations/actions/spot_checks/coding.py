@@ -27,6 +27,7 @@ from annotations.queries.spot_checks.items import (
     items_to_label,
     of_first_question,
     open_items,
+    open_to,
     to_code,
     to_reconcile,
 )
@@ -95,7 +96,8 @@ def _record(
 
 
 def _still_open(actor: Actor, sentence: Sentence) -> list[Item]:
-    return [item for item in open_items(actor.corpus, sentence=sentence) if item.stage != Stage.RECONCILED]
+    items = open_to(actor, open_items(actor.corpus, sentence=sentence))
+    return [item for item in items if item.stage != Stage.RECONCILED]
 
 
 @action(Role.CODER)

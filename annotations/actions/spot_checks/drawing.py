@@ -12,14 +12,16 @@ from annotations.queries.audit.entries import entries_of
 from annotations.queries.reading import reading_of
 from annotations.queries.spot_checks.frames import ATTRIBUTE, Design, Sample, sample_from
 from annotations.queries.spot_checks.items import items_of, spot_check_in, spot_checks_of
-from annotations.refusals import Conflict
+from annotations.queries.spot_checks.team import why_team_cannot_finish
+from annotations.refusals import Conflict, Invalid
 
 
 def draw_spot_check(actor: Actor, *, design: Design, reason: str = "") -> Entry:
     """The frame is read from a snapshot, so the lock is held only while the sample is saved."""
     actor.require(Role.ADMIN)
     with snapshot():
-        sample = sample_from(reading_of(actor_in(actor.corpus.slug, actor.user).corpus), design)
+        corpus = actor_in(actor.corpus.slug, actor.user).corpus
+        sample = sample_from(reading_of(corpus, question=design.question), design)
     return _save_sample(actor, sample=sample, reason=reason)
 
 
@@ -27,11 +29,15 @@ def draw_spot_check(actor: Actor, *, design: Design, reason: str = "") -> Entry:
 def _save_sample(actor: Actor, *, sample: Sample, reason: str) -> Entry:
     refuse_if_out_of_date(actor)
     check = sample.check
+    if why := why_team_cannot_finish(actor, coders=check.coders, blind=check.from_all):
+        raise Invalid(why)
     since_frame = entries_of(actor.corpus).filter(number__gt=check.frame_entry)
     refuse_if_missed(list(since_frame.filter(action=Action.TEXT_ERASED)))
     check.number = spot_checks_of(actor.corpus).count() + 1
     items = [SpotItem(spot_check=check, sentence_id=pk, stratum=stratum) for pk, stratum in sample.drawn]
     facts = {name: getattr(check, name) for name in check.SEALED if name not in ("id", "number")}
+    if check.from_all:
+        facts["from_all"] = True
     if check.stratified_by.startswith(ATTRIBUTE):
         del facts["strata"]  # their names are the attribute's values, which could never be erased from here
     return trail.append(

@@ -212,7 +212,8 @@ class Report:
         return [
             spot
             for spot in self.spot_checks
-            if spot.policy_in_force
+            if not spot.check.from_all
+            and spot.policy_in_force
             and (ALL in (self.split, spot.check.split) or self.split == spot.check.split)
             and not is_withheld(self.split, test_is_open=not spot.check.without_test)
             and spot.misses.missed.value is not None

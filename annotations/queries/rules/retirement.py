@@ -33,7 +33,7 @@ def retirement_notes(corpus: Corpus, after: Codebook) -> Iterator[str]:
             )
             yield message % (values | {"n": waiting})
     for spot in spot_results(corpus):
-        goes_on = spot.check.question in asked and asked[spot.check.question].target
+        goes_on = spot.check.question in asked and (spot.check.from_all or asked[spot.check.question].target)
         is_running = spot.reading.question in corpus.rule.codebook.questions and not spot.is_closed
         if is_running and spot.total.unsettled and not goes_on:
             yield _("Spot check %(number)s is unfinished, and nobody will be asked to finish it.") % {

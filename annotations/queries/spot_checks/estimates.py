@@ -25,9 +25,11 @@ from annotations.queries.spot_checks.frames import (
     score_bands,
     stratifier_name,
 )
-from annotations.queries.spot_checks.items import Item, Stage, items_of, spot_checks_of
+from annotations.queries.spot_checks.items import Item, Stage, items_of, spot_check_in, spot_checks_of
+from annotations.queries.spot_checks.prevalence import Prevalences
 from annotations.queries.tallies import tallies
 from annotations.queries.visible import moves_of, summaries_of
+from annotations.refusals import NotFound
 from annotations.stats.figure import Figure
 from annotations.stats.misses import Misses, Stratum, estimate_misses
 
@@ -78,6 +80,11 @@ class SpotResult:
         if self.then.withdrawn == self.then.withdrawn.by(self.check.frame_entry):
             return dict(self.check.strata)
         return {name: len(ids) for name, ids in frame_of(self.then, self.check).items()}
+
+    @cached_property
+    def prevalences(self) -> Prevalences:
+        """In place of the misses, for a sample of all sentences."""
+        return Prevalences(self)
 
     @property
     def is_closed(self) -> bool:
@@ -132,7 +139,11 @@ class SpotResult:
 
     def _row(self, name: str, size: int, items: list[Item]) -> StratumRow:
         settled, found = sum(bool(item.settled_as) for item in items), sum(item.missed for item in items)
-        filters = {"split": self.check.split, "sent": "no", **self._filters(name)}
+        filters = {
+            "split": self.check.split,
+            "sent": "" if self.check.from_all else "no",
+            **self._filters(name),
+        }
         return StratumRow(self._title(name), size, len(items), settled, found, filters)
 
     @cached_property
@@ -246,9 +257,17 @@ def spot_result(corpus: Corpus, check: SpotCheck) -> SpotResult:
     return SpotResult(check, reading_of(corpus, question=check.question), items_of(corpus, check))
 
 
+def _is_shown(corpus: Corpus, check: SpotCheck) -> bool:
+    """Without a target nothing can be missed."""
+    return check.from_all or bool(corpus.rule.codebook.by_key[check.question].target)
+
+
+def shown_result(corpus: Corpus, number: int) -> SpotResult:
+    check = spot_check_in(corpus, number)
+    if not _is_shown(corpus, check):
+        raise NotFound(_("A spot check looks for missed targets, and this question has no target."))
+    return spot_result(corpus, check)
+
+
 def spot_results(corpus: Corpus) -> list[SpotResult]:
-    """Without a target nothing can be missed, so a spot check of such a question is left out."""
-    questions = corpus.rule.codebook.by_key
-    return [
-        spot_result(corpus, check) for check in spot_checks_of(corpus) if questions[check.question].target
-    ]
+    return [spot_result(corpus, check) for check in spot_checks_of(corpus) if _is_shown(corpus, check)]

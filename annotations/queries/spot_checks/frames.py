@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from hashlib import sha256
 from itertools import pairwise
 from typing import Any
@@ -18,6 +18,7 @@ from annotations.queries.corpora.sentences import Selection
 from annotations.queries.figures.confusion import ALL, NOT_RECORDED, choose_split, declared_attributes
 from annotations.queries.reading import Reading, Standing, reading_of
 from annotations.queries.routing import is_withheld
+from annotations.queries.tallies import Tally, tallies
 from annotations.queries.visible import published
 from annotations.refusals import Invalid
 from annotations.stats.sampling import Allocation, draw, draw_stratified
@@ -37,6 +38,8 @@ class Design:
     stratified_by: str = ""
     allocation: str = Allocation.PROPORTIONAL.value
     coders: int = 2
+    from_all: bool = False
+    question: str = ""
 
 
 @dataclass(frozen=True)
@@ -64,6 +67,22 @@ def in_scope(check: SpotCheck, standing: Standing) -> bool:
     return check.split in (ALL, split) and not is_withheld(split, test_is_open=not check.without_test)
 
 
+def in_frame(reading: Reading, check: SpotCheck, standing: Standing) -> bool:
+    """A sentence that is not scored was never routed at all, and so was not missed."""
+    if standing.state.erased or not in_scope(check, standing):
+        return False
+    if check.from_all:
+        return bool(reading.codebook.applies(reading.question, standing.state.premises))
+    return standing.sent is False
+
+
+def drawable(reading: Reading, *, from_all: bool) -> list[Tally]:
+    """What a draw from every split would have as its frame."""
+    check = SpotCheck(split=ALL, without_test=False, from_all=from_all)
+    counted = tallies(reading.by_votes if from_all else reading)
+    return [tally for tally in counted if in_frame(reading, check, tally.standing)]
+
+
 def score_bands(reading: Reading) -> dict[str, tuple[float, float]]:
     """A model's scores under the threshold, by stratum: (from, below). Other sources have few scores."""
     if not reading.model_gives_scores:
@@ -85,19 +104,16 @@ def _stratum_column(reading: Reading, stratified_by: str) -> tuple[str, Callable
 
 
 def frame_of(reading: Reading, check: SpotCheck) -> Frame:
-    """The sentences that were scored and not sent. One that is not scored was never routed at all."""
+    reading = reading.by_votes if check.from_all else reading
     column = _stratum_column(reading, check.stratified_by)
 
     def plain_stratum(standing: Standing) -> str:
         return f"{standing.score:.2g}" if check.stratified_by == SCORE and not column else ""
 
-    def is_in_frame(standing: Standing) -> bool:
-        return standing.sent is False and in_scope(check, standing) and not standing.state.erased
-
-    unsent = Selection(reading, is_in_frame, rank=plain_stratum)
-    names = sorted({plain_stratum(tally.standing) for tally in unsent.tallies})
+    framed = Selection(reading, partial(in_frame, reading, check), rank=plain_stratum)
+    names = sorted({plain_stratum(tally.standing) for tally in framed.tallies})
     frame: Frame = defaultdict(list)
-    for name, (_size, sentences) in zip(names, unsent.querysets(), strict=True):
+    for name, (_size, sentences) in zip(names, framed.querysets(), strict=True):
         if column:
             for record_id, value in sentences.values_list("sentence__record_id", column[0]).iterator():
                 frame[column[1](value)].append(record_id)
@@ -107,7 +123,9 @@ def frame_of(reading: Reading, check: SpotCheck) -> Frame:
 
 
 def _refuse_unsound(reading: Reading, design: Design) -> None:
-    if not reading.is_routed:
+    if design.from_all and design.stratified_by:
+        raise Invalid(_("A sample of all sentences has no strata."))
+    if not (design.from_all or reading.is_routed):
         raise Invalid(_("A spot check looks for missed targets, and this question has no target."))
     if not 1 <= design.size <= LARGEST_SAMPLE:
         raise Invalid(_("A sample has 1 to %(most)s sentences.") % {"most": LARGEST_SAMPLE})
@@ -125,7 +143,8 @@ def sample_from(reading: Reading, design: Design) -> Sample:
         frame_entry=reading.entry,
         question=reading.question.key,
         split=choose_split([], design.split),
-        without_test=reading.test_withheld,
+        from_all=design.from_all,
+        without_test=reading.test_withheld and not design.from_all,
         stratified_by=design.stratified_by,
         allocation=design.allocation,
         seed=design.seed,
@@ -138,6 +157,8 @@ def sample_from(reading: Reading, design: Design) -> Sample:
 
 def _sample(reading: Reading, design: Design, check: SpotCheck) -> Sample:
     frame = frame_of(reading, check)
+    if not frame and check.from_all:
+        raise Invalid(_("There is nothing to draw: the question is known to apply to no sentence here."))
     if not frame:
         raise Invalid(_("There is nothing to draw: no sentence here was scored and not sent."))
     if len(frame) > min(MOST_STRATA, design.size):

@@ -13,6 +13,7 @@ from annotations.models import Corpus, Entry, Role, SpotCheck, SpotItem, SpotLab
 from annotations.models.summary import Coding
 from annotations.permissions import Actor
 from annotations.queries.audit.entries import entries_of
+from annotations.queries.spot_checks.team import codes_blind
 from annotations.refusals import NotFound
 
 
@@ -35,6 +36,7 @@ class Item:
     settled_as: Label | None
     missed: bool
     question: Question
+    from_all: bool
 
     def awaits(self, coder: str) -> bool:
         return self.stage == Stage.UNCODED and coder not in self.labels
@@ -68,7 +70,9 @@ def _items(corpus: Corpus, **lookup: Any) -> list[Item]:
         else:
             given[item][coder] = question.read_given(key, version)
 
-    def item_of(pk: int, number: int, sentence_id: int, stratum: int, coders_needed: int, asked: int) -> Item:
+    def item_of(
+        pk: int, number: int, sentence_id: int, stratum: int, coders_needed: int, asked: int, from_all: bool
+    ) -> Item:
         labels = {coder: label for coder, label in given[pk].items() if label}
         settled_as = verdicts.get(pk)
         missing = max(coders_needed - len(labels), 0)
@@ -80,9 +84,19 @@ def _items(corpus: Corpus, **lookup: Any) -> list[Item]:
             stage = Stage.DISPUTED
         else:
             stage, settled_as = Stage.AGREED, next(iter(labels.values()))
-        missed = settled_as is not None and settled_as.is_among(questions[asked].target)
+        missed = not from_all and settled_as is not None and settled_as.is_among(questions[asked].target)
         return Item(
-            pk, number, sentence_id, stratum, labels, missing, stage, settled_as, missed, questions[asked]
+            pk,
+            number,
+            sentence_id,
+            stratum,
+            labels,
+            missing,
+            stage,
+            settled_as,
+            missed,
+            questions[asked],
+            from_all,
         )
 
     columns = (
@@ -92,6 +106,7 @@ def _items(corpus: Corpus, **lookup: Any) -> list[Item]:
         "stratum",
         "spot_check__coders",
         "spot_check__question",
+        "spot_check__from_all",
     )
     return [item_of(*row) for row in items.order_by("id").values_list(*columns)]
 
@@ -101,20 +116,27 @@ def items_of(corpus: Corpus, check: SpotCheck) -> list[Item]:
 
 
 def open_items(corpus: Corpus, **lookup: Any) -> list[Item]:
-    """In the order of coding. A spot check rests while its question is retired or has no target."""
-    asked = [question.key for question in corpus.rule.codebook.questions if question.target]
+    """In the order of coding. A spot check rests while its question is retired, or has no target to miss."""
+    asked = [question.key for question in corpus.rule.codebook.questions]
     lookup["sentence__erasure"] = None
-    return _items(corpus, spot_check__closing=None, spot_check__question__in=asked, **lookup)
+    items = _items(corpus, spot_check__closing=None, spot_check__question__in=asked, **lookup)
+    return [item for item in items if item.from_all or item.question.target]
+
+
+def open_to(actor: Actor, items: list[Item]) -> list[Item]:
+    """A sample of all sentences takes labels only from those who cannot have seen a model's."""
+    of_unsent = [item for item in items if not item.from_all]
+    return items if len(of_unsent) == len(items) or codes_blind(actor) else of_unsent
 
 
 def to_code(actor: Actor) -> list[Item]:
     items = open_items(actor.corpus) if actor.has_role(Role.CODER) else []
-    return [item for item in items if item.awaits(actor.name)]
+    return [item for item in open_to(actor, items) if item.awaits(actor.name)]
 
 
 def items_to_label(actor: Actor, items: list[Item]) -> list[Item]:
     """Of one sentence's open items, those that the coder's next answer is for."""
-    unsettled = [item for item in items if item.stage != Stage.RECONCILED]
+    unsettled = [item for item in open_to(actor, items) if item.stage != Stage.RECONCILED]
     # A label that comes after its reservation ran out still counts, though others have taken its place.
     unlabelled = [item for item in unsettled if actor.name not in item.labels]
     return of_first_question(

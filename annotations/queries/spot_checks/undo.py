@@ -2,14 +2,16 @@
 
 from annotations.models import Action, Entry, Sentence, SpotLabel
 from annotations.permissions import Actor
-from annotations.queries.spot_checks.items import Item, Stage, of_first_question, open_items
+from annotations.queries.spot_checks.items import Item, Stage, of_first_question, open_items, open_to
 from annotations.queries.undo import last_own_step, own_steps
 
 
 def last_spot_label(actor: Actor) -> Entry | None:
     entry = last_own_step(actor, Action.SPOT_CODED)
     items = open_items(actor.corpus, sentence__record_id=entry.record_id) if entry else []
-    undoable = any(item.stage != Stage.RECONCILED and actor.name in item.labels for item in items)
+    undoable = any(
+        item.stage != Stage.RECONCILED and actor.name in item.labels for item in open_to(actor, items)
+    )
     return entry if undoable else None
 
 

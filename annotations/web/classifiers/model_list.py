@@ -11,6 +11,7 @@ from annotations.queries.classifiers.evaluation_locks import locks_opened, other
 from annotations.queries.reading import reading_of
 from annotations.queries.rules.versions import models_of
 from annotations.web.base import page, show
+from annotations.web.classifiers.comparison import comparable
 from annotations.web.tables import Listing, styled
 
 
@@ -39,6 +40,7 @@ def models(request: HttpRequest, actor: Actor) -> HttpResponse:
     context = {
         "reading": reading,
         "table": ModelTable(request, rows, exclude=() if names_questions else ("question",)),
+        "comparable": comparable(reading),
         "names_questions": names_questions,
         "caveats": [
             (each.question, text)

@@ -15,20 +15,18 @@ from annotations.models import Role
 from annotations.models.database import snapshot
 from annotations.permissions import EXPORTERS, READERS, Actor
 from annotations.queries.corpora.sentences import see_sentences
-from annotations.queries.figures.confusion import splits_in
+from annotations.queries.figures.confusion import ALL, splits_in
 from annotations.queries.reading import Reading, reading_of
-from annotations.queries.spot_checks.estimates import SpotResult, spot_result, spot_results
+from annotations.queries.spot_checks.estimates import SpotResult, shown_result, spot_results
 from annotations.queries.spot_checks.exports import estimate_csv, frame_csv, sample_csv
-from annotations.queries.spot_checks.items import Item, spot_check_in, to_code, to_reconcile
-from annotations.queries.tallies import tallies
-from annotations.refusals import NotFound
+from annotations.queries.spot_checks.frames import drawable
+from annotations.queries.spot_checks.items import Item, to_code, to_reconcile
 from annotations.web.attempts import Attempt
 from annotations.web.base import READ_WRITE, download, go, page, show, whole_number
-from annotations.web.figures.params import no_target
 from annotations.web.forms import cleaned
 from annotations.web.reading_params import params_of
 from annotations.web.spot_checks.coding import DISPUTED
-from annotations.web.spot_checks.forms import CloseForm, DrawForm
+from annotations.web.spot_checks.forms import CloseForm, DrawForm, DrawFromAllForm
 from annotations.web.tables import Listing, Presorted
 
 MOST_MISSES_SHOWN = 10
@@ -42,7 +40,7 @@ SHOWN: dict[str, Callable[[Item], bool]] = {
 class CheckTable(Listing):
     check = Column(gettext_lazy("Spot check"))
     split = Column(gettext_lazy("Split"))
-    size = Column(gettext_lazy("Not sent"))
+    size = Column(gettext_lazy("Drawn from"))
     settled = Column(gettext_lazy("Settled"))
     found = Column(gettext_lazy("Misses found"))
     # xgettext:no-python-format
@@ -98,35 +96,38 @@ def _work_for(actor: Actor) -> dict[str, object]:
 
 @page(READERS, READ_WRITE)
 def spot_checks(request: HttpRequest, actor: Actor) -> HttpResponse:
-    reading, may_draw = reading_of(actor.corpus), actor.has_role(Role.ADMIN)
-    unsent = [tally for tally in tallies(reading) if tally.standing.sent is False] if may_draw else []
-    form = DrawForm(reading, splits_in(unsent), request.POST if request.method == "POST" else None)
+    reading, may_draw = (
+        reading_of(actor.corpus, question=request.GET.get("question")),
+        actor.has_role(Role.ADMIN),
+    )
+    data = request.POST if request.method == "POST" else None
+    # A form that is sent says what it was for, since the corpus may have changed under it.
+    from_all = (request.GET if data is None else data).get("frame") == ALL
+    if data is None and "frame" not in request.GET:
+        from_all = not (reading.is_routed and may_draw and drawable(reading, from_all=False))
+    frame = drawable(reading, from_all=from_all) if may_draw else []
+    form = (DrawFromAllForm if from_all else DrawForm)(reading, splits_in(frame), data)
     with Attempt() as attempt:
         if form.is_bound:
             actor.require(Role.ADMIN)
+        if "plan" in request.POST:
+            form.full_clean()
+        elif form.is_bound:
             entry = draw_spot_check(actor, reason=cleaned(form)["text"], design=form.design)
             messages.success(request, _("The sample is drawn, and waits for the coders."))
             return go(actor, "spot_check", entry.facts["spot_check"])
     with snapshot():
         results = spot_results(actor.corpus)[::-1]
-        if not (results or reading.is_routed or attempt.refusal):
-            return no_target(request, actor, reading)
         context = {
             "reading": reading,
             "table": CheckTable(request, results),
             "form": form,
             "may_draw": may_draw,
-            "drawable": sum(tally.sentences for tally in unsent),
+            "from_all": from_all,
+            "drawable": sum(tally.sentences for tally in frame),
             **_work_for(actor),
         }
         return show(request, actor, "spot_checks/list.html", context, refusal=attempt.refusal)
-
-
-def _result(actor: Actor, number: int) -> SpotResult:
-    result = spot_result(actor.corpus, spot_check_in(actor.corpus, number))
-    if not result.reading.target:
-        raise NotFound(_("A spot check looks for missed targets, and this question has no target."))
-    return result
 
 
 @page(READERS, READ_WRITE)
@@ -138,7 +139,7 @@ def spot_check(request: HttpRequest, actor: Actor, number: int) -> HttpResponse:
             messages.success(request, f"{entry.title}.")
             return go(actor, "spot_check", number)
     with snapshot():
-        spot = _result(actor, number)
+        spot = shown_result(actor.corpus, number)
         found = [item for item in spot.items if item.missed][:MOST_MISSES_SHOWN]
         context = {
             "reading": spot.reading,
@@ -153,7 +154,7 @@ def spot_check(request: HttpRequest, actor: Actor, number: int) -> HttpResponse:
 
 @page(READERS)
 def spot_sentences(request: HttpRequest, actor: Actor, number: int) -> HttpResponse:
-    spot, shown = _result(actor, number), request.GET.get("show", "")
+    spot, shown = shown_result(actor.corpus, number), request.GET.get("show", "")
     stratum = whole_number(request.GET.get("stratum"))
     items = [item for item in filter(SHOWN.get(shown), spot.items) if stratum in (None, item.stratum)]
     context = {
@@ -168,14 +169,20 @@ def spot_sentences(request: HttpRequest, actor: Actor, number: int) -> HttpRespo
 
 @page(READERS)
 def spot_estimate_csv(request: HttpRequest, actor: Actor, number: int) -> HttpResponseBase:
-    return download(estimate_csv(_result(actor, number)), f"{actor.corpus.slug}-spot-check-{number}.csv")
+    return download(
+        estimate_csv(shown_result(actor.corpus, number)), f"{actor.corpus.slug}-spot-check-{number}.csv"
+    )
 
 
 @page(EXPORTERS)
 def spot_sample_csv(request: HttpRequest, actor: Actor, number: int) -> HttpResponseBase:
-    return download(sample_csv(_result(actor, number)), f"{actor.corpus.slug}-spot-check-{number}-sample.csv")
+    return download(
+        sample_csv(shown_result(actor.corpus, number)), f"{actor.corpus.slug}-spot-check-{number}-sample.csv"
+    )
 
 
 @page(EXPORTERS)
 def spot_frame_csv(request: HttpRequest, actor: Actor, number: int) -> HttpResponseBase:
-    return download(frame_csv(_result(actor, number)), f"{actor.corpus.slug}-spot-check-{number}-frame.csv")
+    return download(
+        frame_csv(shown_result(actor.corpus, number)), f"{actor.corpus.slug}-spot-check-{number}-frame.csv"
+    )

@@ -1,6 +1,7 @@
 """The forms that draw and close a spot check."""
 
 import secrets
+from dataclasses import fields, replace
 from typing import Any
 
 from django import forms
@@ -8,16 +9,18 @@ from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from annotations.actions.base import LONGEST_TEXT
-from annotations.queries.figures.confusion import ALL
+from annotations.queries.figures.confusion import ALL, in_split
 from annotations.queries.reading import Reading
 from annotations.queries.spot_checks.frames import (
     LARGEST_SAMPLE,
     LARGEST_SEED,
     MOST_CODERS,
     Design,
+    drawable,
     stratifiers,
 )
 from annotations.queries.wording import SPLIT_NAMES
+from annotations.stats.prevalence import sample_needed
 from annotations.stats.sampling import Allocation
 
 ALLOCATIONS = {
@@ -44,6 +47,7 @@ class DrawForm(forms.Form):
     allocation = forms.ChoiceField(label=_("Each stratum’s share"), required=False, choices=ALLOCATIONS)
     seed = forms.IntegerField(label=_("Seed, to repeat the draw"), min_value=0, max_value=LARGEST_SEED)
     text = _reason(_("What it is for (optional)"), rows=1)
+    shown_apart: tuple[str, ...] = ("text",)
 
     def __init__(self, reading: Reading, splits: list[str], data: QueryDict | None) -> None:
         initial = {"coders": reading.corpus.coders_per_sentence, "seed": secrets.randbelow(1_000_000)}
@@ -52,13 +56,55 @@ class DrawForm(forms.Form):
             *((each, SPLIT_NAMES[each]) for each in splits),
             (ALL, _("all")),
         ]
-        self.fields["stratified_by"].widget.choices = stratifiers(reading)
+        if "stratified_by" in self.fields:
+            self.fields["stratified_by"].widget.choices = stratifiers(reading)
+
+    @property
+    def design_fields(self) -> list[forms.BoundField]:
+        return [field for field in self if field.name not in self.shown_apart]
 
     @property
     def design(self) -> Design:
-        return Design(
-            **{name: value for name, value in self.cleaned_data.items() if name != "text" and value != ""}
-        )
+        given = {field.name: self.cleaned_data.get(field.name, "") for field in fields(Design)}
+        return Design(**{name: value for name, value in given.items() if value != ""})
+
+
+class DrawFromAllForm(DrawForm):
+    """Its first button works out the size for a wanted precision, and draws nothing."""
+
+    margin = forms.FloatField(
+        label=_("Wanted precision, in ± percentage points"),
+        required=False,
+        min_value=0.1,
+        max_value=50,
+        initial=5,
+    )
+    stratified_by = allocation = None  # type: ignore[assignment]
+    shown_apart = ("split", "margin", "text")
+
+    def __init__(self, reading: Reading, splits: list[str], data: QueryDict | None) -> None:
+        super().__init__(reading, splits, data)
+        self.reading = reading
+
+    @property
+    def design(self) -> Design:
+        return replace(super().design, from_all=True, question=self.reading.question.name)
+
+    @property
+    def plan(self) -> dict[str, Any]:
+        """How many sentences the wanted precision needs. Empty if it cannot be read."""
+        values = self.cleaned_data if self.is_bound else {"margin": self["margin"].initial}
+        split, margin = values.get("split") or ALL, values.get("margin")
+        frame = sum(tally.sentences for tally in in_split(drawable(self.reading, from_all=True), split))
+        if not (margin and frame):
+            return {}
+        return {
+            "margin": margin,
+            "frame": frame,
+            "alone": sample_needed(margin / 100, frame),
+            "helped": sample_needed(margin / 100, frame, error_rate=0.1),
+            "most": LARGEST_SAMPLE,
+        }
 
 
 class CloseForm(forms.Form):

@@ -1,0 +1,49 @@
+"""Who can code a spot check, and whether there are enough of them."""
+
+from django.contrib.auth.models import User
+from django.utils.translation import gettext as _
+
+from annotations.models import Action, Corpus, Membership, Role
+from annotations.permissions import READERS, Actor
+from annotations.queries.audit.entries import entries_of
+
+
+def _past_readers(corpus: Corpus) -> set[str]:
+    """The accounts that have ever held a role that can open a model's labels."""
+    granted = entries_of(corpus).filter(action=Action.MEMBER_CHANGED)
+    return {entry.facts["member"] for entry in granted if set(entry.new_value.split(", ")) & set(READERS)}
+
+
+def _is_blind(user: User, past_readers: set[str]) -> bool:
+    return not user.is_superuser and user.username not in past_readers
+
+
+def codes_blind(actor: Actor) -> bool:
+    return actor.user is not None and _is_blind(actor.user, _past_readers(actor.corpus))
+
+
+def why_team_cannot_finish(actor: Actor, *, coders: int, blind: bool) -> str:
+    """Empty if it can. The team is the active members, and whoever draws."""
+    members = Membership.objects.filter(corpus=actor.corpus, active=True, user__is_active=True)
+    team = {each.user: each.roles for each in members.select_related("user")}
+    if actor.user:
+        team[actor.user] = actor.roles
+
+    def holding(role: Role) -> list[User]:
+        return [user for user, roles in team.items() if role in roles or user.is_superuser]
+
+    able = holding(Role.CODER)
+    message = _("Too few coders: each sentence needs %(needed)s, and this corpus has %(able)s.")
+    if blind:
+        past_readers = _past_readers(actor.corpus)
+        able = [user for user in able if _is_blind(user, past_readers)]
+        message = _(
+            "Too few blind coders: each sentence needs %(needed)s, and this corpus has %(able)s. Whoever has "
+            "held a role besides coder may have seen a model’s labels."
+        )
+    if len(able) < coders:
+        remedy = _("Invite a coder under Members, or ask for fewer per sentence.")
+        return f"{message % {'needed': coders, 'able': len(able)}} {remedy}"
+    if coders > 1 and not holding(Role.ADJUDICATOR):
+        return _("Nobody could settle a sentence on which the coders disagree. Appoint an adjudicator first.")
+    return ""
