@@ -95,14 +95,14 @@ def test_two_checks_ask_their_questions_of_one_sentence_in_turn(desk):
     assert [result(desk, number).items[0].stage for number in (1, 2)] == ["reconciled", "disputed"]
 
 
-def test_without_a_target_nothing_is_drawn_coded_or_estimated(desk):
+def test_without_a_target_no_misses_are_drawn_coded_or_estimated(desk):
     draw(desk)
     assert take_spot_sentences(desk.actor("coder"))
     set_targets(desk)
     with pytest.raises(Invalid, match="no target"):
         draw(desk)
     assert (take_spot_sentences(desk.actor("coder")), spot_results(desk.corpus)) == ([], [])
-    assert "Draw" not in words(visit(desk, "spot_checks", by="admin"))
+    assert "Not sent" not in words(visit(desk, "spot_checks", by="admin"))
     assert desk.client("admin").get(desk.url("spot_check", 1)).status_code == 404
     assert desk.faults() == []
 

@@ -129,7 +129,10 @@ def locked_test(reading: Reading) -> LockedTest | None:
         return None
     first, latest = (
         replace(
-            reading_of(corpus, number, reading.question.key), model=reading.model, threshold=lock.threshold
+            reading_of(corpus, number, reading.question.key),
+            model=reading.model,
+            threshold=lock.threshold,
+            predicted_by=lock.entry,
         )
         for number in (lock.entry, reading.entry)
     )

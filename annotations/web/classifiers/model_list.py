@@ -8,6 +8,7 @@ from annotations.models import Role
 from annotations.permissions import READERS, Actor
 from annotations.queries.audit.entries import entries_of
 from annotations.queries.classifiers.evaluation_locks import locks_opened, other_path
+from annotations.queries.classifiers.predictions import prediction_counts
 from annotations.queries.reading import reading_of
 from annotations.queries.rules.versions import models_of
 from annotations.web.base import page, show
@@ -32,7 +33,12 @@ def models(request: HttpRequest, actor: Actor) -> HttpResponse:
     entries = entries_of(actor.corpus).filter(number__in=versions.values("entry"))
     imported = {entry.number: entry for entry in entries}
     rows = [
-        {"model": each, "question": questions[each.question], "entry": imported[each.entry or 0]}
+        {
+            "model": each,
+            "question": questions[each.question],
+            "entry": imported[each.entry or 0],
+            "counts": prediction_counts(reading, each),
+        }
         for each in versions
     ]
     locked = map(reading.on, sorted({each.question for each in versions if hasattr(each, "lock")}))

@@ -16,6 +16,7 @@ from annotations.permissions import READERS, Actor
 from annotations.queries.audit.entries import entries_of
 from annotations.queries.classifiers.evaluation import evaluate, locked_test
 from annotations.queries.classifiers.evaluation_locks import locks_of, locks_opened, other_path
+from annotations.queries.classifiers.predictions import prediction_counts
 from annotations.queries.figures.confusion import choose_split, splits_in
 from annotations.queries.reading import USUAL_THRESHOLD, Reading, reading_of
 from annotations.queries.rules.retirement import last_entry_asking
@@ -58,7 +59,7 @@ def _evaluation_context(actor: Actor, version: ModelVersion, params: QueryDict) 
     last_asked = last_entry_asking(actor.corpus, version.question)
     params["as_of"] = str(min(reading_of(actor.corpus, params.get("as_of")).entry, last_asked))
     reading = reading_from(actor.corpus, params)
-    counted, counts = tallies(reading.by_votes), version.predictions_batch.counts
+    counted, counts = tallies(reading.by_votes), prediction_counts(reading, version)
     only_test = counts["test_predictions"] == counts["predictions"]
     split = choose_split(counted, params.get("split") or ("test" if only_test else ""))
     lock = locks_of(reading).filter(model=version).first()
@@ -69,6 +70,7 @@ def _evaluation_context(actor: Actor, version: ModelVersion, params: QueryDict) 
     return {
         "reading": reading,
         "model": version,
+        "counts": counts,
         "retired": last_asked < actor.corpus.head,
         "entry": entries_of(actor.corpus).get(number=version.entry or 0),
         "split": split,
@@ -109,5 +111,6 @@ def model(request: HttpRequest, actor: Actor, model_id: int) -> HttpResponseBase
             "tenths": [(reading.varied(threshold=point.threshold), point.table) for point in tenths],
             "before_locking": [] if context["lock"] else [locks_opened(reading), other_path(reading)],
             "is_admin": actor.has_role(Role.ADMIN),
+            "is_reviewer": actor.has_role(Role.REVIEWER),
         }
         return show(request, actor, "classifiers/model.html", context, refusal=attempt.refusal)
