@@ -44,6 +44,11 @@ def take_spot_sentences(actor: Actor) -> list[int]:
         hand, awaiting = reservations.renew_hand(actor, CODING), to_code(actor)
         if set(hand) - {item.sentence_id for item in awaiting}:
             free_finished_sentences(actor)
+            theirs = [
+                item.sentence_id for item in open_to(actor, open_items(actor.corpus, sentence__in=hand))
+            ]
+            held_for_them = Reservation.objects.filter(queue=CODING, user=actor.user, sentence__in=hand)
+            held_for_them.exclude(sentence__in=theirs).delete()
             hand = reservations.hand_of(actor, CODING)
         passed, held = (
             {*hand, *reservations.skipped_by(actor, CODING)},

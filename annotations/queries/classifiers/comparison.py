@@ -12,7 +12,6 @@ from django.utils.translation import gettext as _
 
 from annotations.models import ModelVersion
 from annotations.models.database import any_of
-from annotations.queries.classifiers.evaluation_locks import lock_caveats
 from annotations.queries.classifiers.answers import (
     Answer,
     Level,
@@ -21,6 +20,7 @@ from annotations.queries.classifiers.answers import (
     model_answer,
     reading_by,
 )
+from annotations.queries.classifiers.evaluation_locks import lock_caveats
 from annotations.queries.corpora.sentences import SentenceView, see_sentences
 from annotations.queries.figures.confusion import ALL, choose_split, of_split
 from annotations.queries.figures.raters import LeftOut
