@@ -36,6 +36,7 @@ class ObjectionIn(Write):
     question: str | None = Field(None, description="Its name. By default the one that the policy routes on.")
     label: Answer = Field(description="Several labels are a list; an empty one is none of these.")
     justification: str
+    model: str = Field("", description="The one whose label you saw, if not `model_output`’s.")
 
 
 class DecisionIn(Write):

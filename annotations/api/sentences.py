@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 from annotations.actions.disputes.reviews import confirm_sentence, undo_confirmation
 from annotations.api.base import Bearer, Slug, Write, Written, actor_of, created
 from annotations.api.figures import ReadingIn
+from annotations.api.reviews import OutputOut, model_outputs
 from annotations.models import Role
 from annotations.permissions import READERS
 from annotations.queries.corpora.filters import Filters
@@ -24,6 +25,10 @@ class PageIn(BaseModel):
 
 class ReviewIn(Write):
     question: str | None = Field(None, description="By default, the one that the policy routes on.")
+
+
+class ConfirmationIn(ReviewIn):
+    model: str = Field("", description="Whose label becomes a missing reference; else `model_output`’s.")
 
 
 class AnswersOut(BaseModel):
@@ -48,6 +53,7 @@ class SentenceOut(AnswersOut):
     split: str | None
     context: dict[str, str]
     attributes: dict[str, str]
+    model_output: OutputOut | None = Field(description="Of `model`, the policy’s, or the latest with labels.")
 
 
 class GivenLabel(BaseModel):
@@ -94,7 +100,7 @@ def _answers(seen: SentenceView) -> dict[str, Any]:
     }
 
 
-def _described(seen: SentenceView) -> dict[str, Any]:
+def _described(seen: SentenceView, outputs: dict[int, OutputOut]) -> dict[str, Any]:
     return {
         "record_id": seen.record_id,
         "text": seen.text,
@@ -102,6 +108,7 @@ def _described(seen: SentenceView) -> dict[str, Any]:
         "split": seen.standing.state.split or None,
         "context": dict(seen.context),
         "attributes": seen.attributes,
+        "model_output": outputs.get(seen.id),
         **_answers(seen),
     }
 
@@ -119,21 +126,27 @@ def list_sentences(
     read = reading.of(actor_of(request).corpus)
     selection = filters.select(read)
     found = selection.following(page.after, page.limit + 1)
+    outputs = model_outputs(read, found)
     return {
         "entry": read.entry,
         "question": read.question.name,
-        "items": [_described(seen) for seen in found[: page.limit]],
+        "items": [_described(seen, outputs) for seen in found[: page.limit]],
         "next": found[-2].id if len(found) > page.limit else None,
         "total": len(selection) if total else None,
     }
 
 
 @router.post("sentences/{path:record_id}/reviews", auth=Bearer(Role.REVIEWER), response={201: Written})
-def confirm(request: HttpRequest, corpus: Slug, record_id: str, body: ReviewIn) -> Any:
-    """Confirm a sentence in review."""
+def confirm(request: HttpRequest, corpus: Slug, record_id: str, body: ConfirmationIn) -> Any:
+    """Confirm a sentence in review. Where it has no reference, a model’s label becomes that."""
     actor = actor_of(request, body)
     return created(
-        confirm_sentence(actor, sentence_id=sentence_id_of(actor.corpus, record_id), question=body.question)
+        confirm_sentence(
+            actor,
+            sentence_id=sentence_id_of(actor.corpus, record_id),
+            question=body.question,
+            model=body.model,
+        )
     )
 
 
@@ -160,7 +173,7 @@ def get_sentence(
         for entry, coder, key, version in label_history(seen)
     ]
     return {
-        **_described(seen),
+        **_described(seen, model_outputs(reading, [seen])),
         "label_history": history,
         "question": reading.question.name,
         "answers": {each.reading.question.name: _answers(each) for each in seen.under_every_question},

@@ -42,7 +42,7 @@ def test_a_dry_run_makes_no_corpus_and_its_notes_are_told(desk, connect, caplog)
 
 def test_lists_are_answers_with_several_labels(desk, connect):
     frame = pd.DataFrame({"id": [1.0, 2.0, 3.0], "text": list("abc"), "ana": [np.array(["x"]), [], None]})
-    corpus = connect("admin").create_corpus("new", frame, coders=["ana"], labels=["x", "y"])
+    corpus = connect("admin").create_corpus("new", frame, coders=["ana"], labels=["x", "y"], kind="several")
     assert corpus.labels().values.tolist() == [["1", "label", "ana", ["x"]], ["2", "label", "ana", []]]
 
 

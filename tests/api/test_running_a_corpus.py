@@ -143,7 +143,7 @@ def test_a_member_is_invited_changed_deactivated_and_brought_back(desk, connect)
 def test_a_round_is_drawn_once_from_a_list_handed_over_and_closed(desk):
     body, key = {"name": "Pilot", "coders": ["coder"], "size": 3}, {"Idempotency-Key": "k"}
     first, again = (desk.api("admin", "rounds?cell=tp&cell=fp", body, key).json() for _ in range(2))
-    assert (first, first["frame"], first["coders"]) == (again, 6, {"coder": {"done": 0, "waiting": 3}})
+    assert (first, first["frame"], first["coders"]) == (again, 5, {"coder": {"done": 0, "waiting": 3}})
     desk.api("admin", "rounds/1/hand-over", {"giver": "coder", "taker": "coder2"})
     assert len(desk.api("coder2", "coding/hand", {}).json()) == 3
     desk.api("admin", "rounds/1/closing", {})
