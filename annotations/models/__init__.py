@@ -2,6 +2,7 @@ from annotations.models.account import Account, PasswordLink
 from annotations.models.batch import Batch
 from annotations.models.coder_label import CoderLabel
 from annotations.models.corpus import Corpus
+from annotations.models.doubt import Doubt, Ranking
 from annotations.models.entry import Action, Entry, Remark
 from annotations.models.erasure import Erasure
 from annotations.models.job import Job
