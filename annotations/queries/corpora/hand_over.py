@@ -16,8 +16,17 @@ from annotations.permissions import name_in
 
 PEOPLE = User.__name__
 ROWS_PER_PAGE = 2000
-# Who may sign in, what is on someone's desk, mail and webhooks.
-TABLES_LEFT_OUT = {"Membership", "Reservation", "Unread", "Letter", "HolderMailbox", "Webhook"}
+# Who may sign in, what is on someone's desk, mail, webhooks, and what can be rebuilt.
+TABLES_LEFT_OUT = {
+    "Membership",
+    "Reservation",
+    "Unread",
+    "Letter",
+    "HolderMailbox",
+    "Webhook",
+    "Ranking",
+    "Doubt",
+}
 # Secrets, ways to reach a person, and what is worked out afresh on arrival.
 COLUMNS_LEFT_OUT = {
     "Corpus": {"received_names", "withdrawals"},
