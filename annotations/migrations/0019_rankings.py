@@ -4,7 +4,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("annotations", "0017_single_sign_on"),
+        ("annotations", "0018_samples_of_all"),
     ]
 
     operations = [
