@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from zlib import crc32
 
 import orjson
 from django.db import models
@@ -15,6 +16,11 @@ def unpack_context(packed: str) -> tuple[tuple[str, str], ...]:
     return tuple(map(tuple, orjson.loads(packed))) if packed else ()
 
 
+def fingerprint(text: str) -> int:
+    """The same whichever way its lines end. Different texts may share one."""
+    return crc32(text.replace("\r\n", "\n").encode()) >> 1
+
+
 class Sentence(Importable):
     """The unit of coding, with its text exactly as imported."""
 
@@ -29,6 +35,7 @@ class Sentence(Importable):
     folded = models.TextField()  # the text as it is searched
     context = models.TextField(default="")  # see pack_context
     text = models.TextField()
+    fingerprint = models.IntegerField(null=True)  # always set; by it an import finds a text
 
     class Meta:
         # An id comes again only after the batch that had it was withdrawn.
@@ -38,4 +45,5 @@ class Sentence(Importable):
         indexes = [
             models.Index(fields=["corpus", "id"], name="sentences_in_order"),
             models.Index(fields=["document", "corpus", "id"], name="sentences_of_a_document"),
+            models.Index(fields=["corpus", "fingerprint"], name="sentences_by_fingerprint"),
         ]
