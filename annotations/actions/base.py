@@ -7,6 +7,7 @@ from hashlib import sha256
 from typing import Concatenate, ParamSpec
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from annotations.formats.tables.text import is_storable
@@ -15,6 +16,7 @@ from annotations.models.database import refresh_statistics
 from annotations.models.per_request import corpus_for_update
 from annotations.permissions import Actor, require_live, require_open, roles_in
 from annotations.queries.audit.entries import entries_of
+from annotations.queries.disputes.standing_reference import MOVES_A_REFERENCE
 from annotations.queries.reading import Reading, reading_of
 from annotations.refusals import Conflict, Invalid, NotAllowed, NotFound
 
@@ -139,7 +141,9 @@ def refuse_if_out_of_date(actor: Actor, sentence: Sentence | None = None) -> Non
     if not missed and actor.seen_entry < actor.corpus.policy.entry:  # a withdrawal has moved it
         missed += later.filter(number=actor.corpus.policy.entry)
     if sentence:
-        missed += later.filter(record_id=sentence.record_id).exclude(action__in=HARMLESS)
+        missed += later.filter(record_id=sentence.record_id).filter(
+            ~Q(action__in=HARMLESS) | MOVES_A_REFERENCE
+        )
         # Such as an import, which names no one sentence.
         missed += later.filter(
             record_id="", number__in=Move.objects.filter(sentence=sentence).values("entry")

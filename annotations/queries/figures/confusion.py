@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 import orjson
@@ -13,6 +13,7 @@ from django.utils.translation import ngettext
 from annotations.formats.dataset import SPLITS
 from annotations.models import Batch, ReferencePath
 from annotations.queries.classifiers.evaluation_locks import lock_caveats
+from annotations.queries.figures.checked import Checked
 from annotations.queries.numbers import percent
 from annotations.queries.reading import Cause, Reading, Standing
 from annotations.queries.tallies import Tally, tallies
@@ -42,6 +43,7 @@ class Confusion:
     paths: Counter[str]  # of the references in the table
     sent_coverage: Rate  # the share of sent sentences that have a reference
     unsent_coverage: Rate
+    checked: Checked = field(default_factory=Checked)  # agreeing is being on the same side of the target
 
     @property
     def excluded(self) -> int:
@@ -99,6 +101,8 @@ class Confusion:
                 )
                 % {"sent": percent(sent, 0), "unsent": percent(unsent, 0)}
             )
+        if self.reading.model:
+            found += self.checked.caveats(self.paths)
         if self.reading.model and self.split in ("test", ALL):
             found += lock_caveats(self.reading)
         return found
@@ -118,7 +122,7 @@ class Confusion:
             "rule_version": reading.rule.version,
             "policy_version": reading.policy.version,
             "caveats": self.caveats,
-        }
+        } | ({"checked": self.checked.as_json()} if self.checked.agreeing.denominator else {})
 
 
 def splits_in(counted: Iterable[Tally]) -> list[str]:
@@ -186,7 +190,12 @@ def confusion_from(reading: Reading, counted: Iterable[Tally], split: str) -> Co
             causes[standing.cause] += tally.sentences
     table = table_of(reading, ((tally.standing, tally.sentences) for tally in counted))
     coverage = rate(table.sent, routed[True]), rate(table.not_sent, routed[False])
-    return Confusion(reading, split, table, dict(causes), paths, *coverage)
+    checked = Checked.of(
+        (tally, standing.sent == standing.reference.is_among(reading.target))
+        for tally in counted
+        if (standing := tally.standing).cause == Cause.CHECKED and standing.reference
+    )
+    return Confusion(reading, split, table, dict(causes), paths, *coverage, checked)
 
 
 def confusion(reading: Reading, split: str | None = None) -> Confusion:

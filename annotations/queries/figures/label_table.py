@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from annotations.models import ReferencePath
 from annotations.models.database import any_of, has_member
 from annotations.queries.classifiers.evaluation_locks import lock_caveats
+from annotations.queries.figures.checked import Checked
 from annotations.queries.figures.confusion import ALL, PATHS_FROM_VOTES, choose_split
 from annotations.queries.figures.raters import CODER, MAJORITY, MODEL, LeftOut, Pair, classes_of, pairs
 from annotations.queries.reading import Reading
@@ -54,6 +55,7 @@ class LabelTable:
     paths: set[str]
     by_construction: bool
     departures: int  # sentences whose reference differs from the answer, ties aside
+    checked: Checked
 
     @property
     def tied(self) -> int:
@@ -132,7 +134,8 @@ class LabelTable:
     @property
     def caveats(self) -> list[str]:
         if self.rater == MODEL:
-            return lock_caveats(self.reading) if self.split in ("test", ALL) else []
+            locks = lock_caveats(self.reading) if self.split in ("test", ALL) else []
+            return self.checked.caveats(self.paths) + locks
         if self.by_construction and self.departures:
             return [
                 _(
@@ -175,7 +178,7 @@ class LabelTable:
             "macro_f1": self.macro_f1,
             "excluded_by": {str(cause): count for cause, count in self.exclusions},
             "caveats": self.caveats,
-        }
+        } | ({"checked": self.checked.as_json()} if self.checked.agreeing.denominator else {})
 
 
 def _repeats_reference(pair: Pair, rater: str) -> bool:
@@ -195,8 +198,10 @@ def label_table(reading: Reading, rater: str, split: str | None = None) -> Label
     classes = classes_of(reading, rater, reading.question.labels) if rater != MODEL or reading.model else []
     several = classes if reading.question.takes_several else None
     cells, excluded_by, matching = Counter[tuple[str, str]](), Counter[str](), Counter[bool]()
-    compared = []
+    compared, checked = [], []
     for pair in pairs(reading, rater, split):
+        if pair.left_out == LeftOut.CHECKED:
+            checked.append((pair.tally, pair.given == pair.reference))
         if pair.left_out:
             excluded_by[pair.left_out] += pair.tally.sentences
             continue
@@ -216,6 +221,7 @@ def label_table(reading: Reading, rater: str, split: str | None = None) -> Label
         paths={pair.tally.standing.state.path for pair in compared},
         by_construction=_is_by_construction(compared, rater),
         departures=sum(pair.tally.sentences for pair in compared if pair.given != pair.reference - pair.tied),
+        checked=Checked.of(checked),
     )
 
 

@@ -35,6 +35,7 @@ class LeftOut(models.TextChoices):
     REFERENCE_TO_RECODE = "reference_to_recode", _("the reference is waiting to be recoded")
     NO_REFERENCE = Cause.NO_REFERENCE.value, Cause.NO_REFERENCE.label
     SET_BY_MAJORITY = "set_by_majority", _("the reference was set by this very majority")
+    CHECKED = Cause.CHECKED.value, Cause.CHECKED.label
 
 
 class Pair(NamedTuple):
@@ -130,5 +131,7 @@ def pairs(reading: Reading, rater: str, split: str) -> Iterator[Pair]:
             yield pair._replace(left_out=pair.left_out or lacking)
         elif rater == MAJORITY and tally.standing.echoes_majority:
             yield pair._replace(left_out=LeftOut.SET_BY_MAJORITY)
+        elif rater == MODEL and reading.model and not tally.standing.state.is_blind_to(reading.model.name):
+            yield pair._replace(left_out=pair.left_out or LeftOut.CHECKED, reference=classes(reference))
         else:
             yield pair._replace(reference=classes(reference))
