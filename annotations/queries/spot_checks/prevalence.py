@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, NamedTuple
 from django.db.models import F
 from django.utils.translation import gettext as _
 
-from annotations.codebook.question import Question
 from annotations.models import ModelVersion
 from annotations.models.database import any_of
 from annotations.queries.classifiers.answers import Level, answer_in, level_of, model_answer, reading_by
@@ -52,9 +51,18 @@ class ModelEstimate(NamedTuple):
     shares: list[Share]
     caveats: list[str]
 
+    @property
+    def named(self) -> list[Share]:
+        return [share for share in self.shares if share.raw]
+
+    @property
+    def unnamed(self) -> list[Share]:
+        """Finer than the model's answers, which still narrow their intervals."""
+        return [share for share in self.shares if not share.raw]
+
 
 def _categories(reading: Reading) -> list[Category]:
-    question: Question = reading.question
+    question = reading.question
     groups = question.groups if question.has_groups else {}
     named = [
         *(Category(Level.GROUP, name, frozenset(each.key for each in its)) for name, its in groups.items()),
@@ -70,7 +78,7 @@ def _says(reading: Reading, category: Category, output: Predicted) -> Hashable:
         return None
     if isinstance(output, str):
         among = {label.is_among(category.keys) for label in reading.predicted_labels(output) if label}
-        return among.pop() if len(among) == 1 else "perhaps"
+        return "perhaps" if len(among) > 1 else next(iter(among), None)
     is_high, others = is_sent(output, reading.threshold), reading.question.by_key.keys() - reading.target
     if category.keys == reading.target:
         return is_high
@@ -155,7 +163,8 @@ class Prevalences:
             if item.settled_as and answers[output] is not None
         ]
         shares = [self._corrected(now, share, frame, outputs) for share in self.shares] if right else []
-        caveats = list(_model_caveats(now, frame[None], splits))
+        unscored = sum(size for output, size in frame.items() if answers[output] is None)
+        caveats = list(_model_caveats(now, unscored, splits))
         return ModelEstimate(model, level, rate(sum(right), len(right)), shares, caveats)
 
     @cached_property

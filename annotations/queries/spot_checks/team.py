@@ -4,7 +4,7 @@ from django.contrib.auth.models import User
 from django.utils.translation import gettext as _
 
 from annotations.models import Action, Corpus, Membership, Role
-from annotations.permissions import READERS, Actor
+from annotations.permissions import READERS, Actor, name_in
 from annotations.queries.audit.entries import entries_of
 
 
@@ -14,12 +14,12 @@ def _past_readers(corpus: Corpus) -> set[str]:
     return {entry.facts["member"] for entry in granted if set(entry.new_value.split(", ")) & set(READERS)}
 
 
-def _is_blind(user: User, past_readers: set[str]) -> bool:
-    return not user.is_superuser and user.username not in past_readers
+def _is_blind(corpus: Corpus, user: User, past_readers: set[str]) -> bool:
+    return not user.is_superuser and past_readers.isdisjoint({user.username, name_in(corpus, user)})
 
 
 def codes_blind(actor: Actor) -> bool:
-    return actor.user is not None and _is_blind(actor.user, _past_readers(actor.corpus))
+    return actor.user is not None and _is_blind(actor.corpus, actor.user, _past_readers(actor.corpus))
 
 
 def why_team_cannot_finish(actor: Actor, *, coders: int, blind: bool) -> str:
@@ -36,7 +36,7 @@ def why_team_cannot_finish(actor: Actor, *, coders: int, blind: bool) -> str:
     message = _("Too few coders: each sentence needs %(needed)s, and this corpus has %(able)s.")
     if blind:
         past_readers = _past_readers(actor.corpus)
-        able = [user for user in able if _is_blind(user, past_readers)]
+        able = [user for user in able if _is_blind(actor.corpus, user, past_readers)]
         message = _(
             "Too few blind coders: each sentence needs %(needed)s, and this corpus has %(able)s. Whoever has "
             "held a role besides coder may have seen a model’s labels."
