@@ -47,7 +47,7 @@ from annotations.queries.figures.confusion import confusion
 from annotations.queries.spot_checks.frames import Design
 from annotations.refusals import Refusal
 from annotations.stats.confusion import CELLS
-from tests.builders.naive import cleared_by, rows_as_of, standing_imports, withdrawn_by
+from tests.builders.naive import checked_by, cleared_by, rows_as_of, standing_imports, withdrawn_by
 from tests.desk import SMALL, Desk, record
 
 RECORDS = [*SMALL, record("raw-1"), record("raw-2", split="")]
@@ -93,6 +93,11 @@ def naive_cells(entry, heirs, redefined):
     references = {row.sentence_id: read(row.label, row.rule_version) for row in as_of(Reference)}
     paths = {row.sentence_id: row.path for row in as_of(Reference)}
     cleared = cleared_by(entry)
+    its_imports = Entry.objects.filter(
+        action=Action.PREDICTIONS_IMPORTED, new_value=policy.model.full_name if policy.model else ""
+    ).values_list("number", flat=True)
+    scores = {row.sentence_id: row.score for row in as_of(Prediction) if row.batch.entry in its_imports}
+    checked = checked_by(entry)
     cells = {}
     for each in as_of(Sentence):
         if policy.model:
@@ -100,8 +105,9 @@ def naive_cells(entry, heirs, redefined):
                 each.split == "test"
                 and not EvaluationLock.objects.filter(model=policy.model, entry__lte=entry).exists()
             )
-            rows = Prediction.objects.filter(sentence=each, batch=policy.model.predictions_batch)
-            score = None if withheld else rows.values_list("score", flat=True).first()
+            score = None if withheld else scores.get(each.pk)
+            if paths.get(each.pk) in ("model_confirmed", "objection", "appeal") and each.pk in checked:
+                score = None
         else:
             given = [key for (pk, _coder), key in labels.items() if pk == each.pk and key]
             votes = sum(key in map(read, policy.votes) for key in given)
@@ -317,13 +323,21 @@ class Project(RuleBasedStateMachine):
     def change_the_policy(self, votes, least, threshold, scores, lock):
         if scores:
             rows = [(record_id, score, 1) for record_id, score in scores.items()]
-            self.attempt(import_predictions, "admin", predictions=Predictions("m", "score", rows, []))
+            labels = {record_id: self.label(votes[0]) for record_id in scores}
+            self.attempt(import_predictions, "admin", predictions=Predictions("m", "score", rows, [], labels=labels))
         if lock:
             self.attempt(lock_evaluation, "admin", model="m", threshold=threshold, reason="r")
         settings = {"min_coders": least, "threshold": threshold, "model": "m" if scores else None}
         self.attempt(
             publish_policy, "admin", votes=list(map(self.label, votes)), purpose="p", reason="r", **settings
         )
+
+    @rule(record_id=sentence, label=pick, undo=st.booleans())
+    def add_a_label_and_confirm_it(self, record_id, label, undo):
+        labels = {record_id: self.label(label)}
+        added = Predictions("m", "score", [(record_id, label / 11, 1)], [], labels=labels)
+        self.attempt(import_predictions, "admin", predictions=added, add=True)
+        self.confirm(record_id, undo)
 
     @rule(first=pick, second=pick)
     def spot_check(self, first, second):
@@ -393,6 +407,17 @@ def test_figures_equal_a_naive_recount_at_every_entry_and_the_trail_verifies(db)
     tour.erase("tp-one", keep_labels=False)
     tour.withdraw(0)
     tour.erase("fn", keep_labels=True)
+    tour.withdraw(0)
+    tour.teardown()
+    tour = Project()
+    tour.change_the_policy(votes=[1], least=2, threshold=0.5, scores={"raw-1": 1.0, "fn": 0.1}, lock=False)
+    tour.confirm("raw-1", undo=True)
+    tour.confirm("raw-1", undo=False)
+    tour.add_a_label_and_confirm_it("raw-2", 2, undo=False)
+    assert Reference.objects.filter(path="model_confirmed").count() == 3
+    tour.object("raw-2", 0, by_notice=False, steps=3, upheld=False)
+    tour.import_and_withdraw("raw-1", [2], 3)
+    tour.withdraw(0)
     tour.withdraw(0)
     tour.teardown()
     attempted = {action for action in Action if not action.startswith(NOT_ATTEMPTED)}

@@ -1,6 +1,6 @@
 """The stored rows that count at an entry, worked out from the trail alone."""
 
-from annotations.models import Action, Entry, Erasure
+from annotations.models import Action, Entry, Erasure, Review
 
 
 def withdrawn_by(entry):
@@ -14,6 +14,17 @@ def cleared_by(entry):
     return set(
         Erasure.objects.filter(entry__lte=entry, keeps_labels=False).values_list("sentence", flat=True)
     )
+
+
+def checked_by(entry):
+    """The ids of the sentences on which a review of a model's label stands."""
+    entries, gone = Entry.objects.filter(number__lte=entry), set()
+    for each in entries.filter(action=Action.CONFIRMATION_UNDONE):
+        gone.update(each.facts["undoes"])
+    withdrawn = entries.filter(action=Action.OBJECTION_WITHDRAWN).values("objection")
+    gone.update(entries.filter(objection__in=withdrawn).values_list("number", flat=True))
+    reviews = Review.objects.filter(entry__lte=entry).exclude(entry__in=gone).exclude(model_name="")
+    return set(reviews.values_list("sentence", flat=True))
 
 
 def rows_as_of(model, entry):
