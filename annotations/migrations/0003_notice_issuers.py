@@ -9,9 +9,7 @@ def read_issuers_from_the_trail(apps, schema_editor):
     issued = apps.get_model("annotations", "Entry").objects.using(database).filter(action="notice_issued")
     Issuer = apps.get_model("annotations", "Notice").issuers.through
     pairs = {(json.loads(entry.details)["notice"], entry.user_id) for entry in issued.exclude(user=None)}
-    Issuer.objects.using(database).bulk_create(
-        Issuer(notice_id=notice, user_id=user) for notice, user in pairs
-    )
+    Issuer.objects.using(database).bulk_create(Issuer(notice_id=notice, user_id=user) for notice, user in pairs)
 
 
 class Migration(migrations.Migration):

@@ -20,9 +20,7 @@ def summarise_again(apps, schema_editor):
         state[REVIEWED] = reviewed
         packed = json.dumps(state, ensure_ascii=False, separators=(",", ":"))
         digest = sha256(packed.encode()).hexdigest()
-        return Profile.get_or_create(corpus_id=profile.corpus_id, digest=digest, defaults={"packed": packed})[
-            0
-        ]
+        return Profile.get_or_create(corpus_id=profile.corpus_id, digest=digest, defaults={"packed": packed})[0]
 
     for sentence in Sentence.filter(id__in=Objection.filter(status="withdrawn").values("sentence")):
         filings = dict(Objection.filter(sentence=sentence).values_list("id", "entry"))

@@ -11,9 +11,7 @@ from django.utils import timezone
 
 from annotations import trail
 
-REASON = (
-    "Published by the upgrade of Prigovor: labels whose meaning changed do not count until they are recoded."
-)
+REASON = "Published by the upgrade of Prigovor: labels whose meaning changed do not count until they are recoded."
 
 
 def publish_next_version(apps, schema_editor):
@@ -42,9 +40,7 @@ def publish_next_version(apps, schema_editor):
             rows_digest=f"Rule:{seal.hexdigest()}",
             previous_hash=corpus.head_hash,
         )
-        entry.hash = trail.hash_of(
-            str(corpus.uid), trail.as_texts([getattr(entry, name) for name in trail.HASHED])
-        )
+        entry.hash = trail.hash_of(str(corpus.uid), trail.as_texts([getattr(entry, name) for name in trail.HASHED]))
         entry.save(using=Entry.db)
         Remark.create(entry=entry, salt=salt, text=REASON)
         Corpus.filter(pk=corpus.pk).update(head=number, head_hash=entry.hash, rule=rule)

@@ -48,12 +48,7 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             "Reservation",
             [
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("corpus", link("annotations.corpus")),
                 ("sentence", link("annotations.sentence", "reservations")),
                 ("user", link(settings.AUTH_USER_MODEL)),
@@ -62,21 +57,14 @@ class Migration(migrations.Migration):
                 ("expires", models.DateTimeField()),
             ],
             {
-                "constraints": [
-                    models.UniqueConstraint(fields=["sentence", "queue", "user"], name="one_reservation")
-                ],
+                "constraints": [models.UniqueConstraint(fields=["sentence", "queue", "user"], name="one_reservation")],
                 "indexes": [models.Index(fields=["corpus", "queue", "user"], name="reservations_by_queue")],
             },
         ),
         migrations.CreateModel(
             "Summary",
             [
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("corpus", link("annotations.corpus")),
                 ("question", models.PositiveSmallIntegerField(default=0)),
                 ("sentence", link("annotations.sentence", "summaries")),
@@ -86,9 +74,7 @@ class Migration(migrations.Migration):
             {
                 "constraints": [models.UniqueConstraint(fields=["sentence", "question"], name="one_summary")],
                 "indexes": [
-                    models.Index(
-                        fields=["corpus", "question", "sentence", "state_group"], name="summaries_in_order"
-                    ),
+                    models.Index(fields=["corpus", "question", "sentence", "state_group"], name="summaries_in_order"),
                     models.Index(fields=["state_group", "sentence"], name="summaries_by_group"),
                 ],
             },

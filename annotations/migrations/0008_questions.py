@@ -10,9 +10,7 @@ class Migration(migrations.Migration):
         migrations.RemoveField("sentence", "profile"),
         migrations.AddField("sentence", "context", models.TextField(default="")),
         migrations.AddIndex("sentence", models.Index(fields=["corpus", "id"], name="sentences_in_order")),
-        migrations.AddIndex(
-            "sentence", models.Index(fields=["document", "corpus", "id"], name="sentences_of_a_document")
-        ),
+        migrations.AddIndex("sentence", models.Index(fields=["document", "corpus", "id"], name="sentences_of_a_document")),
         migrations.AddField("corpus", "neighbours", models.PositiveSmallIntegerField(default=0)),
         migrations.AddField("coderlabel", "question", models.PositiveSmallIntegerField(default=0)),
         migrations.AddField("modelversion", "question", models.PositiveSmallIntegerField(default=0)),

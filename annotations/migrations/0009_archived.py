@@ -2,14 +2,15 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
+
     dependencies = [
-        ("annotations", "0008_questions"),
+        ('annotations', '0008_questions'),
     ]
 
     operations = [
         migrations.AddField(
-            model_name="corpus",
-            name="archived",
+            model_name='corpus',
+            name='archived',
             field=models.BooleanField(default=False),
         ),
     ]

@@ -3,6 +3,7 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
+
 RECORD_INDEX = {
     "sqlite": [
         """CREATE VIRTUAL TABLE annotations_record_search USING fts5(record_id, content=annotations_sentence,
