@@ -324,7 +324,9 @@ class Project(RuleBasedStateMachine):
         if scores:
             rows = [(record_id, score, 1) for record_id, score in scores.items()]
             labels = {record_id: self.label(votes[0]) for record_id in scores}
-            self.attempt(import_predictions, "admin", predictions=Predictions("m", "score", rows, [], labels=labels))
+            self.attempt(
+                import_predictions, "admin", predictions=Predictions("m", "score", rows, [], labels=labels)
+            )
         if lock:
             self.attempt(lock_evaluation, "admin", model="m", threshold=threshold, reason="r")
         settings = {"min_coders": least, "threshold": threshold, "model": "m" if scores else None}

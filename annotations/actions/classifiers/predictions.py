@@ -70,6 +70,8 @@ class ImportedPredictions:
                 "The policy still routes by %(model)s. To route new sentences, add them to that version."
             )
             lines.append(line % {"model": routed.full_name})
+        elif self.not_scored and model.version > 1 and not is_added:
+            lines.append(_("A new version keeps none of the earlier predictions. To keep them, add instead."))
         if counts["test_predictions"] and not hasattr(model, "lock"):
             lines.append(_("Its figures on the test split are withheld until an admin locks the evaluation."))
         return lines

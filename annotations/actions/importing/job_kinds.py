@@ -1,4 +1,4 @@
-"""The kinds of import that a page can start as a job."""
+"""The kinds of work that a page can start as a job."""
 
 import json
 from collections.abc import Callable
@@ -11,6 +11,9 @@ from django.utils.translation import gettext as _
 
 from annotations.actions.classifiers.predictions import import_predictions
 from annotations.actions.corpora.receiving import receive_corpus
+from annotations.actions.doubts.rankings import rank_references
+from annotations.actions.doubts.text_model import store_text_model
+from annotations.actions.importing.file_imports import FILES, run_file_import
 from annotations.actions.importing.imports import corpus_to_import_into
 from annotations.actions.importing.label_imports import import_labels
 from annotations.actions.importing.parlasent import import_parlasent
@@ -32,6 +35,7 @@ from annotations.queries.importing.spellings import label_names, predicted_names
 
 # The kind of job that stores nothing, and then waits with its file for the admin's word.
 PREVIEW = "labels_preview"
+RANKING, TEXT_MODEL = "ranking", "text_model"
 
 
 class Done(NamedTuple):
@@ -60,6 +64,16 @@ def _corpus_file(job: Job, files: list[Path], progress: Progress) -> Done:
     progress(_("Storing and verifying the corpus"), 0, 0)
     entry = receive_corpus(job.user, files[0], slug=job.corpus_slug, **job.options)
     return Done([_("The audit trail verifies.")], entry)
+
+
+def _ranking(job: Job, files: list[Path], progress: Progress) -> Done:
+    rank_references(actor_in(job.corpus_slug, job.user), progress=progress, **job.options)
+    return Done([])
+
+
+def _text_model(job: Job, files: list[Path], progress: Progress) -> Done:
+    stored = store_text_model(actor_in(job.corpus_slug, job.user), progress=progress, **job.options)
+    return Done(stored.describe(), stored.entry)
 
 
 def _questions(job: Job) -> dict[str, RuleChoices]:
@@ -123,6 +137,9 @@ RUNNERS: dict[str, Callable[[Job, list[Path], Progress], Done]] = {
     "corpus_file": _corpus_file,
     PREVIEW: _labels_preview,
     "labels": _labels,
+    FILES: lambda job, files, progress: Done(*run_file_import(job, files, progress)),
+    RANKING: _ranking,
+    TEXT_MODEL: _text_model,
 }
 
 

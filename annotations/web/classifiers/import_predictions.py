@@ -10,6 +10,7 @@ from annotations.actions.importing.jobs import start_job
 from annotations.models import Role
 from annotations.models.prediction import LONGEST_MODEL_NAME
 from annotations.permissions import Actor
+from annotations.queries.classifiers.outputs import under_review
 from annotations.queries.reading import Reading, reading_of
 from annotations.web.attempts import Attempt
 from annotations.web.base import READ_WRITE, page, show, user_of
@@ -52,7 +53,8 @@ class PredictionsForm(forms.Form):
             ("", _("A new model, or a new version that replaces all of a model’s predictions")),
         ]
         menu.help_text = _("Adding changes no earlier prediction, and keeps the review queue as it is.")
-        menu.initial = routed.full_name if routed and "model" not in self.initial else ""
+        queued = routed if reading.is_routed else under_review(reading).model
+        menu.initial = queued.full_name if queued and "model" not in self.initial else ""
         self.fields["model"].required = False
         self.fields["model"].label = _("The name, for a new model or version")
 
