@@ -16,6 +16,7 @@ from annotations.actions.importing.imports import NewCorpus, import_batch
 from annotations.actions.importing.parlasent import RULE_FILE
 from annotations.codebook.drafts import read_rule_file
 from annotations.formats.dataset import Dataset, Record, SourceFile
+from annotations.formats.spool import Spool
 from annotations.models import Sentence
 from annotations.permissions import actor_in
 from annotations.queries.audit.verification import faults_in
@@ -55,7 +56,7 @@ def dataset(records, *, has_references=True, name="labels.csv"):
     used = [label for each in records for _coder, label in each.labels] + [each.reference for each in records]
     attributes = sorted({name for each in records for name, _value in each.attributes})
     return Dataset(
-        list(records),
+        Spool(Record, records),
         [SourceFile(name, sha256(repr(records).encode()).hexdigest(), 1)],
         list(dict.fromkeys(filter(None, used))),
         attributes,

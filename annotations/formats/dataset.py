@@ -1,10 +1,12 @@
 """The one shape that every importer produces."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from annotations.codebook.question import SEVERAL, names_in
 from annotations.formats.sources.label_names import label_key
+from annotations.formats.spool import Spool
 from annotations.problems import Problem
 
 SPLITS = ("train", "validation", "test")
@@ -35,17 +37,31 @@ class SourceFile:
     size: int
 
 
+class Predicted(NamedTuple):
+    record_id: str
+    value: float | str
+    line: int
+
+
+class Beside(NamedTuple):
+    """What a file gives beside a prediction's value."""
+
+    label: str = ""  # beside a score
+    confidence: float | None = None
+    rationale: str = ""
+
+
 @dataclass
 class Predictions:
     """One model's output. Whether names are labels or groups is settled against the coding rule."""
 
     model: str
     kind: Literal["score", "name"]
-    rows: list[tuple[str, float | str, int]]  # (record id, value, line)
+    rows: Sequence[tuple[str, float | str, int]]  # as Predicted
     files: list[SourceFile]
     notes: list[Problem] = field(default_factory=list)
     question: str = ""  # its name; empty for the one that the policy routes on
-    # By record id, what the file gives beside the value.
+    beside: Sequence[Beside] = ()  # for each row, or for none
     labels: dict[str, str] = field(default_factory=dict)  # beside scores
     confidences: dict[str, float] = field(default_factory=dict)
     rationales: dict[str, str] = field(default_factory=dict)
@@ -72,7 +88,7 @@ class ExportSettings:
 
 @dataclass
 class Dataset:
-    records: list[Record]
+    records: Spool[Record]
     files: list[SourceFile]
     # Every answer in use, in a natural order, each in the one spelling that the records use.
     label_names: list[str]
@@ -120,10 +136,10 @@ class Dataset:
 
     @property
     def has_two_coders(self) -> bool:
-        return any(len(record.labels) > 1 for each in self.questions for record in each.records)
+        return any(len(labels) > 1 for each in self.questions for labels in each.records.column("labels"))
 
     def first_line_with(self, label: str) -> int | None:
         if line := self.label_lines.get(label_key(label)):
             return line
-        users = (r for r in self.records if r.reference == label or label in dict(r.labels).values())
-        return next((record.line for record in users), None)
+        rows = self.records.columns("line", "reference", "labels")
+        return next((line for line, name, given in rows if label in (name, *dict(given).values())), None)

@@ -4,10 +4,17 @@ from django.db import models
 
 from annotations.models.corpus import Corpus
 from annotations.models.recorded import Recorded
+from annotations.models.sentence import fingerprint
 
 # Part of the stored format. It stands in for the text, so that an export still imports.
 ERASED = "[erased]"
-TOMBSTONE = {"text": ERASED, "folded": "", "context": "", "attributes": "{}"}
+TOMBSTONE = {
+    "text": ERASED,
+    "folded": "",
+    "context": "",
+    "attributes": "{}",
+    "fingerprint": fingerprint(ERASED),
+}
 
 
 def text_digest(corpus: Corpus, text: str) -> str:

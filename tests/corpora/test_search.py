@@ -3,11 +3,11 @@ from django.db import connection, transaction
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from annotations.formats import spool
 from annotations.formats.folding import fold
 from annotations.models import Sentence, Summary
 from annotations.models.search_index import candidates
 from annotations.queries.corpora.filters import Filters
-from annotations.queries.importing import additions
 from tests.desk import record
 
 TEXTS = st.text(st.sampled_from("abcšđ议会 \"'%_*?[\\-:^(AND"), min_size=1, max_size=20).filter(str.strip)
@@ -46,7 +46,7 @@ def test_coders_and_attributes_are_found_by_their_whole_name(desk, name):
 
 
 def test_a_search_finds_parts_of_words_and_record_ids_in_every_batch_and_turn(desk, monkeypatch):
-    monkeypatch.setattr(additions, "RECORDS_PER_STEP", 3)
+    monkeypatch.setattr(spool, "ROWS_PER_BLOCK", 3)
     texts = ["Ništa.", "Sugrađanima hvala.", "Ništa.", "议会讨论预算", "GRAĐANI, hvala!"]
     desk.add([record(f"later-{n}", text=text) for n, text in enumerate(texts)])
     for words, expected in {

@@ -9,11 +9,11 @@ from annotations.actions.corpora.sample import load_sample
 from annotations.actions.importing import staging
 from annotations.actions.importing.imports import NewCorpus, import_batch
 from annotations.actions.importing.parlasent import import_parlasent
+from annotations.formats import spool
 from annotations.models import Batch, CoderLabel, Objection, Sentence
 from annotations.permissions import corpora_of
 from annotations.problems import BadFile
 from annotations.queries.corpora.sentences import Selection
-from annotations.queries.importing import additions
 from annotations.refusals import NotAllowed, NotFound
 from tests.desk import SMALL, Desk, command, dataset, record
 
@@ -22,7 +22,7 @@ NEW = [record(f"new-{n}", "Negative Negative", "Negative") for n in range(5)]
 
 @pytest.fixture(autouse=True)
 def _short_turns(monkeypatch):
-    monkeypatch.setattr(additions, "RECORDS_PER_STEP", 2)
+    monkeypatch.setattr(spool, "ROWS_PER_BLOCK", 2)
 
 
 def between_turns(desk, records, meanwhile):

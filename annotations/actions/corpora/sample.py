@@ -16,6 +16,7 @@ from annotations.formats.dataset import Dataset, Record
 from annotations.formats.shipped import DATA_DIR, FIXTURES_DIR
 from annotations.formats.sources.labels import read_labels
 from annotations.formats.sources.mapping import ColumnMapping, QuestionColumns
+from annotations.formats.spool import Spool
 from annotations.formats.tables.text import source_file
 from annotations.models import Corpus, Role
 from annotations.permissions import actor_in
@@ -58,7 +59,8 @@ def _dataset(label_names: list[str]) -> Dataset:
             for row in csv.DictReader(file)
         ]
     passport = {**PASSPORT, "rows_read": len(records)}
-    return Dataset(records, [source_file(path, path.name)], label_names, ["bench"], True, passport=passport)
+    files = [source_file(path, path.name)]
+    return Dataset(Spool(Record, records), files, label_names, ["bench"], True, passport=passport)
 
 
 def _library_dataset(codebook: Codebook) -> Dataset:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 from annotations import trail
@@ -23,14 +23,14 @@ from annotations.models import (
 from annotations.models.database import any_of, insert_rows
 from annotations.models.per_request import add_to_counts
 from annotations.models.search_index import add_to_index
-from annotations.models.sentence import pack_context
+from annotations.models.sentence import fingerprint, pack_context
 from annotations.models.summary import MOVE_COLUMNS, SUMMARY_COLUMNS
 from annotations.permissions import Actor
 from annotations.queries.importing.additions import Addition
 from annotations.queries.importing.answers import Labelling
 from annotations.queries.visible import published
 
-SENTENCE_COLUMNS = (*Sentence.sealed_fields()[1:], "folded")
+SENTENCE_COLUMNS = (*Sentence.sealed_fields()[1:], "folded", "fingerprint")
 
 
 class BatchRows:
@@ -42,7 +42,7 @@ class BatchRows:
         self._started_at = actor.corpus.head
         self._arrivals: Counter[int] = Counter()  # the new sentences, by state group
         self._changed: set[int] = set()  # the questions under which known sentences get rows
-        self._packed_attributes = cache(lambda pairs: trail.canonical(dict(pairs)).decode())
+        self._packed_attributes = lru_cache(20_000)(lambda pairs: trail.canonical(dict(pairs)).decode())
 
     def _insert(self, model: type[Importable | Move], columns: tuple[str, ...], rows: list[Any]) -> None:
         insert_rows(model, columns, rows, corpus_id=self.batch.corpus_id, batch_id=self.batch.pk)
@@ -72,7 +72,7 @@ class BatchRows:
         record_ids, texts, documents, splits, attributes, *_labels, contexts = zip(*records, strict=True)
         packed = list(map(self._packed_attributes, attributes)), list(map(pack_context, contexts))
         described = record_ids, texts, documents, splits, *packed
-        rows = list(zip(*described, fold_all(texts), strict=True))
+        rows = list(zip(*described, fold_all(texts), map(fingerprint, texts), strict=True))
         with turn(self.actor, self.batch):
             self._insert(Sentence, SENTENCE_COLUMNS, rows)
             inserted = Sentence.objects.filter(corpus=self.batch.corpus_id, id__gt=self.last_sentence)

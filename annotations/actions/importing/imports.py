@@ -1,8 +1,9 @@
 """Importing a dataset into a new or an existing corpus, all or nothing."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import asdict, dataclass, field
+from itertools import groupby
 
 from django.contrib.auth.models import User
 from django.utils.translation import gettext as _
@@ -18,10 +19,10 @@ from annotations.formats.sources.splits import Leakage
 from annotations.models import Action, Corpus, Entry, Policy, Role, Rule
 from annotations.permissions import Actor, require_may_create_corpus, roles_in
 from annotations.problems import Problem, gettext_noop
-from annotations.queries.importing.additions import RECORDS_PER_STEP, Additions, changes_anything
+from annotations.queries.importing.additions import Additions, changes_anything
 from annotations.queries.importing.file_labels import content_digest, rule_at_first_import
 from annotations.queries.importing.file_rule import routed_question
-from annotations.queries.importing.leakage import leakage_of, leakage_with
+from annotations.queries.importing.leakage import GrowingLeakage
 from annotations.queries.importing.table_moves import cell_changes, cells_of, describe_moves
 from annotations.queries.reading import reading_of
 from annotations.refusals import Conflict, Invalid, NotAllowed
@@ -159,13 +160,13 @@ def preview_batch(
     additions = _additions(corpus, dataset, new_corpus, under=under)
     reading = reading_of(corpus) if corpus.head else None
     before = cells_of(reading) if reading else Counter()
-    after = before.copy()
+    after, leakage = before.copy(), GrowingLeakage(corpus)
     for addition in additions:
+        leakage.add(addition.sentences)
         if reading:
             after.update(cell_changes(reading, addition))
     moves = describe_moves(before, after) if reading and reading.target else []
-    leakage = leakage_with(corpus, additions.new_records)
-    return Imported(corpus, dataset.notes, None, additions.counts, moves, leakage)
+    return Imported(corpus, dataset.notes, None, additions.counts, moves, leakage.total)
 
 
 def _found(actor: Actor, new_corpus: NewCorpus) -> None:
@@ -190,7 +191,11 @@ def _found(actor: Actor, new_corpus: NewCorpus) -> None:
 
 
 def _documents_per_split(dataset: Dataset) -> Counter[str]:
-    return Counter(split for split, document in {(r.split, r.document) for r in dataset.records} if document)
+    documents = defaultdict[str, set[int]](set)
+    for (split, document), _rows in groupby(dataset.records.columns("split", "document")):
+        if document:
+            documents[split].add(hash(document))
+    return Counter({split: len(hashes) for split, hashes in documents.items()})
 
 
 def import_batch(
@@ -210,9 +215,11 @@ def import_batch(
     with staged_batch(actor, progress) as batch:
         additions = _additions(actor.corpus, dataset, new_corpus, coded_under)
         rows, total = BatchRows(actor, batch), len(dataset.records)
-        for step, addition in enumerate(additions, 1):
+        leakage = GrowingLeakage(actor.corpus)
+        for addition in additions:
             rows.stage(addition)
-            progress(_("Storing sentences"), min(step * RECORDS_PER_STEP, total), total)
+            leakage.add(addition.sentences)
+            progress(_("Storing sentences"), additions.done, total)
         if not changes_anything(additions.counts):
             return Imported(actor.corpus, dataset.notes, None, additions.counts)
 
@@ -221,6 +228,7 @@ def import_batch(
         batch.passport = {**dataset.passport, "notes": [asdict(note) for note in dataset.notes]}
         batch.counts = {
             **+additions.counts,
+            **leakage.as_counts(),
             "coders": additions.coders,
             "attributes": dataset.attribute_names if additions.counts["sentences"] else [],
             "documents": dict(documents),
@@ -248,5 +256,4 @@ def import_batch(
             rows.publish(entry)
     before, after = (reading_of(actor.corpus, number) for number in (entry.number - 1, entry.number))
     moves = [] if is_new or not after.target else describe_moves(cells_of(before), cells_of(after))
-    leakage = leakage_of(after) if any(record.split for record in additions.new_records) else None
-    return Imported(actor.corpus, dataset.notes, entry, additions.counts, moves, leakage)
+    return Imported(actor.corpus, dataset.notes, entry, additions.counts, moves, leakage.total)

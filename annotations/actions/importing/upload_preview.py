@@ -19,7 +19,7 @@ from annotations.formats.dataset import Dataset
 from annotations.formats.sources.first_reading import first_reading
 from annotations.formats.sources.first_rule import RuleChoices
 from annotations.formats.sources.kept_columns import Chosen
-from annotations.formats.sources.label_names import label_key
+from annotations.formats.sources.label_names import answer_uses, label_key
 from annotations.formats.sources.labels import read_labels, tool_of
 from annotations.formats.sources.mapping import ColumnMapping
 from annotations.models import Corpus
@@ -103,10 +103,8 @@ def for_a_page(problems: Iterable[Problem], file: str) -> list[str]:
 
 
 def _uses(dataset: Dataset, question: Question) -> dict[str, int]:
-    answers = Counter(record.reference for record in dataset.records)
-    answers.update(label for record in dataset.records for _coder, label in record.labels)
     uses = Counter[str]()
-    for answer, count in answers.items():
+    for answer, count in answer_uses(dataset.records).items():
         uses.update(
             dict.fromkeys(map(label_key, names_in(answer) if question.takes_several else [answer]), count)
         )

@@ -8,7 +8,7 @@ from itertools import chain, count, takewhile
 from pathlib import Path
 
 from annotations.codebook.question import NOT_ASKED_NAME, names_in
-from annotations.formats.dataset import Dataset, ExportSettings, Predictions, SourceFile
+from annotations.formats.dataset import Dataset, ExportSettings, Predicted, Predictions, SourceFile
 from annotations.formats.export import safe_csv
 from annotations.formats.export.labels import (
     ATTRIBUTE_PREFIX,
@@ -30,6 +30,7 @@ from annotations.formats.sources.label_names import MISSING_WORDS, unify_labels
 from annotations.formats.sources.mapped_tables import dataset_from
 from annotations.formats.sources.mapping import ColumnMapping, is_coder_name
 from annotations.formats.sources.predictions import read_score
+from annotations.formats.spool import Spool
 from annotations.formats.tables.json_rows import parse_json
 from annotations.formats.tables.table import Row, Table
 from annotations.problems import gettext_noop, refusal
@@ -63,12 +64,13 @@ class ExportReader:
         self._settings_at = list(map(table.column, names))
         self._accounted_for = set(self._settings_at)
         self._id, self._text = table.column("record_id"), self._position("text")
-        self._scores: list[tuple[str, str, int]] = []
+        self._scores = Spool(Predicted)
         self._score_at: dict[str, int] = {}  # by question
         self.left_out: list[str] = []
 
         table.rows = self._watch_settings(table.rows)
-        ahead = self._read_to_settings()
+        # Sorting may have moved the settings from the first row. Without them, these are all the rows.
+        ahead = table.read_ahead(until=lambda: self.settings)
         routed = None
         if self.settings:
             self.by_question = settings_by_question(self.settings, table.name)
@@ -103,7 +105,7 @@ class ExportReader:
             layouts[question] = Layout(self._text, reference=at["reference"], path=at["path"], coders=coders)
         return layouts
 
-    def _long_layouts(self, ahead: list[Row]) -> dict[str, Layout]:
+    def _long_layouts(self, ahead: Iterator[Row]) -> dict[str, Layout]:
         """Each question gets columns of its own after the file's, and its rows' cells are copied there."""
         table = self.table
         at = {name: self._position(name) for name in (*LONG_COLUMNS, *OUTCOME_COLUMNS)}
@@ -194,16 +196,6 @@ class ExportReader:
                 self.left_out.append(name)
         return replace(layout, coders=coders, attributes=attributes)
 
-    def _read_to_settings(self) -> list[Row]:
-        """Sorting may have moved them from the first row. Without them, these are all the rows."""
-        ahead = []
-        for row in self.table.rows:
-            ahead.append(row)
-            if self.settings:
-                break
-        self.table.rows = chain(ahead, self.table.rows)
-        return ahead
-
     def _watch_settings(self, rows: Iterator[Row]) -> Iterator[Row]:
         for line, cells in rows:
             if self._escaped and "'" in "".join(cells):
@@ -229,18 +221,17 @@ class ExportReader:
         column = self._score_at[self.questions[0]]
         for line, cells in rows:
             if _is_filled(cells[column]):
-                self._scores.append((cells[self._id].strip(), cells[column], line))
+                score = read_score(self.table, cells[column], line, column)
+                self._scores.append(Predicted(cells[self._id].strip(), score, line))
             yield line, cells
 
     def predictions(self, files: list[SourceFile]) -> list[Predictions]:
         if not (self.settings and self._scores):
             return []
-        column = self._score_at[self.questions[0]]
-        rows: dict[str, tuple[str, float | str, int]] = {
-            record_id: (record_id, read_score(self.table, score, line, column), line)
-            for record_id, score, line in self._scores
-        }
-        return [Predictions(self.settings.model, "score", list(rows.values()), files)]
+        # Of a sentence's several rows, the last counts.
+        last = dict(self._scores.columns("record_id", "line"))
+        rows = Spool(Predicted, (row for row in self._scores if last[row.record_id] == row.line))
+        return [Predictions(self.settings.model, "score", rows, files)]
 
 
 def _needs_its_rule(dataset: Dataset) -> bool:

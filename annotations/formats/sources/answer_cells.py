@@ -7,13 +7,12 @@ from typing import NamedTuple
 from annotations import limits
 from annotations.codebook.question import written_answer
 from annotations.formats.dataset import Pairs, Record
-from annotations.formats.sources.cells import ABSENT, MOST_VALUES_SHARED, VALUE_MISSING, CellReader, Layout
+from annotations.formats.sources.cells import ABSENT, VALUE_MISSING, CellReader, Layout
 from annotations.formats.sources.label_lists import is_list, items_in, possible_parts
 from annotations.formats.sources.label_names import MISSING_WORDS, label_key
 from annotations.formats.tables.table import Table
 from annotations.problems import gettext_noop
 
-MOST_CODERS_SHARED = 10  # more coders' labels hardly recur, and each step towards them would be kept
 TICKS = dict.fromkeys(("1", "true", "yes", "da", "x"), True) | dict.fromkeys(
     ("0", "false", "no", "ne"), False
 )
@@ -34,6 +33,18 @@ class RowAnswers(NamedTuple):
     unlabelled: tuple[str, ...]
 
 
+class Gathered:
+    """The answers in a sentence's rows so far."""
+
+    def __init__(self, first: Record) -> None:
+        self.labels, self.unlabelled = dict(first.labels), list(first.unlabelled)
+        self.reference, self.path, self.line = first.reference, first.path, first.line
+
+    def answers(self) -> RowAnswers:
+        unlabelled = tuple(sorted(set(self.unlabelled).difference(self.labels)))
+        return RowAnswers(tuple(sorted(self.labels.items())), self.reference, self.path, unlabelled)
+
+
 class AnswerReader(CellReader):
     def __init__(self, table: Table, layout: Layout, missing: set[str], coder_names: dict[str, str]) -> None:
         """`coder_names` has each coder's first spelling, and is shared by a file's questions."""
@@ -44,7 +55,6 @@ class AnswerReader(CellReader):
         self.has_lists = bool(layout.ticks)
         self._coder_names = coder_names
         self._labels_seen: set[str] = set()
-        self._merged_labels: dict[Pairs, Pairs] = {}
         self._row = self._shared(self._read_row, *layout.answer_positions())
 
     def read(self, cells: list[str], line: int) -> RowAnswers:
@@ -55,7 +65,8 @@ class AnswerReader(CellReader):
 
     def _read_row(self, cells: list[str], line: int) -> tuple[RowAnswers, list[str]]:
         at = self.layout
-        labels = [(coder, self._answer(cells, line, column)) for coder, column in at.coders.items()]
+        filled = {coder: column for coder, column in at.coders.items() if cells[column]}
+        labels = [(coder, self._answer(cells, line, column)) for coder, column in filled.items()]
         label, reference = (self._answer(cells, line, column) for column in (at.label, at.reference))
         if at.ticks and at.coder == ABSENT:
             reference = self._ticked(cells, line)
@@ -67,7 +78,7 @@ class AnswerReader(CellReader):
             self._fault(VALUE_MISSING, line, at.coder)
         given = tuple(pair for pair in (*labels, (coder, label)) if pair[1])
         blank = (coder,) if coder and not label else ()
-        words = (cells[column].strip() for column in {at.reference, at.label, *at.coders.values()})
+        words = (cells[column].strip() for column in {at.reference, at.label, *filled.values()})
         missing_words = [word for word in words if word and self._is_missing_word(word)]
         return RowAnswers(given, reference, self._short(cells, line, at.path), blank), missing_words
 
@@ -122,23 +133,22 @@ class AnswerReader(CellReader):
             name, header = self.table.name, self.table.header
             raise limits.past_limit(limits.TOO_MANY_LABELS, limits.MOST_LABELS, name, line, header[column])
 
-    def merge(self, earlier: Record, later: Record) -> Record:
-        """With the answers in a sentence's next row. Of two by one coder, the later counts."""
-        by_coder = dict(earlier.labels) | dict(later.labels)
-        if len(by_coder) > limits.MOST_COLUMNS:
+    def gather(self, so_far: Gathered, row: RowAnswers, line: int) -> list[bool]:
+        """Takes a sentence's next row. Of two answers by one coder, the later counts.
+
+        Says of each answer that the coder had given before whether it changed.
+        """
+        given = so_far.labels
+        changes = [
+            label_key(given[coder]) != label_key(label) for coder, label in row.labels if coder in given
+        ]
+        given.update(row.labels)
+        if len(given) > limits.MOST_COLUMNS:
             message = gettext_noop("A sentence has more than %(limit)s coders.")
-            raise limits.past_limit(message, limits.MOST_COLUMNS, self.table.name, later.line)
-        labels = tuple(sorted(by_coder.items()))
-        if len(self._merged_labels) >= MOST_VALUES_SHARED:
-            self._merged_labels.clear()
-        if len(labels) <= MOST_CODERS_SHARED:
-            labels = self._merged_labels.setdefault(labels, labels)
-        if earlier.reference != later.reference:
-            keys = label_key(earlier.reference), label_key(later.reference)
-            self._agreed(*keys, self.layout.reference, (earlier.line, later.line))
-        return earlier._replace(
-            labels=labels,
-            reference=earlier.reference or later.reference,
-            path=earlier.path or later.path,
-            unlabelled=tuple(sorted({*earlier.unlabelled, *later.unlabelled}.difference(by_coder))),
-        )
+            raise limits.past_limit(message, limits.MOST_COLUMNS, self.table.name, line)
+        if so_far.reference != row.reference:
+            keys = label_key(so_far.reference), label_key(row.reference)
+            self._agreed(*keys, self.layout.reference, (so_far.line, line))
+        so_far.reference, so_far.path = so_far.reference or row.reference, so_far.path or row.path
+        so_far.unlabelled += row.unlabelled
+        return changes

@@ -1,9 +1,7 @@
 """Whether several files are parts of one table, or each is one coder's work on the same sentences."""
 
-from collections import Counter
 from dataclasses import replace
 
-from annotations import limits
 from annotations.formats.sources.mapping import ColumnMapping, is_any_label, propose_mapping
 from annotations.formats.tables.table import Table
 from annotations.problems import Problem, gettext_noop
@@ -13,10 +11,10 @@ MAY_BE_CODERS = gettext_noop(
 )
 
 
-def _sentences(table: Table, mapping: ColumnMapping) -> set[str]:
+def _sentences(table: Table, mapping: ColumnMapping) -> set[int]:
     """By their ids if they have any, since a spreadsheet may have damaged the text."""
     position = table.column(mapping.id or mapping.text or table.header[0])
-    return {cells[position].strip() for _line, cells in table.peek(limits.MOST_ROWS)}
+    return {hash(cells[position].strip()) for _line, cells in table.read_ahead()}
 
 
 def with_coders_by_file(parts: list[Table], given: ColumnMapping) -> tuple[ColumnMapping, list[Problem]]:
@@ -28,7 +26,11 @@ def with_coders_by_file(parts: list[Table], given: ColumnMapping) -> tuple[Colum
     if first.coder or first.coders or not has_labels:
         return replace(given, coder_per_file=False), []
     sentences = [_sentences(part, first) for part in parts]
-    shared = sum(uses > 1 for uses in Counter(each for own in sentences for each in own).values())
+    seen, repeated = set[int](), set[int]()
+    for own in sentences:
+        repeated |= seen & own
+        seen |= own
+    shared = len(repeated)
     is_likely = 2 * shared > min(map(len, sentences))
     doubt = Problem(MAY_BE_CODERS, {"count": shared}, flag="--coder-per-file or --no-coder-per-file")
     return replace(given, coder_per_file=is_likely), [doubt] if shared and not is_likely else []

@@ -9,7 +9,7 @@ import orjson
 
 from annotations.codebook.question import NONE_OF_THESE_NAME, names_in, written_answer
 from annotations.formats.dataset import Dataset, Record
-from annotations.formats.sources.label_names import label_key, rename_answers, unify_labels
+from annotations.formats.sources.label_names import answer_uses, label_key, rename_answers, unify_labels
 from annotations.problems import Problem, gettext_noop, refusal
 
 SEPARATORS = "|;#,"  # from the surest to the likeliest to be part of a name
@@ -117,14 +117,14 @@ def take_as_one(dataset: Dataset, *, has_condition: bool) -> None:
         line, answer = min((dataset.first_line_with(answer) or 0, answer) for answer in several)
         raise refusal(SEVERAL_LABELS, file, line, value=answer)
     if NONE_OF_THESE_NAME in dataset.label_names:
-        answers = (name for each in dataset.records for name in (each.reference, *dict(each.labels).values()))
         message = gettext_noop(
             "Answers to “%(question)s” with no label chosen, which count as unanswered because it takes "
             "one label: %(count)s."
         )
         if not has_condition:  # under one, this is how a file says "not asked"
-            values = {"question": dataset.question, "count": Counter(answers)[NONE_OF_THESE_NAME]}
+            values = {"question": dataset.question, "count": answer_uses(dataset.records)[NONE_OF_THESE_NAME]}
             dataset.notes.append(Problem(message, values, file))
-        dataset.records[:] = map(_without_empty_lists, dataset.records)
+        for span in dataset.records.spans():
+            dataset.records[span] = list(map(_without_empty_lists, dataset.records[span]))
         dataset.label_names.remove(NONE_OF_THESE_NAME)
     dataset.has_lists = False

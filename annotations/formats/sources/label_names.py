@@ -4,11 +4,13 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
-from operator import attrgetter
+from functools import lru_cache
+from itertools import chain
+from operator import itemgetter
 from typing import TYPE_CHECKING
 
 from annotations.codebook.question import names_in, written_answer
+from annotations.formats.spool import Spool
 
 if TYPE_CHECKING:
     from annotations.formats.dataset import Record
@@ -58,23 +60,26 @@ def in_natural_order(names: Iterable[str]) -> list[str]:
     return sorted(names, key=position)
 
 
-def rename_answers(records: list["Record"], new: Mapping[str, str]) -> None:
+def answer_uses(records: Spool["Record"]) -> Counter[str]:
+    uses = Counter(records.column("reference"))
+    uses.update(map(itemgetter(1), chain.from_iterable(records.column("labels"))))
+    del uses[""]
+    return uses
+
+
+def rename_answers(records: Spool["Record"], new: Mapping[str, str]) -> None:
     """`new` has every answer in use."""
     if any(name != answer for answer, name in new.items()):
-        renamed = cache(lambda labels: tuple((coder, new[label]) for coder, label in labels))
-        records[:] = [
-            record._replace(labels=renamed(record.labels), reference=new.get(record.reference, ""))
-            for record in records
-        ]
+        renamed = lru_cache(20_000)(lambda labels: tuple((coder, new[label]) for coder, label in labels))
+        records.replace("labels", map(renamed, records.column("labels")))
+        records.replace("reference", (new.get(name, "") for name in records.column("reference")))
 
 
-def unify_labels(records: list["Record"], known: Sequence[str] = (), *, are_lists: bool = False) -> list[str]:
+def unify_labels(
+    records: Spool["Record"], known: Sequence[str] = (), *, are_lists: bool = False
+) -> list[str]:
     """Respells each label in `records` in its known or else its commonest way. Returns the answers in use."""
-    answers = Counter(map(attrgetter("reference"), records))
-    for labels, count in Counter(map(attrgetter("labels"), records)).items():
-        for _, label in labels:
-            answers[label] += count
-    del answers[""]
+    answers = answer_uses(records)
     parts = {answer: names_in(answer) if are_lists else [answer] for answer in answers}
     uses: Counter[str] = Counter()
     for answer, count in answers.items():

@@ -15,6 +15,7 @@ from annotations.formats.sources.label_lists import split_evident_lists
 from annotations.formats.sources.label_names import label_key, missing_keys, unify_labels
 from annotations.formats.sources.mapping import ColumnMapping, QuestionColumns
 from annotations.formats.sources.records import RecordReader, were_saved_as_floats
+from annotations.formats.spool import Spool
 from annotations.formats.tables.stacks import ORIGIN
 from annotations.formats.tables.table import Table
 from annotations.formats.tables.text import source_file
@@ -51,11 +52,11 @@ def read_mapped(
 
 def restore_whole_ids(dataset: Dataset, table: Table) -> None:
     records = dataset.records
-    if were_saved_as_floats(table, (record.record_id for record in records)):
-        records[:] = [record._replace(record_id=record.record_id.removesuffix(".0")) for record in records]
+    if were_saved_as_floats(table, records.column("record_id")):
+        records.replace("record_id", (each.removesuffix(".0") for each in records.column("record_id")))
 
 
-def _answers(question: str, records: list[Record], reader: AnswerReader, files: list[SourceFile]) -> Dataset:
+def _answers(question: str, records: Spool[Record], reader: AnswerReader, files: list[SourceFile]) -> Dataset:
     at, in_use = reader.layout, reader.columns_in_use
     references = {at.reference, *(at.ticks.values() if at.coder == ABSENT else ())} - {ABSENT}
     return Dataset(

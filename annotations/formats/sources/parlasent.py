@@ -12,6 +12,7 @@ from annotations.formats.shipped import DATA_DIR
 from annotations.formats.sources import splits
 from annotations.formats.sources.cells import VALUE_MISSING
 from annotations.formats.sources.columns import column_key
+from annotations.formats.spool import Spool
 from annotations.formats.tables.table import Table, open_table
 from annotations.formats.tables.text import source_file
 from annotations.problems import BadFile, Problem, gettext_noop, refusal
@@ -88,7 +89,7 @@ def read_parlasent(
     files = [part.file for part in parts.values()]
     published = {*MANIFEST["files"].values(), MANIFEST["teaching_file_sha256"]}
     dataset = Dataset(
-        records=kept,
+        records=Spool(Record, kept),
         files=files,
         label_names=[label for label in LABELS if label in used],
         attribute_names=keep,

@@ -5,13 +5,17 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import product
+
+import orjson
 
 from annotations import limits
 from annotations.formats.dataset import Pairs, Record
 from annotations.formats.sources import splits
-from annotations.formats.sources.answer_cells import AnswerReader
+from annotations.formats.sources.answer_cells import AnswerReader, Gathered, RowAnswers
 from annotations.formats.sources.cells import ABSENT, VALUE_MISSING, CellReader, Layout
 from annotations.formats.sources.label_names import MISSING_WORDS, label_key
+from annotations.formats.spool import Piles, Spool
 from annotations.formats.tables.table import NO_ROWS, Table
 from annotations.problems import gettext_noop, refusal
 
@@ -28,6 +32,10 @@ ONLY_A_HEADING = gettext_noop("The value is missing. If the row is a heading or 
 READ_AS_MISSING = gettext_noop(
     "Cells with %(values)s, which were read as empty: %(count)s. If that is a label, list it as one."
 )
+
+# A further row of a sentence: the sentence's index, the row's line, its fields from the id to the attributes,
+# its context, and its answers to each question. Plain tuples are several times quicker to put away.
+Repeat = tuple[int, int, tuple[str, str, str, str, Pairs], Pairs, list[RowAnswers]]
 
 _has_lost_digits = re.compile(r"[0-9](?:[.,][0-9]+)?[Ee]\+[0-9]+").fullmatch
 _is_whole_float = re.compile(r"[0-9]+\.0").fullmatch
@@ -60,18 +68,25 @@ def note_missing_words(table: Table, words: Counter[str], flag: str = "") -> Non
         table.note(READ_AS_MISSING, flag=flag, values=values, count=words.total())
 
 
-def generate_ids(records: list[Record]) -> None:
+def generate_ids(records: Spool[Record]) -> None:
     """The same sentences in the same order get the same ids however saved, and no other file does."""
     digest = hashlib.sha256()
-    for record in records:
-        digest.update(record.text.replace("\r\n", "\n").encode() + b"\0")
-        if record.document:
-            digest.update(b"\0" + record.document.encode() + b"\0")
-        for _name, text in sorted(record.context):
-            digest.update(b"\0\0" + text.replace("\r\n", "\n").encode() + b"\0")
+    for text, document, context in records.columns("text", "document", "context"):
+        digest.update(text.replace("\r\n", "\n").encode() + b"\0")
+        if document:
+            digest.update(b"\0" + document.encode() + b"\0")
+        for _name, part in sorted(context):
+            digest.update(b"\0\0" + part.replace("\r\n", "\n").encode() + b"\0")
     prefix = digest.hexdigest()[:12]
-    for index, record in enumerate(records):
-        records[index] = Record._make((f"{prefix}-{index + 1:04d}", *record[1:]))
+    records.replace("record_id", (f"{prefix}-{number:04d}" for number in range(1, len(records) + 1)))
+
+
+def _content_key(document: str, text: str, context: Pairs) -> bytes:
+    return hashlib.blake2b(orjson.dumps([document, text, context]), digest_size=16).digest()
+
+
+def _answers_in(record: Record) -> RowAnswers:
+    return RowAnswers(record.labels, record.reference, record.path, record.unlabelled)
 
 
 class RecordReader(CellReader):
@@ -85,17 +100,37 @@ class RecordReader(CellReader):
             AnswerReader(table, replace(each, coder=layout.coder), missing, coder_names)
             for each in (layout, *layout.others.values())
         ]
-        # For each question, the records by what tells sentences apart.
-        self._records: list[dict[object, Record]] = [{} for _each in self.questions]
+        self._records = [Spool(Record) for _each in self.questions]
 
-    def read(self) -> list[list[Record]]:
+    def read(self) -> list[Spool[Record]]:
         """The same sentences for each question. Only the first's have their text."""
+        table, (first, *others) = self.table, self._records
+        for block, repeats in self._read_rows():
+            self._merge(first.spans()[block], repeats)
+        if table.parts and any(
+            each.column == table.header[self.layout.text] for each in table.problems.found
+        ):
+            table.problems.add(TEXTS_DIFFER, flag="--text=")
+        table.problems.refuse_if_any()
+        if not first:
+            raise refusal(NO_ROWS, table.name)
+        self._add_notes(first)
+        if self.layout.id == ABSENT:
+            generate_ids(first)
+        for records, field in product(others, ("record_id", "split")):
+            records.replace(field, first.column(field))
+        return self._records
+
+    def _read_rows(self) -> Piles[Repeat]:
+        """Keeps each sentence's first row, and returns the others by the block that their sentence is in."""
         table, at = self.table, self.layout
         placing = self._shared(self._placing, at.document, at.split)
         describing = self._shared(self._attributes, ABSENT, *at.attributes.values())
         has_ids, is_long = at.id != ABSENT, at.coder != ABSENT
         answering, records = self.questions[0].read, self._records[0]
-        previous = None
+        further = list(zip(self.questions, self._records, strict=True))[1:]
+        indexes: dict[object, int] = {}  # all that stays in memory of each sentence
+        repeats, previous = Piles[Repeat](), None
         for line, cells in table.rows:
             self.rows_read += line is not previous  # a row that lists its coders comes once for each
             previous = line
@@ -105,65 +140,47 @@ class RecordReader(CellReader):
             document, split = placing(cells, line)
             attributes = describing(cells, line) if at.attributes else ()
             context = self._context(cells) if at.context else ()
-            record = Record(
-                record_id, text, document, split, attributes, *answering(cells, line), line, context
-            )
-            key = record_id or ((document, text, context) if is_long else self.rows_read)
-            if key in records:
-                self._merge(key, [record, *self._further(cells, line)])
-                continue
-            records[key] = record
-            if at.others:
-                for kept, further in zip(self._records[1:], self._further(cells, line), strict=True):
-                    kept[key] = further
+            characters = len(text) + sum(len(part) for _name, part in context) if context else len(text)
+            if key := record_id or (is_long and _content_key(document, text, context)):
+                if (index := indexes.get(key)) is not None:
+                    answers = [each.read(cells, line) for each in self.questions]
+                    repeat = index, line, (record_id, text, document, split, attributes), context, answers
+                    repeats.add(records.block_of(index), repeat, characters)
+                    continue
+                indexes[key] = len(records)
+            row = (record_id, text, document, split, attributes, *answering(cells, line), line, context)
+            records.append(Record._make(row), characters)
+            for question, its_records in further:
+                its_records.append(Record("", "", "", "", (), *question.read(cells, line), line))
             if (not text or text.isspace()) and at.text != ABSENT:
                 is_heading = table.format == "xlsx" and sum(map(bool, cells)) == 1
                 self._fault(ONLY_A_HEADING if is_heading else VALUE_MISSING, line, at.text)
-        if table.parts and any(each.column == table.header[at.text] for each in table.problems.found):
-            table.problems.add(TEXTS_DIFFER, flag="--text=")
-        table.problems.refuse_if_any()
-        if not records:
-            raise refusal(NO_ROWS, table.name)
-        return self._finish()
+        return repeats
 
-    def _finish(self) -> list[list[Record]]:
-        first, *others = (list(records.values()) for records in self._records)
-        for by_key in self._records:
-            by_key.clear()
-        self._add_notes(first)
-        if self.layout.id == ABSENT:
-            generate_ids(first)
-        for records in others:
-            records[:] = [
-                own._replace(record_id=main.record_id, split=main.split)
-                for own, main in zip(records, first, strict=True)
-            ]
-        return [first, *others]
+    def _note_rounded(self, message: str, records: Spool[Record], field: str) -> None:
+        if count := sum(map(is_rounded, records.column(field))):
+            value, line = next(row for row in records.columns(field, "line") if is_rounded(row[0]))
+            self.table.note(message, line, value=value, count=count)
 
-    def _add_notes(self, records: list[Record]) -> None:
+    def _add_notes(self, records: Spool[Record]) -> None:
         table, at = self.table, self.layout
         note_missing_words(table, sum((each.missing_words for each in self.questions), Counter()), "--labels")
-        if at.id != ABSENT and (rounded := [each for each in records if is_rounded(each.record_id)]):
-            message = gettext_noop(
-                "Ids that a spreadsheet has rounded, such as %(value)s: %(count)s. They are kept, "
-                "but will not match the whole ids in another file."
-            )
-            table.note(message, rounded[0].line, value=rounded[0].record_id, count=len(rounded))
-        if at.document != ABSENT and (rounded := [each for each in records if is_rounded(each.document)]):
-            message = gettext_noop(
-                "Sentences whose document’s id a spreadsheet has rounded, such as %(value)s: %(count)s. "
-                "Documents that were rounded alike count as one."
-            )
-            table.note(message, rounded[0].line, value=rounded[0].document, count=len(rounded))
+        message = gettext_noop(
+            "Ids that a spreadsheet has rounded, such as %(value)s: %(count)s. They are kept, "
+            "but will not match the whole ids in another file."
+        )
+        self._note_rounded(message, records, "record_id")
+        message = gettext_noop(
+            "Sentences whose document’s id a spreadsheet has rounded, such as %(value)s: %(count)s. "
+            "Documents that were rounded alike count as one."
+        )
+        self._note_rounded(message, records, "document")
         if at.coder != ABSENT and self.dropped:
             message = gettext_noop(
                 "Rows in which a coder labels a sentence again: %(count)s, and %(changed)s of them with "
                 "another answer. The later row counts."
             )
             table.note(message, count=self.dropped.total(), changed=self.dropped[REPLACED_ROW])
-
-    def _further(self, cells: list[str], line: int) -> list[Record]:
-        return [Record("", "", "", "", (), *each.read(cells, line), line) for each in self.questions[1:]]
 
     def _context(self, cells: list[str]) -> Pairs:
         return tuple((name, cells[at]) for name, at in self.layout.context.items() if cells[at].strip())
@@ -185,43 +202,55 @@ class RecordReader(CellReader):
         pairs = ((name, self._short(cells, line, column)) for name, column in self.layout.attributes.items())
         return tuple(pair for pair in pairs if pair[1])
 
-    def _merge(self, key: object, row: list[Record]) -> None:
-        """Two rows with one id: a plain repeat, or in a long table another coder's answers."""
-        at, stored = self.layout, [records[key] for records in self._records]
-        earlier, later = stored[0], row[0]
-        pairs = list(zip(stored, row, strict=True))
-        if is_rounded(later.record_id) and (at.coder == ABSENT or earlier.text != later.text):
-            self._fault(ROUNDED_TO_ONE, later.line, at.id, value=later.record_id, first=earlier.line)
-        elif all(old._replace(line=new.line) == new for old, new in pairs):
-            self.dropped[REPEATED_ROW] += 1
-        elif at.coder == ABSENT:
-            message = gettext_noop("The id “%(id)s” is also on line %(first)s, with other values.")
-            self._fault(message, later.line, at.id, id=later.record_id, first=earlier.line)
-            if len(self.table.problems.found) == 1 and self.table.parts:
-                way_out = gettext_noop("If each file is one coder’s, say so.")
-                self.table.problems.add(way_out, flag="--coder-per-file")
-            elif len(self.table.problems.found) == 1:
-                way_out = gettext_noop("If it does not hold ids, choose another column or none.")
-                self.table.problems.add(way_out, None, self.table.header[at.id], flag="--id=")
-        else:
-            self._count_repeat(pairs)
-            stored[0] = self._described_by_both(earlier, later)
-            for question, records, old, new in zip(self.questions, self._records, stored, row, strict=True):
-                records[key] = question.merge(old, new)
+    def _merge(self, span: slice, repeats: Iterable[Repeat]) -> None:
+        """Further rows with one id: plain repeats, or in a long table other coders' answers."""
+        at, blocks = self.layout, [records[span] for records in self._records]
+        gathered: dict[int, list[Gathered]] = {}
+        for index, line, described, context, answers in repeats:
+            place, (record_id, text, *_rest) = index - span.start, described
+            earlier = blocks[0][place]
+            is_alike = described == earlier[:5] and context == earlier.context
+            if is_rounded(record_id) and (at.coder == ABSENT or earlier.text != text):
+                self._fault(ROUNDED_TO_ONE, line, at.id, value=record_id, first=earlier.line)
+            elif (
+                is_alike
+                and place not in gathered
+                and answers == [_answers_in(each[place]) for each in blocks]
+            ):
+                self.dropped[REPEATED_ROW] += 1
+            elif at.coder == ABSENT:
+                self._fault_in_id(earlier, line)
+            else:
+                if not is_alike:
+                    later = Record(*described, line=line, context=context)
+                    blocks[0][place] = self._described_by_both(earlier, later)
+                if place not in gathered:
+                    gathered[place] = [Gathered(each[place]) for each in blocks]
+                changes = []
+                for question, so_far, row in zip(self.questions, gathered[place], answers, strict=True):
+                    changes += question.gather(so_far, row, line)
+                if changes:
+                    self.dropped[REPLACED_ROW if any(changes) else REPEATED_ROW] += 1
+        for place, by_question in gathered.items():
+            for block, so_far in zip(blocks, by_question, strict=True):
+                first = block[place]
+                block[place] = Record(*first[:5], *so_far.answers(), first.line, first.context)
+        for records, block in zip(self._records, blocks, strict=True) if gathered else ():
+            records[span] = block
 
-    def _count_repeat(self, pairs: list[tuple[Record, Record]]) -> None:
-        changes = [
-            label_key(before) != label_key(label)
-            for old, new in pairs
-            for coder, label in new.labels
-            if (before := dict(old.labels).get(coder))
-        ]
-        if changes:
-            self.dropped[REPLACED_ROW if any(changes) else REPEATED_ROW] += 1
+    def _fault_in_id(self, earlier: Record, line: int) -> None:
+        table, column = self.table, self.layout.id
+        message = gettext_noop("The id “%(id)s” is also on line %(first)s, with other values.")
+        self._fault(message, line, column, id=earlier.record_id, first=earlier.line)
+        if len(table.problems.found) > 1:
+            return
+        if table.parts:
+            table.problems.add(gettext_noop("If each file is one coder’s, say so."), flag="--coder-per-file")
+        else:
+            way_out = gettext_noop("If it does not hold ids, choose another column or none.")
+            table.problems.add(way_out, None, table.header[column], flag="--id=")
 
     def _described_by_both(self, earlier: Record, later: Record) -> Record:
-        if (earlier[:5], earlier.context) == (later[:5], later.context):
-            return earlier
         at, lines = self.layout, (earlier.line, later.line)
 
         def named(first: Pairs, second: Pairs, columns: dict[str, int]) -> Pairs:

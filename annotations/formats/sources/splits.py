@@ -43,15 +43,23 @@ class Leakage(NamedTuple):
 Placed = tuple[str, str, str]  # a sentence's split, document and text
 
 
-def count_leaks(sentences: Iterable[Placed]) -> Leakage:
-    documents: dict[str, set[object]] = {split: set() for split in SPLITS}
-    texts: dict[str, set[object]] = {split: set() for split in SPLITS}
-    for split, document, text in sentences:
-        if split:
-            documents[split].add(document)
-            texts[split].add(hash(text))  # so that the texts need not all be in memory
+class Placements:
+    """Which splits each document and each text is in. It holds their hashes, so that all fit in memory."""
 
-    def shared(train: set[object], validation: set[object], test: set[object]) -> int:
-        return len((train & validation | train & test | validation & test) - {""})
+    def __init__(self, sentences: Iterable[Placed] = ()) -> None:
+        self._documents: dict[str, set[int]] = {split: set() for split in SPLITS}
+        self._texts: dict[str, set[int]] = {split: set() for split in SPLITS}
+        self.add(sentences)
 
-    return Leakage(shared(*documents.values()), shared(*texts.values()))
+    def add(self, sentences: Iterable[Placed]) -> None:
+        for split, document, text in sentences:
+            if split:
+                self._documents[split].add(hash(document))
+                self._texts[split].add(hash(text))
+
+    @property
+    def leakage(self) -> Leakage:
+        def shared(train: set[int], validation: set[int], test: set[int]) -> int:
+            return len((train & validation | train & test | validation & test) - {hash("")})
+
+        return Leakage(shared(*self._documents.values()), shared(*self._texts.values()))

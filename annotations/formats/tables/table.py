@@ -1,19 +1,18 @@
 """Any table, as people really save it, as a header and numbered rows of text."""
 
 import re
-import shutil
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
 from statistics import median_high
-from tempfile import TemporaryDirectory
-from typing import TextIO
+from typing import NamedTuple, TextIO
 
 from annotations import limits
 from annotations.formats.sources.columns import TEXT_NAMES, column_key, find_column, has_known_column
+from annotations.formats.spool import Spool
 from annotations.formats.tables import json_rows
 from annotations.formats.tables.data_files import SIGNATURE_BYTES, SIGNATURES, data_format, open_data_file
 from annotations.formats.tables.delimited import delimited_rows, is_prose
@@ -36,6 +35,11 @@ _ZIP = b"PK\x03\x04"
 _XLS = b"\xd0\xcf\x11\xe0"
 _JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*[\[\]{"])')
 _JSON_LINES = re.compile(r"\s*\{[^\r\n]*[\r\n]\s*\{")
+
+
+class _KeptRow(NamedTuple):
+    line: int
+    cells: list[str]
 
 
 @dataclass
@@ -77,6 +81,16 @@ class Table:
         self.rows = chain(first, self.rows)
         return first
 
+    def read_ahead(self, until: Callable[[], object] = lambda: False) -> Iterator[Row]:
+        """As `peek`, for any number of rows."""
+        ahead = Spool(_KeptRow)
+        for line, cells in self.rows:
+            ahead.append(_KeptRow(line, cells), sum(map(len, cells)) + 4 * len(cells))
+            if until():
+                break
+        self.rows = chain(ahead, self.rows)
+        return iter(ahead)
+
     def note(self, message: str, line: int | None = None, *, flag: str = "", **values: object) -> None:
         self.notes.append(Problem(message, values, self.name, line, flag=flag))
 
@@ -111,15 +125,16 @@ def open_table(path: Path, *, name: str, encoding: str | None = None, sheet: str
         raise error.by_position(name) from None
 
 
-def _released_table(path: Path, name: str, stack: ExitStack) -> Path | None:
-    with refusing_damage(name), zipfile.ZipFile(path) as archive:
+def _released_table(path: Path, name: str, stack: ExitStack) -> zipfile.Path | None:
+    with refusing_damage(name):
+        archive = stack.enter_context(zipfile.ZipFile(path))
         limits.check_unpacked_size(archive, name)
         if RELEASED_TABLE not in archive.namelist():
             return None
-        unpacked = Path(stack.enter_context(TemporaryDirectory()), RELEASED_TABLE)
-        with archive.open(RELEASED_TABLE) as source, unpacked.open("wb") as target:
-            shutil.copyfileobj(source, target)
-        return unpacked
+        with archive.open(RELEASED_TABLE) as member:
+            while member.read(SAMPLE_BYTES):  # any damage shows here, and not amid the rows
+                pass
+        return zipfile.Path(archive, RELEASED_TABLE)
 
 
 def _open_workbook(table: Table, path: Path, wanted: str, stack: ExitStack) -> None:
@@ -135,7 +150,7 @@ def _open_workbook(table: Table, path: Path, wanted: str, stack: ExitStack) -> N
             raise refusal(UNCALCULATED, table.name, line)
 
 
-def _open_text_table(table: Table, path: Path, encoding: str | None, stack: ExitStack) -> None:
+def _open_text_table(table: Table, path: Path | zipfile.Path, encoding: str | None, stack: ExitStack) -> None:
     name = table.name
     table.encoding = encoding or detect_encoding(path, name)
     if not encoding and not table.encoding.lower().startswith("utf"):

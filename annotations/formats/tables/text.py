@@ -1,6 +1,7 @@
 """A file's bytes as text that any database can store."""
 
 import hashlib
+import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -12,6 +13,7 @@ from annotations.formats.dataset import SourceFile
 from annotations.problems import gettext_noop, refusal
 
 SAMPLE_BYTES = 200_000
+TELLING_BYTES, PIECE_BYTES = 4_000_000, 4096
 
 NOT_TEXT = gettext_noop("This is not a table. Save it as CSV, TSV, XLSX, JSON or JSON Lines.")
 WRONG_ENCODING = gettext_noop(
@@ -27,19 +29,29 @@ def source_file(path: Path, name: str) -> SourceFile:
         return SourceFile(name, hashlib.file_digest(file, "sha256").hexdigest(), path.stat().st_size)
 
 
-def detect_encoding(path: Path, name: str) -> str:
+def _telling_bytes(path: Path | zipfile.Path) -> bytes:
+    """The file's start, and the pieces with accented letters, of which the first may come late."""
+    with path.open("rb") as file:
+        content = bytearray(file.read(SAMPLE_BYTES))
+        while len(content) <= TELLING_BYTES and (piece := file.read(PIECE_BYTES)):
+            if not (piece.isascii() and content[-1:].isascii()):
+                content += piece
+    return bytes(content)
+
+
+def detect_encoding(path: Path | zipfile.Path, name: str) -> str:
     import chardet
 
-    content = path.read_bytes()
+    content = _telling_bytes(path)
     # UTF-7 is for mail, and plain text with a plus sign can look like it.
-    encoding = chardet.detect(content, max_bytes=len(content) + 1, exclude_encodings=["utf-7"])["encoding"]
+    encoding = chardet.detect(content, max_bytes=TELLING_BYTES, exclude_encodings=["utf-7"])["encoding"]
     if encoding is None:
         raise refusal(NOT_TEXT, name)
     return "utf-8" if encoding == "ascii" else encoding
 
 
 @contextmanager
-def open_text(path: Path, name: str, encoding: str) -> Iterator[TextIO]:
+def open_text(path: Path | zipfile.Path, name: str, encoding: str) -> Iterator[TextIO]:
     """Bytes that do not decode become surrogates, so that `checked_lines` can name their line."""
     try:
         file = path.open(encoding=encoding, errors="surrogateescape", newline="")

@@ -55,7 +55,7 @@ class Additions:
     ) -> None:
         self.corpus, self.dataset, self.codebook = corpus, dataset, rule.codebook
         self.counts: Counter[str] = Counter(sentences=0, coder_labels=0, references=0)
-        self.new_records: list[Record] = []
+        self.done = 0  # of the dataset's records
         self._file = dataset.files[0].name if len(dataset.files) == 1 else ""
         given = {
             question_in(self.codebook, each.question or usual.key).key: each
@@ -79,11 +79,13 @@ class Additions:
         if not self.corpus.last_sentence:
             return {}
         stored = published(self.corpus).filter(record_id__in=any_of([record.record_id for record in records]))
-        columns = ("record_id", "id", "text", "split", "document", "attributes", "context")
+        columns = ["record_id", "id", "split", "document", "attributes"]
+        # A step is sized by the file's own texts, so others stay where they are.
+        columns += ["text"] * self.dataset.has_texts + ["context"] * any(each.context for each in records)
         return {row.record_id: row for row in stored.values_list(*columns, named=True)}
 
     def _check(self, record: Record, stored: Any) -> None:
-        if stored.text != record.text:
+        if self.dataset.has_texts and stored.text != record.text:
             message = _("The corpus already has the id “%(id)s”, with a different text.")
             flag = "--text= to go by the ids alone"
             self._problems.append(
@@ -93,8 +95,8 @@ class Additions:
         self.counts["descriptions_kept"] += (
             record.split not in ("", stored.split)
             or record.document not in ("", stored.document)
-            or not set(record.attributes) <= orjson.loads(stored.attributes).items()
-            or not set(record.context) <= set(unpack_context(stored.context))
+            or any(pair not in orjson.loads(stored.attributes).items() for pair in record.attributes)
+            or any(pair not in unpack_context(stored.context) for pair in record.context)
         )
 
     def _is_erased(self, record: Record, stored: Any) -> bool:
@@ -145,12 +147,12 @@ class Additions:
 
     def __iter__(self) -> Iterator[Addition]:
         adopt_known_ids(self.dataset, self.corpus)
-        for start in range(0, len(self.dataset.records), RECORDS_PER_STEP):
-            addition = self._plan(slice(start, start + RECORDS_PER_STEP))
+        for span in self.dataset.records.spans():
+            addition = self._plan(span)
             if self._problems:
                 raise BadFile(self._problems)
             self.counts["sentences"] += len(addition.sentences)
-            self.new_records += addition.sentences
+            self.done = span.stop
             yield addition
 
 

@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from annotations.codebook.question import NONE_OF_THESE, NOT_ASKED, NOT_ASKED_NAME, Question
 from annotations.formats.dataset import Dataset, Pairs, Record
+from annotations.formats.spool import Spool
 from annotations.models import Corpus, ReferencePath, Rule, State
 from annotations.models.reference import NewReference
 from annotations.models.summary import Coding, pack_coded
@@ -46,11 +47,12 @@ class Answers:
         self, corpus: Corpus, question: Question, dataset: Dataset | None, rule: Rule, coded_under: Rule
     ) -> None:
         self.corpus, self.question, self.rule_version = corpus, question, rule.version
-        self.codebook, self.dataset = rule.codebook, dataset or Dataset([], [], [], has_references=True)
+        self.codebook = rule.codebook
+        self.dataset = dataset or Dataset(Spool(Record), [], [], has_references=True)
         self.coders: dict[str, None] = {}  # those who get a label
         self._meanings = meanings_of(self.dataset, question, rule, coded_under)
         self._coder_columns = set(self.dataset.coder_columns)
-        self._labelling = cache(self._label)
+        self._labelling = lru_cache(maxsize=20_000)(self._label)
         self._change = lru_cache(maxsize=20_000)(self._compare)
 
     def for_new(self, record: Record, parent: Labelling | None) -> Labelling:

@@ -5,11 +5,10 @@ from hashlib import sha256
 from itertools import islice
 from typing import NamedTuple
 
-import orjson
-
 from annotations.codebook.question import NOT_ASKED, NOT_ASKED_NAME, Label, Question, names_in, stored_answer
-from annotations.formats.dataset import Dataset
+from annotations.formats.dataset import Dataset, Record
 from annotations.formats.sources.first_rule import proposed_rule
+from annotations.formats.spool import json_list
 from annotations.models import Batch, Corpus, Rule
 from annotations.problems import MOST_PROBLEMS_LISTED, BadFile, Problem
 from annotations.problems import gettext_noop as _
@@ -27,9 +26,10 @@ def content_digest(dataset: Dataset) -> str:
     """The same for a file however it was saved."""
     digest = sha256()
     for each in dataset.questions:
-        for start in range(0, len(each.records), RECORDS_PER_DIGEST):
-            records = each.records[start : start + RECORDS_PER_DIGEST]
-            digest.update(orjson.dumps([record[:8] for record in records]))
+        rows = each.records.columns(*Record._fields[:8])
+        for _start in range(0, len(each.records), RECORDS_PER_DIGEST):
+            for piece in json_list(islice(rows, RECORDS_PER_DIGEST)):
+                digest.update(piece)
     return digest.hexdigest()
 
 

@@ -1,26 +1,30 @@
 """Which of a corpus's sentences a file's rows are, where their ids do not say."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from decimal import Decimal
 from itertools import product
 from operator import attrgetter
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from annotations.formats.dataset import Dataset, Record
 from annotations.formats.sources.columns import column_key
 from annotations.formats.sources.records import is_rounded
+from annotations.formats.spool import Spool
 from annotations.models import Corpus, Sentence
 from annotations.models.database import any_of
-from annotations.models.sentence import unpack_context
+from annotations.models.sentence import fingerprint, unpack_context
 from annotations.problems import Problems, gettext_noop, refusal
 from annotations.queries import visible
 
-IDS_PER_QUERY = 4000
-
 # What is read from a row, and from a stored sentence with its text. The two must be equal.
 Sign = tuple[Callable[[Record], object], Callable[[Record], object]]
+
+
+def like_any_of(texts: Iterable[str]) -> Q:
+    """Keeps the sentences that have one of the texts, and a very few others."""
+    return Q(fingerprint__in=any_of(set(map(fingerprint, texts))))
 
 
 def _lines(text: str) -> str:
@@ -50,30 +54,52 @@ def _signs(rows: Collection[Record], stored: Collection[Record]) -> Iterator[tup
     yield from product(ways(_context, all), ways(attrgetter("document"), any), ways(attrgetter("split"), any))
 
 
-def _adopt_by_content(records: list[Record], published: QuerySet[Sentence]) -> None:
-    """Without ids, a sentence is its text, context, document and split. Like rows pair off in order."""
+def _parts_given(records: Iterable[Record]) -> set[Record]:
+    """One stand-in for all records that have the same of the parts that `_signs` looks at."""
+    kinds = {(bool(each.document), bool(each.split), bool(each.context)) for each in records}
+    return {Record("", "", "?" * one, "?" * two, context=(("?", "?"),) * three) for one, two, three in kinds}
+
+
+def _with_texts_of(records: Iterable[Record], published: QuerySet[Sentence]) -> Iterator[tuple[int, Record]]:
+    """Each with its id."""
     texts = {_lines(record.text) for record in records}
-    rows = published.values_list("record_id", "text", "document", "split", "context").iterator()
-    free = {
-        row[0]: Record(*row[:4], context=tuple(unpack_context(row[4])))
-        for row in rows
-        if _lines(row[1]) in texts
-    }
-    unmatched = list(range(len(records)))
-    for signs in _signs(records, list(free.values())):
-        if not (free and unmatched):
-            return
-        alike: dict[object, deque[Record]] = defaultdict(deque)
-        for stored in free.values():
-            alike[_lines(stored.text), *(of_stored(stored) for _, of_stored in signs)].append(stored)
-        waiting, unmatched = unmatched, []
-        for index in waiting:
-            record = records[index]
-            if candidates := alike.get((_lines(record.text), *(of_row(record) for of_row, _ in signs))):
-                stored = free.pop(candidates.popleft().record_id)
-                records[index] = record._replace(record_id=stored.record_id, text=stored.text)
-            else:
-                unmatched.append(index)
+    found = published.filter(like_any_of(texts))
+    # Sorted here, since an order by id invites the database to walk through the corpus.
+    for pk, *row, context in sorted(
+        found.values_list("id", "record_id", "text", "document", "split", "context")
+    ):
+        if _lines(row[1]) in texts:
+            yield pk, Record(*row, context=unpack_context(context))
+
+
+def _adopt_by_content(records: Spool[Record], published: QuerySet[Sentence]) -> None:
+    """Without ids, a sentence is its text, context, document and split. Like rows pair off in order."""
+    in_file, in_corpus, taken = set[Record](), set[Record](), set[int]()
+    may_match = bytearray([True]) * len(records)
+    # The first signs are the ids, and the pass that tries them fills the sets that the others depend on.
+    for signs in _signs(in_file, in_corpus):
+        for span in records.spans():
+            if not any(may_match[span]):
+                continue
+            block, alike, texts = records[span], defaultdict[object, deque[tuple[int, Record]]](deque), set()
+            waiting = {at: record for at, record in enumerate(block) if may_match[span.start + at]}
+            free = [each for each in _with_texts_of(waiting.values(), published) if each[0] not in taken]
+            in_file |= _parts_given(block)
+            in_corpus |= _parts_given(stored for _pk, stored in free)
+            for pk, stored in free:
+                texts.add(text := _lines(stored.text))
+                alike[text, *(of_stored(stored) for _, of_stored in signs)].append((pk, stored))
+            for at, record in waiting.items():
+                candidates = alike.get(
+                    (text := _lines(record.text), *(of_row(record) for of_row, _ in signs))
+                )
+                may_match[span.start + at] = text in texts and not candidates
+                if candidates:
+                    pk, stored = candidates.popleft()
+                    taken.add(pk)
+                    block[at] = record._replace(record_id=stored.record_id, text=stored.text)
+            if free:
+                records[span] = block
 
 
 def _rounds_to(whole: str, rounded: str) -> bool:
@@ -84,32 +110,35 @@ def _rounds_to(whole: str, rounded: str) -> bool:
     return abs(Decimal(whole).scaleb(-int(power)) - shown) * 2 <= Decimal(10) ** -len(digits[2:])
 
 
-def _adopt_rounded_ids(records: list[Record], published: QuerySet[Sentence]) -> None:
+def _adopt_rounded_ids(records: Spool[Record], published: QuerySet[Sentence]) -> None:
     """A sentence that came with an id that a spreadsheet had rounded is the same under its whole id."""
-    found = published.filter(record_id__contains="+").values_list("text", "record_id")
-    rounded = {text: record_id for text, record_id in found if is_rounded(record_id)}
-    taken = {record.record_id for record in records} if rounded else set()
-    for index, record in enumerate(records if rounded else ()):
-        stored = rounded.get(record.text)
-        is_same = stored and stored not in taken and _rounds_to(record.record_id, stored)
-        if stored and is_same and not published.filter(record_id=record.record_id).exists():
-            records[index] = record._replace(record_id=stored)
-            taken.add(stored)
+    if not any(map(str.isdecimal, records.column("record_id"))):
+        return
+    taken = set(filter(is_rounded, records.column("record_id")))
+    for span in records.spans():
+        block = records[span]
+        found = _with_texts_of(block, published.filter(record_id__contains="+"))
+        rounded = {each.text: each.record_id for _pk, each in found if is_rounded(each.record_id)}
+        for at, record in enumerate(block):
+            stored = rounded.get(record.text)
+            is_same = stored and stored not in taken and _rounds_to(record.record_id, stored)
+            if stored and is_same and not published.filter(record_id=record.record_id).exists():
+                block[at] = record._replace(record_id=stored)
+                taken.add(stored)
+        if rounded:
+            records[span] = block
 
 
-def _adopt_texts(dataset: Dataset, published: QuerySet[Sentence]) -> None:
+def _refuse_unknown_ids(dataset: Dataset, published: QuerySet[Sentence]) -> None:
     """For a file of ids and labels alone."""
-    records, problems = dataset.records, Problems(dataset.files[0].name)
+    problems = Problems(dataset.files[0].name)
     message = gettext_noop("The corpus has no sentence with the id “%(id)s”, and no text was read for it.")
-    for start in range(0, len(records), IDS_PER_QUERY):
-        step = records[start : start + IDS_PER_QUERY]
-        known = published.filter(record_id__in=any_of([record.record_id for record in step]))
-        texts = dict(known.order_by().values_list("record_id", "text"))
-        for index, record in enumerate(step, start):
-            if record.record_id in texts:
-                records[index] = record._replace(text=texts[record.record_id])
-            else:
-                problems.add(message, record.line, flag="--text", id=record.record_id)
+    for span in dataset.records.spans():
+        lines = {record.record_id: record.line for record in dataset.records[span]}
+        known = set(published.filter(record_id__in=any_of(lines)).values_list("record_id", flat=True))
+        for record_id, line in lines.items():
+            if record_id not in known:
+                problems.add(message, line, flag="--text", id=record_id)
     problems.refuse_if_any()
 
 
@@ -124,9 +153,9 @@ def refuse_without_texts(dataset: Dataset, corpus: Corpus) -> None:
 
 def adopt_known_ids(dataset: Dataset, corpus: Corpus) -> None:
     if corpus.last_sentence:
-        published = visible.published(corpus).order_by("id")
+        published = visible.published(corpus)
         adopt = _adopt_by_content if dataset.has_generated_ids else _adopt_rounded_ids
         if dataset.has_texts:
             adopt(dataset.records, published)
         else:
-            _adopt_texts(dataset, published)
+            _refuse_unknown_ids(dataset, published)

@@ -41,10 +41,12 @@ def _is_own_work(corpus: Corpus, dataset: Dataset, account: str) -> bool:
         return False
     here = CoderLabel.objects.filter(corpus=corpus, coder=account, entry__isnull=False)
     listed = {
-        sentence.record_id
+        record_id
         for each in dataset.questions
-        for sentence, record in zip(dataset.records, each.records, strict=True)
-        if account in dict(record.labels)
+        for record_id, labels in zip(
+            dataset.records.column("record_id"), each.records.column("labels"), strict=True
+        )
+        if account in dict(labels)
     }
     return listed <= set(here.values_list("sentence__record_id", flat=True))
 

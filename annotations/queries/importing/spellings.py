@@ -1,7 +1,9 @@
 """A file's names for things, as the corpus already spells them."""
 
 from collections.abc import Collection, Mapping
-from functools import cache
+from functools import lru_cache
+from itertools import chain
+from operator import itemgetter
 
 from annotations.codebook.codebook import Codebook
 from annotations.formats.dataset import Dataset
@@ -34,20 +36,22 @@ def imported_coders(corpus: Corpus) -> set[str]:
 
 
 def coders_in(dataset: Dataset) -> set[str]:
-    kinds = {(record.labels, record.unlabelled) for each in dataset.questions for record in each.records}
-    columns = (name for each in dataset.questions for name in each.coder_columns)
-    return {*columns, *(name for labels, others in kinds for name in (*dict(labels), *others))}
+    coders: set[str] = set()
+    for each in dataset.questions:
+        coders.update(each.coder_columns, chain.from_iterable(each.records.column("unlabelled")))
+        coders.update(map(itemgetter(0), chain.from_iterable(each.records.column("labels"))))
+    return coders
 
 
 def rename_coders(dataset: Dataset, new: Mapping[str, str]) -> None:
-    labels = cache(lambda pairs: tuple(sorted((new.get(name, name), label) for name, label in pairs)))
-    names = cache(lambda old: tuple(new.get(name, name) for name in old))
+    labels = lru_cache(20_000)(
+        lambda pairs: tuple(sorted((new.get(name, name), label) for name, label in pairs))
+    )
+    names = lru_cache(20_000)(lambda old: tuple(new.get(name, name) for name in old))
     for each in dataset.questions:
         each.coder_columns = list(names(tuple(each.coder_columns)))
-        each.records[:] = [
-            record._replace(labels=labels(record.labels), unlabelled=names(record.unlabelled))
-            for record in each.records
-        ]
+        each.records.replace("labels", map(labels, each.records.column("labels")))
+        each.records.replace("unlabelled", map(names, each.records.column("unlabelled")))
 
 
 def _bare(name: str) -> str:
@@ -87,6 +91,6 @@ def respell(dataset: Dataset, corpus: Corpus, codebook: Codebook) -> None:
         rename_coders(dataset, coders)
     known = {name for batch in batches for name in batch.counts.get("attributes", [])}
     if new := _known_spellings(dataset.attribute_names, known, {}):
-        rename = cache(lambda pairs: tuple((new.get(name, name), value) for name, value in pairs))
-        records[:] = [record._replace(attributes=rename(record.attributes)) for record in records]
+        rename = lru_cache(20_000)(lambda pairs: tuple((new.get(name, name), value) for name, value in pairs))
+        records.replace("attributes", map(rename, records.column("attributes")))
         dataset.attribute_names = [new.get(name, name) for name in dataset.attribute_names]
