@@ -12,9 +12,18 @@ import orjson
 import pandas as pd
 
 from prigovor.connection import Connection, Json, NotFound, Refusal, as_json
-from prigovor.frames import NOT_ASKED, TIME, add_fields, declared_labels, frame_of, rows_of, typed_answers
+from prigovor.frames import (
+    NOT_ASKED,
+    TIME,
+    add_fields,
+    column_of,
+    declared_labels,
+    frame_of,
+    rows_of,
+    typed_answers,
+)
 
-log = logging.getLogger("prigovor")
+log = logging.getLogger(__name__)
 
 TEXT, CATEGORY, ANY, NUMBER, FLAG = "string", "category", "object", "int64", "bool"
 SENTENCE = {
@@ -30,6 +39,7 @@ SENTENCE = {
     "reviewed": FLAG,
     "dispute": CATEGORY,
 }
+OUTPUT = {"label": ANY, "score": "float64", "confidence": "float64", "rationale": TEXT}
 LABEL = {"record_id": TEXT, "question": CATEGORY, "coder": CATEGORY, "label": ANY}
 OBJECTION = {
     "id": NUMBER,
@@ -93,11 +103,11 @@ class Corpus:
 
     def get(self, route: str, /, **params: Any) -> Any:
         """Any other route of the corpus, such as `members`. A file comes as bytes."""
-        return self._connection.send("GET", f"{self.name}/{route}", _with_label_lists(params))
+        return self._connection.send("GET", f"{self.name}/{quote(route)}", _with_label_lists(params))
 
-    def post(self, route: str, /, **body: Any) -> Any:
-        """Any other write, such as `policies`."""
-        return self._connection.post(f"{self.name}/{route}", body, {})
+    def post(self, route: str, params: Json | None = None, /, **body: Any) -> Any:
+        """Any other write, such as `policies`. The keywords are its body."""
+        return self._connection.post(f"{self.name}/{quote(route)}", body, params or {})
 
     def add(self, frame: pd.DataFrame, **options: Any) -> Imported:
         """Adds sentences and labels, all or nothing. The keywords are `import_labels`' flags."""
@@ -124,6 +134,11 @@ class Corpus:
             frame["prediction"] = typed_answers(frame["prediction"], repeat(name), question)
         else:
             frame["prediction"] = frame["prediction"].astype("float64")
+        if any(row["model_output"] for row in rows):
+            for part, kind in OUTPUT.items():
+                given = [row["model_output"] and row["model_output"][part] for row in rows]
+                frame[f"model_{part}"] = column_of(given, kind).array
+            frame["model_label"] = typed_answers(frame["model_label"], repeat(name), question)
         add_fields(frame, "context", [row["context"] for row in rows], TEXT)
         add_fields(frame, "attribute", [row["attributes"] for row in rows], CATEGORY)
         return frame

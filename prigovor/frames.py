@@ -51,7 +51,8 @@ def declared_labels(frame: pd.DataFrame, options: Mapping[str, Any]) -> Json:
     coders = options.get("coders")
     named = [options.get("reference", "reference"), options.get("label", "label")]
     named += coders.split(",") if isinstance(coders, str) else [] if coders is None else list(coders)
-    dtypes = [dtype for name, dtype in pd.DataFrame(frame).dtypes.items() if name in named]
+    chosen = {name for name in named if isinstance(name, str)}
+    dtypes = [dtype for name, dtype in pd.DataFrame(frame).dtypes.items() if name in chosen]
     if dtypes and all(isinstance(each, pd.CategoricalDtype) and each == dtypes[0] for each in dtypes):
         return {
             "labels": list(map(_text, dtypes[0].categories)),
@@ -62,21 +63,21 @@ def declared_labels(frame: pd.DataFrame, options: Mapping[str, Any]) -> Json:
 
 def frame_of(rows: Sequence[Json], types: Mapping[str, str], *, key: str = "", entry: int) -> pd.DataFrame:
     """The key is both a column and the index, which has no name so that grouping by it is not ambiguous."""
-    frame = pd.DataFrame({name: _column([row[name] for row in rows], kind) for name, kind in types.items()})
+    frame = pd.DataFrame({name: column_of([row[name] for row in rows], kind) for name, kind in types.items()})
     if key:
         frame.index = pd.Index(frame[key]).rename(None)
     frame.attrs["entry"] = entry
     return frame
 
 
-def _column(values: list[Any], kind: str) -> pd.Series:
+def column_of(values: list[Any], kind: str) -> pd.Series:
     column = pd.Series(values, dtype=object)
     return (pd.to_datetime(column, utc=True, format="ISO8601") if kind == TIME else column).astype(kind)
 
 
 def add_fields(frame: pd.DataFrame, prefix: str, fields: Sequence[Mapping[str, str]], kind: str) -> None:
     for name in dict.fromkeys(name for each in fields for name in each):
-        frame[f"{prefix}:{name}"] = _column([each.get(name) or None for each in fields], kind).array
+        frame[f"{prefix}:{name}"] = column_of([each.get(name) or None for each in fields], kind).array
 
 
 def _chosen(answer: str) -> list[str]:

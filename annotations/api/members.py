@@ -1,6 +1,5 @@
 from typing import Any
 
-from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.http import HttpRequest
@@ -10,7 +9,7 @@ from pydantic import BaseModel, Field
 
 from annotations.actions.accounts.links import issue_password_link, password_path
 from annotations.actions.accounts.members import add_member, invite_member, set_member
-from annotations.api.base import Bearer, Slug, Write, Written, actor_of, created
+from annotations.api.base import Bearer, Slug, Write, Written, actor_of, created, link_to
 from annotations.models import Role
 from annotations.refusals import NotAllowed
 
@@ -71,6 +70,5 @@ def invite(request: Any, corpus: Slug, body: NewcomerIn) -> Any:
         # The link is a second write, which follows on from the first.
         actor.seen_entry, actor.request_key = None, actor.request_key and f"{actor.request_key} link"
         entry = issue_password_link(actor, name=name)
-    path = password_path(User.objects.get(username=name), entry)
-    link = settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
+    link = link_to(request, password_path(User.objects.get(username=name), entry))
     return Status(201, Invited(entry=entry.number, link=link))

@@ -160,3 +160,25 @@ def test_a_redirect_is_not_followed(scripted):
     with pytest.raises(prigovor.Refusal, match="points to /elsewhere"):
         corpus.post("title")
     assert len(server.seen) == 1
+
+
+def test_a_models_labels_come_back_with_their_confidence_and_rationale(desk, connect):
+    corpus = connect("admin").corpus("desk")
+    said = {
+        "id": ["fn", "tn"],
+        "label": "Negative",
+        "confidence": [0.25, None],
+        "rationale": [None, "Irony."],
+    }
+    corpus.add_predictions(pd.DataFrame(said), model="llm")
+    read = corpus.sentences()
+    assert (read["model_label"] == read["reference"]).sum() == 0
+    assert read["model_label"].dropna().to_dict() == {"fn": "Negative", "tn": "Negative"}
+    assert read["model_confidence"].dropna().to_dict() == {"fn": 0.25}
+    assert read["model_rationale"].dropna().to_dict() == {"tn": "Irony."}
+
+
+def test_a_route_may_hold_any_record_id(desk, connect):
+    corpus = connect("admin").corpus("desk")
+    corpus.add(pd.DataFrame({"id": ["fn#2?%41"], "text": ["Another."]}))
+    assert corpus.get("sentences/fn#2?%41")["text"] == "Another."

@@ -163,3 +163,31 @@ def test_settings_change_one_at_a_time(desk):
     for name, value in wanted.items():
         desk.api("admin", "settings", {name: value})
     assert desk.api("admin", "settings").json() == wanted
+
+
+def test_a_notice_opens_its_sentence_until_it_is_revoked(desk):
+    body, key = {"record_id": "fn", "contact": "Her office"}, {"Idempotency-Key": "k"}
+    issued, again = (desk.api("admin", "notices", body, key).json() for _ in range(2))
+    holder, (address, token) = Client(), issued["link"].split("#")
+    assert issued == again and "Text of fn." in holder.post(address, {"link": token}, follow=True).text
+    desk.api("admin", f"notices/{issued['id']}/revocation", {})
+    assert "Text of fn." not in holder.get(address).text
+    (listed,) = desk.api("admin", "notices").json()["items"]
+    assert (listed["record_id"], listed["is_live"]) == ("fn", False)
+
+
+def test_bad_input_is_refused_with_a_message(desk):
+    for route, body in [
+        ("rounds", {"name": "R", "coders": ["coder"], "gate": 10**19}),
+        ("rounds", {"name": "R\x00", "coders": ["c\x00"]}),
+        ("rounds/99999999999999999999/closing", {}),
+        ("invitations", {"name": "no spaces/", "roles": ["coder"]}),
+        ("members", {"name": "\x00", "roles": ["coder"]}),
+        ("members/coder", {"roles": []}),
+        ("notices/99999999999999999999/revocation", {}),
+        ("jobs/99999999999999999999", None),
+        ("entries?after=9223372036854775807&action=none", None),
+        ("export?format=pdf", None),
+    ]:
+        answer = desk.api("admin", route, body)
+        assert (answer.status_code in (404, 422), list(answer.json())) == (True, ["message"]), route
