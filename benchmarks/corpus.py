@@ -31,7 +31,7 @@ def _coder(tones: np.ndarray, random: np.random.Generator) -> list[str]:
     return [LABELS[position] for position in strayed.clip(0, len(LABELS) - 1).tolist()]
 
 
-def _rows(numbers: range, rare: range) -> dict[str, list[tuple[object, ...]]]:
+def rows_by_file(numbers: range, rare: range) -> dict[str, list[tuple[object, ...]]]:
     random, count = np.random.default_rng(numbers.start), len(numbers)
     ids = list(map(record_id, numbers))
     texts = [
@@ -62,7 +62,7 @@ def write_corpus(folder: Path, count: int, first_number: int = 1) -> None:
     rare = numbers[count // RARE_SENTENCES - 1 :: count // RARE_SENTENCES]
     folder.mkdir(parents=True, exist_ok=True)
     for start in range(0, count, ROWS_PER_STEP):
-        for name, rows in _rows(numbers[start : start + ROWS_PER_STEP], rare).items():
+        for name, rows in rows_by_file(numbers[start : start + ROWS_PER_STEP], rare).items():
             with (folder / name).open("a" if start else "w", encoding="utf-8", newline="") as file:
                 csv.writer(file).writerows(rows if start else [HEADERS[name], *rows])
 

@@ -14,6 +14,7 @@ from benchmarks.processes import ROOT, Home
 
 FILE_MAKERS = ("benchmarks/cast.py", "benchmarks/text.py", "benchmarks/corpus.py")
 HOME_MAKERS = (*FILE_MAKERS, "benchmarks/inside/history.py", "annotations/migrations/0*.py")
+SHAPE_MAKERS = (*HOME_MAKERS, "benchmarks/shapes.py", "benchmarks/inside/shape.py")
 
 
 class Homes:
@@ -49,14 +50,22 @@ class Homes:
 
         return self._kept(f"home-{size}", HOME_MAKERS, fill)
 
+    def of_shape(self, shape: str, size: int) -> Path:
+        def fill(home: Home) -> None:
+            home.command("add_user", f"site-{ADMIN}", "--superuser")
+            home.script("inside.shape", shape, size)
+
+        return self._kept(f"{shape}-{size}", SHAPE_MAKERS, fill)
+
     @contextmanager
     def empty(self) -> Iterator[Home]:
         with tempfile.TemporaryDirectory(dir=self.folder, prefix="scratch-") as folder:
             yield Home(Path(folder))
 
     @contextmanager
-    def copy(self, size: int) -> Iterator[Home]:
+    def copy(self, size: int, shape: str = "") -> Iterator[Home]:
+        kept = self.of_shape(shape, size) if shape else self.with_history(size)
         with self.empty() as home:
-            shutil.copytree(self.with_history(size), home.path, dirs_exist_ok=True)
+            shutil.copytree(kept, home.path, dirs_exist_ok=True)
             os.sync()  # or the first durable write would wait for the whole copy
             yield home

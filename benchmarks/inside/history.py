@@ -50,17 +50,17 @@ def _review(sentence_id: int, reviewer: Actor, adjudicators: list[Actor], random
 
 def _revise_rule(admin: Actor, version: int) -> None:
     draft = draft_of(admin.corpus.rule.codebook)
-    draft["labels"][version]["definition"] += " Irony counts by what it implies."
+    draft.get("questions", [draft])[0]["labels"][version]["definition"] += " Irony counts by what it implies."
     publish_rule(admin, draft=draft, reason="Coders read irony in different ways.")
 
 
-def make_history() -> None:
+def make_history(most_reviews: int = MOST_REVIEWS) -> None:
     random = Random(0)
     admin = _member(ADMIN, *Role.values)
     reviewers = [_member(name, Role.REVIEWER) for name in REVIEWERS]
     adjudicators = [_member(name, Role.ADJUDICATOR) for name in (ADJUDICATOR, SECOND_ADJUDICATOR)]
     ids = list(Sentence.objects.order_by("id").values_list("id", flat=True))
-    reviewed = random.sample(ids, min(len(ids) // 5, MOST_REVIEWS))
+    reviewed = random.sample(ids, min(len(ids) // 5, most_reviews))
     for version in range(1, RULE_VERSIONS + 1):
         if version > 1:
             _revise_rule(admin, version)
