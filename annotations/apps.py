@@ -7,6 +7,7 @@ class AnnotationsConfig(AppConfig):
 
     def ready(self) -> None:
         from annotations.management.backups import back_up_before_migrating
+        from annotations.management.schema import draw_outlines
         from annotations.models.database import refresh_statistics
         from annotations.models.guards import install_guards, lift_deletion_guard
 
@@ -14,5 +15,6 @@ class AnnotationsConfig(AppConfig):
         pre_migrate.connect(lift_deletion_guard, sender=self)
         # After every migration, because SQLite drops triggers when it rebuilds a table.
         post_migrate.connect(install_guards, sender=self)
-        # It drops the planner's statistics too, without which finding a record id would walk the corpus.
+        post_migrate.connect(draw_outlines, sender=self)
+        # SQLite drops the planner's statistics too, without which finding a record id would walk the corpus.
         post_migrate.connect(lambda **_: refresh_statistics(), sender=self, weak=False)

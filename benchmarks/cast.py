@@ -4,6 +4,7 @@ CORPUS = "bench"
 MODEL = "tone"
 ADMIN = "admin"
 ADJUDICATOR, SECOND_ADJUDICATOR = "adjudicator1", "adjudicator2"
+CODERS = ["labeller1", "labeller2"]
 REVIEWERS = [f"reviewer{number}" for number in range(1, 51)]
 
 LABELS = ["Negative", "M_Negative", "N_Neutral", "P_Neutral", "M_Positive", "Positive"]

@@ -10,6 +10,7 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
+from annotations.actions.outlines import redraw_outlines
 from annotations.formats.tables.text import is_storable
 from annotations.models import Action, Entry, Move, Sentence, Summary
 from annotations.models.database import refresh_statistics
@@ -71,7 +72,10 @@ def corpus_transaction(
             actor.require(*roles)
         if not when_archived:
             require_open(corpus)
+        in_force = corpus.rule_id, corpus.policy_id
         yield
+        if (corpus.rule_id, corpus.policy_id) != in_force:
+            redraw_outlines(corpus)
 
 
 def _digest(*parts: object) -> str:

@@ -8,11 +8,12 @@ from typing import NamedTuple
 from django.db import connection
 from django.db.models import Count
 
+from annotations.actions.outlines import describe
 from annotations.codebook.question import Question
-from annotations.models import Batch, Corpus, Entry, Move, Objection, State, StateGroup, Summary
+from annotations.models import Batch, Corpus, Entry, Move, Objection, Policy, Rule, State, StateGroup, Summary
 from annotations.models.database import any_of, insert_rows, pages_of
 from annotations.models.per_request import add_to_counts, save_summary
-from annotations.models.summary import MOVE_COLUMNS, SUMMARY_COLUMNS, Coding, pack_coded
+from annotations.models.summary import DESCRIPTION_COLUMNS, MOVE_COLUMNS, Coding, pack_coded
 from annotations.queries.recount import recount
 from annotations.queries.visible import is_visible
 
@@ -29,17 +30,39 @@ def _digest(state: State) -> str:
     return sha256(state.pack().encode()).hexdigest()
 
 
-def state_groups_for(corpus: Corpus, states: Iterable[State]) -> dict[State, int]:
-    """Each state's state group id, made where it is new. The corpus must be locked."""
+def state_groups_for(
+    corpus: Corpus, states: Iterable[State], founding: tuple[Rule, Policy] | None = None
+) -> dict[State, int]:
+    """Each state's state group id, made where it is new. The corpus must be locked.
+
+    `founding` is what a new corpus will start with, since it has no rule while its first import is staged.
+    """
     wanted = {_digest(state): state for state in states}
     known = StateGroup.objects.filter(corpus=corpus, digest__in=any_of(wanted)).values_list("digest", "id")
     ids = dict(known)
-    if missing := [
-        (digest, state.pack(), state.question, 0) for digest, state in wanted.items() if digest not in ids
-    ]:
-        insert_rows(StateGroup, ("digest", "packed", "question", "count"), missing, corpus_id=corpus.pk)
+    if missing := {digest: state for digest, state in wanted.items() if digest not in ids}:
+        described = describe(corpus, missing.values(), *(founding or (corpus.rule, corpus.policy)))
+        rows = [
+            (digest, state.pack(), state.question, 0, *description)
+            for (digest, state), description in zip(missing.items(), described, strict=True)
+        ]
+        columns = ("digest", "packed", "question", "count", *DESCRIPTION_COLUMNS)
+        insert_rows(StateGroup, columns, rows, corpus_id=corpus.pk)
         ids = dict(known.all())
     return {state: ids[digest] for digest, state in wanted.items()}
+
+
+def insert_summaries(corpus: Corpus, question: int, rows: list[tuple[int, int, str]]) -> None:
+    """Each row has a sentence, its state group and its packed codings. No count changes."""
+    groups = StateGroup.objects.filter(id__in=any_of({row[1] for row in rows}))
+    outlines = dict(groups.values_list("id", "outline"))
+    insert_rows(
+        Summary,
+        ("sentence_id", "state_group_id", "coded", "outline_id"),
+        [(pk, group, coded, outlines[group]) for pk, group, coded in rows],
+        corpus_id=corpus.pk,
+        question=question,
+    )
 
 
 def _move(entry: Entry, summary: Summary, state: State, coded: str) -> None:
@@ -120,7 +143,9 @@ def apply_moves(entry: Entry) -> None:
             waiting.filter(sentence=move.sentence_id, question=move.question).update(overtaken=True)
     with connection.cursor() as cursor:
         cursor.execute(
-            """UPDATE annotations_summary SET state_group_id = move.after_id, coded = move.coded_after
+            """UPDATE annotations_summary
+               SET state_group_id = move.after_id, coded = move.coded_after,
+                 outline_id = (SELECT outline_id FROM annotations_stategroup WHERE id = move.after_id)
                FROM annotations_move AS move
                WHERE move.sentence_id = annotations_summary.sentence_id
                  AND move.question = annotations_summary.question
@@ -148,6 +173,6 @@ def add_summaries(corpus: Corpus, question: Question) -> None:
     summaries = Summary.objects.filter(is_visible(corpus), corpus=corpus, question=model)
     for page in pages_of(summaries, "sentence", "state_group"):
         rows = [(pk, new[states[group]], pack_coded(())) for pk, group in page]
-        insert_rows(Summary, SUMMARY_COLUMNS, rows, corpus_id=corpus.pk, question=question.key)
+        insert_summaries(corpus, question.key, rows)
         counts.update(row[1] for row in rows)
     add_to_counts(counts)

@@ -4,9 +4,12 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management import CommandError, call_command
-from django.db import DatabaseError, connection, transaction
+from django.db import DEFAULT_DB_ALIAS, DatabaseError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
+
+from annotations.models import Corpus
+from annotations.models.per_request import corpus_for_update
 
 
 def is_behind(database: Any) -> bool:
@@ -14,6 +17,16 @@ def is_behind(database: Any) -> bool:
     if set(executor.loader.applied_migrations) - set(executor.loader.graph.nodes):
         raise CommandError("This database was made by a newer Prigovor. Upgrade Prigovor to open it.")
     return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
+
+
+def draw_outlines(using: str, **_: Any) -> None:
+    """After migrating. They follow from the state groups by today's code, which no migration may call."""
+    from annotations.actions.outlines import redraw_outlines
+
+    if using == DEFAULT_DB_ALIAS and not is_behind(connection):
+        for pk in Corpus.objects.filter(head__gt=0).values_list("id", flat=True):
+            with transaction.atomic():
+                redraw_outlines(corpus_for_update(pk))
 
 
 def prepare_schema() -> None:

@@ -14,3 +14,6 @@ class CoderLabel(Importable):
     coder = models.TextField()  # an account's name, or a name from an import
     label = models.TextField()  # a stored answer; empty takes the coder's label back
     rule_version = models.PositiveIntegerField()
+
+    class Meta:
+        indexes = [models.Index(fields=["corpus", "coder", "sentence"], name="labels_by_coder")]

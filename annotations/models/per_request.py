@@ -1,11 +1,14 @@
 """Plain SQL for what nearly every write does. The ORM takes longer to build a statement than to run it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import orjson
 from django.db import connection
 
 from annotations.models.corpus import Corpus
+from annotations.models.summary import DESCRIPTION_COLUMNS
+
+OUTLINE_OF_GROUP = "(SELECT outline_id FROM annotations_stategroup WHERE id = %s)"
 
 
 def roles_held(corpus_id: int, user_id: int) -> list[str]:
@@ -45,15 +48,32 @@ def save_head(corpus: Corpus) -> None:
 def save_summary(summary_id: int, state_group_id: int, coded: str) -> None:
     with connection.cursor() as cursor:
         cursor.execute(
-            "UPDATE annotations_summary SET state_group_id = %s, coded = %s WHERE id = %s",
-            [state_group_id, coded, summary_id],
+            "UPDATE annotations_summary "
+            f"SET state_group_id = %s, outline_id = {OUTLINE_OF_GROUP}, coded = %s WHERE id = %s",
+            [state_group_id, state_group_id, coded, summary_id],
+        )
+
+
+def _add_to(table: str, row: str, changes: Mapping[int, int]) -> None:
+    with connection.cursor() as cursor:
+        cursor.executemany(
+            f"UPDATE annotations_{table} SET count = count + %s WHERE id = {row}",
+            [(change, pk) for pk, change in changes.items() if change],
         )
 
 
 def add_to_counts(changes: Mapping[int, int]) -> None:
-    """By state group."""
+    """Of these state groups, and of their outlines."""
+    _add_to("stategroup", "%s", changes)
+    _add_to("outline", OUTLINE_OF_GROUP, changes)
+
+
+def add_to_outlines(changes: Mapping[int, int]) -> None:
+    _add_to("outline", "%s", changes)
+
+
+def save_descriptions(rows: Iterable[tuple[int | str, ...]]) -> None:
+    """Each holds DESCRIPTION_COLUMNS, and then a state group's id."""
+    columns = ", ".join(f"{column} = %s" for column in DESCRIPTION_COLUMNS)
     with connection.cursor() as cursor:
-        cursor.executemany(
-            "UPDATE annotations_stategroup SET count = count + %s WHERE id = %s",
-            [(change, state_group) for state_group, change in changes.items() if change],
-        )
+        cursor.executemany(f"UPDATE annotations_stategroup SET {columns} WHERE id = %s", list(rows))

@@ -6,6 +6,16 @@ from django.db import models
 
 from annotations.models.recorded import Importable
 
+# Short, so that an import adds to few pages of its index.
+START_LENGTH = 4
+
+
+class TextStart(models.Func):
+    """Not Django's `Left`: its length is a parameter, and SQLite then does not match it with an index."""
+
+    template = f"SUBSTR(%(expressions)s, 1, {START_LENGTH})"
+    output_field = models.TextField()
+
 
 def pack_context(fields: Sequence[tuple[str, str]]) -> str:
     """(name, text) pairs, in the order in which they are shown."""
@@ -45,5 +55,6 @@ class Sentence(Importable):
         indexes = [
             models.Index(fields=["corpus", "id"], name="sentences_in_order"),
             models.Index(fields=["document", "corpus", "id"], name="sentences_of_a_document"),
+            models.Index(models.F("corpus"), TextStart("folded"), models.F("id"), name="sentences_by_text"),
             models.Index(fields=["corpus", "fingerprint"], name="sentences_by_fingerprint"),
         ]

@@ -1,7 +1,7 @@
 """Rebuildable summaries, written in the same transaction as what they summarise.
 
-Sentences that stand alike share one state group, and a corpus of any size has few of them. They hold
-labels as stored, so no rule, policy or threshold ever needs them rewritten.
+Sentences that stand alike share one state group. It holds labels as stored, so no rule, policy or threshold
+changes a sentence's group. A crowd or daily imports make many groups, but these share few outlines.
 """
 
 from collections.abc import Iterable
@@ -99,6 +99,26 @@ def unpack_state(packed: str) -> State:
     return state._replace(premises=tuple((key, version) for key, version in state.premises))
 
 
+def labels_in(packed: str) -> list[tuple[str, int]]:
+    """A packed state's, for a pass over many."""
+    return list(map(tuple, orjson.loads(packed)[2]))
+
+
+class Outline(models.Model):
+    """What everyday pages ask of a state (`queries/outlines.py`), and its published sentences."""
+
+    corpus = link("annotations.Corpus")
+    question = question_key()
+    terms = models.CharField(max_length=64)  # the `Reading.outline_terms` that it was made under
+    digest = models.CharField(max_length=64)
+    packed = models.TextField()  # one of its states, which stands in for all
+    count = models.IntegerField(default=0)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["corpus", "digest"], name="one_outline")]
+        indexes = [models.Index(fields=["corpus", "question"], name="outlines_of_a_question")]
+
+
 class StateGroup(models.Model):
     """A state, and the number of published sentences that are in it now. Withdrawn ones do not count."""
 
@@ -107,18 +127,26 @@ class StateGroup(models.Model):
     digest = models.CharField(max_length=64)  # of `packed`, which can be too long for an index
     packed = models.TextField()
     count = models.IntegerField(default=0)
+    # What the database can ask of the state, as the rule and policy in force read it.
+    batch = link("annotations.Batch", db_constraint=False)
+    outline = link("annotations.Outline", db_constraint=False)
+    chosen = models.TextField(default="")  # see chosen_among
+    majority = models.TextField(default="")  # see majority_among
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["corpus", "digest"], name="one_profile_per_state")]
+        indexes = [models.Index(fields=["corpus", "question", "outline"], name="groups_by_outline")]
 
     @property
     def state(self) -> State:
         return unpack_state(self.packed)
 
 
+DESCRIPTION_COLUMNS = ("batch_id", "outline_id", "chosen", "majority")
+
+
 def groups_of_batch(corpus_id: int, batch_id: int) -> models.QuerySet[StateGroup]:
-    """A packed state starts with its batch's id."""
-    return StateGroup.objects.filter(corpus=corpus_id, packed__startswith=f"[{batch_id},")
+    return StateGroup.objects.filter(corpus=corpus_id, batch=batch_id)
 
 
 class Summary(models.Model):
@@ -131,12 +159,17 @@ class Summary(models.Model):
     sentence_id: int
     state_group = link("annotations.StateGroup")
     state_group_id: int
+    outline = link("annotations.Outline", db_constraint=False)  # its state group's
+    outline_id: int
     coded = models.TextField()  # see pack_coded
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["sentence", "question"], name="one_summary")]
         indexes = [
-            models.Index(fields=["corpus", "question", "sentence", "state_group"], name="summaries_in_order"),
+            models.Index(
+                fields=["corpus", "question", "sentence", "outline", "state_group"], name="summaries_in_order"
+            ),
+            models.Index(fields=["outline", "sentence"], name="summaries_by_outline"),
             models.Index(fields=["state_group", "sentence"], name="summaries_by_group"),
         ]
 
@@ -149,7 +182,6 @@ class Summary(models.Model):
         return unpack_coded(self.coded)
 
 
-SUMMARY_COLUMNS = ("sentence_id", "state_group_id", "coded")
 MOVE_COLUMNS = ("question", "sentence_id", "before_id", "after_id", "coded_before", "coded_after")
 
 

@@ -5,7 +5,8 @@ from collections.abc import Collection, Hashable, Iterable
 from copy import copy
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, time
-from functools import cached_property
+from functools import cached_property, lru_cache
+from hashlib import sha256
 from typing import NamedTuple
 
 from django.db import models
@@ -37,6 +38,7 @@ Predicted = float | str | None
 # In place of a model's name, it asks for the coders' votes. No model has a version 0.
 BY_VOTES = "@0"
 USUAL_THRESHOLD = 0.5
+BY_STATE, BY_OUTLINE = "state_group", "outline"
 
 
 class Cause(models.TextChoices):
@@ -62,6 +64,20 @@ def majority_of(answers: Collection[Label]) -> Label | None:
     return None
 
 
+@lru_cache(maxsize=500)
+def _outline_terms(codebook: Codebook, key: int, votes: frozenset[str]) -> str:
+    question = codebook.by_key[key]
+    parent = codebook.parent_of(question)
+    terms = (
+        (key, question.kind, question.counts_redefined, sorted(question.when), sorted(votes)),
+        [(label.key, label.group) for label in question.labels],
+        sorted((stored, each.read_as) for stored, each in question.retired.items()),
+        sorted(question.redefined.items()),
+        parent and _outline_terms(codebook, parent.key, frozenset()),
+    )
+    return sha256(ascii(terms).encode()).hexdigest()
+
+
 class Standing(NamedTuple):
     """Where a sentence stands under one reading."""
 
@@ -79,6 +95,11 @@ class Standing(NamedTuple):
     @property
     def coders_disagree(self) -> bool:
         return len({label.key for label in self.labels}) > 1
+
+    @property
+    def is_unanimous(self) -> bool:
+        """Whether no coder's label differs from the reference."""
+        return all(label == self.reference for label in self.labels)
 
     @property
     def echoes_majority(self) -> bool:
@@ -184,6 +205,21 @@ class Reading:
             model,
         )
 
+    @cached_property
+    def outline_terms(self) -> str:
+        """A digest of all that a state's outline depends on. Rewording a rule leaves it alone."""
+        return _outline_terms(self.codebook, self.question.key, self.votes)
+
+    @cached_property
+    def grain(self) -> str:
+        """The column of a summary by which `outlined` counts. Outlines fit only the terms in force."""
+        corpus, key = self.corpus, self.question.key
+        if key in corpus.rule.codebook.by_key:
+            now = reading_under(corpus, corpus.rule, corpus.policy, entry=0, last_sentence=0, question=key)
+            if now.outline_terms == self.outline_terms:
+                return BY_OUTLINE
+        return BY_STATE
+
     @property
     def by_votes(self) -> "Reading":
         """For counts that do not depend on the score: a model costs a pass over the sentences."""
@@ -231,12 +267,13 @@ class Reading:
             return float(votes.pop()), ""
         return None, Cause.SPLIT_GROUP if votes else Cause.RECODE
 
-    def standing(self, state: State, predicted: Predicted = None) -> Standing:
+    def standing(self, state: State, predicted: Predicted = None, votes: int | None = None) -> Standing:
+        """`votes` replaces the state's own, where that stands in for others with different labels."""
         if self.question.when and self.codebook.applies(self.question, state.premises) is False:
             return Standing(state, (), 0, None, None, None, None, "", Cause.NOT_ASKED)
         read = self.question.read_given
         labels = tuple([label for given in state.labels if (label := read(*given))])
-        votes = sum([label.is_among(self.votes) for label in labels])
+        votes = sum([label.is_among(self.votes) for label in labels]) if votes is None else votes
         score: float | None
         cause: str
         if not self.target:

@@ -4,11 +4,14 @@ from typing import Any
 
 from django.db.models import F, FilteredRelation, Min, Q, QuerySet
 
-from annotations.models import Batch, Corpus, Entry, Erasure, Move, Sentence, Summary
+from annotations.models import Batch, CoderLabel, Corpus, Entry, Erasure, Move, Sentence, Summary
 from annotations.models.database import any_of
 from annotations.queries.audit.entries import entries_of
-from annotations.queries.reading import Predicted, Reading
+from annotations.queries.reading import BY_STATE, Predicted, Reading
 from annotations.queries.routing import side_in_sql, unless_withheld
+
+# Up to so many labels, it is quicker to start from a coder's than to look for theirs in every summary.
+FEW_LABELS = 20_000
 
 
 def is_visible(at: Corpus | Reading, column: str = "sentence") -> Q:
@@ -76,13 +79,18 @@ def later_moves(reading: Reading) -> QuerySet[Move]:
     return Move.objects.filter(id__in=later.values("sentence").annotate(first=Min("id")).values("first"))
 
 
-def with_state_group(reading: Reading, state_groups: set[int], *, as_of: bool) -> Q:
-    """The sentences that are in one of these state groups: now, or as of the reading's entry."""
-    now = Q(state_group__in=any_of(state_groups))
+def in_group(grain: str) -> str:
+    """The state group's own column for that column of a summary."""
+    return "id" if grain == BY_STATE else grain
+
+
+def with_state_group(reading: Reading, ids: set[int], *, as_of: bool, grain: str = BY_STATE) -> Q:
+    """The sentences that are in one of these state groups or outlines: now, or as of the reading's entry."""
+    now = Q((f"{grain}__in", any_of(ids)))
     if not as_of:
         return now
     moves = later_moves(reading)
-    moved_out = moves.filter(before__in=any_of(state_groups)).values("sentence")
+    moved_out = moves.filter(Q((f"before__{in_group(grain)}__in", any_of(ids)))).values("sentence")
     unmoved = now & ~Q(sentence__in=moves.values("sentence"))
     return unmoved | Q(sentence__in=moved_out, question=reading.question.key)
 
@@ -92,3 +100,9 @@ def with_output(reading: Reading, output: Predicted, column: str = "routed") -> 
     if reading.model is None:
         return Q()
     return Q((f"{column}__isnull", True) if output is None else (column, output))
+
+
+def near_work_of(corpus: Corpus, coder: str) -> Q:
+    """Keeps at least the sentences that the coder has labelled. It only leads the database to them."""
+    theirs = CoderLabel.objects.filter(corpus=corpus, coder=coder).values_list("sentence", flat=True)
+    return Q() if theirs[FEW_LABELS:].exists() else Q(sentence__in=theirs)

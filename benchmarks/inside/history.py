@@ -14,7 +14,7 @@ from annotations.codebook.drafts import draft_of
 from annotations.models import Role, Sentence, Summary
 from annotations.permissions import Actor, actor_in
 from annotations.queries.spot_checks.frames import Design
-from benchmarks.cast import ADJUDICATOR, ADMIN, CORPUS, LABELS, REVIEWERS, SECOND_ADJUDICATOR
+from benchmarks.cast import ADJUDICATOR, ADMIN, CODERS, CORPUS, LABELS, REVIEWERS, SECOND_ADJUDICATOR
 
 MOST_REVIEWS = 20_000
 RULE_VERSIONS = 4
@@ -69,6 +69,8 @@ def make_history(most_reviews: int = MOST_REVIEWS) -> None:
             with transaction.atomic():
                 for sentence_id in its[start : start + REVIEWS_PER_COMMIT]:
                     _review(sentence_id, random.choice(reviewers), adjudicators, random)
+    for name in CODERS:
+        _member(name, Role.CODER)
     draw_spot_check(admin, design=Design(size=200, seed=0))
 
 

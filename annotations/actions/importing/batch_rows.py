@@ -7,7 +7,13 @@ from typing import Any
 
 from annotations import trail
 from annotations.actions.importing.staging import turn
-from annotations.actions.summaries import apply_moves, as_moves, moves_to_make, state_groups_for
+from annotations.actions.summaries import (
+    apply_moves,
+    as_moves,
+    insert_summaries,
+    moves_to_make,
+    state_groups_for,
+)
 from annotations.formats.dataset import Record
 from annotations.formats.folding import fold_all
 from annotations.models import (
@@ -16,15 +22,16 @@ from annotations.models import (
     Entry,
     Importable,
     Move,
+    Policy,
     Reference,
+    Rule,
     Sentence,
-    Summary,
 )
 from annotations.models.database import any_of, insert_rows
 from annotations.models.per_request import add_to_counts
 from annotations.models.search_index import add_to_index
 from annotations.models.sentence import fingerprint, pack_context
-from annotations.models.summary import MOVE_COLUMNS, SUMMARY_COLUMNS
+from annotations.models.summary import MOVE_COLUMNS
 from annotations.permissions import Actor
 from annotations.queries.importing.additions import Addition
 from annotations.queries.importing.answers import Labelling
@@ -34,8 +41,8 @@ SENTENCE_COLUMNS = (*Sentence.sealed_fields()[1:], "folded", "fingerprint")
 
 
 class BatchRows:
-    def __init__(self, actor: Actor, batch: Batch) -> None:
-        self.actor, self.batch = actor, batch
+    def __init__(self, actor: Actor, batch: Batch, founding: tuple[Rule, Policy] | None = None) -> None:
+        self.actor, self.batch, self._founding = actor, batch, founding
         self.seal = trail.Seal()
         self.last_sentence = actor.corpus.last_sentence
         self.lengths: Counter[int] = Counter()  # of the new sentences' texts
@@ -93,10 +100,10 @@ class BatchRows:
         ]
         states = {each: each.state._replace(batch=self.batch.pk) for each in dict.fromkeys(labellings)}
         with turn(self.actor, self.batch):
-            groups = state_groups_for(self.actor.corpus, states.values())
+            groups = state_groups_for(self.actor.corpus, states.values(), self._founding)
             group_of = {each: groups[state] for each, state in states.items()}
             summaries = [(pk, group_of[each], each.coded) for pk, each in labelled]
-            insert_rows(Summary, SUMMARY_COLUMNS, summaries, corpus_id=self.batch.corpus_id, question=key)
+            insert_summaries(self.actor.corpus, key, summaries)
             self._insert_answers(labels, references)
         self._arrivals.update(map(group_of.__getitem__, labellings))
         self._seal_answers(labels, references)

@@ -47,6 +47,15 @@ class NewCorpus:
     def rule(self) -> Rule:
         return Rule(version=1, content=self.codebook.as_json())
 
+    def policy(self) -> Policy:
+        return Policy(
+            version=1,
+            question=self.routed.key,
+            votes=list(self.votes or self.routed.target),
+            min_coders=self.min_coders,
+            threshold=float(self.threshold),
+        )
+
 
 @dataclass(frozen=True)
 class Imported:
@@ -170,17 +179,10 @@ def preview_batch(
 
 
 def _found(actor: Actor, new_corpus: NewCorpus) -> None:
-    corpus, question = actor.corpus, new_corpus.routed
+    corpus = actor.corpus
     corpus.title = new_corpus.title or corpus.slug
     corpus.save(update_fields=["title"])
-    corpus.rule = new_corpus.rule()
-    corpus.policy = Policy(
-        version=1,
-        question=question.key,
-        votes=list(new_corpus.votes or question.target),
-        min_coders=new_corpus.min_coders,
-        threshold=float(new_corpus.threshold),
-    )
+    corpus.rule, corpus.policy = new_corpus.rule(), new_corpus.policy()
     rows = [corpus.rule, corpus.policy]
     details = {"title": corpus.title}
     trail.append(
@@ -214,7 +216,8 @@ def import_batch(
     actor = Actor(Corpus.objects.get_or_create(slug=corpus.slug)[0], user)
     with staged_batch(actor, progress) as batch:
         additions = _additions(actor.corpus, dataset, new_corpus, coded_under)
-        rows, total = BatchRows(actor, batch), len(dataset.records)
+        founding = (new_corpus.rule(), new_corpus.policy()) if new_corpus and not actor.corpus.head else None
+        rows, total = BatchRows(actor, batch, founding), len(dataset.records)
         leakage = GrowingLeakage(actor.corpus)
         for addition in additions:
             rows.stage(addition)

@@ -12,6 +12,7 @@ from annotations.actions.importing.staging import refuse_while_importing
 from annotations.actions.summaries import apply_moves, as_moves
 from annotations.models import Action, Entry, Move, Reference, Reservation, Role
 from annotations.models.database import insert_rows, snapshot
+from annotations.models.per_request import add_to_counts
 from annotations.models.summary import MOVE_COLUMNS, groups_of_batch
 from annotations.permissions import Actor, actor_in
 from annotations.queries.importing.withdrawal_effect import Restoration, WithdrawalEffect
@@ -85,6 +86,7 @@ def _withdraw(actor: Actor, *, number: int, reason: str, groundwork: _Groundwork
         seal=seal,
     )
     apply_moves(entry)
-    groups_of_batch(corpus.pk, effect.batch.pk).update(count=0)
+    its_own = groups_of_batch(corpus.pk, effect.batch.pk).values_list("id", "count")
+    add_to_counts({group: -count for group, count in its_own})
     Reservation.objects.filter(corpus=corpus, sentence__batch=effect.batch).delete()
     return entry

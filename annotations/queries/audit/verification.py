@@ -28,6 +28,7 @@ from annotations.models import (
 from annotations.models.database import any_of, pages_of
 from annotations.models.search_index import finds_all
 from annotations.queries.audit.corpus_faults import corpus_faults
+from annotations.queries.audit.outlines import outlines_are_sound
 from annotations.queries.audit.resealing import Resealed
 from annotations.queries.importing.withdrawals import withdrawn_in_trail
 from annotations.queries.recount import recount
@@ -191,6 +192,8 @@ def _summary_faults(corpus: Corpus) -> Iterator[Fault]:
     counted = Counter(dict(summaries.values_list("state_group").annotate(Count("id"))))
     if counted != Counter(dict(StateGroup.objects.filter(corpus=corpus).values_list("id", "count"))):
         yield Fault(None, "The stored counts do not add up to the sentences.")
+    elif not outlines_are_sound(corpus):
+        yield Fault(None, "The outlines, by which lists and tables count, do not match the sentences.")
     if corpus.withdrawn != withdrawn_in_trail(corpus):
         yield Fault(None, "The imports that count as withdrawn are not the ones that the trail names.")
     current = (corpus.rule.version, corpus.policy.version)

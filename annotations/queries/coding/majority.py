@@ -16,10 +16,11 @@ from annotations.models.summary import unpack_state
 from annotations.permissions import Actor, ids_of
 from annotations.queries.audit.entries import entries_of
 from annotations.queries.coding.agreed import CodingTerms
-from annotations.queries.coding.stages import awaits_reconciliation
+from annotations.queries.coding.stages import awaiting_reconciliation, awaits_reconciliation
 from annotations.queries.corpora.filters import Filters
 from annotations.queries.corpora.sentences import Selection
 from annotations.queries.reading import Reading, Standing, majority_of
+from annotations.queries.tallies import Among, outlines_of
 from annotations.queries.visible import moves_of, summaries_of
 from annotations.trail import canonical
 
@@ -43,9 +44,14 @@ class Settlement:
         return awaits_reconciliation(self.actor.corpus, standing.state) and self._chosen.accepts(standing)
 
     @cached_property
+    def _awaiting(self) -> Among:
+        """Spares a crowd the pass over the states that have a reference."""
+        return outlines_of(self.reading, awaiting_reconciliation(self.reading).tallies)
+
+    @cached_property
     def waiting(self) -> Selection:
         named = Q() if self.records is None else Q(sentence__record_id__in=any_of(self.records))
-        return Selection(self.reading, self._awaits, where=self._chosen.where & named)
+        return Selection(self.reading, self._awaits, where=self._chosen.where & named, among=self._awaiting)
 
     @cached_property
     def contested(self) -> list[int]:
@@ -67,6 +73,7 @@ class Settlement:
             lambda standing: self._awaits(standing) and bool(majority_of(standing.labels)),
             where=self.waiting.where & (~Q(sentence__in=any_of(barred)) if barred else Q()),
             rank=lambda standing: max(Counter(standing.labels).values()) / len(standing.labels),
+            among=self._awaiting,
         )
 
     @property

@@ -2,18 +2,20 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
-from functools import reduce
-from operator import or_
-from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 
 from annotations.codebook.question import NOT_ASKED, Question
-from annotations.models import Assignment, Corpus, StateGroup, Summary
+from annotations.models import Assignment, Corpus, State, Summary
 from annotations.models.database import any_of, has_member
-from annotations.models.summary import pack_label, unpack_state
-from annotations.queries.coding.stages import is_asked, labels_missing, stale_labels
-from annotations.queries.visible import is_visible
+from annotations.models.summary import pack_label
+from annotations.queries.coding.stages import is_asked, labels_missing, stale_labels, stored_answers
+from annotations.queries.every_question import outlines_where, sentences_where
+from annotations.queries.visible import is_visible, near_work_of
+
+
+def _has_stale_labels(corpus: Corpus, state: State) -> bool:
+    return bool(stale_labels(corpus, state) and is_asked(corpus, state))
 
 
 class Pool:
@@ -21,65 +23,61 @@ class Pool:
 
     def __init__(self, corpus: Corpus, coder: str, among: Q | None = None) -> None:
         """`among` narrows those that lack an answer."""
-        self._corpus, self._among = corpus, among or Q()
-        # The state groups imply the corpus. Naming it too would make SQLite walk all of its sentences.
+        self._corpus, self._coder, self._among = corpus, coder, among or Q()
+        # The outlines imply the corpus. Naming it too would make SQLite walk all of its sentences.
         self._published = Summary.objects.filter(is_visible(corpus))
-        self._missing: dict[int, int] = {}  # by state group
-        self._begun: list[int] = []
-        self._lacking: Counter[int] = Counter()  # by question
-        stale: dict[int, set[str]] = defaultdict(set)
-        stale_groups: dict[int, list[int]] = defaultdict(list)
-        state_groups = StateGroup.objects.filter(corpus=corpus, count__gt=0)
-        for state_group, packed, count in state_groups.values_list("id", "packed", "count"):
-            state = unpack_state(packed)
-            if missing := labels_missing(corpus, state):
-                self._missing[state_group] = missing
-                self._lacking[state.question] += count
-                if state.labels:
-                    self._begun.append(state_group)
-            if (labels := stale_labels(corpus, state)) and is_asked(corpus, state):
-                stale[state.question].update(pack_label(*label) for label in labels)
-                stale_groups[state.question].append(state_group)
-        self._labelled = has_member("coded", coder)
-        own_stale = (
-            Q(state_group__in=any_of(stale_groups[key])) & has_member("coded", coder, stale[key])
-            for key in stale
-        )
-        self._to_recode = reduce(or_, own_stale, Q(pk__in=[]))
-        self._questions = {*self._lacking, *stale}
+        self._lacking = outlines_where(corpus, labels_missing)
+        self._to_recode = Q(pk__in=[])
+        for key, question in corpus.rule.codebook.by_key.items():
+            if (question.retired or question.redefined) and (
+                its := outlines_where(corpus, _has_stale_labels, key)
+            ):
+                stale = [
+                    pack_label(*each)
+                    for each in stored_answers(corpus, question)
+                    if question.needs_recoding(*each)
+                ]
+                self._to_recode |= Q(outline__in=any_of(its)) & has_member("coded", coder, stale)
 
-    def _open(self, full: Collection[int] = ()) -> Q:
-        lacking = Q(state_group__in=any_of(self._missing)) & ~self._labelled & ~Q(id__in=any_of(full))
-        return (lacking & self._among) | self._to_recode
+    @property
+    def _unanswered(self) -> Q:
+        return Q(outline__in=any_of(self._lacking)) & ~has_member("coded", self._coder) & self._among
+
+    def _sentences(self, *conditions: Q) -> int:
+        return self._published.filter(*conditions).values("sentence").distinct().count()
 
     def __len__(self) -> int:
-        if len(self._questions) > 1 or self._among:
-            return self._published.filter(self._open()).values("sentence").distinct().count()
-        done = self._published.filter(self._labelled, state_group__in=any_of(self._begun)).count()
-        return self._lacking.total() - done + self._published.filter(self._to_recode).count()
+        is_open = self._unanswered | self._to_recode
+        if self._among:
+            return self._sentences(is_open)
+        # What lacks an answer is open to them, unless they have worked on it.
+        own = near_work_of(self._corpus, self._coder)
+        done = self._sentences(own, Q(outline__in=any_of(self._lacking))) - self._sentences(own, is_open)
+        return sentences_where(self._corpus, labels_missing) - done
 
     def offer(self, most: int, *, after: int, held: Counter[int], without: Collection[int]) -> list[int]:
         """In import order from `after`, and then from the start. What other coders hold counts as labels.
 
         Going on from `after` spares a coder who is far ahead the search through all their own work.
         """
-        reserved = Summary.objects.filter(sentence__in=any_of(held)).values_list(
-            "id", "sentence", "state_group"
-        )
-        full = [pk for pk, sentence, group in reserved if held[sentence] >= self._missing.get(group, 0)]
-        free = self._published.filter(self._open(full), corpus=self._corpus).exclude(
-            sentence__in=any_of(without)
-        )
+        reserved = Summary.objects.filter(sentence__in=any_of(held)).values_list("id", "sentence", "outline")
+        full = [
+            pk
+            for pk, sentence, outline in reserved
+            if outline in self._lacking
+            and held[sentence] >= labels_missing(self._corpus, self._lacking[outline].standing.state)
+        ]
+        free = self._published.exclude(sentence__in=any_of(without)).order_by("sentence")
+        kinds = self._unanswered & ~Q(id__in=any_of(full)), self._to_recode
+        questions = len(self._corpus.rule.codebook.questions)
 
-        def first(summaries: QuerySet[Any], number: int) -> list[int]:
-            ids = summaries.order_by("sentence").values_list("sentence", flat=True)
-            return sorted({pk for key in self._questions for pk in ids.filter(question=key)[:number]})[
-                :number
-            ]
+        def first(place: Q, number: int) -> list[int]:
+            ids = free.filter(place).values_list("sentence", flat=True)
+            return sorted({pk for kind in kinds for pk in ids.filter(kind)[: number * questions]})[:number]
 
-        ids = first(free.filter(sentence__gt=after), most)
+        ids = first(Q(sentence__gt=after), most)
         if after and len(ids) < most:
-            ids += first(free.filter(sentence__lte=after), most - len(ids))
+            ids += first(Q(sentence__lte=after), most - len(ids))
         return ids
 
 

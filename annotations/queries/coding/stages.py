@@ -1,11 +1,13 @@
 """Where each sentence is in its coding: waiting for coders, for reconciliation, or done."""
 
 from collections.abc import Collection
+from itertools import product
 
 from django.utils.translation import gettext as _
 
 from annotations.codebook.question import Label, Question
-from annotations.models import Action, Corpus, Entry, Objection, ReferencePath, Sentence, State
+from annotations.models import Action, Corpus, Entry, Objection, ReferencePath, Sentence, State, StateGroup
+from annotations.models.summary import unpack_state
 from annotations.permissions import Actor, accounts_among
 from annotations.queries.corpora.sentences import Selection, SentenceView
 from annotations.queries.reading import Reading, Standing
@@ -38,6 +40,16 @@ def refuse_unless_asked(corpus: Corpus, state: State) -> None:
         raise Invalid(
             _("This question is not asked of this sentence. Object to the answer that it rests on.")
         )
+
+
+def stored_answers(corpus: Corpus, question: Question) -> set[tuple[str, int]]:
+    """At least every answer that a coder has given, with its rule version. Combinations are looked up."""
+    if not question.takes_several:
+        return set(product([*question.by_key, *question.retired], range(corpus.rule.version + 1)))
+    groups = StateGroup.objects.filter(corpus=corpus, question=question.key, count__gt=0)
+    return {
+        label for packed in groups.values_list("packed", flat=True) for label in unpack_state(packed).labels
+    }
 
 
 def stale_labels(corpus: Corpus, state: State) -> list[tuple[str, int]]:
@@ -75,7 +87,7 @@ def awaits_reconciliation(corpus: Corpus, state: State) -> bool:
     return waits and not labels_missing(corpus, state)
 
 
-def _gap(question: Question, labels: Collection[Label]) -> tuple[int, ...]:
+def gap_between(question: Question, labels: Collection[Label]) -> tuple[int, ...]:
     """On a scale, the steps between the outermost labels. Then how many groups and labels were chosen."""
     positions = [question.positions[label.key] for label in labels if question.is_scale] or [0]
     return max(positions) - min(positions), len({label.group for label in labels}), len(set(labels))
@@ -86,7 +98,8 @@ def awaiting_reconciliation(reading: Reading) -> Selection:
     return Selection(
         reading.by_votes,
         lambda standing: awaits_reconciliation(reading.corpus, standing.state),
-        rank=lambda standing: tuple(-part for part in _gap(reading.question, standing.labels)),
+        rank=lambda standing: tuple(-part for part in gap_between(reading.question, standing.labels)),
+        outlined=True,
     )
 
 
@@ -115,7 +128,7 @@ def contradicted_by_every_coder(standing: Standing) -> bool:
 
 
 def worth_a_second_look(reading: Reading) -> Selection:
-    return Selection(reading, contradicted_by_every_coder)
+    return Selection(reading, contradicted_by_every_coder, outlined=True)
 
 
 def awaits_recoding(corpus: Corpus, state: State) -> bool:
@@ -125,7 +138,7 @@ def awaits_recoding(corpus: Corpus, state: State) -> bool:
 
 
 def awaiting_recoding(reading: Reading) -> Selection:
-    return Selection(reading, lambda standing: awaits_recoding(reading.corpus, standing.state))
+    return Selection(reading, lambda standing: awaits_recoding(reading.corpus, standing.state), outlined=True)
 
 
 def coding_steps(corpus: Corpus, sentence: Sentence | SentenceView) -> dict[str, Entry]:

@@ -15,13 +15,16 @@ from pydantic import BaseModel, Field
 from annotations.codebook.question import KEY_SEPARATOR, NONE_OF_THESE_NAME, Label, keys_in, names_in
 from annotations.models.database import any_of, has_member
 from annotations.models.summary import pack_label
+from annotations.queries.coding.stages import stored_answers
 from annotations.queries.corpora.search import search
-from annotations.queries.corpora.sentences import Selection, any_standing
+from annotations.queries.corpora.sentences import GroupTest, Selection, any_standing
 from annotations.queries.corpora.sorting import sorting
 from annotations.queries.figures.confusion import ALL, NOT_RECORDED
 from annotations.queries.figures.label_table import in_label_table
+from annotations.queries.outlines import BY_ALL, BY_SOME, chosen_among, mark_of
 from annotations.queries.reading import Cause, Reading, Standing
-from annotations.queries.tallies import tallies
+from annotations.queries.tallies import outlined
+from annotations.queries.visible import near_work_of
 from annotations.queries.wording import CELL_NAMES, SPLIT_NAMES
 from annotations.refusals import Invalid
 
@@ -33,10 +36,20 @@ SENT = {True: "yes", False: "no", None: NONE}
 
 @dataclass(frozen=True)
 class Matches:
-    """Keeps a sentence if the filter's value, as `read` reads it, is among those of its standing."""
+    """Keeps a sentence if the filter's value, as `read` reads it, is among those of its standing.
+
+    It may ask only what an outline tells.
+    """
 
     values: Callable[[Standing], Container[Any]]
     read: Callable[[Reading, Any], Any] = lambda reading, value: value
+
+
+@dataclass(frozen=True)
+class InGroup:
+    """Keeps the sentences whose state group passes a test."""
+
+    test: Callable[[Reading, Any], GroupTest]
 
 
 @dataclass(frozen=True)
@@ -64,13 +77,22 @@ def _key_or_none(reading: Reading, name: str) -> str | None:
     return None if name == NONE and not reading.question.find(name) else reading.label_named(name).key
 
 
-def _chosen(*answers: Label | None) -> list[str | None]:
+def _chosen(answer: Label | None) -> list[str | None]:
     """An answer with several labels is found by the whole, and by each of them."""
-    return [key for answer in answers for key in ([answer.key, *keys_in(answer.key)] if answer else [None])]
+    return [answer.key, *keys_in(answer.key)] if answer else [None]
 
 
-def _chosen_by_all(standing: Standing) -> set[str | None]:
-    return set.intersection(*[set(_chosen(label)) for label in standing.labels] or [set()])
+def _chosen_by(coders: str) -> InGroup:
+    def test(reading: Reading, name: str) -> GroupTest:
+        question = reading.question
+        mark = mark_of(question, reading.label_named(name), coders) if _key_or_none(reading, name) else NONE
+        return GroupTest("chosen__contains", mark, lambda s: mark in chosen_among(question, s.labels))
+
+    return InGroup(test)
+
+
+def _of_batch(reading: Reading, batch: int) -> GroupTest:
+    return GroupTest("batch", batch, lambda standing: standing.state.batch == batch)
 
 
 def _groups(answer: Label | None) -> list[str]:
@@ -94,27 +116,24 @@ def _coded_by(filters: "Filters", reading: Reading) -> Q:
         raise Invalid(gettext("Sentences can be listed by coder only as they are now."))
     coders = filters.coder[: 2 if filters.agreeing else MOST_CODERS]
     labels: dict[str, set[str]] = defaultdict(set)
-    state_groups: dict[str, set[int]] = defaultdict(set)
+    referenced: dict[str, set[int]] = defaultdict(set)
+    with_reference = filters.agreeing and len(coders) == 1
 
     def kind(label: Label) -> str:
         return {"": "", "labels": label.key, "groups": label.group}[filters.agreeing]
 
-    for tally in tallies(reading.by_votes):
-        for given in tally.standing.state.labels:
-            if label := reading.question.read_given(*given):
-                labels[kind(label)].add(pack_label(*given))
+    for given in stored_answers(reading.corpus, reading.question):
+        if label := reading.question.read_given(*given):
+            labels[kind(label)].add(pack_label(*given))
+    for tally in outlined(reading.by_votes) if with_reference else ():
         if tally.standing.reference:
-            state_groups[kind(tally.standing.reference)].add(tally.state_group)
+            referenced[kind(tally.standing.reference)].add(tally.state_group)
 
     def all_gave(name: str) -> Q:
         where = Q(*(has_member("coded", coder, labels[name]) for coder in coders))
-        return (
-            where & Q(state_group__in=any_of(state_groups[name]))
-            if filters.agreeing and len(coders) == 1
-            else where
-        )
+        return Q((f"{reading.grain}__in", any_of(referenced[name]))) & where if with_reference else where
 
-    return reduce(or_, map(all_gave, labels), Q(pk__in=[]))
+    return near_work_of(reading.corpus, coders[0]) & reduce(or_, map(all_gave, labels), Q(pk__in=[]))
 
 
 def _in_label_table(filters: "Filters", reading: Reading) -> Q:
@@ -152,12 +171,8 @@ class Filters(BaseModel):
             ],
         ),
     ] = ""
-    coder_label: Annotated[
-        str, Matches(lambda s: _chosen(*s.labels), _key_or_none), Control(_("Coder label"), _labels)
-    ] = ""
-    unanimous_label: Annotated[
-        str, Field(description="Every coder chose it."), Matches(_chosen_by_all, _key_or_none)
-    ] = ""
+    coder_label: Annotated[str, _chosen_by(BY_SOME), Control(_("Coder label"), _labels)] = ""
+    unanimous_label: Annotated[str, Field(description="Every coder chose it."), _chosen_by(BY_ALL)] = ""
     asked: Annotated[
         bool | None,
         Field(description="The question applies, or may."),
@@ -194,7 +209,7 @@ class Filters(BaseModel):
     is_target: Annotated[bool | None, Matches(lambda s: [s.target])] = None
     path: Annotated[str, Matches(lambda s: [s.state.shown_path])] = ""
     cause: Annotated[str, Field(description="Why it is in no cell."), Matches(lambda s: [s.cause])] = ""
-    batch: Annotated[int | None, Matches(lambda s: [s.state.batch])] = None
+    batch: Annotated[int | None, InGroup(_of_batch)] = None
     shared: Annotated[
         bool | None, Field(description="Two or more labels count."), Matches(lambda s: [len(s.labels) > 1])
     ] = None
@@ -226,12 +241,14 @@ class Filters(BaseModel):
     left_out: Annotated[str, Field(description="Why it is not in that table.")] = ""
 
     def select(self, reading: Reading, sort: str = "") -> Selection:
-        tests, conditions = [], {}
+        tests, of_groups, conditions = [], [], {}
         for name, value in self.model_dump(exclude_defaults=True).items():
             for part in Filters.model_fields[name].metadata:
                 if isinstance(part, Matches):
                     wanted = value if isinstance(value, list) else [value]
                     tests.append((part.values, [part.read(reading, each) for each in wanted]))
+                elif isinstance(part, InGroup):
+                    of_groups.append(part.test(reading, value))
                 elif isinstance(part, Where):
                     conditions[part] = part.condition(self, reading)
 
@@ -239,7 +256,14 @@ class Filters(BaseModel):
             return all(any(each in values(standing) for each in wanted) for values, wanted in tests)
 
         where = reduce(Q.__and__, conditions.values(), Q())
-        return Selection(reading, accepts if tests else any_standing, where=where, **sorting(reading, sort))
+        return Selection(
+            reading,
+            accepts if tests else any_standing,
+            where=where,
+            outlined=True,
+            tests=of_groups,
+            **sorting(reading, sort),
+        )
 
 
 CONTROLS = {

@@ -1,24 +1,20 @@
 """How far the work on a corpus has come, by stage and by coder."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
-from django.db.models import Count
-
-from annotations.models import ReferencePath, State, Summary
-from annotations.models.database import any_of
+from annotations.models import Corpus, ReferencePath, State
 from annotations.queries.coding.stages import (
     awaits_reconciliation,
     has_sound_reference,
     is_asked,
     labels_missing,
 )
+from annotations.queries.corpora.sentences import Selection
 from annotations.queries.disputes.cases import objections_of
 from annotations.queries.disputes.inbox import pending
 from annotations.queries.disputes.review_queue import review_progress
+from annotations.queries.every_question import sentences_where
 from annotations.queries.reading import Reading
-from annotations.queries.tallies import Tally, tallies
-from annotations.queries.visible import is_visible
 
 
 @dataclass
@@ -40,34 +36,22 @@ class Stages:
     objections: Stage
 
 
-def _sentences_in(counted: list[Tally], reading: Reading) -> int:
-    """Each once, under however many questions it is counted."""
-    if len({tally.standing.state.question for tally in counted}) < 2:
-        return sum(tally.sentences for tally in counted)
-    summaries = Summary.objects.filter(state_group__in=any_of({tally.state_group for tally in counted}))
-    published = summaries.filter(is_visible(reading))
-    return published.aggregate(n=Count("sentence", distinct=True))["n"]
+def _is_unsettled(corpus: Corpus, state: State) -> bool:
+    return is_asked(corpus, state) is not False and not has_sound_reference(corpus, state)
+
+
+def _was_disagreed_on(corpus: Corpus, state: State) -> bool:
+    return state.path in (ReferencePath.RECONCILED, ReferencePath.MAJORITY) or awaits_reconciliation(
+        corpus, state
+    )
 
 
 def stages_of(reading: Reading) -> Stages:
     """A sentence has passed a stage when it has under every question that is asked of it."""
-    corpus = reading.corpus
-    counted = [tally for each in reading.every_question for tally in tallies(each.by_votes)]
-    total = sum(tally.sentences for tally in counted if tally.standing.state.question == reading.question.key)
-
-    def sentences(holds: Callable[[State], object]) -> int:
-        return _sentences_in([tally for tally in counted if holds(tally.standing.state)], reading)
-
-    uncoded = sentences(lambda state: labels_missing(corpus, state))
-    unsettled = sentences(
-        lambda state: is_asked(corpus, state) is not False and not has_sound_reference(corpus, state)
-    )
-    waiting = sentences(lambda state: awaits_reconciliation(corpus, state))
-    disagreed = sentences(
-        lambda state: (
-            state.path in (ReferencePath.RECONCILED, ReferencePath.MAJORITY)
-            or awaits_reconciliation(corpus, state)
-        )
+    corpus, total = reading.corpus, len(Selection(reading.by_votes))
+    uncoded, unsettled, waiting, disagreed = (
+        sentences_where(corpus, holds)
+        for holds in (labels_missing, _is_unsettled, awaits_reconciliation, _was_disagreed_on)
     )
     reviewed, filed = review_progress(reading), objections_of(corpus).count()
     return Stages(

@@ -5,24 +5,27 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
 from operator import or_
-from typing import Any
+from typing import Any, NamedTuple
 
 import orjson
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 
-from annotations.models import Corpus, Move, Summary
+from annotations.models import Corpus, Move, StateGroup, Summary
 from annotations.models.database import any_of, snapshot
 from annotations.models.sentence import unpack_context
 from annotations.models.summary import Coding, unpack_coded, unpack_state
-from annotations.queries.reading import Predicted, Reading, Standing
-from annotations.queries.tallies import Tally, tallies
+from annotations.queries.corpora.sorting import BY_SCORE, INDEXED, in_order_of
+from annotations.queries.reading import BY_OUTLINE, BY_STATE, Predicted, Reading, Standing
+from annotations.queries.tallies import Among, Tally, among_groups, outlined, tallies
 from annotations.queries.visible import published, summaries_of, with_output, with_state_group
 from annotations.refusals import NotFound
 
 DESCRIPTION = ("id", "record_id", "text", "document", "attributes", "context")
 COLUMNS = ("coded", "state_group__packed", *(f"sentence__{name}" for name in DESCRIPTION))
 ROWS_PER_READ = 5000
+# Where more state groups meet a condition, their sentences are so dense that a walk soon fills a page.
+MOST_GROUPS_NAMED = 2000
 
 
 @dataclass(slots=True)
@@ -121,14 +124,35 @@ def any_standing(standing: Standing) -> bool:
     return True
 
 
+def same_rank(standing: Standing) -> int:
+    return 0
+
+
+def _by_output(counted: Iterable[Tally]) -> dict[Predicted, set[int]]:
+    found: dict[Predicted, set[int]] = defaultdict(set)
+    for tally in counted:
+        found[tally.predicted].add(tally.state_group)
+    return found
+
+
 def _size(counted: Iterable[Tally]) -> int:
     return sum([tally.sentences for tally in counted])
+
+
+class GroupTest(NamedTuple):
+    """What no outline tells, asked of a column of the state group. `holds` asks the same of one sentence."""
+
+    lookup: str
+    value: Any
+    holds: Callable[[Standing], bool]
 
 
 class Selection:
     """The sentences whose standing `accepts` takes and whose summary meets `where`. Has a length, and slices.
 
     `rank` orders them by their standing; sentences of equal rank follow `order`, a list of columns.
+    `outlined` promises that those two, and whoever reads `tallies`, ask only what an outline tells.
+    `among` names state groups outside which `accepts` takes none, so that those are not read.
     """
 
     def __init__(
@@ -137,41 +161,113 @@ class Selection:
         accepts: Callable[[Standing], bool] = any_standing,
         *,
         where: Q | None = None,
-        rank: Callable[[Standing], Any] = lambda standing: 0,
+        rank: Callable[[Standing], Any] = same_rank,
         order: Sequence[str] = ("sentence",),
+        outlined: bool = False,
+        tests: Sequence[GroupTest] = (),
+        among: Among = (),
     ) -> None:
-        self.reading, self.accepts, self.rank, self.order = reading, accepts, rank, order
-        self.where = where or Q()
+        self.reading, self._accepts, self.rank, self.order = reading, accepts, rank, order
+        self.where, self._tests, self._within = where or Q(), tests, among
+        self._outlined = outlined or (accepts is any_standing and rank is same_rank)
+
+    def accepts(self, standing: Standing) -> bool:
+        return self._accepts(standing) and all(test.holds(standing) for test in self._tests)
+
+    def narrowed(self, accepts: Callable[[Standing], bool], where: Q | None = None) -> "Selection":
+        """`accepts` asks only what an outline tells."""
+        return Selection(
+            self.reading,
+            lambda standing: self._accepts(standing) and accepts(standing),
+            where=self.where & (where or Q()),
+            rank=self.rank,
+            order=self.order,
+            outlined=self._outlined,
+            tests=self._tests,
+            among=self._within,
+        )
+
+    @cached_property
+    def _grain(self) -> str:
+        return self.reading.grain if self._outlined else BY_STATE
+
+    @cached_property
+    def _among(self) -> Among:
+        return tuple(test[:2] for test in self._tests) if self._grain == BY_OUTLINE else ()
+
+    def _count(self, where: Q) -> list[Tally]:
+        return (outlined if self._outlined else tallies)(
+            self.reading, where=where, among=self._among + self._within
+        )
+
+    def _accepted(self, counted: list[Tally]) -> list[Tally]:
+        accepts = self.accepts if self._tests and not self._among else self._accepts
+        return counted if accepts is any_standing else [each for each in counted if accepts(each.standing)]
 
     @cached_property
     def _all_tallies(self) -> list[Tally]:
-        return tallies(self.reading, where=self.where)
+        return self._count(self.where)
 
     @cached_property
     def tallies(self) -> list[Tally]:
-        return [tally for tally in self._all_tallies if self.accepts(tally.standing)]
+        return self._accepted(self._all_tallies)
 
-    def __len__(self) -> int:
+    @cached_property
+    def _length(self) -> int:
         return _size(self.tallies)
 
-    def _queryset(self, chosen: list[Tally]) -> QuerySet[Summary]:
+    def __len__(self) -> int:
+        return self._length
+
+    @cached_property
+    def _passing_groups(self) -> set[int] | None:
+        """The state groups that pass the tests, unless there are none of those or too many of these."""
+        if not self._among:
+            return None
         reading = self.reading
-        if len(chosen) == len(self._all_tallies):
-            return summaries_of(reading).filter(self.where)
-        by_output: dict[Predicted, set[int]] = defaultdict(set)
-        for tally in chosen:
-            by_output[tally.predicted].add(tally.state_group)
+        its = StateGroup.objects.filter(corpus=reading.corpus, question=reading.question.key)
+        passing = its.filter(among_groups(self._among)).values_list("id", flat=True)
+        ids = set(passing[: MOST_GROUPS_NAMED + 1] if reading.is_current else passing)
+        return None if reading.is_current and len(ids) > MOST_GROUPS_NAMED else ids
 
-        def in_groups(state_groups: set[int]) -> Q:
-            return with_state_group(reading, state_groups, as_of=not reading.is_current)
+    def _queryset(self, chosen: list[Tally], everything: list[Tally]) -> QuerySet[Summary]:
+        reading, within, rest = self.reading, Q(), self.where
 
-        summaries = summaries_of(reading, in_groups({tally.state_group for tally in chosen}))
-        if reading.model:
-            kinds = (in_groups(its) & with_output(reading, output) for output, its in by_output.items())
-            summaries = summaries.filter(reduce(or_, kinds, Q()))
-        return summaries.filter(self.where)
+        def named(ids: set[int], grain: str = self._grain) -> Q:
+            return with_state_group(reading, ids, as_of=not reading.is_current, grain=grain)
+
+        if len(chosen) < len(everything) or self._within:
+            wanted, every = (
+                _by_output(chosen),
+                _by_output(everything if reading.model and not self._within else ()),
+            )
+            if not chosen or any(its != every.get(output) for output, its in wanted.items()):
+                within = named({tally.state_group for tally in chosen})
+            if reading.model:
+                kinds = (
+                    with_output(reading, output) & (Q() if its == every.get(output) else named(its))
+                    for output, its in wanted.items()
+                )
+                rest &= reduce(or_, kinds, Q())
+        if self._passing_groups is not None:
+            within &= named(self._passing_groups, BY_STATE)
+        elif self._among:
+            rest &= Q(
+                Exists(StateGroup.objects.filter(among_groups(self._among), pk=OuterRef("state_group")))
+            )
+        return summaries_of(reading, within).filter(rest)
+
+    def _ordered(self, chosen: list[Tally]) -> QuerySet[Summary]:
+        summaries = self._queryset(chosen, self._all_tallies)
+        if self.order[0] in BY_SCORE and all(tally.predicted is not None for tally in chosen):
+            # None of these is withheld, so the index of scores can give their order.
+            scored = summaries.filter(output__corpus=self.reading.corpus, output__score__isnull=False)
+            return scored.order_by(BY_SCORE[self.order[0]], "output__sentence")
+        return summaries.order_by(*self.order)
 
     def _ranks(self) -> list[list[Tally]]:
+        if self.rank is same_rank:
+            return [self.tallies] if self.tallies else []
         ranks: dict[Any, list[Tally]] = defaultdict(list)
         for tally in self.tallies:
             ranks[self.rank(tally.standing)].append(tally)
@@ -180,11 +276,20 @@ class Selection:
     def querysets(self) -> Iterator[tuple[int, QuerySet[Summary]]]:
         """For each rank in turn, its number of sentences and their ordered queryset."""
         for chosen in self._ranks():
-            yield _size(chosen), self._queryset(chosen).order_by(*self.order)
+            yield _size(chosen), self._ordered(chosen)
 
     def ids(self) -> Iterator[QuerySet[Summary, int]]:
         """The sentences' ids, rank by rank."""
         return (summaries.values_list("sentence", flat=True) for _size, summaries in self.querysets())
+
+    def _span(self, chosen: list[Tally], first: int, last: int, *, backwards: bool) -> list[int]:
+        is_whole = len(chosen) == len(self._all_tallies) and not (self.where or self._among or self._within)
+        if is_whole and (column := self.order[0].removeprefix("-")) in INDEXED:
+            return in_order_of(
+                self.reading, column, first, last, backwards=backwards == (column == self.order[0])
+            )
+        ids = self._ordered(chosen).values_list("sentence", flat=True)
+        return list((ids.reverse() if backwards else ids)[first:last])
 
     def __getitem__(self, span: slice) -> list[SentenceView]:
         start, stop, _step = span.indices(len(self))
@@ -192,27 +297,22 @@ class Selection:
         for chosen in self._ranks():
             size = _size(chosen)
             first, last = max(start, 0), min(stop, size)
-            if first < last:
-                column = self._queryset(chosen).order_by(*self.order).values_list("sentence", flat=True)
-                if first > size - last:
-                    # Nearer the end, so count from there.
-                    ids += list(column.reverse()[size - last : size - first])[::-1]
-                else:
-                    ids += column[first:last]
+            if first < last and first > size - last:  # nearer the end, so count from there
+                ids += self._span(chosen, size - last, size - first, backwards=True)[::-1]
+            elif first < last:
+                ids += self._span(chosen, first, last, backwards=False)
             start, stop = start - size, stop - size
         return see_sentences(self.reading, ids)
 
+    def uncounted(self) -> QuerySet[Summary]:
+        """In import order, without a pass to count those that meet `where`."""
+        takes_all = self._accepts is any_standing and len(self._tests) == len(self._among)
+        everything = [] if takes_all else self._count(Q())
+        return self._queryset(self._accepted(everything), everything).order_by("sentence")
+
     def following(self, after: int, most: int) -> list[SentenceView]:
-        """The next few in import order, after the sentence with this id. It does not count the rest."""
-        everywhere = Selection(self.reading, self.accepts)
-        sentences = (
-            summaries_of(self.reading)
-            if self.accepts is any_standing
-            else everywhere._queryset(everywhere.tallies)
-        )
-        return _see(
-            self.reading, sentences.filter(self.where, sentence__gt=after).order_by("sentence")[:most]
-        )
+        """The next few in import order, after the sentence with this id."""
+        return _see(self.reading, self.uncounted().filter(sentence__gt=after)[:most])
 
     def stream(self) -> Iterator[list[SentenceView]]:
         """All of them in import order and flat memory, as of the reading's entry however long it takes.
@@ -231,4 +331,20 @@ class Selection:
             if not rows:
                 return
             after = rows[-1].id
-            yield [seen for seen in rows if self.accepts(seen.standing)]
+            accepts = self.accepts if self._tests else self._accepts
+            yield [seen for seen in rows if accepts(seen.standing)]
+
+
+class FirstFew:
+    """The first `most` of a selection in import order, for when counting the rest would read them all."""
+
+    def __init__(self, selection: Selection, most: int) -> None:
+        self.reading = selection.reading
+        ids = list(selection.uncounted().values_list("sentence", flat=True)[: most + 1])
+        self._ids, self.has_more = ids[:most], len(ids) > most
+
+    def __len__(self) -> int:
+        return len(self._ids)
+
+    def __getitem__(self, span: slice) -> list[SentenceView]:
+        return see_sentences(self.reading, self._ids[span])

@@ -3,9 +3,29 @@
 from typing import Any
 
 from annotations.formats.dataset import SPLITS
+from annotations.models.sentence import TextStart
 from annotations.queries.reading import Reading, Standing
+from annotations.queries.visible import published
 
 COLUMNS = {"record_id": "sentence__record_id", "text": "sentence__folded"}
+INDEXED = set(COLUMNS.values())
+BY_SCORE = {"predicted": "output__score", "-predicted": "-output__score"}
+
+
+def in_order_of(reading: Reading, column: str, first: int, last: int, *, backwards: bool) -> list[int]:
+    """The ids at these places among all sentences, by one of INDEXED. Only an index is read to get there."""
+    sign, before, onwards = ("-", "gt", "lte") if backwards else ("", "lt", "gte")
+    sentences = published(reading).values_list("id", flat=True)
+    if column == COLUMNS["record_id"]:
+        return list(sentences.order_by(f"{sign}record_id")[first:last])
+    # The index has only the start of each text, so those that start alike are put in order here.
+    sentences = sentences.alias(start=TextStart("folded"))
+    pk, start = sentences.order_by(f"{sign}start", f"{sign}id").values_list("id", TextStart("folded"))[first]
+    alike = sentences.filter(start=start, **{f"id__{before}": pk}).count()
+    rest = sentences.filter(**{f"start__{onwards}": start}).order_by(
+        f"{sign}start", f"{sign}folded", f"{sign}id"
+    )
+    return list(rest[alike : alike + last - first])
 
 
 def sorting(reading: Reading, sort: str) -> dict[str, Any]:
@@ -14,6 +34,8 @@ def sorting(reading: Reading, sort: str) -> dict[str, Any]:
     sign, prefix = (-1, "-") if sort.startswith("-") else (1, "")
     if name in COLUMNS:
         return {"order": (prefix + COLUMNS[name], prefix + "sentence")}
+    if name not in ("split", "reference", "score"):
+        return {}
     by_number = name == "score" and reading.model_gives_scores
 
     question = reading.question

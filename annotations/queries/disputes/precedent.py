@@ -18,8 +18,8 @@ from annotations.models.search_index import candidates
 from annotations.models.summary import unpack_state
 from annotations.queries.audit.entries import entries_of
 from annotations.queries.corpora.sentences import SentenceView
-from annotations.queries.reading import Reading, Standing, reading_of
-from annotations.queries.tallies import tallies
+from annotations.queries.reading import BY_OUTLINE, Reading, Standing, reading_of
+from annotations.queries.tallies import outlined
 from annotations.queries.visible import summaries_of, with_state_group
 from annotations.refusals import Conflict
 from annotations.stats.likeness import likeness, stems_of
@@ -64,13 +64,13 @@ def _is_settled(standing: Standing) -> bool:
 
 
 def _referenced(reading: Reading) -> dict[int, Standing]:
-    """By state group."""
-    return {tally.state_group: tally.standing for tally in tallies(reading) if tally.standing.reference}
+    """By outline."""
+    return {tally.state_group: tally.standing for tally in outlined(reading) if tally.standing.reference}
 
 
 def _settled(reading: Reading, referenced: dict[int, Standing]) -> QuerySet[Any]:
     groups = {group for group, standing in referenced.items() if _is_settled(standing)}
-    return summaries_of(reading, with_state_group(reading, groups, as_of=False))
+    return summaries_of(reading, with_state_group(reading, groups, as_of=False, grain=BY_OUTLINE))
 
 
 def _decisions_on(reading: Reading, sentences: list[Sentence]) -> dict[int, Entry]:
@@ -101,7 +101,7 @@ def _as_decided(reading: Reading, referenced: dict[int, Standing], summaries: li
     return [
         Decided(summary.sentence, reference, decisions[summary.sentence_id])
         for summary in summaries
-        if summary.sentence_id in decisions and (reference := referenced[summary.state_group_id].reference)
+        if summary.sentence_id in decisions and (reference := referenced[summary.outline_id].reference)
     ]
 
 
@@ -119,7 +119,7 @@ def _shortlist(reading: Reading, others: QuerySet[Any], folded: str) -> list[int
     probes = ([stem for stem in stems if len(stem) > 2 or not stem.isascii()] or stems)[:PROBES]
     # A sum is no column, which keeps SQLite from looking up every hit of the index among the summaries.
     indexed = [candidates([probe], id_in="number") for probe in probes]
-    decided = sum(tally.sentences for tally in tallies(reading) if _is_settled(tally.standing))
+    decided = sum(tally.sentences for tally in outlined(reading) if _is_settled(tally.standing))
     if all(indexed) and reading.last_sentence < INDEX_PAYS_BELOW * decided:
         others = others.alias(number=ExpressionWrapper(F("sentence") + 0, BigIntegerField())).filter(
             reduce(or_, indexed)
@@ -146,7 +146,7 @@ def _same_text(reading: Reading, referenced: dict[int, Standing], own: int, fold
     indexed = candidates([*stems_of(folded), folded])
     twins = summaries_of(reading).filter(indexed, sentence__folded=folded).exclude(sentence=own)
     found: dict[Label, list[tuple[int, int]]] = defaultdict(list)
-    for group, count, first in twins.values_list("state_group").annotate(Count("id"), Min("sentence")):
+    for group, count, first in twins.values_list("outline").annotate(Count("id"), Min("sentence")):
         if group in referenced and (reference := referenced[group].reference):
             found[reference].append((first, count))
     same = (SameText(label, sum(n for _first, n in each), min(each)[0]) for label, each in found.items())

@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 from django.db.models import Q
 
-from annotations.models import State, StateGroup
+from annotations.models import State
 from annotations.models.database import any_of
 from annotations.queries.coding.stages import is_asked
-from annotations.queries.corpora.sentences import Selection
-from annotations.queries.reading import Reading, Standing
-from annotations.queries.tallies import Tally, tallies
+from annotations.queries.corpora.sentences import Selection, any_standing
+from annotations.queries.reading import Reading, Standing, reading_of
+from annotations.queries.tallies import Tally, outlined
 from annotations.stats.confusion import Rate, rate
 
 
@@ -18,7 +18,7 @@ def awaits_review(standing: Standing) -> bool:
 
 
 def awaiting_review(reading: Reading) -> Selection:
-    return Selection(reading, awaits_review)
+    return Selection(reading, awaits_review, outlined=True)
 
 
 def reviewed_among_sent(counted: list[Tally]) -> Rate:
@@ -28,22 +28,17 @@ def reviewed_among_sent(counted: list[Tally]) -> Rate:
 
 
 def review_progress(reading: Reading) -> Rate:
-    return reviewed_among_sent(tallies(reading))
+    return reviewed_among_sent(outlined(reading))
 
 
 def _narrowed(listed: Selection, test: Callable[[State], bool]) -> Selection:
     """By where the sentences stand now, also if they were chosen as of an earlier entry."""
-    reading, where = listed.reading, listed.where
-    if not reading.is_current:
-        groups = StateGroup.objects.filter(corpus=reading.corpus, question=reading.question.key, count__gt=0)
-        where &= Q(state_group__in=any_of([group.pk for group in groups if test(group.state)]))
-    return Selection(
-        reading,
-        lambda standing: listed.accepts(standing) and (not reading.is_current or test(standing.state)),
-        where=where,
-        rank=listed.rank,
-        order=listed.order,
-    )
+    reading = listed.reading
+    if reading.is_current:
+        return listed.narrowed(lambda standing: test(standing.state))
+    now = outlined(reading_of(reading.corpus, question=reading.question.key).by_votes)
+    passing = [tally.state_group for tally in now if test(tally.standing.state)]
+    return listed.narrowed(any_standing, Q(outline__in=any_of(passing)))
 
 
 def unreviewed_in(listed: Selection) -> Selection:

@@ -11,14 +11,15 @@ from django.db import models
 from django.db.models import F, Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 
-from annotations.models import Action, Batch, Entry, State
+from annotations.models import Action, Batch, Entry, State, StateGroup
 from annotations.models.database import any_of, snapshot
+from annotations.models.summary import unpack_state
 from annotations.queries.corpora.sentences import ROWS_PER_READ, SentenceView, see_sentences
-from annotations.queries.figures.confusion import ALL, of_split, split_tallies
-from annotations.queries.figures.history import routed_output, states_of, turning_points
-from annotations.queries.reading import Predicted, Reading, reading_of
+from annotations.queries.figures.confusion import ALL, of_split
+from annotations.queries.figures.history import counts_by_batch, routed_output, states_of, turning_points
+from annotations.queries.reading import BY_STATE, Predicted, Reading, reading_of
 from annotations.queries.tallies import tallies
-from annotations.queries.visible import moves_of, summaries_of, with_output, with_state_group
+from annotations.queries.visible import in_group, moves_of, summaries_of, with_output, with_state_group
 
 OUTSIDE = "none"  # in no cell: left out of the table, not imported yet, or withdrawn
 Passage = tuple[str, str]  # a sentence's cell at the earlier entry and at the later one
@@ -99,33 +100,37 @@ class CellChanges:
         later = replace(later, withdrawn=earlier.withdrawn)
         self.earlier, self.later, self.passage = earlier, later, passage
         self.passages: Counter[Passage] = Counter()
-        self._states = states_of(later)
+        self._grain = later.grain if earlier.grain == later.grain and not earlier.model else BY_STATE
         self._arrived = dict(Batch.objects.filter(corpus=later.corpus).values_list("id", "entry"))
         self._moves = moves_of(later).filter(entry__gt=earlier.entry, entry__lte=later.entry)
 
-        @cache
-        def passage_of(before: int, after: int, old: Predicted, new: Predicted) -> Passage | None:
-            state = self._states[before]
-            if split not in (ALL, state.split):
+        # Sentences without a move in between are found by their state group, the others one by one.
+        unmoved, moved = self._counts(split), list(self._moved())
+        states = states_of(
+            later, self._grain, {row[0] for row in unmoved} | {pk for row in moved for pk in row[1:3]}
+        )
+        cell_then = cache(lambda pk, output: _cell(earlier, states[pk], output))
+        cell_now = cache(lambda pk, output: _cell(later, states[pk], output))
+
+        def passage_of(before: int, after: int, batch: int, old: Predicted, new: Predicted) -> Passage | None:
+            if split not in (ALL, states[before].split):
                 return None
-            was = _cell(earlier, state, old) if self._arrival(state) <= earlier.entry else OUTSIDE
-            now = OUTSIDE if state.batch in self._left else _cell(later, self._states[after], new)
+            was = cell_then(before, old) if self._arrival(batch) <= earlier.entry else OUTSIDE
+            now = OUTSIDE if batch in self._left else cell_now(after, new)
             return None if was == now else (was, now)
 
-        # Sentences without a move in between are found by their state group, the others one by one.
-        unmoved = self._counts(split)
         self._moved_ids = []
-        for sentence, before, after, old, new in self._moved():
-            unmoved[after, old, new] -= 1
-            if self._keeps(passage_of(before, after, old, new), 1):
+        for sentence, before, after, batch, old, new in moved:
+            unmoved[after, batch, old, new] -= 1
+            if self._keeps(passage_of(before, after, batch, old, new), 1):
                 self._moved_ids.append(sentence)
-        self._state_groups: dict[tuple[Predicted, Predicted], set[int]] = defaultdict(set)
-        for (state_group, old, new), count in unmoved.items():
-            if count and self._keeps(passage_of(state_group, state_group, old, new), count):
-                self._state_groups[old, new].add(state_group)
+        self._unmoved: dict[tuple[Predicted, Predicted], set[tuple[int, int]]] = defaultdict(set)
+        for (pk, batch, old, new), count in unmoved.items():
+            if count and self._keeps(passage_of(pk, pk, batch, old, new), count):
+                self._unmoved[old, new].add((pk, batch))
 
-    def _arrival(self, state: State) -> int:
-        return self._arrived[state.batch] or 0
+    def _arrival(self, batch: int) -> int:
+        return self._arrived[batch] or 0
 
     def _keeps(self, passage: Passage | None, count: int) -> bool:
         """Counts it, whether or not it is listed."""
@@ -136,25 +141,36 @@ class CellChanges:
     def _outputs(self, sentence: str) -> dict[str, Any]:
         return {"old": routed_output(self.earlier, sentence), "new": routed_output(self.later, sentence)}
 
-    def _counts(self, split: str) -> Counter[tuple[int, Predicted, Predicted]]:
-        counts: Counter[tuple[int, Predicted, Predicted]] = Counter()
+    def _counts(self, split: str) -> Counter[tuple[int, int, Predicted, Predicted]]:
+        """By state group or outline, batch, and the earlier and the later output."""
         if self.earlier.model:
             counted = tallies(self.later, where=of_split(split), by=routed_output(self.earlier, "sentence"))
-        else:
-            counted = split_tallies(self.later, split)
-        for tally in counted:
-            counts[tally.state_group, tally.by, tally.predicted] += tally.sentences
-        return counts
+            return Counter(
+                {(t.state_group, t.standing.state.batch, t.by, t.predicted): t.sentences for t in counted}
+            )
+        counted = counts_by_batch(self.later, self._grain, split)
+        return Counter({(t.state_group, t.by, None, t.predicted): t.sentences for t in counted})
 
-    def _moved(self) -> Iterator[tuple[int, int, int, Predicted, Predicted]]:
-        outputs = self._outputs("sentence").values()
-        moves = self._moves.order_by("entry").values_list("sentence", "before", "after", *outputs)
+    def _moved(self) -> Iterator[tuple[int, int, int, int, Predicted, Predicted]]:
+        column, outputs = in_group(self._grain), self._outputs("sentence").values()
+        ends = f"before__{column}", f"after__{column}"
         first: dict[int, int] = {}
         last = {}
-        for sentence, before, *rest in moves:
+        for sentence, before, *rest in self._moves.order_by("entry").values_list(
+            "sentence", *ends, "after__batch", *outputs
+        ):
             first.setdefault(sentence, before)
             last[sentence] = rest
-        return ((sentence, first[sentence], after, old, new) for sentence, (after, old, new) in last.items())
+        return ((sentence, first[sentence], *rest) for sentence, rest in last.items())
+
+    @cached_property
+    def _state_groups(self) -> dict[tuple[Predicted, Predicted], set[int]]:
+        column, found = in_group(self._grain), {}
+        its = StateGroup.objects.filter(corpus=self.later.corpus, question=self.later.question.key)
+        for outputs, kinds in self._unmoved.items():
+            groups = its.filter(Q((f"{column}__in", any_of({pk for pk, _batch in kinds}))))
+            found[outputs] = {row[0] for row in groups.values_list("pk", column, "batch") if row[1:] in kinds}
+        return found
 
     def __len__(self) -> int:
         return self.passages[self.passage] if self.passage else self.passages.total()
@@ -197,19 +213,21 @@ class CellChanges:
 
     def _explain(self, ids: list[int]) -> list[CellChange]:
         """Replays each sentence through its own moves and the rules and policies in between."""
-        moves: dict[int, dict[int, tuple[int, int]]] = defaultdict(dict)
+        moves: dict[int, dict[int, tuple[State, State]]] = defaultdict(dict)
         own = self._moves.filter(sentence__in=any_of(ids)).order_by("entry")
-        for sentence, entry, before, after in own.values_list("sentence", "entry", "before", "after"):
-            moves[sentence][entry or 0] = before, after
+        for sentence, entry, before, after in own.values_list(
+            "sentence", "entry", "before__packed", "after__packed"
+        ):
+            moves[sentence][entry or 0] = unpack_state(before), unpack_state(after)
         outputs: Callable[[int], dict[int, Predicted]] = cache(lambda entry: self._predictions(entry, ids))
         replayed = []
         for seen in see_sentences(self.later, ids):
-            moved, arrival = moves[seen.id], self._arrival(seen.standing.state)
-            state = self._states[next(iter(moved.values()))[0]] if moved else seen.standing.state
+            moved, arrival = moves[seen.id], self._arrival(seen.standing.state.batch)
+            state = next(iter(moved.values()))[0] if moved else seen.standing.state
             turn, cells, left = self.earlier.entry, {}, self._left.get(state.batch)
             for entry in sorted({*self._readings, *moved, max(arrival, turn), left or turn}):
                 turn = entry if entry in self._readings else turn
-                state = self._states[moved[entry][1]] if entry in moved else state
+                state = moved[entry][1] if entry in moved else state
                 cell = _cell(self._readings[turn], state, outputs(turn).get(seen.id))
                 cells[entry] = cell if arrival <= entry < (left or entry + 1) else OUTSIDE
             steps = [(entry, cell) for (_, was), (entry, cell) in pairwise(cells.items()) if cell != was]

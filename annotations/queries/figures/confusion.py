@@ -16,7 +16,7 @@ from annotations.queries.classifiers.evaluation_locks import lock_caveats
 from annotations.queries.figures.checked import Checked
 from annotations.queries.numbers import percent
 from annotations.queries.reading import Cause, Reading, Standing
-from annotations.queries.tallies import Tally, tallies
+from annotations.queries.tallies import BY_BATCH, Tally, outlined
 from annotations.queries.visible import batches_of
 from annotations.refusals import Invalid
 from annotations.stats.confusion import CELLS, Rate, Table, rate
@@ -148,9 +148,11 @@ def of_split(split: str) -> Q:
     return Q() if split == ALL else Q(sentence__split=split)
 
 
-def split_tallies(reading: Reading, split: str) -> list[Tally]:
-    """Votes are counted from the state groups, which is quicker than any pass."""
-    return tallies(reading, where=of_split(split)) if reading.model else in_split(tallies(reading), split)
+def split_tallies(reading: Reading, split: str, by: Any = None) -> list[Tally]:
+    """By outline. Votes are counted without a pass over the sentences, unless `by` needs one."""
+    if reading.model:
+        return outlined(reading, where=of_split(split), by=by)
+    return in_split(outlined(reading, by=by), split)
 
 
 def is_unsettled(standing: Standing) -> bool:
@@ -163,8 +165,7 @@ def counts_in(reading: Reading, standing: Standing) -> tuple[str, ...]:
     if not standing.cell:
         side = "unsettled_sent" if standing.sent else "unsettled_not_sent"
         return (side,) if is_unsettled(standing) else ()
-    unanimous = all(label == standing.reference for label in standing.labels)
-    echoed = reading.model is None and unanimous and standing.state.path in PATHS_OF_VOTES_ALONE
+    echoed = reading.model is None and standing.state.path in PATHS_OF_VOTES_ALONE and standing.is_unanimous
     return (standing.cell, "echoed") if echoed else (standing.cell,)
 
 
@@ -199,7 +200,7 @@ def confusion_from(reading: Reading, counted: Iterable[Tally], split: str) -> Co
 
 
 def confusion(reading: Reading, split: str | None = None) -> Confusion:
-    split = choose_split(tallies(reading.by_votes), split)
+    split = choose_split(outlined(reading.by_votes), split)
     return confusion_from(reading, split_tallies(reading, split), split)
 
 
@@ -216,12 +217,12 @@ def confusion_by(reading: Reading, split: str, by: str) -> dict[str, Confusion]:
     declared = declared_attributes(reading)
     attribute = next((name for name in declared if name.casefold() == by.casefold()), None)
     if attribute:
-        for tally in tallies(reading, where=of_split(split), by=F("sentence__attributes")):
+        for tally in outlined(reading, where=of_split(split), by=F("sentence__attributes")):
             groups[orjson.loads(tally.by).get(attribute, NOT_RECORDED)].append(tally)
     elif by == "batch":
         entries = dict(Batch.objects.filter(corpus=reading.corpus).values_list("id", "entry"))
-        for tally in split_tallies(reading, split):
-            groups[str(entries[tally.standing.state.batch])].append(tally)
+        for tally in split_tallies(reading, split, BY_BATCH):
+            groups[str(entries[tally.by])].append(tally)
     else:
         raise Invalid(
             _("“%(name)s” was not declared at import, and nothing is guessed. You can group by: %(choices)s.")

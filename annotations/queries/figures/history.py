@@ -1,7 +1,7 @@
 """The table at every entry that moved it, from one pass over the moves."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from functools import cache
 from itertools import dropwhile
@@ -11,12 +11,13 @@ from typing import Any, NamedTuple
 from django.db.models import Count, F, FloatField, OuterRef, Subquery, Value
 
 from annotations.codebook.question import Question
-from annotations.models import Batch, Corpus, EvaluationLock, Policy, Rule, State, StateGroup
+from annotations.models import Batch, Corpus, EvaluationLock, Policy, Rule, State
 from annotations.models.summary import unpack_state
 from annotations.models.withdrawal import Withdrawn
-from annotations.queries.figures.confusion import ALL, counts_in, split_tallies
-from annotations.queries.reading import Predicted, Reading, reading_of
-from annotations.queries.visible import moves_of, summaries_of
+from annotations.queries.figures.confusion import ALL, counts_in, of_split
+from annotations.queries.reading import BY_STATE, Predicted, Reading, reading_of
+from annotations.queries.tallies import BY_BATCH, Tally, outlined, packed_states, tallies
+from annotations.queries.visible import in_group, moves_of, summaries_of
 from annotations.stats.confusion import Table
 
 # Sentences that every rule and policy treats alike: the number of their bare state, and a model's output.
@@ -50,48 +51,54 @@ def routed_output(reading: Reading, sentence: str) -> Any:
     return Subquery(summaries_of(reading).filter(sentence=OuterRef(sentence)).values(as_routed=F("routed")))
 
 
-def states_of(reading: Reading) -> dict[int, State]:
-    state_groups = StateGroup.objects.filter(
-        corpus=reading.corpus, question=reading.question.key
-    ).values_list("id", "packed")
-    return {state_group: unpack_state(packed) for state_group, packed in state_groups}
+def counts_by_batch(reading: Reading, grain: str, split: str) -> list[Tally]:
+    """By state group or by outline. They may cover other splits too."""
+    count = tallies if grain == BY_STATE else outlined
+    return count(reading, where=of_split(split) if reading.model else None, by=BY_BATCH)
+
+
+def states_of(reading: Reading, grain: str, ids: Collection[int]) -> dict[int, State]:
+    return {pk: unpack_state(packed) for pk, packed in packed_states(reading, grain, ids).items()}
 
 
 class _Flows:
     """How many sentences of each kind came and went at each entry, under one source of scores."""
 
-    def __init__(self, now: Reading, split: str) -> None:
+    def __init__(self, now: Reading, grain: str, split: str) -> None:
         corpus, left_at = now.corpus, {each.batch: each.entry for each in now.withdrawn}
         now = replace(now, withdrawn=Withdrawn())  # they count up to their withdrawal
-        states = {pk: state for pk, state in states_of(now).items() if split in (ALL, state.split)}
+        counted, column = counts_by_batch(now, grain, split), in_group(grain)
+        moves = moves_of(now).filter(entry__lte=now.entry)
+        ends = f"before__{column}", f"after__{column}"
+        grouped = moves.values_list("entry", *ends, "before__batch", routed_output(now, "sentence"))
+        moved = list(grouped.annotate(moved=Count("id")))
+        states = {tally.state_group: tally.standing.state for tally in counted}
+        states |= states_of(now, grain, {pk for row in moved for pk in row[1:3]})
         numbers: dict[State, int] = {}
-        bare = {pk: numbers.setdefault(state.bare, len(numbers)) for pk, state in states.items()}
+        bare = {
+            pk: numbers.setdefault(state.bare, len(numbers))
+            for pk, state in states.items()
+            if split in (ALL, state.split)
+        }
         self.states = list(numbers)
         self.changes: list[tuple[int, Kind, int]] = []
 
         # Undoing every move leaves the sentences as their batches brought them.
-        imported: dict[tuple[int, Predicted], int] = defaultdict(int)
-        for tally in split_tallies(now, split):
-            imported[tally.state_group, tally.predicted] += tally.sentences
-            if left := left_at.get(tally.standing.state.batch):
-                self.changes.append((left, (bare[tally.state_group], tally.predicted), -tally.sentences))
-        moves = moves_of(now).filter(entry__lte=now.entry)
-        grouped = moves.values_list("entry", "before", "after", routed_output(now, "sentence"))
-        for entry, before, after, output, count in grouped.annotate(moved=Count("id")):
-            if before in states:
-                imported[before, output] += count
-                imported[after, output] -= count
-                if bare[before] != bare[after]:
-                    self.changes += (
-                        (entry, (bare[before], output), -count),
-                        (entry, (bare[after], output), count),
-                    )
+        imported: dict[tuple[int, Kind], int] = defaultdict(int)
+        for _standing, count, pk, output, batch in counted:
+            if pk in bare:
+                imported[batch, (bare[pk], output)] += count
+                if left := left_at.get(batch):
+                    self.changes.append((left, (bare[pk], output), -count))
+        for entry, before, after, batch, output, count in moved:
+            if before in bare and bare[before] != bare[after]:
+                for kind, change in (((bare[before], output), -count), ((bare[after], output), count)):
+                    imported[batch, kind] -= change
+                    self.changes.append((entry, kind, change))
         arrived = dict(Batch.objects.filter(corpus=corpus).values_list("id", "entry"))
-        for (state_group, output), count in imported.items():
-            if count:
-                self.changes.append(
-                    (arrived[states[state_group].batch] or 0, (bare[state_group], output), count)
-                )
+        self.changes += [
+            (arrived[batch] or 0, kind, count) for (batch, kind), count in imported.items() if count
+        ]
         self.changes.sort(key=itemgetter(0), reverse=True)
         self.counts: dict[Kind, int] = defaultdict(int)
 
@@ -125,9 +132,12 @@ def history(corpus: Corpus, split: str, question: str | int | None = None) -> li
     """Oldest first, from the first table that held a sentence. Every later rule and policy has a point."""
     now = reading_of(corpus, question=question)
     turns = turning_points(corpus, now.question)
-    flows = cache(lambda model, threshold: _Flows(replace(now, model=model, threshold=threshold), split))
+    flows = cache(
+        lambda model, threshold, grain: _Flows(replace(now, model=model, threshold=threshold), grain, split)
+    )
     points: list[Point] = []
     for reading, end in zip(turns, [*(turn.entry for turn in turns[1:]), corpus.head + 1], strict=True):
         # Votes are scored from the state alone, so one pass serves all their thresholds.
-        points += flows(reading.model, reading.threshold if reading.model else 0).points(reading, end)
+        threshold = reading.threshold if reading.model else 0
+        points += flows(reading.model, threshold, reading.grain).points(reading, end)
     return list(dropwhile(lambda point: not any(point.cells), points))

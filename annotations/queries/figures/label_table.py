@@ -9,14 +9,14 @@ from typing import Any, NamedTuple
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from annotations.models import ReferencePath
+from annotations.models import ReferencePath, StateGroup
 from annotations.models.database import any_of, has_member
 from annotations.queries.classifiers.evaluation_locks import lock_caveats
 from annotations.queries.figures.checked import Checked
 from annotations.queries.figures.confusion import ALL, PATHS_FROM_VOTES, choose_split
 from annotations.queries.figures.raters import CODER, MAJORITY, MODEL, LeftOut, Pair, classes_of, pairs
-from annotations.queries.reading import Reading
-from annotations.queries.tallies import tallies
+from annotations.queries.reading import BY_OUTLINE, BY_STATE, Reading
+from annotations.queries.tallies import outlined
 from annotations.queries.visible import later_moves, with_output, with_state_group
 from annotations.stats.confusion import Rate, TableRate, cell_of, rate
 from annotations.stats.multiclass import class_table
@@ -185,7 +185,7 @@ def _repeats_reference(pair: Pair, rater: str) -> bool:
     standing = pair.tally.standing
     if rater == MAJORITY:
         return pair.given == pair.reference - pair.tied
-    return rater != MODEL and all(label == standing.reference for label in standing.labels)
+    return rater != MODEL and standing.is_unanimous
 
 
 def _is_by_construction(compared: list[Pair], rater: str) -> bool:
@@ -194,7 +194,7 @@ def _is_by_construction(compared: list[Pair], rater: str) -> bool:
 
 
 def label_table(reading: Reading, rater: str, split: str | None = None) -> LabelTable:
-    split = choose_split(tallies(reading.by_votes), split)
+    split = choose_split(outlined(reading.by_votes), split)
     classes = classes_of(reading, rater, reading.question.labels) if rater != MODEL or reading.model else []
     several = classes if reading.question.takes_several else None
     cells, excluded_by, matching = Counter[tuple[str, str]](), Counter[str](), Counter[bool]()
@@ -237,7 +237,14 @@ def in_label_table(reading: Reading, rater: str, row: str, column: str, left_out
     # Each of these places is one condition on the state and one on the answer, so the two can be asked apart.
     wanted = list(filter(is_wanted, pairs(reading, rater, ALL)))
     state_groups = {pair.tally.state_group for pair in wanted}
-    where = with_state_group(reading, state_groups, as_of=not reading.is_current)
+    grain = reading.grain
+    if rater == MAJORITY and grain == BY_OUTLINE:
+        groups = StateGroup.objects.filter(
+            corpus=reading.corpus, question=reading.question.key, outline__in=any_of(state_groups)
+        )
+        answering = groups.filter(majority__in=any_of({pair.tally.by for pair in wanted}))
+        state_groups, grain = set(answering.values_list("id", flat=True)), BY_STATE
+    where = with_state_group(reading, state_groups, as_of=not reading.is_current, grain=grain)
     if rater == MAJORITY:
         return where
     if rater == MODEL:

@@ -14,7 +14,7 @@ from annotations.models import Action, Entry, Objection
 from annotations.queries.corpora.filters import NONE
 from annotations.queries.disputes.cases import objections_of
 from annotations.queries.reading import Reading
-from annotations.queries.tallies import tallies
+from annotations.queries.tallies import outlined
 from annotations.stats.confusion import Rate, rate
 
 ROUTINGS = {True: ("yes", _("Sent to review")), False: ("no", _("Not sent")), None: (NONE, _("Not scored"))}
@@ -55,7 +55,7 @@ class Coverage:
 
 def review_coverage(reading: Reading) -> list[Coverage]:
     counts: Counter[tuple[bool | None, bool]] = Counter()
-    for tally in tallies(reading):
+    for tally in outlined(reading):
         counts[tally.standing.sent if reading.is_routed else None, tally.standing.state.reviewed] += (
             tally.sentences
         )

@@ -1,25 +1,29 @@
 """Whose answers stand against the references: the majority's, a model's or one coder's."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import orjson
 from django.db import models
-from django.db.models import F
+from django.db.models import F, Q
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from annotations.codebook.question import NOT_ASKED, Label
-from annotations.models.summary import unpack_coded
-from annotations.queries.figures.confusion import in_split, of_split, split_tallies
-from annotations.queries.reading import Cause, Reading
+from annotations.models import CoderLabel
+from annotations.models.database import any_of
+from annotations.models.summary import pack_coded, unpack_coded
+from annotations.queries.figures.confusion import of_split, split_tallies
+from annotations.queries.outlines import Majority, majority_among
+from annotations.queries.reading import BY_OUTLINE, Cause, Reading
 from annotations.queries.routing import is_withheld
-from annotations.queries.tallies import Tally, tallies
+from annotations.queries.tallies import BY_MAJORITY, Tally, outlined
+from annotations.queries.visible import near_work_of, published
 from annotations.refusals import Invalid
 
 MAJORITY, MODEL, CODER = "majority", "model", "coder:"  # the last is followed by a name
+FIRST_LOOKED_AT = 2000
 Classes = frozenset[str]  # labels by name, or groups for a model that predicts those
 
 
@@ -52,15 +56,22 @@ class Pair(NamedTuple):
 
 def coders_of(reading: Reading) -> list[str]:
     """Those who have answered the question."""
-    counted = tallies(reading.by_votes, by=F("coded"))
-    coded = (orjson.loads(packed) for packed in {tally.by for tally in counted})
-    return sorted({coder for labels in coded for coder, label in labels.items() if label})
+
+    def named_in(sentences: Any) -> set[str]:
+        counted = outlined(reading.by_votes, where=Q(sentence__in=sentences), by=F("coded"))
+        return {coder for tally in counted for coder, label in orjson.loads(tally.by).items() if label}
+
+    # The first sentences show most of them, and only the others' have to be looked up.
+    found = named_in(published(reading).order_by("id").values("id")[:FIRST_LOOKED_AT])
+    labels = CoderLabel.objects.filter(corpus=reading.corpus)
+    others = set(labels.values_list("coder", flat=True).distinct()) - found
+    return sorted(found | named_in(labels.filter(coder__in=any_of(others)).values("sentence")))
 
 
 def usual_rater(reading: Reading) -> str:
     if reading.model and not reading.model_gives_scores:
         return MODEL
-    if any(len(tally.standing.labels) > 1 for tally in tallies(reading.by_votes)):
+    if any(len(tally.standing.labels) > 1 for tally in outlined(reading.by_votes)):
         return MAJORITY
     return next((CODER + name for name in coders_of(reading)), MAJORITY)
 
@@ -69,11 +80,21 @@ def classes_of(reading: Reading, rater: str, labels: Iterable[Label]) -> list[st
     return list(dict.fromkeys(reading.class_of(each) if rater == MODEL else each.name for each in labels))
 
 
+def _by_label_of(reading: Reading, coder: str, split: str) -> list[Tally]:
+    """By `coded`, which is left empty for the sentences that the coder has had no part in."""
+    theirs = outlined(reading, where=of_split(split) & near_work_of(reading.corpus, coder), by=F("coded"))
+    others = {tally.state_group: tally for tally in split_tallies(reading, split)}
+    for tally in theirs:
+        rest = others[tally.state_group]
+        others[tally.state_group] = rest._replace(sentences=rest.sentences - tally.sentences)
+    return theirs + [tally._replace(by=pack_coded(())) for tally in others.values() if tally.sentences]
+
+
 def _counted(reading: Reading, rater: str, split: str) -> list[Tally]:
     if rater == MAJORITY:
-        return in_split(tallies(reading.by_votes), split)
+        return split_tallies(reading.by_votes, split, BY_MAJORITY if reading.grain == BY_OUTLINE else None)
     if rater.startswith(CODER):
-        return tallies(reading.by_votes, where=of_split(split), by=F("coded"))
+        return _by_label_of(reading.by_votes, rater.removeprefix(CODER), split)
     if rater != MODEL:
         raise Invalid(gettext("Compare the references with “majority”, “model” or “coder:NAME”."))
     if reading.model is None or reading.model_gives_scores:
@@ -95,13 +116,13 @@ def pairs(reading: Reading, rater: str, split: str) -> Iterator[Pair]:
             return Pair(tally, LeftOut.TOO_FEW_CODERS if stored else LeftOut.NO_ANSWER)
         if coders < 2:
             return Pair(tally, LeftOut.RECODE)
-        votes = Counter(name for answer in tally.standing.labels for name in classes(answer))
-        given = frozenset(name for name in votes if 2 * votes[name] > coders)
-        if not (given or question.takes_several):
+        found = (
+            Majority(*orjson.loads(tally.by)) if tally.by else majority_among(question, tally.standing.labels)
+        )
+        if not (found.given or question.takes_several):
             return Pair(tally, LeftOut.NO_MAJORITY)
-        tied = frozenset(name for name in votes if 2 * votes[name] == coders)
-        overrules = any(votes[name] < coders for name in votes.keys() - tied)
-        return Pair(tally, "", given=given, tied=tied, overrules=overrules)
+        given, tied = (frozenset(question.by_key[key].name for key in keys) for keys in found[:2])
+        return Pair(tally, "", given=given, tied=tied, overrules=found.overrules)
 
     def of_model(tally: Tally) -> Pair:
         if is_withheld(tally.standing.state.split, test_is_open=not reading.test_withheld):

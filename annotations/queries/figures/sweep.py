@@ -12,20 +12,22 @@ from annotations.queries.figures.confusion import (
 )
 from annotations.queries.reading import Reading
 from annotations.queries.tallies import Tally
-from annotations.queries.visible import later_moves, summaries_of
+from annotations.queries.visible import in_group, later_moves, summaries_of
 
 if TYPE_CHECKING:
     from annotations.stats.thresholds import Sweep
 
-Outcomes = dict[int, int | None]  # by state group, as `sweep_scores` takes them
+Outcomes = dict[int, int | None]  # by a tally's state group, as `sweep_scores` takes them
 Scores = Iterator[tuple[float, int | None, int]]
 
 
 def _model_scores(reading: Reading, split: str, outcomes: Outcomes) -> Scores:
     # One plain pass. Most scores are distinct, so having the database group them would only add a sort.
-    state_group_then = dict(later_moves(reading).values_list("sentence", "before"))
+    state_group_then = dict(
+        later_moves(reading).values_list("sentence", f"before__{in_group(reading.grain)}")
+    )
     scored: Any = summaries_of(reading).filter(of_split(split))
-    for pk, state_group, score in scored.values_list("sentence", "state_group", "predicted").iterator():
+    for pk, state_group, score in scored.values_list("sentence", reading.grain, "predicted").iterator():
         then = state_group_then.get(pk, state_group)
         if score is not None and then in outcomes:
             yield score, outcomes[then], 1

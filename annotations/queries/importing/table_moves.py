@@ -10,7 +10,7 @@ from annotations.formats.dataset import SPLITS
 from annotations.models.database import any_of
 from annotations.queries.importing.additions import Addition
 from annotations.queries.reading import Reading, Standing
-from annotations.queries.tallies import tallies
+from annotations.queries.tallies import outlined
 from annotations.queries.visible import summaries_of
 from annotations.queries.wording import CELL_NAMES, SPLIT_NAMES
 
@@ -25,7 +25,7 @@ def _cells(standings: Iterable[tuple[Standing, int]]) -> Cells:
 
 
 def cells_of(reading: Reading) -> Cells:
-    return _cells((tally.standing, tally.sentences) for tally in tallies(reading))
+    return _cells((tally.standing, tally.sentences) for tally in outlined(reading))
 
 
 def cell_changes(reading: Reading, addition: Addition) -> Cells:

@@ -68,7 +68,9 @@ def _referenced(corpus: Corpus) -> set[int]:
     def is_settled(standing: Standing) -> bool:
         return has_sound_reference(corpus, standing.state) or is_asked(corpus, standing.state) is False
 
-    selections = (Selection(each.by_votes, is_settled) for each in reading_of(corpus).every_question)
+    selections = (
+        Selection(each.by_votes, is_settled, outlined=True) for each in reading_of(corpus).every_question
+    )
     return set.intersection(*({pk for ids in each.ids() for pk in ids} for each in selections))
 
 

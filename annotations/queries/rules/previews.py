@@ -8,7 +8,7 @@ from annotations.queries.disputes.review_queue import awaits_review
 from annotations.queries.figures.confusion import Confusion, choose_split, confusion_from, splits_in
 from annotations.queries.reading import Reading
 from annotations.queries.rules.rereading import Rereading
-from annotations.queries.tallies import Tally, tallies
+from annotations.queries.tallies import Tally, outlined
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ def _outcome(reading: Reading, counted: list[Tally], split: str) -> Effect:
 
 
 def preview_rule(before: Reading, after: Reading, split: str | None) -> Preview:
-    rereading, counted = Rereading(before, after), tallies(before)
+    rereading, counted = Rereading(before, after), outlined(before)
     moved = [(question, rereading.effects_on(question)) for question in after.codebook.by_key.values()]
     split = choose_split(counted, split)
     return Preview(
@@ -54,8 +54,8 @@ def preview_rule(before: Reading, after: Reading, split: str | None) -> Preview:
 
 
 def preview_policy(before: Reading, after: Reading, split: str | None) -> Preview:
-    counted = tallies(before)
+    counted = outlined(before)
     split = choose_split(counted, split)
     return Preview(
-        _outcome(before, counted, split), _outcome(after, tallies(after), split), splits_in(counted)
+        _outcome(before, counted, split), _outcome(after, outlined(after), split), splits_in(counted)
     )

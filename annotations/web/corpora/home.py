@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
-from annotations.models import StateGroup
+from annotations.models.summary import Outline
 from annotations.permissions import SIGNED_IN, corpora_of, may_create_corpus
 from annotations.templatetags.prigovor import count
 from annotations.web.base import page, show, user_of
@@ -26,7 +26,7 @@ class CorpusTable(Listing):
 def home(request: HttpRequest) -> HttpResponse:
     user = user_of(request)
     sizes = (
-        StateGroup.objects.filter(corpus=OuterRef("pk"), question=0)
+        Outline.objects.filter(corpus=OuterRef("pk"), question=0)
         .values("corpus")
         .annotate(size=Sum("count"))
         .values("size")

@@ -11,14 +11,16 @@ from pydantic import ValidationError
 
 from annotations.permissions import READERS, Actor
 from annotations.queries.corpora.filters import CONTROLS, Filters
-from annotations.queries.corpora.sentences import Selection
+from annotations.queries.corpora.sentences import FirstFew, Selection
 from annotations.queries.reading import Reading
 from annotations.refusals import Invalid
-from annotations.web.base import page, show
+from annotations.web.base import page, show, whole_number
 from annotations.web.reading_params import READING_PARAMS, reading_from
 from annotations.web.tables import Listing, Presorted
 
 PER_PAGE = 30
+# What only a look at each sentence can tell, such as a search, is counted in steps of so many pages.
+PAGES_COUNTED = 100
 MOST_IN_A_MENU = 25  # more labels than this are typed, with suggestions
 
 
@@ -54,13 +56,23 @@ class SentenceTable(Listing):
 
     @property
     def reading(self) -> Reading:
-        selection: Selection = self.data.data
+        selection: Selection | FirstFew = self.data.data
         return selection.reading
 
 
-def sentence_table(request: HttpRequest, selection: Selection, *, orderable: bool = True) -> SentenceTable:
+def sentence_table(
+    request: HttpRequest, selection: Selection | FirstFew, *, orderable: bool = True
+) -> SentenceTable:
     unscored = () if selection.reading.target else ("score",)
     return SentenceTable(request, Presorted(selection), orderable=orderable, exclude=unscored)
+
+
+def _listed(params: QueryDict, reading: Reading) -> Selection | FirstFew:
+    selection = selection_from(params, reading)
+    if not selection.where or params.get("sort") or params.get("count"):
+        return selection
+    steps = (whole_number(params.get("page")) or 1) // PAGES_COUNTED + 1
+    return FirstFew(selection, min(steps * PAGES_COUNTED * PER_PAGE, reading.last_sentence))
 
 
 @dataclass
@@ -98,10 +110,12 @@ def sentences(request: HttpRequest, actor: Actor) -> HttpResponse:
         for name, menu in menus.items()
         if menu.is_typed and menu.is_unlisted and not reading.question.find(menu.chosen)
     ]
+    listed = None if mistyped else _listed(params, reading)
     context = {
         "reading": reading,
-        "table": None if mistyped else sentence_table(request, selection_from(params, reading)),
-        "total": len(Selection(reading)),
+        "table": None if listed is None else sentence_table(request, listed),
+        "has_more": isinstance(listed, FirstFew) and listed.has_more,
+        "total": len(Selection(reading.by_votes)),
         "menus": menus.values(),
         "mistyped": mistyped,
         "what_if": any(params.get(name) for name in READING_PARAMS if name != "question"),

@@ -10,7 +10,7 @@ from annotations.permissions import Actor
 from annotations.queries.figures.confusion import choose_split, splits_in
 from annotations.queries.reading import Reading
 from annotations.queries.rules.versions import models_of
-from annotations.queries.tallies import tallies
+from annotations.queries.tallies import outlined
 from annotations.queries.wording import why_no_table
 from annotations.refusals import Invalid
 from annotations.web.base import show
@@ -21,7 +21,7 @@ LARGEST_AMOUNT = 10**12
 
 def figure_context(request: HttpRequest, reading: Reading) -> dict[str, Any]:
     """What parts/split_field.html and figures/source_field.html need."""
-    counted = tallies(reading.by_votes)
+    counted = outlined(reading.by_votes)
     return {
         "reading": reading,
         "split": choose_split(counted, request.GET.get("split")),
