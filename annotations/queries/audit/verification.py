@@ -27,6 +27,7 @@ from annotations.models import (
 )
 from annotations.models.database import any_of, pages_of
 from annotations.models.search_index import finds_all
+from annotations.models.sentence import fingerprint
 from annotations.queries.audit.corpus_faults import corpus_faults
 from annotations.queries.audit.outlines import outlines_are_sound
 from annotations.queries.audit.resealing import Resealed
@@ -180,11 +181,13 @@ def _question_faults(corpus: Corpus, question: Question, record_ids: dict[int, s
 
 
 def _summary_faults(corpus: Corpus) -> Iterator[Fault]:
-    for page in pages_of(ever_published(corpus), "id", "record_id", "text", "folded", "erasure"):
-        for (_pk, record_id, _text, folded, erasure), expected in zip(
+    for page in pages_of(
+        ever_published(corpus), "id", "record_id", "text", "folded", "erasure", "fingerprint"
+    ):
+        for (_pk, record_id, text, folded, erasure, found_by), expected in zip(
             page, fold_all([row[2] for row in page]), strict=False
         ):
-            if folded != ("" if erasure else expected):
+            if folded != ("" if erasure else expected) or found_by != fingerprint(text):
                 yield Fault(None, f"Sentence {record_id}: its text and its search form differ.")
         for question in corpus.rule.codebook.by_key.values():
             yield from _question_faults(corpus, question, {row[0]: row[1] for row in page})
