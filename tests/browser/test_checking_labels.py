@@ -11,7 +11,7 @@ def test_a_models_labels_are_added_to_checked_by_the_page_and_undone(installatio
         "rule.json": RULE,
         "texts.csv": "id,text\n"
         + "".join(f"s{n},The ticket for line {n} costs too much.\n" for n in range(4)),
-        "monday.csv": "id,label,confidence,rationale\ns0,fares,0.9,It names a price.\ns1,delays,0.4,A guess.\n",
+        "monday.csv": "id,label,confidence,rationale\ns0,fares,0.9,A price.\ns1,delays,0.4,A guess.\n",
         "tuesday.csv": "id,label,confidence,rationale\ns2,fares,0.7,It says costs.\n",
     }
     for name, content in files.items():

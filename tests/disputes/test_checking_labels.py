@@ -94,6 +94,11 @@ def test_confirmed_and_corrected_labels_are_kept_apart_from_blind_references_for
     assert labelled.faults() == moved(labelled, tmp_path).faults() == []
 
 
+def test_the_adjudicator_sees_what_the_objection_is_to(labelled):
+    case = labelled.object("b", "fine")
+    assert "It mocks b." in labelled.client("adjudicator").get(labelled.url("objection", case)).text
+
+
 def test_corrections_alone_give_no_rate(labelled):
     labelled.decide(labelled.object("b", "fine"))
     assert confusion(labelled.reading()).as_json()["checked"]["agreeing"]["value"] is None
