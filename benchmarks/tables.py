@@ -31,6 +31,12 @@ COLUMNS: dict[str, tuple[str, Callable[[float], str]]] = {
     "acknowledged": ("writes", "{:,.0f}".format),
     "errors": ("errors", "{:,.0f}".format),
     "lost": ("lost", "{:,.0f}".format),
+    "wrong": ("wrong in all", "{:.0f}".format),
+    "import_order": ("import order", "{:.0f}".format),
+    "cleanlab": ("cleanlab, mean", "{:.1f}".format),
+    "cleanlab_best": ("cleanlab, best", "{:.0f}".format),
+    "by_text": ("Prigovor", "{:.0f}".format),
+    "with_coder": ("with the other coder", "{:.0f}".format),
 }
 
 

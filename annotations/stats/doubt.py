@@ -82,7 +82,7 @@ def twin_source(wordings: Array, references: Array, classes: int) -> Source:
 
 def text_source(scores: Array) -> Source:
     """Scaled so that a weight of 1 is a fair first guess for it too."""
-    return lambda rows: scores[rows] * (2 + 2 * np.log2(scores.shape[1]))
+    return lambda rows: scores[rows] * np.float32(2 + 2 * np.log2(scores.shape[1]))
 
 
 def pooled(

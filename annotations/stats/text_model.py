@@ -17,7 +17,7 @@ LONGEST_GRAM, HASH_BITS = 5, 19
 MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 PENALTY, WORD_WEIGHT = 1.0, 0.5
 # These bound time and memory. A larger corpus is learned from a random part, and all of it is scored.
-MOST_CHARACTERS, MOST_CHARACTERS_BY_LABELS = 4_000_000, 40_000_000
+MOST_CHARACTERS, MOST_CHARACTERS_BY_LABELS = 3_000_000, 30_000_000
 MOST_WEIGHTS = 10_000_000
 FEWEST_FOLDS, MOST_FOLDS = 5, 10  # as many as those bounds leave time for
 CHARACTERS_PER_STEP = 300_000

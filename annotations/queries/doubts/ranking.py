@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from django.utils.translation import gettext as _
+from threadpoolctl import threadpool_limits
 
 from annotations.codebook.question import Label, stored_answer
 from annotations.queries.doubts.evidence import Evidence, Outputs
@@ -109,6 +110,7 @@ class _Explainer:
         )
 
 
+@threadpool_limits.wrap(limits=1)  # leaves the other cores to those who are at work
 def ranked(
     evidence: Evidence, models: list[Outputs], progress: Callable[[str, int, int], None]
 ) -> list[Verdict]:

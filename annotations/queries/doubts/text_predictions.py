@@ -4,17 +4,17 @@ from collections.abc import Callable
 
 import numpy as np
 from django.utils.translation import gettext as _
+from threadpoolctl import threadpool_limits
 
 from annotations.codebook.question import written_answer
 from annotations.formats.dataset import Predictions
 from annotations.queries.doubts.evidence import BUILT_IN, Evidence
-from annotations.queries.doubts.weighing import text_chances, text_scores
+from annotations.queries.doubts.weighing import LEAST_TEXTS, text_chances, text_scores
 from annotations.queries.routing import WITHHELD_SPLIT
 from annotations.refusals import Conflict
 
-LEAST_TEXTS = 20
 
-
+@threadpool_limits.wrap(limits=1)
 def text_predictions(evidence: Evidence, progress: Callable[[str, int, int], None]) -> Predictions:
     """No test reference is learned from, or a threshold that is chosen elsewhere would have seen the test."""
     question = evidence.question

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 from django.utils.translation import gettext as _
 from scipy.special import softmax
-from scipy.stats import rankdata
+from scipy.stats import rankdata, sem
 
 from annotations.queries.doubts.evidence import Evidence, Outputs
 from annotations.stats import doubt
@@ -15,7 +15,8 @@ from annotations.stats.doubt import Array, Labels, Source
 from annotations.stats.text_model import held_out_scores
 
 SCORE_BINS = 8
-LEAST_WEIGHT = 0.2  # a text model with less has learned nothing, and is not quoted
+# The text model is quoted once it favours the references by this many standard errors, over so many.
+LEAST_SKILL, LEAST_TEXTS = 3, 20
 # To predict references, they are taken as they stand.
 HARDLY_ANY_SLIPS = 0.01
 
@@ -109,11 +110,11 @@ def weigh(evidence: Evidence, models: list[Outputs], scores: Array) -> Weighed:
 
 def _choices_of(text: Source, given: Array, size: int) -> Array:
     """The text model's class where it has cause to differ from the reference, and else the reference."""
-    prior, (weight,) = doubt.pooled([text], given, size, HARDLY_ANY_SLIPS)
-    chosen = prior.argmax(axis=1)
-    rows = np.flatnonzero(chosen != given)
-    said, each = text(rows), np.arange(len(rows))
+    rows = np.arange(len(given))
+    own = text(rows)[rows, given]
+    tried = own[given >= 0]
+    if len(tried) < LEAST_TEXTS or tried.mean() <= LEAST_SKILL * sem(tried):
+        return given
+    chosen = doubt.pooled([text], given, size, HARDLY_ANY_SLIPS)[0].argmax(axis=1)
     # Otherwise it would only be naming the commonest label.
-    unfounded = (said[each, chosen[rows]] <= said[each, given[rows]]) | (weight < LEAST_WEIGHT)
-    chosen[rows[unfounded]] = given[rows[unfounded]]
-    return chosen
+    return np.where(text(rows)[rows, chosen] > own, chosen, given)
