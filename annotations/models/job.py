@@ -12,7 +12,7 @@ SILENT_FOR_TOO_LONG = timedelta(seconds=60)
 
 
 class Job(models.Model):
-    """An import started from a page. It runs in a process of its own, and any server can follow it here."""
+    """An import or a ranking. It runs in a process of its own, and any server can follow it here."""
 
     class Status(models.TextChoices):
         RUNNING = "running"

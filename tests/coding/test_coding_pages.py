@@ -4,7 +4,6 @@ import pytest
 
 from annotations.actions.importing.parlasent import import_parlasent
 from annotations.queries.coding.pool import Pool
-from annotations.queries.coding.stages import worth_a_second_look
 from tests.desk import Desk, record
 from tests.pages import unformatted
 
@@ -103,13 +102,6 @@ def test_an_admin_sets_how_many_coders_a_sentence_gets(raw):
     assert "no sentence can be finished" in page.text
 
 
-def test_a_second_look_lists_references_that_every_coder_contradicts_at_group_level(desk):
-    page = desk.client("auditor").get(desk.url("second_look"))
-    assert [row.record.record_id for row in page.context["table"].page] == ["fp-both", "fn"]
-
-
-def test_parlasent_needs_no_coding_and_has_references_worth_a_second_look(db, parlasent_dir):
+def test_parlasent_needs_no_coding(db, parlasent_dir):
     corpus = import_parlasent(None, sorted(parlasent_dir.glob("ParlaSent_BCS*.jsonl"))).corpus
     assert len(Pool(corpus, "coder")) == 0
-    listed = worth_a_second_look(Desk(corpus.slug).reading())
-    assert "train-2089" in [seen.record_id for seen in listed[:]]

@@ -20,7 +20,7 @@ from django.utils.text import get_valid_filename
 from django.utils.translation import gettext as _
 
 from annotations.actions.importing.imports import corpus_to_import_into
-from annotations.actions.importing.job_kinds import PREVIEW, RUNNERS
+from annotations.actions.importing.job_kinds import PREVIEW, RANKING, RUNNERS
 from annotations.models import Job
 from annotations.permissions import require_open
 from annotations.problems import BadFile
@@ -45,22 +45,28 @@ def launch(job: Job) -> None:
     threading.Thread(target=reap, daemon=True).start()
 
 
+def new_job(user: User, kind: str, slug: str, options: dict[str, Any], status: str) -> Job:
+    job = Job.objects.create(
+        user=user,
+        kind=kind,
+        corpus_slug=slug,
+        options=options,
+        language=translation.get_language() or settings.LANGUAGE_CODE,
+        status=status,
+        message=_("Starting") if status == Job.Status.RUNNING else "",
+        heartbeat=timezone.now(),
+    )
+    job.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return job
+
+
 def waiting_job(
     user: User, *, kind: str, slug: str, options: dict[str, Any], files: Iterable["File[bytes]"] = ()
 ) -> Job:
     """Keeps the files until `resume_job`."""
     corpus = corpus_to_import_into(user, slug)
     require_open(corpus)
-    job = Job.objects.create(
-        user=user,
-        kind=kind,
-        corpus_slug=corpus.slug,
-        options=options,
-        language=translation.get_language() or settings.LANGUAGE_CODE,
-        status=Job.Status.WAITING,
-        heartbeat=timezone.now(),
-    )
-    job.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    job = new_job(user, kind, corpus.slug, options, Job.Status.WAITING)
     for position, file in enumerate(files):
         # A folder each, so that files keep their names in messages and on the passport.
         folder = job.folder / f"{position:03d}"
@@ -148,7 +154,10 @@ def run_job(job: Job) -> None:
         except Refusal as error:
             _finish(job, Job.Status.FAILED, str(error))
         except Exception as error:
-            logging.exception("Import job %s failed", job.pk)
-            _finish(job, Job.Status.FAILED, _("The import failed: %(cause)s") % {"cause": error})
+            logging.exception("Job %s failed", job.pk)
+            failed = _("The import failed: %(cause)s")
+            if job.kind == RANKING:
+                failed = _("The ranking failed: %(cause)s")
+            _finish(job, Job.Status.FAILED, failed % {"cause": error})
         finally:
             finished.set()
