@@ -13,7 +13,7 @@ test: .venv/requirements-dev.txt
 crash-test: .venv/requirements-dev.txt
 	CRASH_ROUNDS=100 $(BIN)/python -m pytest tests/production/test_crashes.py
 
-bench: .venv/requirements-dev.txt
+bench: .venv/requirements-dev.txt .venv/requirements-bench.txt
 	@$(BIN)/python -m benchmarks $(BENCH_ARGS)
 
 lint: .venv/requirements-dev.txt
@@ -37,6 +37,7 @@ messages: .venv/requirements.txt
 pins:
 	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml -o requirements.txt
 	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate --group dev -c requirements.txt -o requirements-dev.txt
+	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate --group bench -c requirements.txt -c requirements-dev.txt -o requirements-bench.txt
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Prigovor needs Python 3.11 or newer. Name one with: make run PYTHON=python3.12")'
