@@ -81,7 +81,7 @@ class Home:
         return json.loads(self.script("inside.sign_in"))
 
     @contextmanager
-    def serving(self) -> Iterator["Server"]:
+    def serving(self, *, first_page: bool = True) -> Iterator["Server"]:
         with socket.socket() as free:
             free.bind(("127.0.0.1", 0))
             port = free.getsockname()[1]
@@ -91,7 +91,7 @@ class Home:
             self.spawn(MANAGE, "serve", "--port", port, stdout=subprocess.DEVNULL, stderr=log) as process,
         ):
             try:
-                yield Server(process, f"http://127.0.0.1:{port}", keys, start)
+                yield Server(process, f"http://127.0.0.1:{port}", keys, start, first_page)
             finally:
                 process.terminate()
                 process.wait()
@@ -100,15 +100,16 @@ class Home:
 
 
 class Server:
-    """A server that has answered its first page, `start_ms` after it was launched."""
+    """A server that has answered, `start_ms` after it was launched: its first page, or else only that it runs."""
 
     def __init__(
-        self, process: subprocess.Popen[bytes], url: str, keys: dict[str, Any], start: float
+        self, process: subprocess.Popen[bytes], url: str, keys: dict[str, Any], start: float, first_page: bool
     ) -> None:
         self.url, self._keys, self._process = url, keys, psutil.Process(process.pid)
         while process.poll() is None and time.perf_counter() - start < LONGEST_START_SECONDS:
             with suppress(requests.ConnectionError):
-                self.client().page("")
+                client = self.client()
+                client.send("GET", client.pages_url if first_page else f"{url}/health/")
                 self.start_ms = (time.perf_counter() - start) * 1000
                 return
             time.sleep(0.02)
