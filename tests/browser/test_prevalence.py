@@ -25,9 +25,8 @@ def test_from_bare_texts_and_a_models_labels_to_a_corrected_prevalence(installat
     admin.set_input_files("[type=file]", labels)
     admin.get_by_role("button", name="Import", exact=True).click()
     expect(admin.get_by_text("Labels: 40")).to_be_visible()
-    admin.goto(f"{corpus}sentences/")
-    admin.get_by_role("link", name="s0", exact=True).click()
-    expect(admin.get_by_text(RATIONALE)).to_be_visible()
+    admin.get_by_role("link", name="Check its labels").click()
+    expect(admin.get_by_text(RATIONALE).first).to_be_visible()
 
     # The admin has seen the model's labels, so somebody else has to code.
     admin.goto(f"{corpus}spot-checks/")

@@ -6,6 +6,7 @@ import pytest
 from django.core.management import CommandError
 
 from annotations.actions.classifiers.predictions import import_predictions
+from annotations.actions.disputes.reviews import confirm_sentence
 from annotations.formats.dataset import Predictions, SourceFile
 from tests.builders.predictions import SCORES, lock, predict
 from tests.builders.questions import add_answers
@@ -63,6 +64,18 @@ def test_the_test_split_stays_withheld_until_both_are_locked(two):
         lock(two, model)
     assert counts(compared(two, "one", "other", "--split", "test")) == (1, 1, 0)
     assert "in-test" in listed(two, split="all")
+
+
+def test_a_reference_that_confirms_either_models_label_is_kept_apart(desk):
+    desk.add([record("bare")], name="bare.csv", has_references=False)
+    for model, label in (("one", "M_Positive"), ("other", "P_Neutral")):
+        predict(desk, {"bare": label, "tn": label}, model)
+    confirm_sentence(desk.actor("reviewer"), sentence_id=desk.id("bare"), model="one")
+    assert desk.see("bare").standing.reference.name == "M_Positive"
+    for models in (("one", "other"), ("other", "one")):
+        answer = compared(desk, *models)
+        assert (answer["n"], answer["excluded_by"]["checked"]) == (1, 1)
+    assert listed(desk) == ["tn"]
 
 
 def test_models_are_compared_at_the_coarser_ones_level(two):

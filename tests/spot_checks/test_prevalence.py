@@ -109,6 +109,16 @@ def test_what_came_after_the_draw_changes_no_figure(bare):
     assert bare.faults() == []
 
 
+def test_predictions_that_were_added_after_the_draw_are_left_out(bare, tmp_path):
+    predict(bare, {pk: SAID[pk] for pk in IDS[:20]})
+    draw_and_code(bare)
+    before, file = estimate(bare)["models"], tmp_path / "more.csv"
+    file.write_text("record_id,label\n" + "".join(f"{pk},{TRUE[pk]}\n" for pk in IDS[20:]))
+    command("import_predictions", file, "--corpus", bare.slug, "--model", "tone", "--add")
+    assert estimate(bare)["models"] == before
+    assert "without a usable prediction at the draw: 20." in before[0]["caveats"][0]
+
+
 def test_sentences_without_a_prediction_are_covered_by_the_sample_alone(bare):
     predict(bare, {pk: 0.9 if n < 4 else 0.1 for n, pk in enumerate(IDS[12:])})
     draw_and_code(bare, 40)
@@ -165,9 +175,9 @@ def test_whoever_could_have_seen_the_models_labels_does_not_code_it(bare):
     draw(bare, 3, from_all=True, coders=1)
     for roles in (["coder", "reviewer"], ["coder"]):
         set_member(bare.actor(), name="coder", roles=roles)
-        assert take_spot_sentences(bare.actor("coder")) == []
         with pytest.raises(NotAllowed):
             code(bare, drawn(bare)[0], "Negative")
+        assert take_spot_sentences(bare.actor("coder")) == []
     assert len(take_spot_sentences(bare.actor("coder2"))) == 3
 
 
