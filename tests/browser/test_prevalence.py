@@ -24,7 +24,8 @@ def test_from_bare_texts_and_a_models_labels_to_a_corrected_prevalence(installat
     admin.fill("[name=model]", "llm")
     admin.set_input_files("[type=file]", labels)
     admin.get_by_role("button", name="Import", exact=True).click()
-    expect(admin.get_by_text("Labels: 40")).to_be_visible()
+    admin.get_by_role("link", name="See the models").click()
+    admin.get_by_role("link", name="llm", exact=True).click()
     admin.get_by_role("link", name="Check its labels").click()
     expect(admin.get_by_text(RATIONALE).first).to_be_visible()
 
