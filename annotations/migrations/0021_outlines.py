@@ -38,9 +38,7 @@ class Migration(migrations.Migration):
         add_link("stategroup", "outline"),
         migrations.AddField("stategroup", "chosen", models.TextField(default="")),
         migrations.AddField("stategroup", "majority", models.TextField(default="")),
-        migrations.AddIndex(
-            "stategroup", models.Index(fields=["corpus", "question", "outline"], name="groups_by_outline")
-        ),
+        migrations.AddIndex("stategroup", models.Index(fields=["corpus", "question"], name="groups_of_a_question")),
         migrations.RemoveIndex("summary", "summaries_in_order"),
         add_link("summary", "outline"),
         migrations.AddIndex(

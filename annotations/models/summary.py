@@ -135,7 +135,7 @@ class StateGroup(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["corpus", "digest"], name="one_profile_per_state")]
-        indexes = [models.Index(fields=["corpus", "question", "outline"], name="groups_by_outline")]
+        indexes = [models.Index(fields=["corpus", "question"], name="groups_of_a_question")]
 
     @property
     def state(self) -> State:

@@ -11,7 +11,7 @@ from annotations.queries.figures.confusion_json import asked_label_table, confus
 from annotations.queries.figures.label_table import LabelTable
 from annotations.queries.numbers import number, percent
 from annotations.queries.reading import Reading, reading_of
-from annotations.queries.tallies import tallies
+from annotations.queries.tallies import outlined
 from annotations.queries.wording import RATE_WORDS
 from annotations.stats.confusion import Rate, TableRate
 
@@ -115,7 +115,7 @@ class Command(base.Command):
                 self.write_json(confusion_json(reading, split, by, options["rater"]))
                 return
             compared = asked_label_table(reading, options["rater"], split, by)
-            split = choose_split(tallies(reading.by_votes), split)
+            split = choose_split(outlined(reading.by_votes), split)
             named = f"{corpus}, question {reading.question.name}," if reading.codebook.has_several else corpus
             heading = f"{named} at entry {reading.entry}, split {split}"
             if reading.target:
