@@ -38,7 +38,6 @@ SECURE_HSTS_SECONDS = 365 * 24 * 3600 if BEHIND_TLS_PROXY else 0
 SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 # Cookies ignore ports, so the usual names would collide with other Django apps on the same machine.
 SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = "prigovor_session", "prigovor_csrf"
-SESSION_COOKIE_PATH = CSRF_COOKIE_PATH = LANGUAGE_COOKIE_PATH = URL_PREFIX
 CSRF_FAILURE_VIEW = "annotations.web.failures.csrf_failure"
 
 DATABASES: dict[str, Any]
@@ -90,6 +89,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "reviewsite.stack_room.stack_room",
+    "reviewsite.cookies.under_prefix",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "annotations.web.language.LanguageMiddleware",
     "csp.middleware.CSPMiddleware",

@@ -29,8 +29,8 @@ def migrated_home(folder):
 
 
 class Server:
-    def __init__(self, installation, port=None, **options):
-        port = port or free_port()
+    def __init__(self, installation, **options):
+        port = free_port()
         self.url = f"http://127.0.0.1:{port}"
         self.process = installation.start(
             "serve", "--port", port, stdout=subprocess.PIPE, text=True, **options
