@@ -100,7 +100,7 @@ class Home:
 
 
 class Server:
-    """A server that has answered, `start_ms` after it was launched: its first page, or else only that it runs."""
+    """A server that has given its first answer, `start_ms` after it was launched."""
 
     def __init__(
         self, process: subprocess.Popen[bytes], url: str, keys: dict[str, Any], start: float, first_page: bool

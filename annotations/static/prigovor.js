@@ -39,7 +39,8 @@ document.addEventListener("htmx:afterSwap", () => {
 });
 
 // The server draws charts, and so must know the zone that their time axis is read in.
-document.cookie = `zone=${Intl.DateTimeFormat().resolvedOptions().timeZone}; path=/; samesite=lax`;
+const site = new URL("..", document.currentScript.src).pathname;
+document.cookie = `zone=${Intl.DateTimeFormat().resolvedOptions().timeZone}; path=${site}; samesite=lax`;
 
 function showLocalTimes() {
   const times = document.querySelectorAll("time[datetime]:not([title])");
