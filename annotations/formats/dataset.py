@@ -62,9 +62,6 @@ class Predictions:
     notes: list[Problem] = field(default_factory=list)
     question: str = ""  # its name; empty for the one that the policy routes on
     beside: Sequence[Beside] = ()  # for each row, or for none
-    labels: dict[str, str] = field(default_factory=dict)  # beside scores
-    confidences: dict[str, float] = field(default_factory=dict)
-    rationales: dict[str, str] = field(default_factory=dict)
     score_is_ambiguous: bool = False  # its column's name does not say that it is the target's
 
 

@@ -96,7 +96,7 @@ def insert_rows(
 ) -> None:
     """Many times faster than bulk_create, which builds a model instance per row.
 
-    `shared` names the columns that hold the same id in every row.
+    `shared` names the columns that hold the same id in every row. Call it in a transaction.
     """
     if not rows:
         return
@@ -106,7 +106,8 @@ def insert_rows(
             values = ", ".join(["?"] * len(columns) + [f"{pk:d}" for pk in shared.values()])
             for start in range(0, len(rows), ROWS_PER_INSERT):
                 part = rows[start : start + ROWS_PER_INSERT]
-                statement = f"INSERT INTO {target} VALUES {', '.join([f'({values})'] * len(part))}"
+                # An error undoes the transaction, so SQLite is spared a journal for undoing the statement.
+                statement = f"INSERT OR FAIL INTO {target} VALUES {', '.join([f'({values})'] * len(part))}"
                 connection.connection.execute(statement, list(chain.from_iterable(part)))
         else:
             with cursor.copy(f"COPY {target} FROM STDIN") as copy:

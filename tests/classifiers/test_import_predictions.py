@@ -3,6 +3,7 @@ import pytest
 from annotations.actions.classifiers import predictions
 from annotations.actions.importing.imports import preview_batch
 from annotations.actions.rules.policies import publish_policy
+from annotations.formats import spool
 from annotations.models import Batch, ModelVersion, Prediction
 from annotations.problems import BadFile
 from annotations.queries.figures.confusion import confusion, confusion_by
@@ -98,7 +99,7 @@ def test_a_name_that_could_not_be_asked_for_again_is_refused(desk, name):
 
 
 def test_the_trail_vouches_for_every_prediction(desk, monkeypatch):
-    monkeypatch.setattr(predictions, "PREDICTIONS_PER_TURN", 3)
+    monkeypatch.setattr(spool, "ROWS_PER_BLOCK", 3)
     entry = predict(desk, SCORES | {"tn": -0.0, "fn": 1}).entry
     assert desk.faults() == []
     Prediction.objects.filter(score=0.6).update(score=0.5)

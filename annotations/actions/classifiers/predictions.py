@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from annotations import trail
 from annotations.actions.importing.staging import Progress, no_progress, staged_batch, turn
 from annotations.formats.dataset import Predictions
+from annotations.formats.spool import Spool
 from annotations.models import Action, Batch, Entry, Erasure, ModelVersion, Prediction, Role
 from annotations.models.database import insert_rows
 from annotations.models.prediction import LONGEST_MODEL_NAME
@@ -24,8 +25,6 @@ from annotations.queries.corpora.sentences import Selection
 from annotations.queries.reading import Reading, reading_of
 from annotations.queries.visible import is_visible
 from annotations.refusals import Conflict, Invalid
-
-PREDICTIONS_PER_TURN = 20_000
 
 
 @dataclass(frozen=True)
@@ -88,10 +87,10 @@ def clean_model_name(name: str) -> str:
     return name
 
 
-def _stage(actor: Actor, batch: Batch, rows: list[Row], progress: Progress) -> trail.Seal:
+def _stage(actor: Actor, batch: Batch, rows: Spool[Row], progress: Progress) -> trail.Seal:
     seal = trail.Seal()
-    for start in range(0, len(rows), PREDICTIONS_PER_TURN):
-        part = rows[start : start + PREDICTIONS_PER_TURN]
+    for span in rows.spans():
+        part = rows[span]
         with turn(actor, batch):
             insert_rows(
                 Prediction,
@@ -101,7 +100,7 @@ def _stage(actor: Actor, batch: Batch, rows: list[Row], progress: Progress) -> t
                 batch_id=batch.pk,
             )
         seal.add(Prediction, part)
-        progress(_("Storing predictions"), start + len(part), len(rows))
+        progress(_("Storing predictions"), span.stop, len(rows))
     return seal
 
 
@@ -116,13 +115,13 @@ def _matched(reading: Reading, predictions: Predictions, into: ModelVersion | No
         raise BadFile([note, *bad.problems]) from None
 
 
-def _counts(matched: Matched, rows: list[Row]) -> dict[str, int]:
-    rationales = sum(bool(row[4]) for row in rows)
+def _counts(matched: Matched, rows: Spool[Row]) -> dict[str, int]:
+    rationales = sum(map(bool, rows.column("rationale")))
     further = {
-        "labels": sum(bool(row[2]) for row in rows) if matched.kind_beside else 0,
-        "confidences": sum(row[3] is not None for row in rows),
+        "labels": sum(map(bool, rows.column("name"))) if matched.kind_beside else 0,
+        "confidences": sum(each is not None for each in rows.column("confidence")),
         "rationales": rationales,
-        "erased_rationales": sum(bool(row[4]) for row in matched.rows) - rationales,
+        "erased_rationales": sum(map(bool, matched.rows.column("rationale"))) - rationales,
         "had": matched.known,
     }
     always = {"predictions": len(rows), "test_predictions": len(matched.test_rows)}
@@ -178,7 +177,7 @@ def import_predictions(
         )
         with turn(actor, batch):
             erasures = Erasure.objects.filter(corpus=actor.corpus, entry__gt=now.entry)
-            if predictions.rationales and erasures.exists():
+            if "rationales" in batch.counts and erasures.exists():
                 raise Conflict(_("A text was erased during this import. Nothing was stored; start it again."))
             entry = trail.append(
                 actor,

@@ -5,11 +5,11 @@ import sys
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from annotations import limits
 from annotations.codebook.question import names_in, written_answer
-from annotations.formats.dataset import Predictions
+from annotations.formats.dataset import Beside, Predicted, Predictions
 from annotations.formats.sources.columns import column_key
 from annotations.formats.sources.label_lists import is_list, items_in
 from annotations.formats.sources.label_names import missing_keys
@@ -20,6 +20,7 @@ from annotations.formats.sources.records import (
     note_missing_words,
     were_saved_as_floats,
 )
+from annotations.formats.spool import Spool
 from annotations.formats.tables.table import NO_ROWS, Table, open_table
 from annotations.formats.tables.text import source_file
 from annotations.problems import Problem, gettext_noop, refusal
@@ -64,58 +65,73 @@ def read_predictions(
                 table.problems.add(message, line, table.header[id_column], id=record_id, first=first)
             reader.take(record_id, line, cells)
     note_missing_words(table, reader.missing_words)
-    found = reader.found
-    main = "score" if found["score"] or "label" not in columns else "label"
-    if not found[main]:
+    main = "score" if "score" in reader.given or "label" not in columns else "label"
+    if main not in reader.given:
         empty = gettext_noop("The column is empty, so there are no predictions to import.")
         raise refusal(empty, name, column=table.header[columns[main]]) if lines else refusal(NO_ROWS, name)
-    if left_out := {key for values in found.values() for key in values if key not in found[main]}:
+    if left_out := sum(value is None for value in reader.found.column(main)):
         message = gettext_noop("Rows that are left out, because “%(column)s” is empty in them: %(count)s.")
-        values = {"column": table.header[columns[main]], "count": len(left_out)}
-        table.notes.append(Problem(message, values, name, min(map(lines.__getitem__, left_out))))
+        first = next(line for value, line in reader.found.columns(main, "line") if value is None)
+        table.notes.append(
+            Problem(message, {"column": table.header[columns[main]], "count": left_out}, name, first)
+        )
     suffix = ".0" if were_saved_as_floats(table, lines) else ""
-
-    def beside(part: str) -> dict[str, Any]:
-        given = {} if part == main else found[part]
-        return {key.removesuffix(suffix): value for key, value in given.items() if key not in left_out}
-
+    rows, beside, has_more = Spool(Predicted), Spool(Beside), len(reader.given) > 1
+    for record_id, line, score, label, confidence, rationale in reader.found:
+        if (value := score if main == "score" else label) is not None:
+            rows.append(Predicted(record_id.removesuffix(suffix), value, line))
+            if has_more:
+                more = Beside(label if label and main == "score" else "", confidence, rationale or "")
+                beside.append(more, len(more.rationale))
     return Predictions(
         model,
         "score" if main == "score" else "name",
-        [(key.removesuffix(suffix), value, lines[key]) for key, value in found[main].items()],
+        rows,
         [source_file(path, name)],
         table.notes,
         question,
-        labels=beside("label"),
-        confidences=beside("confidence"),
-        rationales=beside("rationale"),
+        beside=beside,
         score_is_ambiguous=main == "score" and column_key(table.header[columns[main]]) != TARGET_SCORE,
     )
 
 
+class _Found(NamedTuple):
+    record_id: str
+    line: int
+    score: float | None = None
+    label: str | None = None
+    confidence: float | None = None
+    rationale: str | None = None
+
+
 class _Cells:
-    """Gathers each part of the predictions, by record id."""
+    """Gathers the rows that give any part of a prediction."""
 
     def __init__(self, table: Table, columns: dict[str, int], named_labels: Sequence[str]) -> None:
         self.table, self.columns = table, columns
-        self.found: dict[str, dict[str, Any]] = {part: {} for part in USUAL_NAMES}
+        self.found = Spool(_Found)
+        self.given: set[str] = set()  # the parts that some row has
         self.missing_words = Counter[str]()
         self._missing = {part: missing_keys(named_labels if part == "label" else ()) for part in columns}
         self._names: set[str] = set()
 
     def take(self, record_id: str, line: int, cells: Sequence[str]) -> None:
+        parts: dict[str, Any] = {}
         for part, column in self.columns.items():
             if not (value := cells[column].strip()):
                 continue
             if value.casefold() in self._missing[part]:
                 self.missing_words[value] += 1
             elif part == "label":
-                self.found[part][record_id] = self._label(value, line)
+                parts[part] = self._label(value, line)
             elif part == "rationale":
-                self.found[part][record_id] = value
+                parts[part] = value
             else:
                 fault = NOT_A_SCORE if part == "score" else NOT_A_CONFIDENCE
-                self.found[part][record_id] = read_score(self.table, value, line, column, fault)
+                parts[part] = read_score(self.table, value, line, column, fault)
+        if parts:
+            self.given.update(parts)
+            self.found.append(_Found(record_id, line, **parts), len(parts.get("rationale", "")))
 
     def _label(self, value: str, line: int) -> str:
         if is_list(value) and (items := items_in(value)) is not None:

@@ -1,10 +1,11 @@
 """A file's bytes as text that any database can store."""
 
+import codecs
 import hashlib
+import io
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from typing import TextIO
 
@@ -13,7 +14,9 @@ from annotations.formats.dataset import SourceFile
 from annotations.problems import gettext_noop, refusal
 
 SAMPLE_BYTES = 200_000
-TELLING_BYTES, PIECE_BYTES = 4_000_000, 4096
+TELLING_BYTES, PIECE_BYTES = 2_000_000, 4096
+CHARACTERS_CHECKED_AT_ONCE = 30_000
+CONTROLS = bytes([*range(9), *range(14, 32)])
 
 NOT_TEXT = gettext_noop("This is not a table. Save it as CSV, TSV, XLSX, JSON or JSON Lines.")
 WRONG_ENCODING = gettext_noop(
@@ -39,10 +42,20 @@ def _telling_bytes(path: Path | zipfile.Path) -> bytes:
     return bytes(content)
 
 
+def _is_plain_utf8(content: bytes) -> bool:
+    try:
+        codecs.getincrementaldecoder("utf-8")().decode(content, final=len(content) <= TELLING_BYTES)
+    except UnicodeDecodeError:
+        return False
+    return content.translate(None, CONTROLS) == content and not content.startswith(codecs.BOM_UTF8)
+
+
 def detect_encoding(path: Path | zipfile.Path, name: str) -> str:
+    content = _telling_bytes(path)
+    if _is_plain_utf8(content):  # chardet takes 0.15 s to load
+        return "utf-8"
     import chardet
 
-    content = _telling_bytes(path)
     # UTF-7 is for mail, and plain text with a plus sign can look like it.
     encoding = chardet.detect(content, max_bytes=TELLING_BYTES, exclude_encodings=["utf-7"])["encoding"]
     if encoding is None:
@@ -82,9 +95,15 @@ def check_storable(text: str, name: str, line: int | None = None) -> None:
 
 def checked_lines(file: TextIO, name: str) -> Iterator[str]:
     longest = limits.MOST_LINE_LENGTH
-    for number, line in enumerate(iter(partial(file.readline, longest + 1), ""), 1):
-        if len(line) > longest:
-            raise limits.past_limit(limits.LINE_TOO_LONG, longest, name, number)
-        if not is_storable(line):
-            raise refusal(NOT_STORABLE, name, number)
-        yield line
+    read = 0
+    while piece := file.read(CHARACTERS_CHECKED_AT_ONCE) + file.readline(longest + 1):
+        lines = io.StringIO(piece, newline="").readlines()
+        if len(piece) <= longest and is_storable(piece):
+            yield from lines
+        else:
+            for number, line in enumerate(lines, read + 1):
+                if len(line) > longest:
+                    raise limits.past_limit(limits.LINE_TOO_LONG, longest, name, number)
+                check_storable(line, name, number)
+                yield line
+        read += len(lines)

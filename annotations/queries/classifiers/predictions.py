@@ -1,15 +1,19 @@
 """What a file of predictions says about a corpus's sentences, once its ids and names are looked up."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 from hashlib import sha256
+from itertools import chain, islice, repeat
 from statistics import median
+from typing import Any, NamedTuple
 
 import orjson
 
 from annotations.codebook.question import Question, names_in, stored_answer
-from annotations.formats.dataset import Predictions
+from annotations.formats.dataset import Beside, Predictions
 from annotations.formats.sources.label_names import label_key
+from annotations.formats.spool import ROWS_PER_BLOCK, Piles, Spool, json_list
 from annotations.models import Batch, Erasure, ModelVersion, Prediction, Rule
 from annotations.models.database import any_of
 from annotations.problems import Problems, refusal
@@ -18,26 +22,42 @@ from annotations.queries.reading import USUAL_THRESHOLD, Reading
 from annotations.queries.routing import WITHHELD_SPLIT
 from annotations.queries.visible import published
 
-IDS_PER_LOOKUP = 20_000
+IDS_PER_LOOKUP = 4000
 SCORE, LABEL, GROUP = ModelVersion.Kind.values
 
-# As Prediction.sealed_fields: the sentence's id, score, name, confidence and rationale.
-Row = tuple[int, float | None, str, float | None, str]
-Named = list[tuple[str, int]]  # each label or group as the file spells it, with its line
+
+class Row(NamedTuple):
+    """As Prediction.sealed_fields."""
+
+    sentence: int
+    score: float | None
+    name: str
+    confidence: float | None
+    rationale: str
+
+
+class Named(NamedTuple):
+    """A label or a group as the file spells it."""
+
+    name: str
+    line: int
 
 
 @dataclass(frozen=True)
 class Matched:
     kind: str
     kind_beside: str
-    rows: list[Row]  # in the order of the sentences, so that the file's order does not matter
-    test_rows: list[Row]
+    rows: Spool[Row]  # in the order of the sentences, so that the file's order does not matter
+    test_rows: Spool[Row]
     known: int = 0  # rows that the version has already
 
     def digest_of(self, rows: Iterable[Row]) -> str:
         """Stored with each batch, so a row without confidence and rationale must keep its short form."""
-        short = [row[:3] if row[3:] == (None, "") else row for row in rows]
-        return sha256(orjson.dumps([self.kind, short])).hexdigest()
+        short = (row[:3] if row[3:] == (None, "") else row[:] for row in rows)
+        digest = sha256(b"[" + orjson.dumps(self.kind) + b",")
+        for piece in chain(json_list(short), [b"]"]):
+            digest.update(piece)
+        return digest.hexdigest()
 
 
 def prediction_counts(reading: Reading, model: ModelVersion) -> dict[str, int]:
@@ -54,7 +74,7 @@ def version_to_add_to(reading: Reading, name: str) -> ModelVersion | None:
     return max(named, key=lambda each: (each.pk == reading.policy.model_id, each.version), default=None)
 
 
-def _stored_answers(named: Named, question: Question, problems: Problems) -> dict[str, str]:
+def _stored_answers(named: Spool[Named], question: Question, problems: Problems) -> dict[str, str]:
     """For a question that takes several labels, what is stored for each of the file's answers."""
     keys = {label_key(label.name): label.key for label in question.labels}
     listed = ", ".join(label.name for label in question.labels)
@@ -75,14 +95,14 @@ def _stored_answers(named: Named, question: Question, problems: Problems) -> dic
 
 
 def _stored_names(
-    named: Named, question: Question, problems: Problems, preferred: str
+    named: Spool[Named], question: Question, problems: Problems, preferred: str
 ) -> tuple[str, dict[str, str]]:
     """Whether the file holds groups or labels, and what is stored for each of its spellings."""
     if question.takes_several:
         return LABEL, _stored_answers(named, question, problems)
     groups = {label_key(group): group for group in question.groups}
     labels = {label_key(label.name): label.key for label in question.labels}
-    used = {value: label_key(value) for value in {value for value, _line in named}}
+    used = {value: label_key(value) for value in set(named.column("name"))}
     for kind, known in sorted({GROUP: groups, LABEL: labels}.items(), key=lambda each: each[0] != preferred):
         if known.keys() >= set(used.values()):
             return kind, {value: known[key] for value, key in used.items()}
@@ -99,15 +119,18 @@ def _stored_names(
     return "", {}
 
 
-def _refuse_a_confidence(rows: list[Row], question: Question, kind_beside: str, file: str) -> None:
+def _refuse_a_confidence(rows: Iterable[Row], question: Question, kind_beside: str, file: str) -> None:
     """Many libraries call the confidence in a label its score. Then it is high beside every label."""
 
+    @cache
     def is_target(name: str) -> bool:
         labels = question.groups[name] if kind_beside == GROUP else [question.read(name)]
         return any(label and label.is_among(question.target) for label in labels)
 
-    sides = {name: is_target(name) for name in {row[2] for row in rows} if name}
-    targets, others = ([row[1] or 0 for row in rows if sides.get(row[2]) is side] for side in (True, False))
+    targets, others = list[float](), list[float]()
+    for row in rows:
+        if row.name:
+            (targets if is_target(row.name) else others).append(row.score or 0)
     if others and median(others) >= min(USUAL_THRESHOLD, median(targets or [1])):
         message = _(
             "The scores are high also where the label is no target, as confidences are. Name the column "
@@ -133,15 +156,32 @@ def _refuse_unless_alike(
             raise refusal(message_of_rule, file, name=name, model=into.full_name)
 
 
-def _rows_of(reading: Reading, sentences: Collection[int]) -> dict[int, Row]:
+def _rows_of(reading: Reading, sentences: Collection[int]) -> dict[int, tuple[object, ...]]:
     its = Prediction.objects.filter(batch__in=reading.prediction_batches, sentence__in=any_of(sentences))
     return {row[0]: row for row in its.values_list(*Prediction.sealed_fields())}
 
 
-def without_erased_rationales(reading: Reading, rows: list[Row]) -> list[Row]:
+def without_erased_rationales(reading: Reading, rows: Spool[Row]) -> Spool[Row]:
     """A rationale may quote its sentence."""
     erased = set(Erasure.objects.filter(corpus=reading.corpus).values_list("sentence", flat=True))
-    return [(*row[:4], "") if row[0] in erased else row for row in rows]
+    if not erased:
+        return rows
+    return _spooled(row._replace(rationale="") if row.sentence in erased else row for row in rows)
+
+
+def _spooled(rows: Iterable[Row]) -> Spool[Row]:
+    spool = Spool(Row)
+    for row in rows:
+        spool.append(row, len(row.rationale))
+    return spool
+
+
+def _in_order(piles: Piles[tuple[Any, ...]]) -> Spool[Row]:
+    return _spooled(Row._make(row) for _number, pile in piles for row in sorted(pile))
+
+
+def _with_beside(predictions: Predictions) -> Iterator[tuple[tuple[str, float | str, int], Beside]]:
+    return zip(predictions.rows, predictions.beside or repeat(Beside()), strict=False)
 
 
 def match_predictions(reading: Reading, predictions: Predictions, into: ModelVersion | None) -> Matched:
@@ -150,14 +190,15 @@ def match_predictions(reading: Reading, predictions: Predictions, into: ModelVer
     problems, has_scores = Problems(file), predictions.kind == "score"
     if has_scores and not question.target:
         message = _("A score is for a target, and this question has none. Give a column “label” instead.")
-        if predictions.labels:
+        if any(each.label for each in predictions.beside):
             message = _(
                 "A score is for a target, and this question has none. "
                 "If it is the confidence in the label, name the column “confidence”."
             )
         raise refusal(message, file)
-    labels = predictions.labels if has_scores else {row[0]: str(row[1]) for row in predictions.rows}
-    named = [(labels[record_id], line) for record_id, _value, line in predictions.rows if record_id in labels]
+    given = _with_beside(predictions) if predictions.beside or not has_scores else ()
+    spelt = (Named(beside.label if has_scores else str(value), line) for (_id, value, line), beside in given)
+    named = Spool(Named, (each for each in spelt if each.name))
     preferred = (into and into.kind_of_names) or GROUP
     kind_of_names, names = _stored_names(named, question, problems, preferred) if named else ("", {})
     kinds = (SCORE, kind_of_names) if has_scores else (kind_of_names, "")
@@ -165,34 +206,32 @@ def match_predictions(reading: Reading, predictions: Predictions, into: ModelVer
         _refuse_unless_alike(into, kinds, names.values(), file)
 
     version = replace(reading, model=into)
-    rows: list[Row] = []
-    test_rows: list[Row] = []
-    had: list[Row] = []
-    for start in range(0, len(predictions.rows), IDS_PER_LOOKUP):
-        part = predictions.rows[start : start + IDS_PER_LOOKUP]
-        sentences = published(reading).filter(record_id__in=any_of([row[0] for row in part]))
+    # Piles of neighbouring sentences, so that they can be sorted one pile at a time.
+    new, in_test, had = Piles[tuple[Any, ...]](), Piles[tuple[Any, ...]](), Spool(Row)
+    unread = _with_beside(predictions)
+    while part := list(islice(unread, IDS_PER_LOOKUP)):
+        sentences = published(reading).filter(record_id__in=any_of([row[0] for row, _beside in part]))
         known = {found[0]: found[1:] for found in sentences.values_list("record_id", "id", "split")}
         earlier = _rows_of(version, [pk for pk, _split in known.values()]) if into else {}
-        for record_id, value, line in part:
+        for (record_id, value, line), (label, confidence, rationale) in part:
             pk, split = known.get(record_id, (None, ""))
             if pk is None:
                 problems.add(_("No sentence in this corpus has the id “%(id)s”."), line, id=record_id)
                 continue
-            confidence = predictions.confidences.get(record_id)
             # Adding zero turns -0.0, which SQLite would not give back as it was sealed, into 0.0.
             row = (
                 pk,
                 float(value) + 0.0 if has_scores else None,
-                names.get(labels.get(record_id, ""), ""),
+                names.get(label if has_scores else str(value), ""),
                 None if confidence is None else confidence + 0.0,
-                predictions.rationales.get(record_id, ""),
+                rationale,
             )
             if pk not in earlier:
-                rows.append(row)
+                new.add(pk // ROWS_PER_BLOCK, row, len(rationale))
                 if split == WITHHELD_SPLIT:
-                    test_rows.append(row)
+                    in_test.add(pk // ROWS_PER_BLOCK, row, len(rationale))
             elif earlier[pk][:3] == row[:3]:
-                had.append(row)
+                had.append(Row._make(row), len(rationale))
             elif into:
                 message = _(
                     "%(model)s has another prediction for “%(id)s”, and adding changes none. "
@@ -200,6 +239,8 @@ def match_predictions(reading: Reading, predictions: Predictions, into: ModelVer
                 )
                 problems.add(message, line, model=into.full_name, id=record_id)
     problems.refuse_if_any()
-    if kinds[1] and predictions.score_is_ambiguous and not predictions.confidences:
-        _refuse_a_confidence(rows + had, question, kinds[1], file)
-    return Matched(*kinds, sorted(rows), sorted(test_rows), len(had))
+    rows = _in_order(new)
+    is_ambiguous = kinds[1] and predictions.score_is_ambiguous
+    if is_ambiguous and all(each.confidence is None for each in predictions.beside):
+        _refuse_a_confidence(chain(rows, had), question, kinds[1], file)
+    return Matched(*kinds, rows, _in_order(in_test), len(had))

@@ -12,14 +12,14 @@ from annotations.models import Corpus, Entry, Erasure, Sentence
 from annotations.models.database import any_of, pages_of
 from annotations.queries.importing.known_sentences import like_any_of
 from annotations.queries.reading import Reading, reading_of
-from annotations.queries.tallies import tallies
+from annotations.queries.tallies import outlined
 from annotations.queries.visible import batches_of, is_visible, published
 
 SENTENCES_PER_PAGE = 1000
 
 
 def _splits(reading: Reading) -> set[str]:
-    return {tally.standing.state.split for tally in tallies(reading.by_votes)} - {""}
+    return {tally.standing.state.split for tally in outlined(reading.by_votes)} - {""}
 
 
 def _in_a_split(sentences: QuerySet[Sentence]) -> QuerySet[Sentence]:
