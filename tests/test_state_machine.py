@@ -27,7 +27,7 @@ from annotations.actions.rules.rules import publish_rule
 from annotations.actions.spot_checks import coding as spot_coding
 from annotations.actions.spot_checks import drawing as spot_checks
 from annotations.codebook.drafts import draft_of
-from annotations.formats.dataset import Predictions
+from annotations.formats.dataset import Beside, Predictions
 from annotations.models import (
     Action,
     CoderLabel,
@@ -45,6 +45,7 @@ from annotations.problems import BadFile
 from annotations.queries.corpora.filters import Filters
 from annotations.queries.figures.confusion import confusion
 from annotations.queries.spot_checks.frames import Design
+from annotations.queries.visible import published
 from annotations.refusals import Refusal
 from annotations.stats.confusion import CELLS
 from tests.builders.naive import checked_by, cleared_by, rows_as_of, standing_imports, withdrawn_by
@@ -194,7 +195,7 @@ class Project(RuleBasedStateMachine):
     def withdraw(self, position):
         imports = standing_imports(self.desk.corpus)
         withdraw_import(self.desk.actor("admin"), number=imports[~position % len(imports)], reason="r")
-        if ~position % len(imports) == 0:
+        if not published(self.desk.corpus).filter(record_id=IDS[0]).exists():
             labels = f"{self.label(position)} {self.label(1)}"
             self.desk.add([record(name, labels, text=f"{name} {next(self.serial)}") for name in IDS])
 
@@ -323,9 +324,9 @@ class Project(RuleBasedStateMachine):
     def change_the_policy(self, votes, least, threshold, scores, lock):
         if scores:
             rows = [(record_id, score, 1) for record_id, score in scores.items()]
-            labels = {record_id: self.label(votes[0]) for record_id in scores}
+            beside = [Beside(self.label(votes[0]), 0.5)] * len(rows)
             self.attempt(
-                import_predictions, "admin", predictions=Predictions("m", "score", rows, [], labels=labels)
+                import_predictions, "admin", predictions=Predictions("m", "score", rows, [], beside=beside)
             )
         if lock:
             self.attempt(lock_evaluation, "admin", model="m", threshold=threshold, reason="r")
@@ -336,8 +337,8 @@ class Project(RuleBasedStateMachine):
 
     @rule(record_id=sentence, label=pick, undo=st.booleans())
     def add_a_label_and_confirm_it(self, record_id, label, undo):
-        labels = {record_id: self.label(label)}
-        added = Predictions("m", "score", [(record_id, label / 11, 1)], [], labels=labels)
+        beside = [Beside(self.label(label), 0.5, f"About {record_id}.")]
+        added = Predictions("m", "score", [(record_id, label / 11, 1)], [], beside=beside)
         self.attempt(import_predictions, "admin", predictions=added, add=True)
         self.confirm(record_id, undo)
 

@@ -69,7 +69,7 @@ def test_coders_notice_holders_exports_and_the_trail_never_have_the_rationale(tm
     confirm(desk, "b")
     holder, coder = Outsider(desk, "a"), desk.client("coder")
     shown = holder.client().get(f"/notice/{holder.notice.pk}/").text
-    coding = coder.post(desk.url("coding"), follow=True).text
+    coding = coder.post(desk.url("coding"), {"step": "start"}, follow=True).text
     assert "Text of a." in shown
     assert "Text of a." in coding
     for name in ("export_audit", "export_labels"):

@@ -9,7 +9,7 @@ from django.utils.translation import ngettext
 from annotations.models import Batch, EvaluationLock, ModelVersion, ReferencePath
 from annotations.queries.numbers import number
 from annotations.queries.reading import Reading
-from annotations.queries.tallies import tallies
+from annotations.queries.tallies import outlined
 
 
 def locks_of(reading: Reading) -> QuerySet[EvaluationLock]:
@@ -44,7 +44,7 @@ def locks_opened(reading: Reading) -> str:
 def other_path(reading: Reading) -> str:
     """Empty unless the test split's references came about differently from the other splits'."""
     paths: dict[bool, set[str]] = {True: set(), False: set()}
-    for tally in tallies(reading.by_votes):
+    for tally in outlined(reading.by_votes):
         state = tally.standing.state
         if state.path not in ("", ReferencePath.OBJECTION, ReferencePath.APPEAL):
             paths[state.split == "test"].add(state.shown_path)

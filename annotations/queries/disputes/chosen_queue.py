@@ -9,7 +9,7 @@ from annotations.queries.corpora.sentences import Selection
 from annotations.queries.disputes.review_order import ByOutput, Order, in_order
 from annotations.queries.disputes.review_queue import awaiting_review, review_progress
 from annotations.queries.reading import Reading, Standing
-from annotations.queries.tallies import tallies
+from annotations.queries.tallies import outlined
 from annotations.stats.confusion import Rate, rate
 
 
@@ -40,7 +40,7 @@ class ReviewQueue:
     @cached_property
     def _unordered(self) -> Selection:
         if self.checks_labels:
-            return Selection(self.reading.by_labels, self._awaits_check)
+            return Selection(self.reading.by_labels, self._awaits_check, outlined=True)
         return awaiting_review(self.reading)
 
     @property
@@ -51,6 +51,6 @@ class ReviewQueue:
     def progress(self) -> Rate:
         if not (self.checks_labels and self.reading.model):
             return review_progress(self.reading)
-        name, counted = self.reading.model.name, tallies(self.reading.by_labels)
+        name, counted = self.reading.model.name, outlined(self.reading.by_labels)
         done = sum(tally.sentences for tally in counted if tally.standing.state.checked == name)
         return rate(done, done + len(self._unordered))

@@ -12,7 +12,7 @@ from annotations.models import Action, Batch, Corpus, Entry
 from annotations.problems import Problem
 from annotations.queries.audit.entries import entries_of
 from annotations.queries.reading import Cause, Reading
-from annotations.queries.tallies import Tally, tallies
+from annotations.queries.tallies import BY_BATCH, Tally, outlined
 from annotations.queries.visible import batches_of
 
 
@@ -74,8 +74,8 @@ def _counted(reading: Reading, batch: Batch, split: str, found: list[Tally]) -> 
 def passports(reading: Reading) -> list[BatchPassport]:
     """Group counts follow today's references, so a correction shows here too."""
     found = defaultdict(list)
-    for tally in tallies(reading.by_votes):
-        found[tally.standing.state.batch, tally.standing.state.split].append(tally)
+    for tally in outlined(reading.by_votes, by=BY_BATCH):
+        found[tally.by, tally.standing.state.split].append(tally)
     batches = list(label_batches(reading))
     entries = entries_of(reading.corpus).filter(number__in=label_batches(reading).values("entry"))
 

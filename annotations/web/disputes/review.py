@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -99,7 +98,7 @@ def queue_in(request: HttpRequest, actor: Actor) -> tuple[Callable[[], ReviewQue
 
     return read, replace(
         TO_REVIEW,
-        take=partial(take_next_review, **chosen),
+        take=lambda actor, **place: take_next_review(actor, **place | chosen),
         waiting=lambda actor: read().waiting,
         query=urlencode(chosen),
         checks_labels=read().checks_labels,
