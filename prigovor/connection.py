@@ -60,7 +60,7 @@ def _refusal(response: requests.Response) -> Refusal:
     return REFUSALS.get(response.status_code, Refusal)(message, response.status_code, details)
 
 
-def _parameter(value: object) -> object:
+def _parameter(value: Any) -> Any:
     return {True: "yes", False: "no"}[value] if isinstance(value, bool) else value
 
 
@@ -84,7 +84,7 @@ class Connection:
         response = self._session.request(
             method,
             f"{self.url}/api/v1/corpora/{route}",
-            params={name: _parameter(value) for name, value in params.items()},  # type: ignore[misc]
+            params={name: _parameter(value) for name, value in params.items()},
             headers={"Idempotency-Key": uuid.uuid4().hex, **content.pop("headers", {})},
             allow_redirects=False,
             timeout=TIMEOUTS,

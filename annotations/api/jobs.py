@@ -21,7 +21,7 @@ class ImportIn(ImportOptions, Sent):
     __doc__ = ImportOptions.__doc__
 
 
-USUAL = ImportIn()
+USUAL = ImportIn.model_validate({})
 
 
 class JobOut(BaseModel):

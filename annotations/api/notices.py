@@ -23,7 +23,7 @@ class NoticeIn(Write):
     question: str | None = None
 
 
-class Issued(Written):
+class Issued(BaseModel):
     id: int
     link: str = Field(description="Pass it on. It is not stored.")
 
@@ -55,7 +55,7 @@ def add_notice(request: HttpRequest, corpus: Slug, body: NoticeIn) -> Any:
     actor, given = actor_of(request, body), body.model_dump(exclude={"seen_entry", "record_id"})
     notice, token = issue_notice(actor, sentence_id=sentence_id_of(actor.corpus, body.record_id), **given)
     link = f"{link_to(request, reverse('notice', args=[notice.pk]))}#{token}"
-    return Status(201, Issued(entry=notice.entry, id=notice.pk, link=link))
+    return Status(201, Issued(id=notice.pk, link=link))
 
 
 @router.post("notices/{int:notice_id}/revocation", response={201: Written})

@@ -21,6 +21,7 @@ from pydantic import BaseModel
 from annotations.api import (
     coding,
     corpora,
+    doubts,
     erasures,
     estimates,
     exports,
@@ -115,6 +116,7 @@ for module in (
     objections,
     coding,
     majority,
+    doubts,
     lifecycle,
     sentences,
     reviews,

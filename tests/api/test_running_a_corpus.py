@@ -87,7 +87,7 @@ def test_an_interrupted_import_runs_again_under_its_key(desk, admin):
 def test_a_failed_import_names_the_option_that_helps_and_stores_nothing(desk, admin):
     failed = upload(admin, table=TABLE.replace("ana", "coder2"), coders=["coder2"])
     assert (failed["status"], failed["entry"]) == ("failed", None)
-    assert "(same_person NAME or other_person NAME)" in failed["message"]
+    assert "(option same_person NAME or option other_person NAME)" in failed["message"]
 
 
 def test_too_large_a_body_is_a_413_that_names_the_limit(desk, admin, settings):

@@ -117,7 +117,7 @@ def refuse_if_taken(user: User, slug: str) -> None:
 
 def _with_option(problem: Problem) -> str:
     """With the flag that helps, spelt as its option."""
-    option = re.sub(r"--([a-z-]+)", lambda flag: flag[1].replace("-", "_"), problem.flag)
+    option = re.sub(r"--([a-z-]+)", lambda flag: "option " + flag[1].replace("-", "_"), problem.flag)
     return str(replace(problem, flag=option))
 
 

@@ -16,11 +16,9 @@ from annotations.web.base import READ_WRITE, page, show, user_of, whole_number
 class TokenForm(forms.Form):
     name = forms.CharField(label=_("What is it for?"), max_length=LONGEST_NAME)
     corpus = forms.ChoiceField(label=_("Corpus"), required=False)
-    read_only = forms.TypedChoiceField(
+    read_only = forms.BooleanField(
         label=_("Access"),
-        choices=[("", _("read and write")), ("yes", _("read only"))],
-        coerce=bool,
-        empty_value=False,
+        widget=forms.Select(choices=[("", _("read and write")), ("yes", _("read only"))]),
         required=False,
     )
     days = forms.IntegerField(
