@@ -29,7 +29,7 @@ from annotations.models import (
 )
 from annotations.models.database import any_of, insert_rows
 from annotations.models.per_request import add_to_counts
-from annotations.models.search_index import add_to_index
+from annotations.models.search_index import add_to_index, index_later
 from annotations.models.sentence import fingerprint, pack_context
 from annotations.models.summary import MOVE_COLUMNS
 from annotations.permissions import Actor
@@ -38,6 +38,8 @@ from annotations.queries.importing.answers import Labelling
 from annotations.queries.visible import published
 
 SENTENCE_COLUMNS = (*Sentence.sealed_fields()[1:], "folded", "fingerprint")
+# The server adds the rest of a larger import to the search index.
+CHARACTERS_INDEXED_AT_ONCE = 500_000
 
 
 class BatchRows:
@@ -46,6 +48,7 @@ class BatchRows:
         self.seal = trail.Seal()
         self.last_sentence = actor.corpus.last_sentence
         self.lengths: Counter[int] = Counter()  # of the new sentences' texts
+        self._characters = 0  # in those texts
         self._started_at = actor.corpus.head
         self._arrivals: Counter[int] = Counter()  # the new sentences, by state group
         self._changed: set[int] = set()  # the questions under which known sentences get rows
@@ -83,8 +86,12 @@ class BatchRows:
         with turn(self.actor, self.batch):
             self._insert(Sentence, SENTENCE_COLUMNS, rows)
             inserted = Sentence.objects.filter(corpus=self.batch.corpus_id, id__gt=self.last_sentence)
-            add_to_index(inserted)
             ids = list(inserted.order_by("id").values_list("id", flat=True))
+            if self._characters < CHARACTERS_INDEXED_AT_ONCE:
+                add_to_index(inserted)
+            else:
+                index_later(ids[0], ids[-1])
+        self._characters += sum(map(len, texts))
         self.last_sentence = ids[-1]
         self.seal.add(Sentence, zip(ids, *described, strict=True))
         self.lengths.update(map(len, texts))

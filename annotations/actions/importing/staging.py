@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 from typing import Any
 
-from django.db import DatabaseError, transaction
+from django.db import DatabaseError, connection, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -25,7 +25,7 @@ from annotations.models import (
     Summary,
 )
 from annotations.models.database import any_of, pages_of, refresh_statistics
-from annotations.models.search_index import remove_from_index
+from annotations.models.search_index import has_unindexed, index_next_span, remove_from_index
 from annotations.models.summary import groups_of_batch
 from annotations.permissions import Actor
 from annotations.refusals import Conflict
@@ -40,6 +40,7 @@ LEASE = timedelta(seconds=10)
 AT_WORK = timedelta(seconds=2)
 PAUSE_IN_TURNS, LONGEST_PAUSE_SECONDS = 4, 0.2
 CLEARING_PAUSE_SECONDS = 0.03
+INDEXING_PAUSE_SECONDS, INDEX_EVERY_SECONDS = 0.1, 3
 
 
 def no_progress(message: str, done: int, total: int) -> None:
@@ -87,10 +88,14 @@ def _clear_away(batch: Batch, after_each_turn: Callable[[], None] = lambda: None
         Batch.objects.filter(pk=batch.pk).delete()
 
 
-def _give_up_silent(batches: QuerySet[Batch]) -> QuerySet[Batch]:
+def _lease() -> tuple[datetime, datetime]:
     # A heartbeat lies in the future once the clock has gone back. A live import soon writes a new one.
     now = timezone.now()
-    batches.exclude(heartbeat__range=(now - LEASE, now + LEASE)).update(heartbeat=None)
+    return now - LEASE, now + LEASE
+
+
+def _give_up_silent(batches: QuerySet[Batch]) -> QuerySet[Batch]:
+    batches.exclude(heartbeat__range=_lease()).update(heartbeat=None)
     return batches.filter(heartbeat=None)
 
 
@@ -99,6 +104,16 @@ def clear_leftovers() -> None:
     if _unpublished().exists():
         for batch in _give_up_silent(_unpublished()):
             _clear_away(batch)
+
+
+def keep_indexing() -> None:
+    """For a thread of the server: adds what large imports left over to the search index, in short turns."""
+    while connection.vendor == "sqlite":
+        with suppress(DatabaseError):  # the next round tries again
+            while has_unindexed() and not _unpublished().filter(heartbeat__range=_lease()).exists():
+                index_next_span()
+                time.sleep(INDEXING_PAUSE_SECONDS)
+        time.sleep(INDEX_EVERY_SECONDS)
 
 
 def refuse_while_importing(corpus: Corpus) -> None:
@@ -128,6 +143,15 @@ def _take_the_floor(actor: Actor, corpus: Corpus, progress: Progress) -> Batch:
     return batch
 
 
+def _outdates_statistics(batch: Batch) -> bool:
+    """They take a pass over the database, which one more small import is not worth."""
+    rows = sum(
+        batch.counts.get(name, 0) for name in ("sentences", "coder_labels", "references", "predictions")
+    )
+    imports_have_doubled = Batch.objects.filter(corpus=batch.corpus_id).count().bit_count() == 1
+    return imports_have_doubled or 10 * rows >= batch.last_sentence
+
+
 @contextmanager
 def staged_batch(actor: Actor, progress: Progress) -> Iterator[Batch]:
     """A new batch, once other imports are done. Unless the block publishes it, it is cleared away."""
@@ -139,5 +163,5 @@ def staged_batch(actor: Actor, progress: Progress) -> Iterator[Batch]:
         with suppress(DatabaseError):
             if _unpublished().filter(pk=batch.pk).update(heartbeat=None):
                 _clear_away(batch)
-            else:
+            elif _outdates_statistics(batch):
                 refresh_statistics()
