@@ -9,6 +9,7 @@ import pytest
 from django.core.management import CommandError
 
 from annotations.formats.dataset import Record
+from annotations.formats.export import stata
 from annotations.formats.export.stata import Coded, write_stata
 from tests.builders.questions import add_answers
 from tests.corpora import test_export_labels as one_question
@@ -84,6 +85,12 @@ def test_labels_that_are_numbers_are_their_own_codes():
 def test_a_list_that_nothing_matches_downloads_its_columns(desk, format):
     frame = READERS[format](download(desk, format, q="no such words"))
     assert frame.empty and "record_id" in frame
+
+
+def test_more_rows_than_fit_in_memory_are_refused_and_not_cut_off(desk, monkeypatch):
+    monkeypatch.setattr(stata, "MOST_ROWS", len(SMALL) - 1)
+    refused = desk.client("auditor").get(desk.url("export_labels", "dta"))
+    assert refused.status_code == 422 and "at most 8 rows" in refused.text
 
 
 def test_a_name_that_stata_cannot_hold_is_refused(desk, tmp_path):

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Collection, Iterable, Sequence
-from itertools import count
+from itertools import count, islice
 from typing import IO, Any, NamedTuple
 
 from annotations.problems import gettext_noop, refusal
 
 LONGEST_NAME, LONGEST_LABEL, MOST_VARIABLES = 32, 80, 32_767
+MOST_ROWS = 300_000  # pandas holds the whole table in memory, in the server too
 NAME_STEM = LONGEST_NAME - len(f"_{MOST_VARIABLES}")
 # Past this, a text is a strL, which pads no row to the longest. Ids stay below, since merge takes no strL.
 WIDEST_PLAIN_TEXT = 200
@@ -65,7 +66,6 @@ def write_stata(
     numbers: Collection[str],
     coded: Iterable[Coded],
 ) -> None:
-    """The whole table is held in memory."""
     import pandas as pd
 
     if len(header) > MOST_VARIABLES or max(map(len, header)) > LONGEST_LABEL:
@@ -75,7 +75,10 @@ def write_stata(
         )
         raise refusal(message, "", columns=MOST_VARIABLES, length=LONGEST_LABEL)
     names = _variable_names(header)
-    frame = pd.DataFrame(rows, columns=list(header), dtype=object)
+    frame = pd.DataFrame(islice(rows, MOST_ROWS + 1), columns=list(header), dtype=object)
+    if len(frame) > MOST_ROWS:
+        message = gettext_noop("A Stata export has at most %(limit)s rows. Export as Parquet or CSV.")
+        raise refusal(message, "", limit=MOST_ROWS)
     value_labels: dict[Any, dict[float, str]] = {}
     for columns, labels in coded:
         codes = _codes(labels, {answer for column in columns for answer in frame[column].dropna().unique()})

@@ -163,7 +163,9 @@ def read(path: Path, name: str, format: str, encoding: str | None) -> dict[str, 
             _parquet(path, name) if format == PARQUET else _statistical(path, name, format, encoding)
         )
         write_rows(rows, path, name)
-    except (BadFile, ImportError):
+    except BadFile as error:
+        raise error.by_position(name) from None
+    except ImportError:
         raise
     except MemoryError:
         raise limits.past_limit(limits.GROWS_TOO_MUCH, limits.MOST_GROWTH, name) from None

@@ -9,7 +9,7 @@ from django.contrib.auth.models import User
 from django.db.models import QuerySet
 
 from annotations.formats.export.corpus_file import write_corpus_file
-from annotations.models import Batch, Corpus, Sentence, StateGroup
+from annotations.models import Batch, Corpus, Sentence
 from annotations.models.corpus_tables import Table, corpus_tables, id_columns, rows_of
 from annotations.models.database import any_of, pages_of
 from annotations.permissions import name_in
@@ -49,8 +49,6 @@ def carried_columns(table: Table) -> list[str]:
 def _published(table: Table, corpus: Corpus, unpublished: list[int]) -> QuerySet[Any]:
     rows = rows_of(table, corpus)
     for batch in unpublished:
-        if table is StateGroup:  # a packed state starts with its batch's id
-            rows = rows.exclude(packed__startswith=f"[{batch},")
         for column, target in id_columns(table).items():
             if target == Batch.__name__:
                 rows = rows.exclude(**{column: batch})
