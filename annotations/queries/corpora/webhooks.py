@@ -33,7 +33,7 @@ def webhook_in(corpus: Corpus, number: int) -> Webhook:
     raise NotFound(_("This corpus has no webhook %(number)s.") % {"number": number})
 
 
-def _steps(entry: Entry) -> Iterator[list[tuple[int, str, int, int, int | None]]]:
+def _steps(entry: Entry) -> Iterator[list[Any]]:
     """Pages of (key, record id, question, state group before, after). A withdrawn sentence has no after."""
     moves = Move.objects.filter(corpus=entry.corpus_id, entry=entry.number)
     yield from pages_of(moves, "id", "sentence__record_id", "question", "before", "after")
