@@ -57,7 +57,7 @@ def test_from_bare_texts_and_a_models_labels_to_a_corrected_prevalence(installat
         assert "lateness" not in coder.content()
         # A quicker repeat is taken for a key's bounce.
         coder.keyboard.type("2" if "Thank" in coded[-1] else "1", delay=250)
-    expect(coder.locator("#saved")).to_be_visible()
+    expect(coder.locator("#start")).to_be_visible()
 
     late, rude = (sum(word in text for text in coded) for word in ("late", "rude"))
     assert min(late, rude) > 0

@@ -11,7 +11,6 @@ from django.db.models import F, OuterRef, Subquery
 from django.utils.translation import gettext as _
 
 from annotations.models import ModelVersion
-from annotations.models.database import any_of
 from annotations.queries.classifiers.answers import (
     Answer,
     Level,
@@ -27,8 +26,8 @@ from annotations.queries.figures.raters import LeftOut
 from annotations.queries.numbers import number
 from annotations.queries.reading import Cause, Reading
 from annotations.queries.routing import is_withheld
-from annotations.queries.tallies import Tally, tallies
-from annotations.queries.visible import summaries_of
+from annotations.queries.tallies import Tally, outlined
+from annotations.queries.visible import summaries_of, with_state_group
 from annotations.refusals import Invalid
 from annotations.stats.confusion import Rate, rate
 from annotations.stats.figure import TAIL, Figure
@@ -101,7 +100,7 @@ class Comparison:
 
     @cached_property
     def _counted(self) -> list[tuple[Paired | LeftOut | Cause, int]]:
-        counted = tallies(self.reading, where=of_split(self.split), by=self._second_output)
+        counted = outlined(self.reading, where=of_split(self.split), by=self._second_output)
         return [(self._pair(tally), tally.sentences) for tally in counted]
 
     @cached_property
@@ -187,10 +186,10 @@ class Comparison:
 
     def ids_in(self, chosen: list[Tally]) -> Iterator[int]:
         groups = {(tally.state_group, tally.predicted, tally.by) for tally in chosen}
-        rows = summaries_of(self.reading).filter(state_group__in=any_of({group[0] for group in groups}))
-        rows = rows.order_by("sentence").values_list(
-            "sentence", "state_group", F("routed"), self._second_output
-        )
+        grain = self.reading.grain
+        within = with_state_group(self.reading, {group[0] for group in groups}, as_of=False, grain=grain)
+        rows = summaries_of(self.reading).filter(within)
+        rows = rows.order_by("sentence").values_list("sentence", grain, F("routed"), self._second_output)
         return (row[0] for row in rows.iterator() if row[1:] in groups)
 
     def as_json(self) -> dict[str, Any]:
@@ -243,5 +242,5 @@ def compare_models(reading: Reading, first: str, second: str, split: str | None 
     if one.question in one.codebook.retired:
         raise Invalid(_("This model’s question has been retired from the coding rule."))
     readings = reading_by(one, one.model), reading_by(other, other.model)
-    comparison = Comparison(readings, choose_split(tallies(one.by_votes), split))
+    comparison = Comparison(readings, choose_split(outlined(one.by_votes), split))
     return comparison if split or comparison.split == ALL or comparison.total else Comparison(readings, ALL)

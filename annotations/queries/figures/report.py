@@ -34,7 +34,7 @@ from annotations.queries.importing.passport import BatchPassport, passports
 from annotations.queries.reading import Reading
 from annotations.queries.routing import is_withheld
 from annotations.queries.spot_checks.estimates import SpotResult, spot_results
-from annotations.queries.tallies import Tally, tallies
+from annotations.queries.tallies import Tally, outlined
 from annotations.queries.visible import is_visible
 from annotations.stats.confusion import Rate, rate
 
@@ -65,7 +65,7 @@ class Report:
 
     @cached_property
     def _all(self) -> list[Tally]:
-        return tallies(self.reading)
+        return outlined(self.reading)
 
     @cached_property
     def split(self) -> str:

@@ -27,7 +27,7 @@ from annotations.queries.spot_checks.frames import (
 )
 from annotations.queries.spot_checks.items import Item, Stage, items_of, spot_check_in, spot_checks_of
 from annotations.queries.spot_checks.prevalence import Prevalences
-from annotations.queries.tallies import tallies
+from annotations.queries.tallies import outlined, tallies
 from annotations.queries.visible import moves_of, summaries_of
 from annotations.refusals import NotFound
 from annotations.stats.figure import Figure
@@ -131,7 +131,7 @@ class SpotResult:
         if bands := score_bands(self.then):
             low, high = bands[name][0], min(bands[name][1], threshold)
             return name if high == round(high, 2) else f"{low:.2f}–{number(high)}"
-        unsent = {tally.standing.score or 0 for tally in tallies(self.then) if tally.standing.sent is False}
+        unsent = {tally.standing.score or 0 for tally in outlined(self.then) if tally.standing.sent is False}
         return (
             "; ".join(score_beside(score, threshold) for score in sorted(unsent) if f"{score:.2g}" == name)
             or name
@@ -170,7 +170,7 @@ class SpotResult:
             label = question.read_given(state.reference, state.reference_rule)
             return None if label is None else label.is_among(question.target)
 
-        for tally in tallies(self.then):
+        for tally in outlined(self.then):
             if tally.standing.sent and in_scope(self.check, tally.standing):
                 sent[is_target(tally.standing.state)] += tally.sentences
         later = moves_of(self.then).filter(entry__gt=self.check.frame_entry)

@@ -18,7 +18,7 @@ from annotations.queries.corpora.sentences import Selection
 from annotations.queries.figures.confusion import ALL, NOT_RECORDED, choose_split, declared_attributes
 from annotations.queries.reading import Reading, Standing, reading_of
 from annotations.queries.routing import is_withheld
-from annotations.queries.tallies import Tally, tallies
+from annotations.queries.tallies import Tally, outlined
 from annotations.queries.visible import published
 from annotations.refusals import Invalid
 from annotations.stats.sampling import Allocation, draw, draw_stratified
@@ -79,7 +79,7 @@ def in_frame(reading: Reading, check: SpotCheck, standing: Standing) -> bool:
 def drawable(reading: Reading, *, from_all: bool) -> list[Tally]:
     """What a draw from every split would have as its frame."""
     check = SpotCheck(split=ALL, without_test=False, from_all=from_all)
-    counted = tallies(reading.by_votes if from_all else reading)
+    counted = outlined(reading.by_votes if from_all else reading)
     return [tally for tally in counted if in_frame(reading, check, tally.standing)]
 
 
@@ -110,7 +110,7 @@ def frame_of(reading: Reading, check: SpotCheck) -> Frame:
     def plain_stratum(standing: Standing) -> str:
         return f"{standing.score:.2g}" if check.stratified_by == SCORE and not column else ""
 
-    framed = Selection(reading, partial(in_frame, reading, check), rank=plain_stratum)
+    framed = Selection(reading, partial(in_frame, reading, check), rank=plain_stratum, outlined=True)
     names = sorted({plain_stratum(tally.standing) for tally in framed.tallies})
     frame: Frame = defaultdict(list)
     for name, (_size, sentences) in zip(names, framed.querysets(), strict=True):

@@ -17,7 +17,7 @@ from annotations.queries.reading import Predicted, Reading
 from annotations.queries.rules.versions import models_of
 from annotations.queries.spot_checks.frames import in_frame, in_scope
 from annotations.queries.spot_checks.items import Item, Stage
-from annotations.queries.tallies import tallies
+from annotations.queries.tallies import outlined
 from annotations.queries.visible import summaries_of
 from annotations.stats.confusion import Rate, is_sent, rate
 from annotations.stats.figure import Figure
@@ -147,7 +147,7 @@ class Prevalences:
         then = replace(then, opens_test=not now.test_withheld)
         frame: Counter[Predicted] = Counter()
         splits = set()
-        for tally in tallies(then):
+        for tally in outlined(then):
             if in_frame(then, spot.check, tally.standing):
                 frame[tally.predicted] += tally.sentences
                 splits.add(tally.standing.state.split)
@@ -207,7 +207,7 @@ class Prevalences:
                 "Left out, because it came after the draw and may have learnt from the sample: %(models)s."
             ) % {"models": ", ".join(later)}
         now, then = (
-            sum(each.sentences for each in tallies(reading.by_votes) if in_scope(spot.check, each.standing))
+            sum(each.sentences for each in outlined(reading.by_votes) if in_scope(spot.check, each.standing))
             for reading in (spot.reading, spot.then)
         )
         if now > then:

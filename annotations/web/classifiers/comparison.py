@@ -10,7 +10,7 @@ from annotations.queries.classifiers import comparison
 from annotations.queries.figures.confusion import splits_in
 from annotations.queries.reading import Reading, reading_of
 from annotations.queries.rules.versions import models_of
-from annotations.queries.tallies import tallies
+from annotations.queries.tallies import outlined
 from annotations.web.attempts import Attempt
 from annotations.web.base import page, show
 from annotations.web.reading_params import question_query
@@ -44,7 +44,7 @@ def comparable(reading: Reading) -> list[ModelVersion]:
 def compare_models(request: HttpRequest, actor: Actor) -> HttpResponse:
     reading, shown = reading_of(actor.corpus), request.GET.get("show", "")
     versions = comparable(reading)
-    context = {"reading": reading, "comparable": versions, "splits": splits_in(tallies(reading.by_votes))}
+    context = {"reading": reading, "comparable": versions, "splits": splits_in(outlined(reading.by_votes))}
     first, second, split = (request.GET.get(name, "") for name in ("first", "second", "split"))
     with Attempt() as attempt:
         if first or second:

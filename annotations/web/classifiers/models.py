@@ -21,7 +21,7 @@ from annotations.queries.figures.confusion import choose_split, splits_in
 from annotations.queries.reading import USUAL_THRESHOLD, Reading, reading_of
 from annotations.queries.rules.retirement import last_entry_asking
 from annotations.queries.rules.versions import models_of
-from annotations.queries.tallies import tallies
+from annotations.queries.tallies import outlined
 from annotations.refusals import NotFound
 from annotations.web.attempts import Attempt
 from annotations.web.base import READ_WRITE, page, show
@@ -59,7 +59,7 @@ def _evaluation_context(actor: Actor, version: ModelVersion, params: QueryDict) 
     last_asked = last_entry_asking(actor.corpus, version.question)
     params["as_of"] = str(min(reading_of(actor.corpus, params.get("as_of")).entry, last_asked))
     reading = reading_from(actor.corpus, params)
-    counted, counts = tallies(reading.by_votes), prediction_counts(reading, version)
+    counted, counts = outlined(reading.by_votes), prediction_counts(reading, version)
     only_test = counts["test_predictions"] == counts["predictions"]
     split = choose_split(counted, params.get("split") or ("test" if only_test else ""))
     lock = locks_of(reading).filter(model=version).first()
