@@ -7,6 +7,7 @@ from annotations.actions.coding.majority import settle_majority, undo_majority
 from annotations.actions.coding.reconciliation import reconcile_sentence, undo_reconciliation
 from annotations.actions.corpora.deletion import delete_corpus
 from annotations.actions.corpora.webhooks import add_webhook, remove_webhook, retry_webhook
+from annotations.actions.disputes.reviews import confirm_sentence
 from annotations.actions.importing.withdrawals import withdraw_import
 from annotations.actions.outbox import webhooks as sending
 from annotations.models import Entry
@@ -15,6 +16,7 @@ from annotations.queries.corpora import webhooks as messages
 from annotations.refusals import NotAllowed
 from tests.builders.disputes import appeal
 from tests.builders.hand_over import exported, members_of, moved
+from tests.builders.predictions import predict
 from tests.builders.questions import add_answers
 from tests.builders.versions import revise
 from tests.builders.webhooks import Receiver
@@ -99,6 +101,13 @@ def test_every_way_of_changing_a_reference_is_told(desk, receiver):
         ("tn", "Negative", "Positive", "two_coders"),
         ("late", "Positive", None, None),
     ]
+
+
+def test_a_confirmed_label_of_a_model_is_told(desk, receiver):
+    desk.add([record("fresh")])
+    predict(desk, {"fresh": "M_Negative"})
+    confirm_sentence(desk.actor("reviewer"), sentence_id=desk.id("fresh"), model="tone")
+    assert changes(receiver) == [("fresh", None, "M_Negative", "model_confirmed")]
 
 
 def test_labels_go_by_their_names_at_the_entry_and_a_new_rule_is_told(desk, receiver):
