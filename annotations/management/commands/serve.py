@@ -16,7 +16,7 @@ from annotations.actions.accounts.accounts import first_admin_path, has_admin
 from annotations.actions.corpora.sample import load_library_sample, load_sample
 from annotations.actions.erasure import empty_write_ahead_log
 from annotations.actions.importing.jobs import clear_uploads
-from annotations.actions.importing.staging import clear_leftovers
+from annotations.actions.importing.staging import clear_leftovers, keep_indexing
 from annotations.actions.outbox.loop import start_sending
 from annotations.limits import MOST_FILE_BYTES
 from annotations.management import base
@@ -85,6 +85,7 @@ class Command(base.Command):
         self.stdout.write(f"Prigovor is running at {link_to(settings.URL_PREFIX)} (Ctrl+C stops it)")
         self.stdout.flush()
         threading.Thread(target=_clear_away, daemon=True).start()
+        threading.Thread(target=keep_indexing, daemon=True).start()
         start_sending()
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())
         # This thread's connection stays open, which is how `restore` knows that a server runs.
