@@ -55,6 +55,7 @@ class SetPassword(auth.PasswordResetConfirmView):
 
     def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         if chose_provider(request):
+            assert self.user  # `dispatch` has checked the link
             return go_to_provider(request, link=self.token, account=self.user.pk)
         return super().post(request, *args, **kwargs)
 
