@@ -255,6 +255,7 @@ class Project(RuleBasedStateMachine):
     )
     def object(self, record_id, label, by_notice, steps, upheld):
         pk, who = self.desk.id(record_id), "reviewer"
+        by_notice = by_notice and not self.desk.see(record_id).standing.state.erased
         if by_notice:
             notice, _token = notices.issue_notice(self.desk.actor("admin"), sentence_id=pk, contact="c")
             who = Actor(self.desk.corpus, notice=notice)

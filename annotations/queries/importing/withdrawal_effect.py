@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from django.db.models import Count, Q, QuerySet
 from django.utils.translation import gettext as _
 
+from annotations.formats.spool import ROWS_PER_BLOCK
 from annotations.models import (
     Action,
     Assignment,
@@ -30,7 +31,6 @@ from annotations.models.database import any_of
 from annotations.models.reference import NewReference
 from annotations.models.summary import unpack_state
 from annotations.queries.audit.entries import entries_of
-from annotations.queries.importing.additions import RECORDS_PER_STEP
 from annotations.queries.importing.table_moves import cells_of, describe_moves
 from annotations.queries.importing.withdrawals import import_at, withdrawal_of
 from annotations.queries.importing.withdrawn_references import ReferencesWithout
@@ -114,9 +114,9 @@ class WithdrawalEffect:
     def restorations(self, sentences: Sequence[int]) -> Iterator[list[Restoration]]:
         """For these of the relabelled sentences, some thousands at a time."""
         references = ReferencesWithout(self.corpus, self.number)
-        for start in range(0, len(sentences), RECORDS_PER_STEP):
+        for start in range(0, len(sentences), ROWS_PER_BLOCK):
             ids, reference_for = (
-                sentences[start : start + RECORDS_PER_STEP],
+                sentences[start : start + ROWS_PER_BLOCK],
                 cache(references.for_sentence),
             )
             found: dict[tuple[int, int], Restoration] = {}
