@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 from scipy.optimize import minimize
-from scipy.special import softmax
+from scipy.special import entr, softmax
 
 Array = NDArray[Any]
 # For these sentences, each class's log-likelihood. It never rests on a sentence's own reference.
@@ -24,6 +24,7 @@ USUAL_SLIPS = 0.15  # how often a person's label is taken to be a guess, until t
 PRIOR_LABELS = 10  # as how many labels such an assumption counts
 ROUNDS = 6
 MOST_FITTED, CELLS_PER_STEP = 20_000, 500_000
+LEAST_UNCLEAR, LEAST_MISSED = 0.25, 0.1  # no sentence and no class is safe from a slip
 FOLLOWS = 0.95  # references that follow unanimous coders this often were made from their labels
 
 
@@ -112,6 +113,19 @@ def pooled(
             (weight * source(rows) for weight, source in zip(weights, sources, strict=True)), base
         )
     return prior, weights
+
+
+def proneness(prior: Array, references: Array) -> Array:
+    """How many times the usual odds of a slip each reference has.
+
+    People slip more on a sentence that could be several things, and into a class that is hard to tell.
+    """
+    chances, known = softmax(prior, axis=1), references >= 0
+    missed = 1 - chances[known, references[known]]
+    by_class = np.bincount(references[known], missed) / np.bincount(references[known]).clip(1)
+    unclear = entr(chances, out=chances).sum(axis=1, dtype=float)
+    odds = (unclear + LEAST_UNCLEAR * unclear.mean()) * (by_class[references] + LEAST_MISSED)
+    return odds / odds.mean()
 
 
 def stands_alone(references: Array, paths: Array, coders: Sequence[Labels]) -> Array:

@@ -1,6 +1,7 @@
 """The built-in text model: ridge regression on character n-grams and words, in any language and script."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -19,7 +20,8 @@ PENALTY, WORD_WEIGHT = 1.0, 0.5
 # These bound time and memory. A larger corpus is learned from a random part, and all of it is scored.
 MOST_CHARACTERS, MOST_CHARACTERS_BY_LABELS = 3_000_000, 30_000_000
 MOST_WEIGHTS = 10_000_000
-FEWEST_FOLDS, MOST_FOLDS = 5, 10  # as many as those bounds leave time for
+# As many as those bounds leave time for. A second deal into folds evens out the luck of the first.
+FEWEST_FOLDS, MOST_FOLDS, MOST_DEALS = 5, 10, 2
 CHARACTERS_PER_STEP = 300_000
 
 
@@ -65,7 +67,7 @@ def _steps(rows: Array, lengths: Array) -> Iterator[Array]:
     return filter(len, np.split(rows, np.flatnonzero(np.diff(step)) + 1))
 
 
-def folds_of(documents: Array, wordings: Array, folds: int) -> Array:
+def folds_of(documents: Array, wordings: Array, folds: int, deal: int = 0) -> Array:
     """Both number the sentences' documents and texts from 0. What shares either shares a fold.
 
     Where that ties most of the corpus together, documents alone decide, or failing that texts.
@@ -75,7 +77,7 @@ def folds_of(documents: Array, wordings: Array, folds: int) -> Array:
     tied = connected_components(links, directed=False)[1][documents]
     groups = next((each for each in (tied, documents) if np.bincount(each).max() <= size / 2), wordings)
     sizes = np.bincount(groups)
-    shuffled = np.random.default_rng(SEED).permutation(len(sizes))
+    shuffled = np.random.default_rng(SEED + deal).permutation(len(sizes))
     # Dealt out largest first, so that the folds are of like size.
     return (np.argsort(shuffled[np.argsort(-sizes[shuffled], kind="stable")]) % folds)[groups]
 
@@ -108,10 +110,12 @@ def held_out_scores(
         return sparse.hstack([kind.features(part) for kind in kinds], format="csr")
 
     features = sparse.vstack([features_of(part) for part in parts], format="csr")
-    count = int(np.clip(budget / lengths[learned].sum(), FEWEST_FOLDS, MOST_FOLDS))
-    folds = folds_of(documents, wordings, count)
-    for fold in range(count):
-        progress(fold, count)
+    room = budget / lengths[learned].sum()
+    count = int(np.clip(room * FEWEST_FOLDS, FEWEST_FOLDS, MOST_FOLDS))
+    deals = int(np.clip(room * FEWEST_FOLDS / count, 1, MOST_DEALS))
+    dealt = [folds_of(documents, wordings, count, deal) for deal in range(deals)]
+    for done, (folds, fold) in enumerate(product(dealt, range(count))):
+        progress(done, deals * count)
         held = np.flatnonzero(folds == fold)
         unseen = ~np.isin(wordings[learned], wordings[held])
         if not len(held) or not unseen.any():
@@ -122,5 +126,6 @@ def held_out_scores(
         model = Ridge(PENALTY, solver="sparse_cg", tol=0.01).fit(features[unseen], wanted)
         weights = np.ascontiguousarray(model.coef_.reshape(width, -1).T)
         for rows in _steps(held, lengths):
-            scores[rows] = features_of([texts[row] for row in rows]) @ weights + model.intercept_
+            scores[rows] += features_of([texts[row] for row in rows]) @ weights + model.intercept_
+    scores /= deals
     return scores

@@ -56,7 +56,9 @@ class Evidence:
             self.parts[number, [self._numbers[part] for part in self.question.parts_of(answer)]] = 1
 
     def _read_sentences(self, of_every_sentence: bool) -> None:
-        length = max(LEAST_LENGTH, min(MOST_LENGTH, ALL_LENGTHS // (len(Selection(self.reading)) or 1)))
+        length = max(
+            LEAST_LENGTH, min(MOST_LENGTH, ALL_LENGTHS // (len(Selection(self.reading, outlined=True)) or 1))
+        )
         wordings: dict[bytes, int] = {}
         documents: dict[str | int, int] = {}
         coders: dict[str, array[int]] = defaultdict(lambda: array("q"))

@@ -28,7 +28,9 @@ def _is_looked_at(standing: Standing) -> bool:
 
 def referenced(reading: Reading) -> Selection:
     return Selection(
-        reading.by_votes, lambda standing: bool(standing.reference) and not standing.state.erased
+        reading.by_votes,
+        lambda standing: bool(standing.reference) and not standing.state.erased,
+        outlined=True,
     )
 
 
@@ -57,7 +59,7 @@ class StandingDoubts:
         rows = Doubt.objects.filter(ranking=self.ranking)
         for ids in changed:
             rows = rows.exclude(twin__in=ids)
-        for gone in (*changed, relabelled, *Selection(self.reading, is_gone).ids()):
+        for gone in (*changed, relabelled, *Selection(self.reading, is_gone, outlined=True).ids()):
             rows = rows.exclude(sentence__in=gone)
         self.rows = rows.order_by("rank")
 

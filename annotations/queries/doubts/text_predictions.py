@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from threadpoolctl import threadpool_limits
 
 from annotations.codebook.question import written_answer
-from annotations.formats.dataset import Predictions
+from annotations.formats.dataset import Beside, Predictions
 from annotations.queries.doubts.evidence import BUILT_IN, Evidence
 from annotations.queries.doubts.weighing import LEAST_TEXTS, text_chances, text_scores
 from annotations.queries.routing import WITHHELD_SPLIT
@@ -43,5 +43,5 @@ def text_predictions(evidence: Evidence, progress: Callable[[str, int, int], Non
         [(record_id, value, 0) for record_id, value in zip(evidence.record_ids, values, strict=True)],
         files=[],
         question=question.name,
-        labels=dict(zip(evidence.record_ids, names, strict=True)) if question.target else {},
+        beside=[Beside(name) for name in names] if question.target else (),
     )

@@ -94,6 +94,7 @@ def weigh(evidence: Evidence, models: list[Outputs], scores: Array) -> Weighed:
         chosen = _choices_of(text, given, size)
         prior, _weights = doubt.pooled(sources, given, size)
         coders = [Labels(rows, evidence.classes_of(said, label)) for rows, said in evidence.coders.values()]
+        prior[np.arange(len(given)), given] -= np.log(doubt.proneness(prior, given)) * (given >= 0)
         belief = doubt.beliefs(prior, given, alone, coders)
         # Summed over the other classes, since one less a chance near 1 has few digits left.
         against = belief.sum(axis=1, where=np.arange(size) != given[:, None])

@@ -29,7 +29,6 @@ class DoubtTable(Listing):
     sentence = Column(_("Sentence"))
     reference = Column(_("Reference"))
     suggested = Column(_("Suggested"))
-    reasons = Column(_("Why"))
 
     class Meta:
         orderable = False
