@@ -8,7 +8,7 @@ import pandas as pd
 
 import prigovor
 from tests.builders.webhooks import Receiver
-from tests.installation import ROOT, free_port
+from tests.installation import ROOT
 
 
 def test_the_notebook_page_prints_what_it_says_and_needs_no_django(installation):
@@ -27,9 +27,8 @@ def test_the_notebook_page_prints_what_it_says_and_needs_no_django(installation)
 
 
 def test_a_script_runs_a_desk_for_two_days_under_a_path_prefix(installation):
-    port = free_port()
-    url = installation.env["PRIGOVOR_URL"] = f"http://127.0.0.1:{port}/tools/prigovor"
-    installation.serve(port=port)
+    installation.env["PRIGOVOR_URL"] = "http://prigovor.example.org/tools/prigovor"
+    url = f"{installation.serve().url}/tools/prigovor"
     site = prigovor.connect(url, installation.token("operator"))
     monday = pd.DataFrame({"id": [1, 2], "text": ["A disgrace.", "What a joy."], "score": [0.9, 0.6]})
     tuesday = pd.DataFrame({"id": [3, 4], "text": ["Shame on you.", "Thanks."], "score": [0.8, 0.1]})
