@@ -1,5 +1,7 @@
 """What still holds of the latest ranking, as the corpus has moved on."""
 
+from typing import Any
+
 import orjson
 from django.db.models import F, Q, QuerySet
 
@@ -50,16 +52,17 @@ class StandingDoubts:
 
         later = Q(corpus=reading.corpus, entry__gt=self.ranking.as_of)
         moves = Move.objects.filter(later, question=reading.question.key)
-        changed = [
+        changed: list[Any] = [
             Erasure.objects.filter(later).values("sentence"),
             Reference.objects.filter(later, question=reading.question.key).values("sentence"),
             moves.filter(batch__isnull=False).values("sentence"),
         ]
-        relabelled = moves.exclude(coded_before=F("coded_after")).values("sentence")
+        relabelled: Any = moves.exclude(coded_before=F("coded_after")).values("sentence")
         rows = Doubt.objects.filter(ranking=self.ranking)
         for ids in changed:
             rows = rows.exclude(twin__in=ids)
-        for gone in (*changed, relabelled, *Selection(self.reading, is_gone, outlined=True).ids()):
+        changed += [relabelled, *Selection(self.reading, is_gone, outlined=True).ids()]
+        for gone in changed:
             rows = rows.exclude(sentence__in=gone)
         self.rows = rows.order_by("rank")
 
