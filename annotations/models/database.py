@@ -12,7 +12,7 @@ from django.db.models.lookups import Exact, In
 from orjson import dumps
 
 # One statement for many rows is twice as fast as executemany, which starts afresh for each.
-ROWS_PER_INSERT = 100
+ROWS_PER_INSERT = 500
 # PostgreSQL plans by the values of a list. With a subquery, it compares each row to every value.
 MOST_LISTED = 3000
 

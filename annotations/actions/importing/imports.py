@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, field
 from itertools import groupby
 
 from django.contrib.auth.models import User
+from django.db import connection
 from django.utils.translation import gettext as _
 
 from annotations import trail
@@ -219,10 +220,12 @@ def import_batch(
         founding = (new_corpus.rule(), new_corpus.policy()) if new_corpus and not actor.corpus.head else None
         rows, total = BatchRows(actor, batch, founding), len(dataset.records)
         leakage = GrowingLeakage(actor.corpus)
-        for addition in additions:
-            rows.stage(addition)
-            leakage.add(addition.sentences)
-            progress(_("Storing sentences"), additions.done, total)
+        # Each row links to rows that its turn has just made or checked. Looking them up again costs a tenth.
+        with connection.constraint_checks_disabled():
+            for addition in additions:
+                rows.stage(addition)
+                leakage.add(addition.sentences)
+                progress(_("Storing sentences"), additions.done, total)
         if not changes_anything(additions.counts):
             return Imported(actor.corpus, dataset.notes, None, additions.counts)
 
