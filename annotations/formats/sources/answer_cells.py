@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from typing import NamedTuple
 
 from annotations import limits
 from annotations.codebook.question import written_answer
@@ -24,13 +23,8 @@ NOT_A_LIST_OF_LABELS = gettext_noop(
 _is_spreadsheet_error = re.compile(r"#(?:REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|SPILL!)").fullmatch
 
 
-class RowAnswers(NamedTuple):
-    """As they stand in a `Record`."""
-
-    labels: Pairs
-    reference: str
-    path: str
-    unlabelled: tuple[str, ...]
+# Labels, reference, path and the unlabelled, as they stand in a `Record`.
+RowAnswers = tuple[Pairs, str, str, tuple[str, ...]]
 
 
 class Gathered:
@@ -42,7 +36,7 @@ class Gathered:
 
     def answers(self) -> RowAnswers:
         unlabelled = tuple(sorted(set(self.unlabelled).difference(self.labels)))
-        return RowAnswers(tuple(sorted(self.labels.items())), self.reference, self.path, unlabelled)
+        return tuple(sorted(self.labels.items())), self.reference, self.path, unlabelled
 
 
 class AnswerReader(CellReader):
@@ -80,7 +74,7 @@ class AnswerReader(CellReader):
         blank = (coder,) if coder and not label else ()
         words = (cells[column].strip() for column in {at.reference, at.label, *filled.values()})
         missing_words = [word for word in words if word and self._is_missing_word(word)]
-        return RowAnswers(given, reference, self._short(cells, line, at.path), blank), missing_words
+        return (given, reference, self._short(cells, line, at.path), blank), missing_words
 
     def _is_missing_word(self, value: str) -> bool:
         key = label_key(value)
@@ -138,17 +132,17 @@ class AnswerReader(CellReader):
 
         Says of each answer that the coder had given before whether it changed.
         """
-        given = so_far.labels
-        changes = [
-            label_key(given[coder]) != label_key(label) for coder, label in row.labels if coder in given
-        ]
-        given.update(row.labels)
+        given, (labels, reference, path, unlabelled), changes = so_far.labels, row, []
+        for coder, label in labels:
+            if coder in given:
+                changes.append(label_key(given[coder]) != label_key(label))
+            given[coder] = label
         if len(given) > limits.MOST_COLUMNS:
             message = gettext_noop("A sentence has more than %(limit)s coders.")
             raise limits.past_limit(message, limits.MOST_COLUMNS, self.table.name, line)
-        if so_far.reference != row.reference:
-            keys = label_key(so_far.reference), label_key(row.reference)
+        if so_far.reference != reference:
+            keys = label_key(so_far.reference), label_key(reference)
             self._agreed(*keys, self.layout.reference, (so_far.line, line))
-        so_far.reference, so_far.path = so_far.reference or row.reference, so_far.path or row.path
-        so_far.unlabelled += row.unlabelled
+        so_far.reference, so_far.path = so_far.reference or reference, so_far.path or path
+        so_far.unlabelled += unlabelled
         return changes

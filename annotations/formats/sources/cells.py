@@ -10,7 +10,7 @@ from annotations.formats.tables.table import Table
 from annotations.problems import gettext_noop
 
 ABSENT = -1  # the position of the empty cell that is added to each row
-MOST_VALUES_SHARED = 20_000
+MOST_CELLS_SHARED = 200_000
 VALUE_MISSING = gettext_noop("The value is missing.")
 
 
@@ -67,7 +67,7 @@ class CellReader:
             if value is None:
                 faults_before = len(faults)
                 value = read(cells, line)
-                if len(known) >= MOST_VALUES_SHARED:
+                if len(known) * len(positions) >= MOST_CELLS_SHARED:
                     known.clear()
                 if len(faults) == faults_before:  # a fault is reported on each of its lines
                     known[key] = value

@@ -43,6 +43,9 @@ def _spread(
     table: Table, rows: Iterator[Row], coder: int, answers: list[int], separator: str
 ) -> Iterator[Row]:
     for line, cells in rows:
+        if separator == IN_BRACKETS and "[" not in cells[coder]:
+            yield line, cells
+            continue
         coders = _items(cells[coder], separator)
         if coders == [cells[coder]] and (separator == IN_BRACKETS or not cells[coder].strip()):
             yield line, cells

@@ -86,7 +86,7 @@ def _content_key(document: str, text: str, context: Pairs) -> bytes:
 
 
 def _answers_in(record: Record) -> RowAnswers:
-    return RowAnswers(record.labels, record.reference, record.path, record.unlabelled)
+    return record.labels, record.reference, record.path, record.unlabelled
 
 
 class RecordReader(CellReader):
@@ -207,7 +207,7 @@ class RecordReader(CellReader):
         at, blocks = self.layout, [records[span] for records in self._records]
         gathered: dict[int, list[Gathered]] = {}
         for index, line, described, context, answers in repeats:
-            place, (record_id, text, *_rest) = index - span.start, described
+            place, (record_id, text) = index - span.start, described[:2]
             earlier = blocks[0][place]
             is_alike = described == earlier[:5] and context == earlier.context
             if is_rounded(record_id) and (at.coder == ABSENT or earlier.text != text):

@@ -126,7 +126,8 @@ class Additions:
             parents: Any = [None] * len(new) if parent is None else addition.parts[parent].labellings
             part = addition.parts[key] = Part(list(map(answers.for_new, (rows[at] for at in new), parents)))
             for labelling, size in Counter(part.labellings).items():
-                self.counts.update({name: count * size for name, count in labelling.counts.items()})
+                for name, count in labelling.counts.items():
+                    self.counts[name] += count * size
             recounted = self._recount([row.id for row in known.values()], answers.question)
             changes[key] = {}
             for at, row in known.items():

@@ -1,6 +1,5 @@
 """What a file's answers to one question bring to new sentences, and change in known ones."""
 
-from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -15,6 +14,8 @@ from annotations.queries.coding.agreed import reference_by_agreement
 from annotations.queries.importing.file_labels import Meaning, meanings_of
 from annotations.queries.recount import Recounted
 
+MOST_SHARED = 2000  # for each question; where more sentences differ, few would be met again
+
 
 @dataclass(frozen=True, eq=False)
 class Labelling:
@@ -23,7 +24,7 @@ class Labelling:
     state: State  # its batch is not known yet
     codings: tuple[Coding, ...]
     coded: str
-    counts: Counter[str]  # what each such sentence adds to the import's
+    counts: dict[str, int]  # what each such sentence adds to the import's
 
 
 @dataclass(eq=False)
@@ -52,8 +53,8 @@ class Answers:
         self.coders: dict[str, None] = {}  # those who get a label
         self._meanings = meanings_of(self.dataset, question, rule, coded_under)
         self._coder_columns = set(self.dataset.coder_columns)
-        self._labelling = lru_cache(maxsize=20_000)(self._label)
-        self._change = lru_cache(maxsize=20_000)(self._compare)
+        self._labelling = lru_cache(maxsize=MOST_SHARED)(self._label)
+        self._change = lru_cache(maxsize=MOST_SHARED)(self._compare)
 
     def for_new(self, record: Record, parent: Labelling | None) -> Labelling:
         return self._labelling(
@@ -81,7 +82,8 @@ class Answers:
 
     def _coding(self, coder: str, name: str) -> Coding:
         self.coders[coder] = None
-        return Coding(coder, *self._meanings[name][:2])
+        key, version, _recodes = self._meanings[name]
+        return Coding(coder, key, version)
 
     def _given_reference(self, name: str, path: str) -> NewReference:
         return NewReference(*self._meanings[name][:2], path if path in ReferencePath.values else "imported")
@@ -107,9 +109,11 @@ class Answers:
             state = state.with_reference(*self._given_reference(reference, path))
         elif not self.dataset.has_references and (agreed := self._agreed(state, codings)):
             state = state.with_reference(*agreed)
-        counts = Counter(counted) + Counter(
-            coder_labels=len(state.labels), references=int(bool(state.reference))
-        )
+        counts = {
+            "coder_labels": len(state.labels),
+            "references": bool(state.reference),
+            "not_asked": len(counted),
+        }
         return Labelling(state, codings, pack_coded(codings), counts)
 
     def _is_answer(self, name: str) -> bool:
