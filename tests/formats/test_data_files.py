@@ -9,6 +9,7 @@ import pyreadstat
 import pytest
 
 from annotations import limits
+from annotations.formats.sources.first_rule import proposed_rule
 from annotations.formats.sources.labels import read_labels
 from annotations.formats.sources.predictions import read_predictions
 from annotations.formats.tables import data_reader
@@ -78,6 +79,13 @@ def test_value_labels_are_labels_and_every_kind_of_missing_is_missing(path, writ
         ("2", TEXTS[1], {"coder2": "dobro", "coder3": "loše"}),
         ("9000000000000000", TEXTS[2], {"coder1": "dobro"}),
     ]
+
+
+@pytest.mark.parametrize("write", [write_spss, write_stata])
+def test_a_new_rule_has_the_labels_in_the_order_of_their_codes(path, write):
+    write(path)
+    (question,) = proposed_rule(read_labels(path, name="f")).questions
+    assert [label.name for label in question.labels] == ["loše", "dobro"]
 
 
 def test_parquets_values_are_written_as_people_write_them(path):

@@ -24,6 +24,16 @@ from annotations.problems import gettext_noop, refusal
 OFTEN_MISSING = frozenset({"n/a", "none", "x", "-", "?"})
 
 
+def _in_order_of_codes(names: list[str], table: Table) -> list[str]:
+    """Empty unless one set of the file's value labels has them all."""
+    by_key = {label_key(name): name for name in names}
+    for order in (order for part in table.parts or [table] for order in part.label_orders):
+        keys = dict.fromkeys(map(label_key, order))
+        if by_key.keys() <= keys.keys():
+            return [by_key[key] for key in keys if key in by_key]
+    return []
+
+
 def read_mapped(
     path: Path, table: Table, layout: Layout, mapping: ColumnMapping, named_labels: Sequence[str]
 ) -> Dataset:
@@ -32,6 +42,7 @@ def read_mapped(
     for each in dataset.questions:
         each.label_names = unify_labels(each.records, each.listed_labels, are_lists=each.has_lists)
         split_evident_lists(each, named_labels)
+        each.listed_labels = each.listed_labels or _in_order_of_codes(each.label_names, table)
     for name in dict.fromkeys(name for each in dataset.questions for name in each.label_names):
         if label_key(name) in OFTEN_MISSING:
             message = gettext_noop("“%(name)s” counts as a label. If it means “no label”, say so.")

@@ -28,11 +28,11 @@ def data_format(start: bytes) -> str:
 @contextmanager
 def open_data_file(
     path: Path, name: str, format: str, encoding: str | None
-) -> Iterator[tuple[list[str], Rows]]:
-    """The header, and the rows by their number."""
+) -> Iterator[tuple[list[list[str]], list[str], Rows]]:
+    """The orders of its value labels, its header, and its rows by their number."""
     reading = read_apart("data_reader", path, name, own_bytes=LIBRARY_BYTES, format=format, encoding=encoding)
     try:
         with reading as (summary, rows):
-            yield summary["header"], rows
+            yield summary["orders"], summary["header"], rows
     except Crashed:
         raise refusal(DAMAGED, name, format=format) from None

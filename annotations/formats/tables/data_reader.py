@@ -27,6 +27,8 @@ from annotations.problems import BadFile, refusal
 PARQUET_ROWS, CELLS_PER_PART = 1000, 2_000_000
 
 Rows = Iterator[Sequence[str]]
+# The header, each set of value labels in the order of its codes, and the rows.
+Contents = tuple[list[str], list[list[str]], Rows]
 
 
 def _number(value: float, *, is_single: bool) -> str:
@@ -84,7 +86,7 @@ def _parquet_columns(name: str, kind: Any, values: list[Any]) -> Iterator[tuple[
         yield name, [_text(value, is_single) for value in values]
 
 
-def _parquet(path: Path, name: str) -> tuple[list[str], Rows]:
+def _parquet(path: Path, name: str) -> Contents:
     import pyarrow.parquet as pq
 
     file = pq.ParquetFile(path.open("rb"), pre_buffer=False, page_checksum_verification=True)
@@ -101,7 +103,7 @@ def _parquet(path: Path, name: str) -> tuple[list[str], Rows]:
             )
             yield from zip(*columns, strict=True)
 
-    return header, rows()
+    return header, [], rows()
 
 
 def _labelled(values: Any, labels: dict[Any, str], *, is_single: bool) -> list[str]:
@@ -115,6 +117,11 @@ def _labelled(values: Any, labels: dict[Any, str], *, is_single: bool) -> list[s
     return [names.get(value) or _text(value, is_single) for value in values]
 
 
+def _code_order(code: float | str) -> tuple[bool, float | str]:
+    """Stata's extended missing values are letters among the numbers."""
+    return isinstance(code, str), code
+
+
 def _is_cut_short(path: Path, about: Any) -> bool:
     """Stata's value labels come last, and ReadStat goes on without them. Older files have no end tag."""
     with path.open("rb") as file:
@@ -124,7 +131,7 @@ def _is_cut_short(path: Path, about: Any) -> bool:
         return b"</stata_dta>" not in file.read()
 
 
-def _statistical(path: Path, name: str, format: str, encoding: str | None) -> tuple[list[str], Rows]:
+def _statistical(path: Path, name: str, format: str, encoding: str | None) -> Contents:
     """User-defined and extended missing values come as None, whatever their label."""
     import pyreadstat
 
@@ -154,12 +161,15 @@ def _statistical(path: Path, name: str, format: str, encoding: str | None) -> tu
             if len(columns[0]) < size or start + size == about.number_rows:
                 return
 
-    return header, rows()
+    orders = [
+        [labels[code] for code in sorted(labels, key=_code_order)] for labels in about.value_labels.values()
+    ]
+    return header, orders, rows()
 
 
 def read(path: Path, name: str, format: str, encoding: str | None) -> dict[str, Any]:
     try:
-        header, rows = (
+        header, orders, rows = (
             _parquet(path, name) if format == PARQUET else _statistical(path, name, format, encoding)
         )
         write_rows(rows, path, name)
@@ -173,7 +183,7 @@ def read(path: Path, name: str, format: str, encoding: str | None) -> dict[str, 
         if format != PARQUET and (isinstance(error, UnicodeError) or "encoding" in str(error)):
             raise refusal(WRONG_ENCODING, name, flag="--encoding", encoding=encoding or "UTF-8") from None
         raise refusal(DAMAGED, name, format=format) from None
-    return {"header": header}
+    return {"header": header, "orders": orders}
 
 
 if __name__ == "__main__":

@@ -54,6 +54,7 @@ class Table:
     sheet: str = ""
     sheets: list[str] = field(default_factory=list)
     uncalculated: dict[int, int] = field(default_factory=dict)  # see workbooks.Sheet
+    label_orders: list[list[str]] = field(default_factory=list)  # sets of value labels, by their codes
     notes: list[Problem] = field(default_factory=list)
     parts: list["Table"] = field(default_factory=list)  # the files or sheets that it was stacked from
     files: Sequence[tuple[Path, str]] = ()  # those that the parts are in, each with its name
@@ -106,7 +107,9 @@ def open_table(path: Path, *, name: str, encoding: str | None = None, sheet: str
                 signature = file.read(SIGNATURE_BYTES)
             if format := data_format(signature):
                 table.format = format
-                _set_rows(table, *stack.enter_context(open_data_file(path, name, format, encoding)))
+                data_file = open_data_file(path, name, format, encoding)
+                table.label_orders, header, rows = stack.enter_context(data_file)
+                _set_rows(table, header, rows)
             elif signature.startswith(_ZIP) and (released := _released_table(path, name, stack)):
                 _open_text_table(table, released, encoding, stack)
             elif signature.startswith((_ZIP, _XLS)):
