@@ -160,7 +160,7 @@ class Piles(Generic[Item]):
 def json_list(items: Iterable[Any]) -> Iterator[bytes]:
     """The bytes of `orjson.dumps(list(items))` in pieces, for a digest."""
     items, before = iter(items), b"["
-    while piece := list(islice(items, 100)):
+    while piece := list(islice(items, 20)):
         yield before + orjson.dumps(piece)[1:-1]
         before = b","
     yield b"]" if before == b"," else b"[]"

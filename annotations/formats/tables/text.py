@@ -35,7 +35,7 @@ def source_file(path: Path, name: str) -> SourceFile:
 def _telling_bytes(path: Path | zipfile.Path) -> bytes:
     """The file's start, and the pieces with accented letters, of which the first may come late."""
     with path.open("rb") as file:
-        content = bytearray(file.read(SAMPLE_BYTES))
+        content = bytearray(file.read(PIECE_BYTES))
         while len(content) <= TELLING_BYTES and (piece := file.read(PIECE_BYTES)):
             if not (piece.isascii() and content[-1:].isascii()):
                 content += piece

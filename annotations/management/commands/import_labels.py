@@ -75,9 +75,9 @@ def _describe(codebook: Codebook, question: Question) -> list[str]:
 
 class Command(base.Command):
     help = (
-        "Import sentences and labels from CSV, TSV, XLSX, XLS, ODS, JSON, JSON Lines or plain text, or from "
-        "an export of Prigovor, Label Studio, doccano or Prodigy. Columns that you do not name are found by "
-        "their headers; '' means none."
+        "Import sentences and labels from CSV, TSV, XLSX, XLS, ODS, JSON, JSON Lines, Parquet, Stata, SPSS "
+        "or plain text, or from an export of Prigovor, Label Studio, doccano or Prodigy. Columns that you "
+        "do not name are found by their headers; '' means none."
     )
 
     def add_arguments(self, parser: ArgumentParser) -> None:
