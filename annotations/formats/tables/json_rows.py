@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+import orjson
+
 from annotations import limits
 from annotations.formats.sources.columns import TEXT_NAMES, column_key, has_known_column
 from annotations.formats.tables.text import check_storable
@@ -58,6 +60,20 @@ def json_lines_objects(lines: Iterable[str], name: str) -> Iterator[tuple[int, d
             if not isinstance(value, dict):
                 raise refusal(NOT_AN_OBJECT, name, number)
             yield number, flatten(value, name)
+
+
+def lines_with_new_keys(lines: Iterable[str]) -> Iterator[str]:
+    """Blanks each line that is a flat object of known keys, so that finding the header takes little time."""
+    known: set[str] = set()
+    for line in lines:
+        try:
+            value = orjson.loads(line)
+        except ValueError:  # the full reading judges it
+            value = None
+        if isinstance(value, dict) and {dict, list}.isdisjoint(map(type, value.values())):
+            line = "" if known.issuperset(value) else line
+            known.update(value)
+        yield line
 
 
 def _rows_of_objects(objects: dict[str, dict[str, Any]]) -> list[dict[str, Any]]:
@@ -125,6 +141,9 @@ def flatten(row: dict[str, Any], name: str, prefix: str = "") -> dict[str, str]:
     cells = {}
     for key, value in row.items():
         column = prefix + key.strip()
+        if isinstance(value, str):
+            cells[column] = value
+            continue
         if isinstance(value, list) and len(value) == 1:
             value = value[0]
         elif isinstance(value, list) and value and all(isinstance(each, dict) for each in value):

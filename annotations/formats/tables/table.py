@@ -182,9 +182,8 @@ def _open_text_table(table: Table, path: Path | zipfile.Path, encoding: str | No
     if _JSON_LINES.match(start):
         table.format = "jsonl"
         with open_text(path, name, table.encoding) as first_pass:
-            header = json_rows.header_of(
-                json_rows.json_lines_objects(checked_lines(first_pass, name), name), name
-            )
+            lines = json_rows.lines_with_new_keys(checked_lines(first_pass, name))
+            header = json_rows.header_of(json_rows.json_lines_objects(lines, name), name)
         objects = json_rows.json_lines_objects(checked_lines(file, name), name)
     else:
         table.format = "json"
