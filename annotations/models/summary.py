@@ -34,12 +34,14 @@ def pack_coded(codings: Iterable[Coding]) -> str:
     return orjson.dumps({coder: pack_label(key, version) for coder, key, version in sorted(codings)}).decode()
 
 
+def unpack_label(packed: str) -> tuple[str, int]:
+    version, key = (packed or f"0:{NOT_ASKED}").split(":", 1)
+    return key, int(version)
+
+
 @lru_cache(maxsize=20_000)
 def unpack_coded(packed: str) -> tuple[Coding, ...]:
-    labels = (
-        (coder, *(label or f"0:{NOT_ASKED}").split(":", 1)) for coder, label in orjson.loads(packed).items()
-    )
-    return tuple(Coding(coder, key, int(version)) for coder, version, key in labels)
+    return tuple([Coding(coder, *unpack_label(label)) for coder, label in orjson.loads(packed).items()])
 
 
 class State(NamedTuple):
@@ -99,9 +101,9 @@ def unpack_state(packed: str) -> State:
     return state._replace(premises=tuple((key, version) for key, version in state.premises))
 
 
-def labels_in(packed: str) -> list[tuple[str, int]]:
+def labels_in(packed: str) -> tuple[tuple[str, int], ...]:
     """A packed state's, for a pass over many."""
-    return list(map(tuple, orjson.loads(packed)[2]))
+    return tuple(map(tuple, orjson.loads(packed)[2]))
 
 
 class Outline(models.Model):

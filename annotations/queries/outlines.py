@@ -13,7 +13,7 @@ from typing import NamedTuple
 import orjson
 
 from annotations.codebook.question import Label, Question
-from annotations.queries.coding.stages import contradicted_by_every_coder, gap_between
+from annotations.queries.coding.stages import gap_between
 from annotations.queries.reading import Reading, Standing, majority_of
 
 BY_SOME, BY_ALL = "[{}]", "<{}>"
@@ -37,7 +37,6 @@ def outline_of(reading: Reading, standing: Standing) -> str:
         standing.coders_disagree,
         standing.is_unanimous,
         standing.echoes_majority,
-        contradicted_by_every_coder(standing),
         is_sound or (gap_between(reading.question, labels), bool(majority_of(labels))),
     )
     return sha256(orjson.dumps(facts)).hexdigest()

@@ -212,6 +212,12 @@ def outlined(reading: Reading, *, where: Q | None = None, by: Any = None, among:
     return _tallies(_Counting(reading, reading.grain, where or Q(), by, among))
 
 
+def has_many_states(reading: Reading) -> bool:
+    """So many that no count by state, or by anything finer, is kept."""
+    its = StateGroup.objects.filter(corpus=reading.corpus, question=reading.question.key)
+    return its[MOST_TALLIES_KEPT:].exists()
+
+
 def outlines_of(reading: Reading, counted: Iterable[Tally]) -> Among:
     """Narrows a finer count to the sentences behind these from `outlined`."""
     return ((f"{in_group(reading.grain)}__in", tuple(sorted({tally.state_group for tally in counted}))),)

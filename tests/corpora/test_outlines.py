@@ -78,7 +78,7 @@ def assert_outlines_tell_the_same(reading):
         {"score": 0.5},
     ]
     selections = [Filters(**each).select(reading) for each in asked]
-    for selection in (*selections, stages.worth_a_second_look(reading), stages.awaiting_recoding(reading)):
+    for selection in (*selections, stages.awaiting_recoding(reading)):
         assert ids(selection) == [seen.id for seen in everyone if selection.accepts(seen.standing)]
     waiting = stages.awaiting_reconciliation(reading)
     ranked = sorted(

@@ -8,14 +8,8 @@ from scipy.stats import binomtest
 from sklearn.metrics import cohen_kappa_score
 
 from annotations.stats import agreement as module
-from annotations.stats.agreement import (
-    against_others,
-    against_reference,
-    agreement,
-    alpha_by_label,
-    coder_matrix,
-    relabel,
-)
+from annotations.stats.agreement import agreement, alpha_by_label, relabel
+from annotations.stats.coder_pairs import against_others, against_reference, coder_matrix
 from annotations.stats.figure import Cause, Figure
 from tests.stats.coverage import EVEN, RARE, Study, coverage
 
@@ -159,7 +153,12 @@ def test_each_coder_is_compared_with_the_reference():
     counts = Counter(
         (i, *pair) for i, given in enumerate(coders) for pair in zip(given, reference, strict=True)
     )
-    kappas = [pair.kappa.value for pair in against_reference(counts).values()]
+    kappas = [
+        pair.kappa.value
+        for pair in against_reference(
+            {((coder, label), (-1, reference)): n for (coder, label, reference), n in counts.items()}, -1
+        ).values()
+    ]
     assert kappas == pytest.approx([cohen_kappa_score(given, reference) for given in coders])
 
 

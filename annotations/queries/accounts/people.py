@@ -94,19 +94,19 @@ def _waiting(actor: Actor, stages: Stages, *, codes: bool) -> Iterator[tuple[str
 
 def _coding_quality(reading: Reading) -> dict[str, dict[str, Any]]:
     """Against other people's labels and against gold: never a reference that their own label helped make."""
-    from annotations.stats.agreement import against_others
+    from annotations.stats.coder_pairs import against_most, against_others
+    from annotations.stats.ratings import Ratings
 
     corpus, key = reading.corpus, reading.question.key
-    patterns = codings_in(reading, "all").patterns.copy()
-    for check in spot_checks_of(corpus).filter(question=key):
-        patterns.update(tuple((c, x.key) for c, x in item.labels.items()) for item in items_of(corpus, check))
+    items = (
+        item for check in spot_checks_of(corpus).filter(question=key) for item in items_of(corpus, check)
+    )
+    checked = [{coder: label.key for coder, label in item.labels.items()} for item in items]
+    patterns = codings_in(reading, "all").patterns + Ratings.of_rows(checked, [1] * len(checked))
     confused: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
-    for pattern, count in patterns.items():
-        uses = Counter(label for _coder, label in pattern)
-        for coder, own in pattern:
-            # Only against most of the others, or one erratic coder would show as everybody's confusion.
-            most = (x for x in uses if x != own and 2 * uses[x] > len(pattern) - 1)
-            confused[coder].update({(own, other): count for other in most})
+    # Only against most of the others, or one erratic coder would show as everybody's confusion.
+    for (coder, own, other), count in against_most(patterns).items():
+        confused[coder][own, other] = count
     gold: dict[str, list[bool]] = defaultdict(list)
     for answer in scored_answers(corpus, kind="gold"):
         if answer.question.key == key:

@@ -10,7 +10,7 @@ from annotations.models import Action, Corpus, Entry, Objection, ReferencePath, 
 from annotations.models.summary import unpack_state
 from annotations.permissions import Actor, accounts_among
 from annotations.queries.corpora.sentences import Selection, SentenceView
-from annotations.queries.reading import Reading, Standing
+from annotations.queries.reading import Reading
 from annotations.queries.visible import entries_about
 from annotations.refusals import Conflict, Invalid, NotAllowed, Refusal
 
@@ -119,16 +119,6 @@ class AnswersToReconcile:
             found += waiting[max(start, 0) : max(stop, 0)]
             start, stop = start - len(waiting), stop - len(waiting)
         return found
-
-
-def contradicted_by_every_coder(standing: Standing) -> bool:
-    reference, labels = standing.reference, standing.labels
-    labels = () if standing.state.erased else labels
-    return bool(reference and labels and all(label.group != reference.group for label in labels))
-
-
-def worth_a_second_look(reading: Reading) -> Selection:
-    return Selection(reading, contradicted_by_every_coder, outlined=True)
 
 
 def awaits_recoding(corpus: Corpus, state: State) -> bool:

@@ -1,32 +1,36 @@
 """How far the coders agree, on labels and on groups, as the reading's rule reads their labels."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import groupby
+from itertools import compress, groupby
 from typing import TYPE_CHECKING, Any
 
+import orjson
 from django.db.models import F
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from annotations.codebook.question import NOT_ASKED, Label, Question
+from annotations.codebook.question import Label, Question
 from annotations.models import ReferencePath
 from annotations.models.round import Round
-from annotations.models.summary import Coding, unpack_coded, unpack_state
-from annotations.queries.figures.confusion import choose_split, of_split
+from annotations.models.summary import pack_label, unpack_label
+from annotations.queries.figures.confusion import choose_split, of_split, split_tallies
 from annotations.queries.reading import Cause as LeftOut
 from annotations.queries.reading import Reading, Standing
 from annotations.queries.rounds.work import coded_in, round_in
-from annotations.queries.tallies import tallies
-from annotations.queries.visible import summaries_of
+from annotations.queries.tallies import has_many_states, outlined
+from annotations.queries.visible import summaries_of, with_state_group
 from annotations.refusals import Invalid
 from annotations.stats.figure import Cause, Figure
 
 if TYPE_CHECKING:
-    from annotations.stats.agreement import Agreement, CoderMatrix, LabelAgreement, PairAgreement, Patterns
+    from annotations.stats.agreement import Agreement, LabelAgreement, Patterns
+    from annotations.stats.coder_pairs import CoderMatrix, PairAgreement
+    from annotations.stats.ratings import Ratings
 
+REFERENCE = ""  # its name among the coders
 LEVELS = ("labels", "groups")
 COEFFICIENT_NAMES = {
     "percent": _("Percent agreement"),
@@ -59,14 +63,16 @@ def agreement_on(
     question: Question, patterns: "Patterns[Any, str]", level: str = "labels", *, intervals: bool
 ) -> "Agreement":
     """From patterns of answers' keys."""
-    from annotations.stats.agreement import agreement, relabel, set_agreement
+    from annotations.stats.agreement import agreement, set_agreement
+    from annotations.stats.ratings import Ratings
 
+    ratings = Ratings.of(patterns)
     classes = {label.key: _class_of(label, level) for label in question.labels}
     order = list(dict.fromkeys(classes.values()))
     if question.takes_several:
-        sets = _classes(question, (key for pattern in patterns for _coder, key in pattern), level)
-        return set_agreement(relabel(patterns, sets), order, intervals=intervals)
-    result = agreement(relabel(patterns, classes), order, intervals=intervals)
+        sets = _classes(question, ratings.answers, level)
+        return set_agreement(ratings.relabelled(sets), order, intervals=intervals)
+    result = agreement(ratings.relabelled(classes), order, intervals=intervals)
     # Groups are in order too, if each is an unbroken stretch of the scale.
     if question.is_scale and len(list(groupby(classes.values()))) == len(order):
         return result
@@ -79,8 +85,8 @@ class Codings:
 
     reading: Reading
     split: str
-    patterns: Counter[tuple[tuple[str, str], ...]]  # ((coder, key), ...)
-    with_reference: Counter[tuple[str, str, str]]  # (coder, their key, an imported reference's key)
+    patterns: "Ratings"  # of answers' keys
+    with_reference: "Ratings"  # those that can be set against imported references, and these as REFERENCE
     awaiting_recoding: int  # coder labels, which are left out
     not_asked: int  # sentences whose references say that the question does not apply
     round: Round | None = None
@@ -102,21 +108,18 @@ class Codings:
 
     @property
     def answers(self) -> int:
-        return sum(len(pattern) * count for pattern, count in self.patterns.items())
+        return int(self.patterns.sizes @ self.patterns.counts)
 
     @cached_property
     def too_few_labels(self) -> int:
-        return sum(count for pattern, count in self.patterns.items() if len(pattern) < 2)
+        return self.patterns.sentences(self.patterns.sizes < 2)
 
     @cached_property
     def disagreements(self) -> int:
-        return sum(
-            count for pattern, count in self.patterns.items() if len({key for _coder, key in pattern}) > 1
-        )
+        return self.patterns.sentences(self.patterns.kinds > 1)
 
     def _classes(self, level: str) -> dict[str, frozenset[str]]:
-        given = {key for pattern in self.patterns for _coder, key in pattern}
-        return _classes(self.reading.question, given | {row[2] for row in self.with_reference}, level)
+        return _classes(self.reading.question, self.with_reference.answers, level)
 
     @cached_property
     def overall(self) -> "Agreement":
@@ -147,43 +150,49 @@ class Codings:
             found |= {key: replace(found[key], alpha=self.overall.alpha) for key in used}
         return {labels[key]: each for key, each in found.items()}
 
-    def between_coders(self, level: str) -> "CoderMatrix[str]":
-        from annotations.stats.agreement import coder_matrix, relabel
+    def between_coders(self, level: str, coders: Collection[str] | None = None) -> "CoderMatrix":
+        from annotations.stats.coder_pairs import coder_matrix
 
-        return coder_matrix(relabel(self.patterns, self._classes(level)))
+        ratings = self.patterns if coders is None else self.patterns.by(coders)
+        return coder_matrix(ratings.relabelled(self._classes(level)))
 
     def against_others(self, level: str) -> "dict[str, PairAgreement]":
-        from annotations.stats.agreement import against_others, relabel
+        from annotations.stats.coder_pairs import against_others
 
-        return against_others(relabel(self.patterns, self._classes(level)))
+        return against_others(self.patterns.relabelled(self._classes(level)))
 
     def against_reference(self, level: str) -> "dict[str, PairAgreement]":
-        from annotations.stats.agreement import against_reference
+        from annotations.stats.coder_pairs import against_reference
 
-        classes = self._classes(level)
-        counts: Counter[tuple[str, frozenset[str], frozenset[str]]] = Counter()
-        for (coder, key, reference), count in self.with_reference.items():
-            counts[coder, classes[key], classes[reference]] += count
-        return against_reference(counts)
+        return against_reference(self.with_reference.relabelled(self._classes(level)), REFERENCE)
 
 
 def _counted(
     reading: Reading, split: str, round_: Round | None
-) -> Iterator[tuple[Standing, Iterable[Coding], int]]:
-    """Sentences that stand alike, their codings and their number. Of a round, only the labels given in it."""
-    if round_ is None:
-        for tally in tallies(reading, where=of_split(split), by=F("coded")):
-            yield tally.standing, unpack_coded(tally.by), tally.sentences
+) -> Iterator[tuple[Standing, dict[str, str], int]]:
+    """Sentences that stand alike, their packed labels by coder, and their number. Of a round, its own."""
+    if round_ is None and not (reading.is_current and has_many_states(reading)):
+        for tally in outlined(reading, where=of_split(split), by=F("coded")):
+            yield tally.standing, orjson.loads(tally.by), tally.sentences
         return
-    done, coders = coded_in(reading.corpus, round_), defaultdict(set)
-    for sentence, coder in done.values_list("sentence", "coder"):
-        coders[sentence].add(coder)
-    summaries = summaries_of(reading).filter(of_split(split), sentence__in=done.values("sentence"))
-    rows = summaries.values_list("sentence", "state_group__packed", "coded")
-    alike = Counter((packed, coded, frozenset(coders[sentence])) for sentence, packed, coded in rows)
-    for (packed, coded, names), sentences in alike.items():
-        own = [coding for coding in unpack_coded(coded) if coding.coder in names]
-        yield reading.standing(unpack_state(packed)), own, sentences
+    # Hardly two of a crowd's sentences are coded alike, so counting them first would gain nothing.
+    standings = {tally.state_group: tally.standing for tally in split_tallies(reading, split)}
+    summaries = summaries_of(
+        reading, with_state_group(reading, set(standings), as_of=False, grain=reading.grain)
+    )
+    coders = defaultdict(set)
+    if round_:
+        done = coded_in(reading.corpus, round_)
+        summaries = summaries.filter(sentence__in=done.values("sentence"))
+        for sentence, coder in done.values_list("sentence", "coder"):
+            coders[sentence].add(coder)
+    for sentence, pk, coded in summaries.values_list("sentence", reading.grain, "coded"):
+        labels = orjson.loads(coded)
+        yield (
+            standings[pk],
+            {name: labels[name] for name in coders[sentence] & labels.keys()} if round_ else labels,
+            1,
+        )
 
 
 def _round_numbered(reading: Reading, number: int) -> Round:
@@ -203,34 +212,31 @@ def chosen_codings(reading: Reading, split: str | None, round_number: int | None
 
 
 def codings_in(reading: Reading, split: str | None = None, round_: Round | None = None) -> Codings:
+    from annotations.stats.ratings import Ratings
+
     reading = reading.by_votes
-    split = choose_split(tallies(reading), split)
-    read = reading.question.read_given
-    patterns: Counter[tuple[tuple[str, str], ...]] = Counter()
-    with_reference: Counter[tuple[str, str, str]] = Counter()
-    overruled: set[str] = set()
-    awaiting_recoding = not_asked = 0
-    for standing, coded, sentences in _counted(reading, split, round_):
-        if standing.cause == LeftOut.NOT_ASKED:
+    split = choose_split(outlined(reading), split)
+    rows, counts, not_asked = [], [], 0
+    unasked, imported = LeftOut.NOT_ASKED.value, ReferencePath.IMPORTED.value
+    for standing, labels, sentences in _counted(reading, split, round_):
+        state = standing.state
+        if standing.cause == unasked:
             not_asked += sentences
             continue
-        codings = [coding for coding in coded if coding.key != NOT_ASKED]
-        pattern = tuple(
-            [(coder, label.key) for coder, key, version in codings if (label := read(key, version))]
-        )
-        patterns[pattern] += sentences
-        awaiting_recoding += (len(codings) - len(pattern)) * sentences
-        reference = standing.reference
-        if reference and standing.state.path == ReferencePath.IMPORTED:
-            for coder, key in pattern:
-                with_reference[coder, key, reference.key] += sentences
-            given = {key for _coder, key in pattern}
-            if len(pattern) == len(codings) and len(given) == 1 and reference.key not in given:
-                overruled.update(coder for coder, _key in pattern)
+        if standing.reference and state.path == imported:
+            labels[REFERENCE] = pack_label(state.reference, state.reference_rule)
+        rows.append(labels)
+        counts.append(sentences)
+    stored = Ratings.of_rows(rows, counts)
+    stored = stored.relabelled({label: label for label in stored.answers if label})  # less "not asked"
+    answers = {label: reading.question.read_given(*unpack_label(label)) for label in stored.answers}
+    everyone = stored.relabelled({label: answer.key for label, answer in answers.items() if answer})
+    patterns, to_recode = everyone.by({*everyone.coders} - {REFERENCE}), stored.sizes - everyone.sizes
     # Every other path starts from the coders' labels or from a dispute over them. An imported reference
     # may too: one that always follows unanimous coders cannot be told from their own vote.
-    independent = Counter({row: count for row, count in with_reference.items() if row[0] in overruled})
-    return Codings(reading, split, patterns, independent, awaiting_recoding, not_asked, round_)
+    overruled = patterns.per_coder((to_recode == 0) & (patterns.kinds == 1) & (everyone.kinds == 2))
+    independent = everyone.by({REFERENCE, *compress(everyone.coders, overruled)})
+    return Codings(reading, split, patterns, independent, int(to_recode @ stored.counts), not_asked, round_)
 
 
 def _figures_json(figures: dict[str, Figure]) -> dict[str, Any]:

@@ -5,14 +5,16 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from django.db.models import F
+from django.db.models import Count, F
 from django.db.models.functions import Round
 
-from annotations.models import Batch
+from annotations.models import Batch, StateGroup
+from annotations.models.summary import labels_in
 from annotations.queries.figures.agreement import agreement_on
 from annotations.queries.importing.passport import label_batches
 from annotations.queries.reading import Reading
-from annotations.queries.tallies import tallies
+from annotations.queries.tallies import BY_BATCH, among_groups, outlined, outlines_of
+from annotations.queries.visible import summaries_of, with_state_group
 from annotations.stats.confusion import Rate, rate
 
 if TYPE_CHECKING:
@@ -37,7 +39,7 @@ class BatchMix:
     target_count: int = 0
     scores: Counter[float] = field(default_factory=Counter)
     sent_count: int = 0
-    label_sets: Counter[tuple[str, ...]] = field(default_factory=Counter)
+    label_sets: Counter[tuple[tuple[str, int], ...]] = field(default_factory=Counter)  # as stored
 
     @property
     def lengths(self) -> dict[int, int]:
@@ -61,27 +63,46 @@ class BatchMix:
 
     def agreement(self, *, intervals: bool = False) -> "Agreement":
         """Percent and α, which need not know who gave which label. Its κ means nothing."""
-        patterns = {tuple(enumerate(keys)): count for keys, count in self.label_sets.items()}
-        return agreement_on(self.reading.question, patterns, intervals=intervals)
+        from annotations.stats.ratings import Ratings
+
+        rows = [dict(enumerate(labels)) for labels in self.label_sets]
+        stored, read = Ratings.of_rows(rows, list(self.label_sets.values())), self.reading.question.read_given
+        counting = stored.relabelled(
+            {given: label.key for given in stored.answers if (label := read(*given))}
+        )
+        return agreement_on(self.reading.question, counting, intervals=intervals)
 
 
 def batch_mixes(reading: Reading) -> list[BatchMix]:
-    """Oldest first. A batch that only added labels to known sentences is not among them."""
+    """Of a current reading, oldest first. A batch that only added labels to known sentences is left out."""
     mixes = {batch.pk: BatchMix(batch, reading) for batch in label_batches(reading)}
     by_score = reading.model_gives_scores
-    for tally in tallies(reading, by=Round(F("predicted") * SCORE_STEPS) if by_score else None):
-        standing, count = tally.standing, tally.sentences
-        mix = mixes[standing.state.batch]
+    for standing, count, _outline, _output, batch in outlined(reading, by=BY_BATCH):
+        mix = mixes[batch]
         mix.sentences += count
-        mix.label_sets[tuple(label.key for label in standing.labels)] += count
         if standing.reference:
             mix.references[standing.reference.name] += count
             mix.target_count += count * bool(standing.target)
             for part in reading.question.parts_of(standing.reference):
                 mix.chosen[part.name] += count
         if standing.score is not None and reading.is_routed:
-            mix.scores[float(tally.by) / SCORE_STEPS if by_score else standing.score] += count
             mix.sent_count += count * bool(standing.sent)
+            if not by_score:
+                mix.scores[standing.score] += count
+    coded = outlines_of(reading, (each for each in outlined(reading.by_votes) if each.standing.labels))
+    groups = StateGroup.objects.filter(
+        among_groups(coded), corpus=reading.corpus, question=reading.question.key, count__gt=0
+    )
+    for batch, packed, count in groups.values_list("batch", "packed", "count"):
+        mixes[batch].label_sets[labels_in(packed)] += count
+    if by_score and reading.is_routed:
+        asked = {each.state_group for each in outlined(reading) if each.standing.score is not None}
+        scored = summaries_of(reading, with_state_group(reading, asked, as_of=False, grain=reading.grain))
+        steps = scored.filter(predicted__isnull=False).values_list(
+            "state_group__batch", Round(F("predicted") * SCORE_STEPS)
+        )
+        for batch, step, count in steps.annotate(Count("id")):
+            mixes[batch].scores[float(step) / SCORE_STEPS] += count
     return [mix for mix in mixes.values() if mix.sentences]
 
 

@@ -95,8 +95,9 @@ class Reliability:
 
     def _coverage(self) -> Iterator[str]:
         for each in self.codings.every_question:
-            if sizes := {len(pattern) for pattern in each.patterns if len(pattern) > 1}:
-                coded = sum(count for pattern, count in each.patterns.items() if pattern)
+            ratings = each.patterns
+            if sizes := set(ratings.sizes[ratings.sizes > 1].tolist()):
+                coded = ratings.sentences(ratings.sizes > 0)
                 yield _(
                     "For “%(question)s”, %(n)s of the %(coded)s coded sentences (%(share)s) were coded more "
                     "than once, each by %(each)s of %(coders)s coders."

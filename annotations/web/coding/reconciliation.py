@@ -1,4 +1,4 @@
-"""The reconciliation queue, and the references that are worth a second look."""
+"""The reconciliation queue."""
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -21,7 +21,6 @@ from annotations.queries.coding.stages import (
     coding_steps,
     reference_is_stale,
     why_not_reconcile,
-    worth_a_second_look,
 )
 from annotations.queries.corpora.sentences import SentenceView, see_sentence
 from annotations.queries.disputes.dependants import prospects_of
@@ -32,7 +31,6 @@ from annotations.queries.undo import undoable_reconciliation, undone_reason
 from annotations.templatetags.prigovor import answer_name
 from annotations.web.attempts import Attempt
 from annotations.web.base import READ_WRITE, page, show
-from annotations.web.corpora.sentence_list import sentence_table
 from annotations.web.disputes.forms import ReconciliationForm, form_on_page, step_of
 from annotations.web.forms import cleaned
 from annotations.web.sentence_queues import SentenceQueue, question_at_issue
@@ -147,10 +145,3 @@ def reconcile(request: HttpRequest, actor: Actor, sentence_id: int) -> HttpRespo
             "undo": TO_RECONCILE.undo_offer(actor),
         }
         return show(request, actor, "coding/reconcile.html", context, refusal=attempt.refusal)
-
-
-@page(READERS)
-def second_look(request: HttpRequest, actor: Actor) -> HttpResponse:
-    reading = reading_of(actor.corpus, question=request.GET.get("question"))
-    table = sentence_table(request, worth_a_second_look(reading), orderable=False)
-    return show(request, actor, "coding/second_look.html", {"reading": reading, "table": table})

@@ -1,6 +1,5 @@
 """How far coders agree: all together, by label, in pairs, and each with the others."""
 
-from collections import Counter
 from dataclasses import astuple
 from typing import TYPE_CHECKING, Any
 
@@ -18,7 +17,7 @@ from annotations.web.figures.csv_tables import asks_for_csv, csv_table, rate_cel
 from annotations.web.figures.params import figure_context
 
 if TYPE_CHECKING:
-    from annotations.stats.agreement import PairAgreement
+    from annotations.stats.coder_pairs import PairAgreement
 
 MOST_MAPPED_CODERS = 15
 SHADES = 5
@@ -47,11 +46,11 @@ def coefficients_of(codings: Codings) -> dict[str, Any]:
 
 def _heat_map(codings: Codings, level: str) -> dict[str, Any]:
     """Of a large crowd, the coders who share the most sentences."""
-    matrix = codings.between_coders(level)
-    shared: Counter[str] = Counter()
-    for coders, pair in matrix.pairs.items():
-        shared.update(dict.fromkeys(coders, pair.n))
+    from annotations.stats.coder_pairs import comparisons
+
+    shared = comparisons(codings.patterns)
     mapped = sorted(sorted(shared, key=lambda coder: (-shared[coder], coder))[:MOST_MAPPED_CODERS])
+    matrix = codings.between_coders(level, mapped)
 
     def cell(first: str, second: str) -> tuple[list[str], "PairAgreement", int]:
         pair = matrix.between(first, second)

@@ -1,0 +1,134 @@
+"""Who gave which answer, as arrays, so that a crowd's hundreds of thousands take no loop in Python."""
+
+from collections import Counter
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+Pattern = tuple[tuple[Any, Any], ...]  # ((coder, answer), ...), each coder at most once
+
+
+def _positions(values: Sequence[Any], known: Sequence[Any]) -> NDArray:
+    position = {value: index for index, value in enumerate(known)}
+    return np.fromiter(map(position.__getitem__, values), int, len(values))
+
+
+@dataclass(frozen=True, eq=False)
+class Ratings(Mapping[Pattern, int]):
+    """A row stands for `counts` sentences. Each rating has a `row`, and a position in `coders` and `answers`.
+
+    Read as a mapping, it gives the number of sentences for each pattern.
+    """
+
+    coders: list[Any]  # sorted
+    answers: list[Any]
+    counts: NDArray
+    row: NDArray  # never falls
+    coder: NDArray
+    answer: NDArray
+
+    @classmethod
+    def of_rows(cls, rows: Sequence[Mapping[Any, Hashable]], counts: Sequence[int]) -> "Ratings":
+        """Each row has the answers by coder."""
+        names, given = list(chain.from_iterable(rows)), [each for row in rows for each in row.values()]
+        coders, answers = sorted(set(names)), list(dict.fromkeys(given))
+        row = np.repeat(np.arange(len(rows)), list(map(len, rows)))
+        return cls(
+            coders, answers, np.array(counts, int), row, _positions(names, coders), _positions(given, answers)
+        )
+
+    @classmethod
+    def of(cls, patterns: Mapping[Any, int]) -> "Ratings":
+        if isinstance(patterns, Ratings):
+            return patterns
+        return cls.of_rows(list(map(dict, patterns)), list(patterns.values()))
+
+    def __add__(self, other: "Ratings") -> "Ratings":
+        coders, answers = (
+            sorted({*self.coders, *other.coders}),
+            list(dict.fromkeys(self.answers + other.answers)),
+        )
+        return Ratings(
+            coders,
+            answers,
+            np.concatenate([self.counts, other.counts]),
+            np.concatenate([self.row, other.row + len(self.counts)]),
+            np.concatenate([_positions(each.coders, coders)[each.coder] for each in (self, other)]),
+            np.concatenate([_positions(each.answers, answers)[each.answer] for each in (self, other)]),
+        )
+
+    def only(self, kept: NDArray) -> "Ratings":
+        """The ratings for which `kept` is true. Rows, coders and answers keep their positions."""
+        return replace(self, row=self.row[kept], coder=self.coder[kept], answer=self.answer[kept])
+
+    def by(self, coders: Collection[Any]) -> "Ratings":
+        return self.only(np.array([each in coders for each in self.coders], bool)[self.coder])
+
+    def relabelled(self, new_answers: Mapping[Any, Hashable]) -> "Ratings":
+        """Answers without a new one become gaps."""
+        answers = list(dict.fromkeys(new_answers[each] for each in self.answers if each in new_answers))
+        position = {answer: index for index, answer in enumerate(answers)}
+        moved = np.array(
+            [position[new_answers[each]] if each in new_answers else -1 for each in self.answers], int
+        )
+        return replace(self, answers=answers, answer=moved[self.answer]).only(moved[self.answer] >= 0)
+
+    @cached_property
+    def sizes(self) -> NDArray:
+        """Each row's number of ratings."""
+        return np.bincount(self.row, minlength=len(self.counts))
+
+    @cached_property
+    def shared(self) -> "Ratings":
+        """Those of the sentences that have two or more."""
+        return self.only(((self.sizes > 1) & (self.counts > 0))[self.row])
+
+    def _matrix(self, columns: NDArray, width: int) -> csr_array:
+        return csr_array((np.ones(len(columns), int), (self.row, columns)), shape=(len(self.counts), width))
+
+    @cached_property
+    def uses(self) -> csr_array:
+        """Rows × answers: how many coders gave it."""
+        return self._matrix(self.answer, len(self.answers))
+
+    @cached_property
+    def presence(self) -> csr_array:
+        """Rows × coders."""
+        return self._matrix(self.coder, len(self.coders))
+
+    @property
+    def kinds(self) -> NDArray:
+        """Each row's number of different answers."""
+        return np.diff(self.uses.indptr)
+
+    def sentences(self, rows: NDArray) -> int:
+        return int(self.counts[rows].sum())
+
+    def per_coder(self, per_row: NDArray) -> NDArray:
+        """For each coder, the sum over their sentences."""
+        return self.presence.T @ (self.counts * per_row)
+
+    @cached_property
+    def _patterns(self) -> dict[Pattern, int]:
+        rows: list[list[tuple[Any, Any]]] = [[] for _ in self.counts]
+        for row, coder, answer in sorted(zip(self.row, self.coder, self.answer, strict=True)):
+            rows[row].append((self.coders[coder], self.answers[answer]))
+        patterns: Counter[Pattern] = Counter()
+        for pattern, count in zip(rows, self.counts.tolist(), strict=True):
+            patterns[tuple(pattern)] += count
+        return dict(patterns)
+
+    def __getitem__(self, pattern: Pattern) -> int:
+        return self._patterns[pattern]
+
+    def __iter__(self) -> Iterator[Pattern]:
+        return iter(self._patterns)
+
+    def __len__(self) -> int:
+        return len(self._patterns)
