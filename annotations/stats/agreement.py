@@ -25,7 +25,7 @@ Distance = Callable[[NDArray, NDArray], NDArray]  # between labels, by their pos
 RESAMPLES = 1000
 MOST_RESAMPLED_PATTERNS = 4000
 MOST_WEIGHTS_AT_ONCE = 400_000  # bounds memory
-MOST_DENSE_CELLS = 200_000
+MOST_DENSE_CELLS = 200  # a sparse matrix takes longer to set up than so few to multiply
 
 
 @dataclass(frozen=True)
@@ -172,6 +172,11 @@ def _distinct_rows(
     return rows, np.array([merged[row] for row in rows])
 
 
+def _summed(per_row: NDArray, weights: NDArray) -> NDArray:
+    """Not `@`, whose threads spin while a busy server keeps them waiting."""
+    return np.einsum("i,ij->j", per_row, weights)
+
+
 class _Tally:
     """Row × label counts, from which the coefficients follow for any weighting of the rows.
 
@@ -195,6 +200,7 @@ class _Tally:
         self.uses = count_labels(np.arange(len(rows)).repeat(sizes), given)
         self.first_coder_uses = count_labels(np.arange(len(rows)), given[sizes.cumsum() - sizes])
         self.size = sizes[:, None].astype(float)
+        self.shares, self.uses_by_size = self.uses / self.size, self.uses * self.size
         unlike_pairs = self.size**2 - (self.uses**2).sum(axis=1)[:, None]
         if distance:
             pairs = [
@@ -212,24 +218,24 @@ class _Tally:
         sentences = weights.sum(axis=0).astype(float)
         uses = self.uses.T @ weights
         total = uses.sum(axis=0)
-        percent = 1 - (self.disagreement / self.size[:, 0]) @ weights / sentences
+        percent = 1 - _summed(self.disagreement / self.size[:, 0], weights) / sentences
 
         first = self.first_coder_uses.T @ weights
         chance = (first * (uses - first)).sum(axis=0) / sentences**2
         kappa = (percent - chance) / (1 - chance)
 
         expected = (total**2 - (uses**2).sum(axis=0)) / (total - 1)
-        alpha = 1 - self.disagreement @ weights / expected
+        alpha = 1 - _summed(self.disagreement, weights) / expected
 
         # The ordinal distance is the squared difference of mid-ranks, so sums of squares
         # stand in for a label × label matrix.
         ranks = uses.cumsum(axis=0) - uses / 2 - total / 2
-        spread = (self.uses * self.size) @ ranks**2 - (self.uses @ ranks) ** 2
+        spread = self.uses_by_size @ ranks**2 - (self.uses @ ranks) ** 2
         expected_spread = total * (uses * ranks**2).sum(axis=0) / (total - 1)
-        ordinal_alpha = 1 - (1 / (self.size[:, 0] - 1)) @ (weights * spread) / expected_spread
+        ordinal_alpha = 1 - _summed(1 / (self.size[:, 0] - 1), weights * spread) / expected_spread
 
         # Gwet's forms for a varying number of coders: every sentence has the same weight in a label's share.
-        shares = (self.uses / self.size).T @ weights
+        shares = self.shares.T @ weights
         alike = ((shares / shares.sum(axis=0)) ** 2).sum(axis=0)
         fleiss_kappa = np.where(alike < 1, (percent - alike) / (1 - alike), np.nan)
         guessed = (1 - alike) / (self.label_count - 1)

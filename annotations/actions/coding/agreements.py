@@ -5,11 +5,11 @@ from typing import Any
 
 from annotations import trail
 from annotations.actions.summaries import apply_moves, as_moves, moves_to_make
-from annotations.models import Entry, Move, Reference, Rule, StateGroup, Summary
+from annotations.models import Entry, Move, Reference, Rule, Summary
 from annotations.models.database import any_of, insert_rows
-from annotations.models.summary import MOVE_COLUMNS, Outline, unpack_state
+from annotations.models.summary import MOVE_COLUMNS
 from annotations.permissions import Actor
-from annotations.queries.coding.agreed import CodingTerms, newly_agreed
+from annotations.queries.coding.agreed import CodingTerms, newly_agreed, unreferenced_groups
 from annotations.queries.visible import is_visible
 
 
@@ -17,14 +17,9 @@ def append_with_agreements(actor: Actor, action: str, before: CodingTerms, **con
     """Appends the entry of a change that the actor's corpus already shows. It seals those references too."""
     corpus = actor.corpus
     after = CodingTerms(corpus.rule, corpus.coders_per_sentence)
-    unreferenced = [
-        pk
-        for pk, packed in Outline.objects.filter(corpus=corpus, count__gt=0).values_list("id", "packed")
-        if not unpack_state(packed).reference
-    ]
     agreed = {
         group.pk: (*reference[:2], str(reference.path), group.question)
-        for group in StateGroup.objects.filter(corpus=corpus, outline__in=any_of(unreferenced), count__gt=0)
+        for group in unreferenced_groups(corpus)
         if (reference := newly_agreed(group.state, before, after))
     }
     summaries = Summary.objects.filter(is_visible(corpus), state_group__in=any_of(agreed))

@@ -3,10 +3,13 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
+from django.db.models import QuerySet
+
 from annotations.codebook.question import Question
-from annotations.models import ReferencePath, Rule, State
+from annotations.models import Corpus, ReferencePath, Rule, State, StateGroup
+from annotations.models.database import any_of
 from annotations.models.reference import TAKEN_BACK, NewReference
-from annotations.models.summary import Coding
+from annotations.models.summary import Coding, Outline, unpack_state
 
 
 def reference_by_agreement(
@@ -65,6 +68,13 @@ class CodingTerms(NamedTuple):
         return reference_by_agreement(
             question, self.rule.version, state, codings, coders_needed=self.coders_needed
         )
+
+
+def unreferenced_groups(corpus: Corpus) -> QuerySet[StateGroup]:
+    """The only ones that can become `newly_agreed`."""
+    outlines = Outline.objects.filter(corpus=corpus, count__gt=0).values_list("id", "packed")
+    ids = [pk for pk, packed in outlines if not unpack_state(packed).reference]
+    return StateGroup.objects.filter(corpus=corpus, outline__in=any_of(ids), count__gt=0)
 
 
 def newly_agreed(state: State, before: CodingTerms, after: CodingTerms) -> NewReference | None:

@@ -115,6 +115,9 @@ def _coded_by(filters: "Filters", reading: Reading) -> Q:
     if not reading.is_current:
         raise Invalid(gettext("Sentences can be listed by coder only as they are now."))
     coders = filters.coder[: 2 if filters.agreeing else MOST_CODERS]
+    near = near_work_of(reading.corpus, coders[0])
+    if not (filters.agreeing or reading.question.retired or reading.question.redefined):
+        return Q(near, *(has_member("coded", coder) for coder in coders))
     labels: dict[str, set[str]] = defaultdict(set)
     referenced: dict[str, set[int]] = defaultdict(set)
     with_reference = filters.agreeing and len(coders) == 1
@@ -133,7 +136,7 @@ def _coded_by(filters: "Filters", reading: Reading) -> Q:
         where = Q(*(has_member("coded", coder, labels[name]) for coder in coders))
         return Q((f"{reading.grain}__in", any_of(referenced[name]))) & where if with_reference else where
 
-    return near_work_of(reading.corpus, coders[0]) & reduce(or_, map(all_gave, labels), Q(pk__in=[]))
+    return near & reduce(or_, map(all_gave, labels), Q(pk__in=[]))
 
 
 def _in_label_table(filters: "Filters", reading: Reading) -> Q:

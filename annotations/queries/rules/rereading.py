@@ -10,11 +10,11 @@ from django.db.models import OuterRef, Subquery, TextField, Value
 from django.db.models.functions import Cast, Concat
 
 from annotations.codebook.question import Question
-from annotations.models import State, StateGroup, Summary
-from annotations.queries.coding.agreed import CodingTerms, newly_agreed
+from annotations.models import State, Summary
+from annotations.queries.coding.agreed import CodingTerms, newly_agreed, unreferenced_groups
 from annotations.queries.coding.stages import is_asked, labels_missing
 from annotations.queries.reading import Reading, Standing
-from annotations.queries.tallies import Tally, tallies
+from annotations.queries.tallies import Tally, outlined, tallies
 
 
 def _state_groups_under(questions: list[int]) -> Concat:
@@ -39,15 +39,16 @@ class Rereading:
         terms = [CodingTerms(each.rule, corpus.coders_per_sentence) for each in (self.before, self.after)]
         return {
             group.pk: group.state.with_reference(*reference)
-            for group in StateGroup.objects.filter(corpus=corpus, count__gt=0)
+            for group in unreferenced_groups(corpus)
             if (reference := newly_agreed(group.state, *terms))
         }
 
     @property
     def has_answers(self) -> bool:
         """False while a corpus is only being set up."""
-        groups = StateGroup.objects.filter(corpus=self.before.corpus, count__gt=0)
-        return bool(self.before.model) or any(each.state.labels or each.state.reference for each in groups)
+        counted = (outlined(self.before.on(key).by_votes) for key in self.before.codebook.by_key)
+        states = (tally.standing.state for each in counted for tally in each)
+        return bool(self.before.model) or any(state.labels or state.reference for state in states)
 
     def _ancestors(self, question: Question) -> list[int]:
         parent = question.parent
@@ -64,7 +65,13 @@ class Rereading:
         ancestors = self._ancestors(question)
         follows = any(state.question in ancestors for state in self._agreed.values())
         by = _state_groups_under(ancestors) if follows else None
-        for tally in tallies(self.before.on(question.key), by=by):
+        before = self.before.on(question.key)
+        if not follows and before.outline_terms == self.after.on(question.key).outline_terms:
+            yield from (
+                (tally, tally.standing.state) for tally in outlined(before)
+            )  # its labels read as they did
+            return
+        for tally in tallies(before, by=by):
             state = self._agreed.get(tally.state_group, tally.standing.state)
             references = list(state.premises)
             for depth, group in enumerate((tally.by or "").split()):
