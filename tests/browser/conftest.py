@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.browser.bench import Bench
+from tests.browser.firefox import launch_firefox
 from tests.installation import ROOT
 
 OFFLINE = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--disable-quic"]
@@ -17,6 +18,10 @@ OFF_FOR_PLAYWRIGHT = "PaintHolding,AvoidUnnecessaryBeforeUnloadCheckSync,HttpsUp
 
 @pytest.fixture(scope="session")
 def browser():
+    if os.environ.get("TEST_BROWSER") == "firefox":
+        with sync_playwright() as playwright:
+            yield launch_firefox(playwright)
+        return
     names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
     program = next(filter(None, map(shutil.which, names)), None)
     if program is None:
