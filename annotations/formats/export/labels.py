@@ -1,6 +1,7 @@
 """Our own export of labels: a row for each sentence, or in the long form a row for each coder's label."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -22,6 +23,7 @@ ATTRIBUTE_PREFIX, CONTEXT_PREFIX, CODER_PREFIX = "attribute:", "context:", "code
 LONG_COLUMNS = ("record_id", "question", "coder", "label")
 OUTCOME_COLUMNS = ("reference", "path", "rule_version", "score", "dispute")
 NUMBER_TYPES = {"rule_version": "int64", "score": "float64"}
+MOST_COMBINATIONS_KEPT = 5000
 
 Cells = list[object]
 
@@ -88,11 +90,14 @@ class Columns(NamedTuple):
 def _wide(rows: Iterable[ExportRow], columns: Columns) -> tuple[list[str], Iterator[Cells]]:
     of_question = [*(CODER_PREFIX + name for name in columns.coders), *OUTCOME_COLUMNS]
 
+    @lru_cache(MOST_COMBINATIONS_KEPT)
+    def answered(answers: Answers) -> Cells:
+        return [*map(dict(answers.labels).get, columns.coders), *answers.outcome]
+
     def cells_of(row: ExportRow) -> Cells:
         cells: Cells = [row.record_id, *columns.describe(row)]
         for answers in row.answers:
-            cells += map(dict(answers.labels).get, columns.coders)
-            cells += answers.outcome
+            cells += answered(answers)
         return cells
 
     header = [

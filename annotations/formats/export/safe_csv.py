@@ -6,9 +6,10 @@ formula, and inside a cell where a formula follows a semicolon, a tab or a line 
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import islice
 
-ROWS_PER_CHUNK = 1000
+ROWS_PER_CHUNK, CELLS_KEPT = 1000, 512
 
 _FORMULA = r"(?!-[0-9]+(?:\.[0-9]+)?\Z)'*[=+\-@\t\r]"
 _starts_formula = re.compile(_FORMULA).match
@@ -37,23 +38,24 @@ def unescape(text: str) -> str:
 
 def csv_chunks(header: Sequence[str], rows: Iterable[Iterable[object]]) -> Iterator[bytes]:
     """UTF-8 with a byte-order mark, which Excel needs. None is an empty cell."""
-    yield _line(header).encode("utf-8-sig")
-    lines = map(_line, rows)
+    cell = lru_cache(CELLS_KEPT, typed=True)(_cell)  # most cells are labels, which come again and again
+
+    def line(row: Iterable[object]) -> str:
+        return (",".join(map(cell, row)) or '""') + "\r\n"
+
+    yield line(header).encode("utf-8-sig")
+    lines = map(line, rows)
     while chunk := "".join(islice(lines, ROWS_PER_CHUNK)):
         yield chunk.encode()
 
 
-def _line(row: Iterable[object]) -> str:
+def _cell(value: object) -> str:
+    if value is None:
+        return ""
+    if isinstance(value, (int, float)):
+        return str(value)
+    text = escape(str(value))
     # csv.writer cannot be told to quote semicolons and tabs, short of quoting every cell.
-    cells = []
-    for value in row:
-        if value is None:
-            cells.append("")
-        elif isinstance(value, (int, float)):
-            cells.append(str(value))
-        else:
-            text = escape(str(value))
-            if "," in text or '"' in text or ";" in text or "\n" in text or "\r" in text or "\t" in text:
-                text = '"' + text.replace('"', '""') + '"'
-            cells.append(text)
-    return (",".join(cells) or '""') + "\r\n"
+    if "," in text or '"' in text or ";" in text or "\n" in text or "\r" in text or "\t" in text:
+        return '"' + text.replace('"', '""') + '"'
+    return text

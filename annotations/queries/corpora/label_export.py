@@ -11,12 +11,18 @@ from django.utils.translation import gettext as _
 from annotations.codebook.drafts import draft_of
 from annotations.codebook.question import Question
 from annotations.formats.dataset import ExportSettings, Pairs
-from annotations.formats.export.labels import Answers, Columns, ExportRow, export_chunks
+from annotations.formats.export.labels import (
+    MOST_COMBINATIONS_KEPT,
+    Answers,
+    Columns,
+    ExportRow,
+    export_chunks,
+)
 from annotations.formats.export.writers import check_fits_workbook
 from annotations.models import Batch, CoderLabel
 from annotations.models.database import any_of
 from annotations.models.sentence import unpack_context
-from annotations.models.summary import Coding
+from annotations.models.summary import Coding, State
 from annotations.problems import BadFile
 from annotations.queries.corpora.pseudonyms import pseudonym, with_pseudonyms
 from annotations.queries.corpora.sentences import Selection, SentenceView
@@ -25,7 +31,6 @@ from annotations.queries.reading import Reading
 from annotations.queries.visible import batches_of, is_visible, published
 from annotations.refusals import Invalid
 
-MOST_COMBINATIONS_KEPT = 5000
 # Past either, columns for each coder would be mostly empty, or too many to import again.
 MOST_CODERS_SIDE_BY_SIDE = 30
 MOST_CODER_COLUMNS = 1000
@@ -102,15 +107,12 @@ def _answers_under(question: Question) -> Callable[[SentenceView], Answers]:
     name_given = lru_cache(MOST_COMBINATIONS_KEPT)(question.name_given)
 
     @lru_cache(MOST_COMBINATIONS_KEPT)
-    def labels(codings: tuple[Coding, ...]) -> Pairs:
-        return tuple((coder, name_given(key, version)) for coder, key, version in codings)
-
-    def answers(seen: SentenceView) -> Answers:
-        state, score = seen.standing.state, seen.standing.score
+    def answers(codings: tuple[Coding, ...], state: State, score: float | None) -> Answers:
+        labels = tuple((coder, name_given(key, version)) for coder, key, version in codings)
         reference, version = name_given(state.reference, state.reference_rule), state.reference_rule or None
-        return Answers(labels(seen.codings), reference, state.shown_path, version, score, state.dispute)
+        return Answers(labels, reference, state.shown_path, version, score, state.dispute)
 
-    return answers
+    return lambda seen: answers(seen.codings, seen.standing.state, seen.standing.score)
 
 
 def _same_sentences(part: list[SentenceView], reading: Reading) -> Iterator[SentenceView]:
