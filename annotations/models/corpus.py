@@ -39,3 +39,7 @@ class Corpus(models.Model):
     @property
     def withdrawn(self) -> Withdrawn:
         return Withdrawn(Withdrawal(*each) for each in self.withdrawals)
+
+    def has_sentence(self, pk: int) -> bool:
+        """Whether a sentence that was imported into it is published, and not withdrawn."""
+        return pk <= self.last_sentence and not self.withdrawn.of_sentence(pk)
