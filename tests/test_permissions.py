@@ -103,7 +103,8 @@ ACTIONS = {
         _withdraw _erase redact_rule rename_corpus set_archived link_name add_webhook remove_webhook""",
 }
 
-
+# These let their people in, and then ask for a ranking or a licence.
+WANTS_MORE = {"api:list_doubts": 409, "api:get_release": 422}
 CHANGES_ANYWAY = re.compile(r'"(csrfmiddlewaretoken|request_key|seed|cards)"[^>]*|<time .*?</time>')
 
 
@@ -170,7 +171,8 @@ def test_every_route_lets_in_exactly_the_people_that_its_rule_names(db):
                     # A page that readers may see can still refuse them its form: see the next test.
                     shut = (401,) if method == "POST" and "api:" not in name else (401, 403)
                     right = status < 500 and status not in shut and not to_sign_in
-                    right &= rules[name] == "anyone" or method == "POST" or status in (200, 302, 405)
+                    opened = (200, 302, 405, WANTS_MORE.get(name))
+                    right &= rules[name] == "anyone" or method == "POST" or status in opened
                 if not right:
                     wrong.append((name, method, person, status))
     assert wrong == []
