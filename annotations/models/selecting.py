@@ -24,7 +24,7 @@ def _statement(model: Any, links: tuple[str, ...]) -> str:
 def _value(field: Any, stored: Any) -> Any:
     if stored is None:
         return None
-    if isinstance(field, models.JSONField):
+    if hasattr(field, "from_db_value"):
         return field.from_db_value(stored, None, connection)
     if isinstance(field, models.DateTimeField):
         return stored.replace(tzinfo=stored.tzinfo or UTC)  # SQLite keeps no zone
