@@ -1,3 +1,4 @@
+from tests.builders.plain import plain_corpus
 from tests.desk import Desk, record
 
 
@@ -10,7 +11,7 @@ def pages_offered(response):
 
 
 def test_figures_have_five_tabs_and_the_pages_of_one_menu_keep_the_chosen_split(desk):
-    page = desk.client("auditor").get(desk.url("sensitivity"), {"split": "train", "page": 1})
+    page = desk.client("admin").get(desk.url("sensitivity"), {"split": "train", "page": 1})
 
     tabs = links(page, "tabs")
     assert list(tabs) == ["Errors", "Checks", "Models", "Over time", "Report"]
@@ -30,3 +31,26 @@ def test_a_page_is_offered_once_the_corpus_has_what_it_shows(db):
 
     desk.add([record("b", attributes=(("bench", "left"),))])
     assert later <= pages_offered(client.get(desk.url("confusion")))
+
+
+def every_page_offered(desk, name):
+    client = desk.client(name)
+    sections = links(client.get(desk.url("overview")), "sections")
+    return set(sections).union(*(pages_offered(client.get(link.url)) for link in sections.values()))
+
+
+def test_labelled_texts_alone_offer_nothing_about_coders_or_routing(db, tmp_path):
+    desk = plain_corpus(tmp_path)
+    idle = {"Review", "Reconciliation", "Agreement", "Monitoring", "Confusion table", "History"}
+    assert not idle & every_page_offered(desk, "admin")
+    assert {"Models", "Spot checks", "Inbox"} <= every_page_offered(desk, "admin")
+    assert not {"Models", "Spot checks", "Inbox"} & every_page_offered(desk, "auditor")
+
+    desk.object("s1", "praise")
+    assert "Monitoring" in every_page_offered(desk, "admin")
+
+
+def test_reconciliation_is_offered_to_those_who_do_it_or_staff_it(desk):
+    names = ("coder", "reviewer", "adjudicator", "auditor", "admin")
+    offered = [name for name in names if "Reconciliation" in every_page_offered(desk, name)]
+    assert offered == ["adjudicator", "admin"]

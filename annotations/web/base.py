@@ -19,6 +19,7 @@ from annotations.models.database import snapshot
 from annotations.permissions import PUBLIC, Actor, actor_in, require_open
 from annotations.refusals import Refusal
 from annotations.web.archived import is_closed
+from annotations.web.bad_values import keeping_the_form, refused_value
 from annotations.web.navigation import navigation
 from annotations.web.unsent import keep_form, take_form
 
@@ -61,7 +62,8 @@ def page(access: str | tuple[str, ...], methods: list[str] = READ) -> Callable[[
                             actor.corpus, request.resolver_match.url_name
                         ):
                             require_open(actor.corpus)
-                        response = view(request, acting_from(request, actor), **kwargs)
+                        acting = acting_from(request, actor)
+                        response = keeping_the_form(request, lambda asked: view(asked, acting, **kwargs))
                 except Refusal as refusal:
                     response = show(request, actor, "refused.html", refusal=refusal)
             add_never_cache_headers(response)
@@ -103,6 +105,7 @@ def show(
     refusal: Refusal | None = None,
 ) -> HttpResponse:
     """Renders a page. With a refusal, it is shown on top, and forms keep what was typed (`typed`)."""
+    refusal = refusal or refused_value(request)
     shared: dict[str, Any] = {"refusal": refusal, "typed": request.POST if refusal else {}}
     if actor and request.method == "GET" and not request.headers.get("HX-Request"):
         shared |= take_form(request)

@@ -12,35 +12,71 @@ from django.utils.http import urlencode
 from django.utils.translation import gettext_lazy as _
 
 from annotations.codebook.question import Question
-from annotations.models import Corpus, SpotCheck
-from annotations.permissions import Actor
+from annotations.models import CoderLabel, ModelVersion, Objection, Review, Role, SpotCheck
+from annotations.permissions import DISCUSSANTS, Actor
 from annotations.queries.disputes.inbox import inbox_count
 from annotations.queries.visible import batches_of
 from annotations.web.archived import is_closed
 
 
-def _has_target(corpus: Corpus, question: Question) -> bool:
+def _has_target(actor: Actor, question: Question) -> bool:
     return bool(question.target)
 
 
-def _could_route(corpus: Corpus, question: Question) -> bool:
-    return any(each.target for each in corpus.rule.codebook.questions)
+def _could_route(actor: Actor, question: Question) -> bool:
+    return any(each.target for each in actor.corpus.rule.codebook.questions)
 
 
-def _has_spot_checks(corpus: Corpus, question: Question) -> bool:
-    return SpotCheck.objects.filter(corpus=corpus).exists()
+def _has_spot_checks(actor: Actor, question: Question) -> bool:
+    return _any(SpotCheck, actor)
 
 
-def _has_changed_labels(corpus: Corpus, question: Question) -> bool:
-    return any(each.retired or each.redefined for each in corpus.rule.codebook.questions)
+def _has_changed_labels(actor: Actor, question: Question) -> bool:
+    return any(each.retired or each.redefined for each in actor.corpus.rule.codebook.questions)
 
 
-def _has_attributes(corpus: Corpus, question: Question) -> bool:
-    return bool(question.target) and batches_of(corpus).filter(counts__attributes__0__isnull=False).exists()
+def _has_attributes(actor: Actor, question: Question) -> bool:
+    declaring = batches_of(actor.corpus).filter(counts__attributes__0__isnull=False)
+    return bool(question.target) and declaring.exists()
 
 
-def _has_two_batches(corpus: Corpus, question: Question) -> bool:
-    return batches_of(corpus).filter(counts__sentences__gt=0)[1:].exists()
+def _has_two_batches(actor: Actor, question: Question) -> bool:
+    return batches_of(actor.corpus).filter(counts__sentences__gt=0)[1:].exists()
+
+
+def _any(rows: Any, actor: Actor) -> bool:
+    return bool(rows.objects.filter(corpus=actor.corpus.pk).exists())
+
+
+def _is_coded(actor: Actor, question: Question) -> bool:
+    return _any(CoderLabel, actor)
+
+
+def _has_scores(actor: Actor, question: Question) -> bool:
+    return bool(question.target) and (_any(CoderLabel, actor) or _any(ModelVersion, actor))
+
+
+def _reconciles(actor: Actor, question: Question) -> bool:
+    return actor.has_role(Role.ADJUDICATOR, Role.ADMIN) and (
+        actor.corpus.has_rounds or _any(CoderLabel, actor)
+    )
+
+
+def _has_review_queue(actor: Actor, question: Question) -> bool:
+    return _could_route(actor, question) or _any(ModelVersion, actor)
+
+
+def _is_reviewed(actor: Actor, question: Question) -> bool:
+    return bool(question.target) or _any(Review, actor) or _any(Objection, actor)
+
+
+def _takes_part_in_cases(actor: Actor, question: Question) -> bool:
+    return actor.has_role(*DISCUSSANTS)
+
+
+def _once_made(rows: Any) -> Callable[[Actor, Question], bool]:
+    """An admin makes the first one on that page."""
+    return lambda actor, question: actor.has_role(Role.ADMIN) or _any(rows, actor)
 
 
 class Tab(NamedTuple):
@@ -49,7 +85,7 @@ class Tab(NamedTuple):
     also: tuple[str, ...] = ()  # other pages that belong under it
     badge: Callable[[Actor], str] | None = None  # a count to show beside its section
     group: Any = ""  # neighbours of one group share a menu
-    applies: Callable[[Corpus, Question], bool] = lambda corpus, question: True
+    applies: Callable[[Actor, Question], bool] = lambda actor, question: True
 
 
 OVERVIEW = [
@@ -58,16 +94,21 @@ OVERVIEW = [
 CODING = [
     Tab("coding", _("Code sentences"), ("own_labels", "correct_label")),
     Tab("code_sample", _("Code a sample"), applies=_has_spot_checks),
-    Tab("reconciliation", _("Reconciliation"), ("reconcile", "majority")),
+    Tab("reconciliation", _("Reconciliation"), ("reconcile", "majority"), applies=_reconciles),
     Tab("second_look", _("Worth a second look"), ("review_doubt",)),
     Tab("recode_worklist", _("Recode worklist"), applies=_has_changed_labels),
     Tab("coding_setup", _("Setup"), ("new_round", "round")),
 ]
 REVIEW = [
-    Tab("review_queue", _("Review queue"), ("review", "review_list", "review_listed")),
+    Tab(
+        "review_queue",
+        _("Review queue"),
+        ("review", "review_list", "review_listed"),
+        applies=_has_review_queue,
+    ),
 ]
 OBJECTIONS = [
-    Tab("inbox", _("Inbox"), badge=inbox_count),
+    Tab("inbox", _("Inbox"), badge=inbox_count, applies=_takes_part_in_cases),
     Tab("objections", _("All objections"), ("objection", "several_cases")),
     Tab("notices", _("Notices"), ("new_notice",)),
 ]
@@ -78,20 +119,26 @@ ERRORS, CHECKS, OVER_TIME = _("Errors"), _("Checks"), _("Over time")
 FIGURES = [
     Tab("confusion", _("Confusion table"), group=ERRORS, applies=_has_target),
     Tab("label_table", _("Label by label"), group=ERRORS),
-    Tab("thresholds", _("Thresholds"), group=ERRORS, applies=_has_target),
-    Tab("sensitivity", _("Other labels"), group=ERRORS, applies=_has_target),
+    Tab("thresholds", _("Thresholds"), group=ERRORS, applies=_has_scores),
+    Tab("sensitivity", _("Other labels"), group=ERRORS, applies=_has_scores),
     Tab("subgroups", _("Subgroups"), group=ERRORS, applies=_has_attributes),
     Tab("simulator", _("Fairness simulator"), group=ERRORS, applies=_has_attributes),
-    Tab("agreement", _("Agreement"), group=CHECKS),
+    Tab("agreement", _("Agreement"), group=CHECKS, applies=_is_coded),
     Tab(
         "spot_checks",
         _("Spot checks"),
         ("spot_check", "spot_sentences", "spot_reconcile"),
         group=CHECKS,
+        applies=_once_made(SpotCheck),
     ),
-    Tab("models", _("Models"), ("model", "import_predictions", "compare_models")),
-    Tab("history", _("History"), ("cell_changes",), group=OVER_TIME, applies=_has_target),
-    Tab("monitoring", _("Monitoring"), ("monitored_cases",), group=OVER_TIME),
+    Tab(
+        "models",
+        _("Models"),
+        ("model", "import_predictions", "compare_models"),
+        applies=_once_made(ModelVersion),
+    ),
+    Tab("history", _("History"), ("cell_changes",), group=OVER_TIME, applies=_has_scores),
+    Tab("monitoring", _("Monitoring"), ("monitored_cases",), group=OVER_TIME, applies=_is_reviewed),
     Tab("batch_shift", _("Shift between batches"), group=OVER_TIME, applies=_has_two_batches),
     Tab("report", _("Report")),
 ]
@@ -148,11 +195,7 @@ def _links(
     query = f"?{urlencode(params)}" if params else ""
     for tab in tabs:
         url, roles = _route(tab.page, actor.corpus.slug)
-        if (
-            actor.has_role(*roles)
-            and not is_closed(actor.corpus, tab.page)
-            and tab.applies(actor.corpus, question)
-        ):
+        if actor.has_role(*roles) and not is_closed(actor.corpus, tab.page) and tab.applies(actor, question):
             yield Link(
                 url + query, tab.title, _is_here(request, [tab]), tab.badge(actor) if tab.badge else ""
             )
