@@ -25,6 +25,7 @@ from annotations.queries.corpora.sentences import Selection
 from annotations.queries.figures.confusion import confusion, confusion_from, table_of
 from annotations.queries.figures.sensitivity import variants
 from annotations.web.corpora import sentence_list
+from tests.builders.predictions import predict
 from tests.builders.questions import answer, complaints
 from tests.desk import Desk, dataset, record
 
@@ -182,6 +183,19 @@ def test_every_page_of_a_sorted_list_is_in_order(crowd, sort):
     )
     pages = [seen.id for start in range(0, 300, 70) for seen in listed[start : start + 70]]
     assert pages == [seen.id for seen in expected]
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_list_by_a_models_score_ends_with_the_unscored_and_the_withheld(desk, sign):
+    predict(desk, {"tn": 0.9, "fn": 0.2, "tp-one": 0.2, "fp-one": 0.7, "in-train": 0.1, "in-test": 0.5})
+    reading = desk.reading(model="tone")
+    listed = Filters().select(reading, "score" if sign > 0 else "-score")
+    expected = sorted(
+        one_by_one(reading), key=lambda s: (s.predicted is None, sign * (s.predicted or 0), s.id)
+    )
+    assert [seen.id for start in range(0, 9, 2) for seen in listed[start : start + 2]] == [
+        s.id for s in expected
+    ]
 
 
 def test_a_search_is_counted_in_steps_or_whole_when_asked(crowd, monkeypatch):

@@ -10,6 +10,7 @@ from django.db.models.lookups import Exact
 from annotations.formats.folding import fold
 from annotations.models import Corpus, Sentence, Summary
 from annotations.models.search_index import candidates
+from annotations.queries.visible import published
 
 MOST_WORDS, LONGEST_SEARCH = 30, 5000
 TRIGRAM = 3
@@ -35,13 +36,27 @@ def _named_by(corpus: Corpus, text: str) -> QuerySet[Sentence, int]:
     )
 
 
+def _is_in_most_ids(corpus: Corpus, text: str) -> bool:
+    """Going by the first and a middle one. The index would list them all, where a walk soon fills a page."""
+    sentences, start = published(corpus).order_by("id").values_list("id", "record_id"), 0
+    for _ in range(2):
+        pk, record_id = sentences.filter(id__gte=start).first() or (0, "")
+        if text.lower() not in record_id.lower():
+            return False
+        start = (pk + corpus.last_sentence) // 2
+    return True
+
+
 def search(corpus: Corpus, text: str) -> Q:
     words = fold(text[:LONGEST_SEARCH]).split()[:MOST_WORDS]
     if not words:
         return Q()
     has_words = Q(candidates(words), *(Q(sentence__folded__contains=word) for word in words))
+    part = text[:LONGEST_SEARCH].strip()
+    if len(part) >= TRIGRAM and _is_in_most_ids(corpus, part):
+        return in_any_case("sentence__record_id", part) | has_words
     # Looked up first, so that the usual search has no "or" to keep the database from its index.
-    named = _named_by(corpus, text[:LONGEST_SEARCH].strip())
+    named = _named_by(corpus, part)
     if not named.exists():
         return has_words
     worded = Summary.objects.filter(has_words, corpus=corpus, question=0).values_list("sentence", flat=True)

@@ -15,7 +15,7 @@ from annotations.models import Corpus, Move, StateGroup, Summary
 from annotations.models.database import any_of, snapshot
 from annotations.models.sentence import unpack_context
 from annotations.models.summary import Coding, unpack_coded, unpack_state
-from annotations.queries.corpora.sorting import BY_SCORE, INDEXED, in_order_of
+from annotations.queries.corpora.sorting import BY_SCORE, INDEXED, in_order_of, in_order_of_score
 from annotations.queries.reading import BY_OUTLINE, BY_STATE, Predicted, Reading, Standing
 from annotations.queries.tallies import Among, Tally, among_groups, outlined, tallies
 from annotations.queries.visible import published, summaries_of, with_output, with_state_group
@@ -195,9 +195,15 @@ class Selection:
     def _among(self) -> Among:
         return tuple(test[:2] for test in self._tests) if self._grain == BY_OUTLINE else ()
 
+    @property
+    def _is_unfiltered(self) -> bool:
+        return self._accepts is any_standing and not (self.where or self._tests or self._within)
+
     def _count(self, where: Q) -> list[Tally]:
+        # A model costs a pass over the sentences, which a plain list of them all can do without.
+        reading = self.reading.by_votes if self._is_unfiltered and self.rank is same_rank else self.reading
         return (outlined if self._outlined else tallies)(
-            self.reading, where=where, among=self._among + self._within
+            reading, where=where, among=self._among + self._within
         )
 
     def _accepted(self, counted: list[Tally]) -> list[Tally]:
@@ -214,7 +220,7 @@ class Selection:
 
     @cached_property
     def _length(self) -> int:
-        return _size(self.tallies)
+        return _size(outlined(self.reading.by_votes) if self._is_unfiltered else self.tallies)
 
     def __len__(self) -> int:
         return self._length
@@ -258,12 +264,7 @@ class Selection:
         return summaries_of(reading, within).filter(rest)
 
     def _ordered(self, chosen: list[Tally]) -> QuerySet[Summary]:
-        summaries = self._queryset(chosen, self._all_tallies)
-        if self.order[0] in BY_SCORE and all(tally.predicted is not None for tally in chosen):
-            # None of these is withheld, so the index of scores can give their order.
-            scored = summaries.filter(output__corpus=self.reading.corpus, output__score__isnull=False)
-            return scored.order_by(BY_SCORE[self.order[0]], "output__sentence")
-        return summaries.order_by(*self.order)
+        return self._queryset(chosen, self._all_tallies).order_by(*self.order)
 
     def _ranks(self) -> list[list[Tally]]:
         if self.rank is same_rank:
@@ -293,6 +294,11 @@ class Selection:
 
     def __getitem__(self, span: slice) -> list[SentenceView]:
         start, stop, _step = span.indices(len(self))
+        reading = self.reading
+        if self._is_unfiltered and self.order[0] in BY_SCORE and reading.target and not reading.question.when:
+            scored = in_order_of_score(reading, self.order[0], start, stop)
+            if len(scored) == stop - start:
+                return see_sentences(reading, scored)
         ids: list[int] = []
         for chosen in self._ranks():
             size = _size(chosen)

@@ -2,20 +2,28 @@
 
 from typing import Any
 
+from django.db.models import BigIntegerField, Exists, ExpressionWrapper, F, OuterRef
+
 from annotations.formats.dataset import SPLITS
+from annotations.models import Prediction, Sentence
 from annotations.models.sentence import TextStart
 from annotations.queries.reading import Reading, Standing
-from annotations.queries.visible import published
+from annotations.queries.routing import WITHHELD_SPLIT
+from annotations.queries.visible import is_visible
 
 COLUMNS = {"record_id": "sentence__record_id", "text": "sentence__folded"}
 INDEXED = set(COLUMNS.values())
-BY_SCORE = {"predicted": "output__score", "-predicted": "-output__score"}
+BY_SCORE = {"predicted": "score", "-predicted": "-score"}
 
 
 def in_order_of(reading: Reading, column: str, first: int, last: int, *, backwards: bool) -> list[int]:
     """The ids at these places among all sentences, by one of INDEXED. Only an index is read to get there."""
     sign, before, onwards = ("-", "gt", "lte") if backwards else ("", "lt", "gte")
-    sentences = published(reading).values_list("id", flat=True)
+    # As a sum, the id cannot lead the database to another index.
+    own = Sentence.objects.filter(corpus=reading.corpus).alias(
+        number=ExpressionWrapper(F("id") + 0, BigIntegerField())
+    )
+    sentences = own.filter(is_visible(reading, "number")).values_list("id", flat=True)
     if column == COLUMNS["record_id"]:
         return list(sentences.order_by(f"{sign}record_id")[first:last])
     # The index has only the start of each text, so those that start alike are put in order here.
@@ -26,6 +34,18 @@ def in_order_of(reading: Reading, column: str, first: int, last: int, *, backwar
         f"{sign}start", f"{sign}folded", f"{sign}id"
     )
     return list(rest[alike : alike + last - first])
+
+
+def in_order_of_score(reading: Reading, order: str, first: int, last: int) -> list[int]:
+    """The ids at these places among all scored sentences, off the index of scores. Fewer where those end."""
+    own = Sentence.objects.filter(is_visible(reading, "id"), pk=OuterRef("sentence"))
+    scored = Prediction.objects.filter(
+        Exists(own.exclude(split=WITHHELD_SPLIT) if reading.test_withheld else own),
+        corpus=reading.corpus,
+        batch__in=reading.prediction_batches,
+        score__isnull=False,
+    )
+    return list(scored.order_by(BY_SCORE[order], "sentence").values_list("sentence", flat=True)[first:last])
 
 
 def sorting(reading: Reading, sort: str) -> dict[str, Any]:
