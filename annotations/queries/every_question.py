@@ -2,23 +2,31 @@
 
 from collections.abc import Callable
 from functools import lru_cache
+from typing import NamedTuple
 
 from annotations.models import Corpus, Move, State, Summary
 from annotations.models.database import any_of
-from annotations.models.summary import unpack_state
-from annotations.queries.reading import reading_of
-from annotations.queries.tallies import MOST_COUNTS_KEPT, Tally, is_in_trail, outlined
+from annotations.models.summary import Outline, unpack_state
+from annotations.queries.tallies import MOST_COUNTS_KEPT, is_in_trail
 from annotations.queries.visible import is_visible
 
 Holds = Callable[[Corpus, State], object]  # asks only what an outline tells
 MOST_MOVES_FOLLOWED = 1000
 
 
-def outlines_where(corpus: Corpus, holds: Holds, question: int | None = None) -> dict[int, Tally]:
-    now = reading_of(corpus)
-    readings = now.every_question if question is None else [now.on(question)]
-    counted = (tally for each in readings for tally in outlined(each.by_votes))
-    return {tally.state_group: tally for tally in counted if holds(corpus, tally.standing.state)}
+class Found(NamedTuple):
+    state: State
+    sentences: int
+
+
+def outlines_where(corpus: Corpus, holds: Holds, question: int | None = None) -> dict[int, Found]:
+    keys = [each.key for each in corpus.rule.codebook.questions if question in (None, each.key)]
+    rows = Outline.objects.filter(corpus=corpus, question__in=keys, count__gt=0).values_list(
+        "id", "packed", "count"
+    )
+    return {
+        pk: Found(state, count) for pk, packed, count in rows if holds(corpus, state := unpack_state(packed))
+    }
 
 
 @lru_cache(MOST_COUNTS_KEPT)
@@ -46,11 +54,11 @@ def _gained_since(corpus: Corpus, holds: Holds, entry: int) -> int | None:
     return len(after) - len(before)
 
 
-def sentences_where(corpus: Corpus, holds: Holds) -> int:
+def sentences_where(corpus: Corpus, holds: Holds, counted: dict[int, Found] | None = None) -> int:
     """Each once. Where several questions have such sentences, the count is kept and follows the moves."""
-    counted = outlines_where(corpus, holds)
-    if len({tally.standing.state.question for tally in counted.values()}) < 2:
-        return sum(tally.sentences for tally in counted.values())
+    counted = outlines_where(corpus, holds) if counted is None else counted
+    if len({each.state.question for each in counted.values()}) < 2:
+        return sum(each.sentences for each in counted.values())
     terms = corpus.rule.version, corpus.coders_per_sentence, corpus.codes_referenced
     kept = _kept(corpus.uid, corpus.last_sentence, corpus.withdrawn, terms, holds)
     for entry, its_hash, count in kept.copy():

@@ -28,7 +28,7 @@ BY_BATCH, BY_MAJORITY, BY_PACKED = OF_GROUP
 LASTING_CONDITIONS = (Q(), *(Q(sentence__split=split) for split in SPLITS))
 LASTING_GROUPS = (None, F("sentence__attributes"), F("coded"), *OF_GROUP)
 MOST_COUNTS_KEPT, MOST_TALLIES_KEPT = 128, 30_000
-# A kept count is renewed this seldom, so that the one before it still serves requests that began earlier.
+# Beside the latest count, two are renewed only this seldom, to serve requests that began earlier.
 RENEWED_AFTER_ENTRIES = 25
 
 
@@ -189,8 +189,10 @@ def _tallies(counting: _Counting) -> list[Tally]:
         counted = counting.now()
         kept[:] = [counted] if len(counted.tallies) <= MOST_TALLIES_KEPT else []
     found = counting.starting_from(counted)
-    if reading.is_current and reading.entry >= counted.entry + RENEWED_AFTER_ENTRIES:
-        kept[:] = Counted(corpus.head, corpus.head_hash, found), counted
+    if (earlier := kept.copy()) and reading.is_current and reading.entry > counted.entry:
+        latest, standby = Counted(corpus.head, corpus.head_hash, found), earlier[1:] or earlier
+        is_due = reading.entry >= standby[0].entry + RENEWED_AFTER_ENTRIES
+        kept[:] = (latest, latest, standby[0]) if is_due else (latest, *standby)
     return list(found.values())
 
 

@@ -53,7 +53,7 @@ class Pool:
         # What lacks an answer is open to them, unless they have worked on it.
         own = near_work_of(self._corpus, self._coder)
         done = self._sentences(own, Q(outline__in=any_of(self._lacking))) - self._sentences(own, is_open)
-        return sentences_where(self._corpus, labels_missing) - done
+        return sentences_where(self._corpus, labels_missing, self._lacking) - done
 
     def offer(self, most: int, *, after: int, held: Counter[int], without: Collection[int]) -> list[int]:
         """In import order from `after`, and then from the start. What other coders hold counts as labels.
@@ -65,7 +65,7 @@ class Pool:
             pk
             for pk, sentence, outline in reserved
             if outline in self._lacking
-            and held[sentence] >= labels_missing(self._corpus, self._lacking[outline].standing.state)
+            and held[sentence] >= labels_missing(self._corpus, self._lacking[outline].state)
         ]
         free = self._published.exclude(sentence__in=any_of(without)).order_by("sentence")
         kinds = self._unanswered & ~Q(id__in=any_of(full)), self._to_recode
