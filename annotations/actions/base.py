@@ -14,7 +14,7 @@ from annotations.actions.outlines import redraw_outlines
 from annotations.formats.tables.text import is_storable
 from annotations.models import Action, Entry, Move, Sentence, Summary
 from annotations.models.database import refresh_statistics
-from annotations.models.per_request import corpus_for_update
+from annotations.models.per_request import corpus_for_update, summaries_of_sentence
 from annotations.permissions import Actor, require_live, require_open, roles_in
 from annotations.queries.audit.entries import entries_of
 from annotations.queries.disputes.standing_reference import MOVES_A_REFERENCE
@@ -118,9 +118,8 @@ def action(*roles: str, notice: bool = False, when_archived: bool = False) -> Ca
 def summaries_in(actor: Actor, sentence_id: int) -> dict[int, Summary]:
     """A published sentence's, by question."""
     corpus = actor.corpus
-    is_visible = sentence_id <= corpus.last_sentence and not corpus.withdrawn.of_sentence(sentence_id)
-    if is_visible and (actor.notice is None or actor.notice.sentence_id == sentence_id):
-        found = Summary.objects.filter(sentence=sentence_id).select_related("sentence", "state_group")
+    if corpus.has_sentence(sentence_id) and (actor.notice is None or actor.notice.sentence_id == sentence_id):
+        found = summaries_of_sentence(sentence_id)
         if summaries := {each.question: each for each in found if each.corpus_id == corpus.pk}:
             return summaries
     raise NotFound(_("There is no such sentence in this corpus."))

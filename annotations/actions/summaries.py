@@ -12,7 +12,7 @@ from annotations.actions.outlines import describe
 from annotations.codebook.question import Question
 from annotations.models import Batch, Corpus, Entry, Move, Objection, Policy, Rule, State, StateGroup, Summary
 from annotations.models.database import any_of, insert_rows, pages_of
-from annotations.models.per_request import add_to_counts, save_summary
+from annotations.models.per_request import add_to_counts, save_summary, state_group_ids
 from annotations.models.summary import DESCRIPTION_COLUMNS, MOVE_COLUMNS, Coding, pack_coded
 from annotations.queries.recount import recount
 from annotations.queries.visible import is_visible
@@ -66,7 +66,10 @@ def insert_summaries(corpus: Corpus, question: int, rows: list[tuple[int, int, s
 
 
 def _move(entry: Entry, summary: Summary, state: State, coded: str) -> None:
-    before, after = summary.state_group_id, state_groups_for(entry.corpus, [state])[state]
+    before = summary.state_group_id
+    [after] = (
+        state_group_ids(entry.corpus_id, _digest(state)) or state_groups_for(entry.corpus, [state]).values()
+    )
     move = (summary.question, summary.sentence_id, before, after, summary.coded, coded)
     insert_rows(Move, MOVE_COLUMNS, [move], corpus_id=entry.corpus_id, entry=entry.number)
     save_summary(summary.pk, after, coded)

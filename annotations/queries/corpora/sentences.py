@@ -13,12 +13,13 @@ from django.utils.translation import gettext as _
 
 from annotations.models import Corpus, Move, StateGroup, Summary
 from annotations.models.database import any_of, snapshot
+from annotations.models.per_request import sentence_ids_named
 from annotations.models.sentence import unpack_context
 from annotations.models.summary import Coding, unpack_coded, unpack_state
 from annotations.queries.corpora.sorting import BY_SCORE, INDEXED, in_order_of, in_order_of_score
 from annotations.queries.reading import BY_OUTLINE, BY_STATE, Predicted, Reading, Standing
 from annotations.queries.tallies import Among, Tally, among_groups, outlined, tallies
-from annotations.queries.visible import published, summaries_of, with_output, with_state_group
+from annotations.queries.visible import summaries_of, with_output, with_state_group
 from annotations.refusals import NotFound
 
 DESCRIPTION = ("id", "record_id", "text", "document", "attributes", "context")
@@ -115,7 +116,7 @@ def see_sentence(reading: Reading, **lookup: Any) -> SentenceView:
 
 
 def sentence_id_of(corpus: Corpus, record_id: str) -> int:
-    for pk in published(corpus).filter(record_id=record_id).values_list("id", flat=True):
+    for pk in filter(corpus.has_sentence, sentence_ids_named(corpus.pk, record_id)):
         return pk
     raise NotFound(_("There is no such sentence in this corpus."))
 
