@@ -194,6 +194,7 @@ def _is_by_construction(compared: list[Pair], rater: str) -> bool:
 
 
 def label_table(reading: Reading, rater: str, split: str | None = None) -> LabelTable:
+    reading = reading.by_labels
     split = choose_split(outlined(reading.by_votes), split)
     classes = classes_of(reading, rater, reading.question.labels) if rater != MODEL or reading.model else []
     several = classes if reading.question.takes_several else None
@@ -235,7 +236,7 @@ def in_label_table(reading: Reading, rater: str, row: str, column: str, left_out
         return row in ("", its_row) and column in ("", its_column)
 
     # Each of these places is one condition on the state and one on the answer, so the two can be asked apart.
-    wanted = list(filter(is_wanted, pairs(reading, rater, ALL)))
+    wanted = list(filter(is_wanted, pairs(reading.by_labels, rater, ALL)))
     state_groups = {pair.tally.state_group for pair in wanted}
     grain = reading.grain
     if rater == MAJORITY and grain == BY_OUTLINE:
@@ -249,7 +250,7 @@ def in_label_table(reading: Reading, rater: str, row: str, column: str, left_out
         return where
     if rater == MODEL:
         outputs = {pair.tally.predicted for pair in wanted}
-        named = Q(predicted__in=any_of([each for each in outputs if isinstance(each, str)]))
+        named = Q(output__name__in=any_of([each for each in outputs if isinstance(each, str)]))
         return where & (named | with_output(reading, None) if None in outputs else named)
     coder, labels = rater.removeprefix(CODER), {pair.packed for pair in wanted}
     moves = later_moves(reading)

@@ -69,7 +69,7 @@ def coders_of(reading: Reading) -> list[str]:
 
 
 def usual_rater(reading: Reading) -> str:
-    if reading.model and not reading.model_gives_scores:
+    if reading.model and reading.model.kind_of_names:
         return MODEL
     if any(len(tally.standing.labels) > 1 for tally in outlined(reading.by_votes)):
         return MAJORITY
@@ -127,7 +127,8 @@ def pairs(reading: Reading, rater: str, split: str) -> Iterator[Pair]:
     def of_model(tally: Tally) -> Pair:
         if is_withheld(tally.standing.state.split, test_is_open=not reading.test_withheld):
             return Pair(tally, LeftOut.WITHHELD)
-        predicted = reading.predicted_labels(tally.predicted) if isinstance(tally.predicted, str) else []
+        name = tally.predicted
+        predicted = reading.predicted_labels(name) if name and isinstance(name, str) else []
         meanings = {classes(label) for label in predicted if label}
         if predicted and not meanings:
             return Pair(tally, LeftOut.RECODE)
