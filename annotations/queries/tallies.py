@@ -112,7 +112,7 @@ class _Counting:
         """What the moves of these entries added to each group."""
         reading, changes = self.reading, Counter[Group]()
         span = {"entry__gt": after, "entry__lte": up_to}
-        sides = {"before": changes.subtract, "after": changes.update}
+        sides: dict[str, Any] = {"before": changes.subtract, "after": changes.update}
         if self._needs_sentences:
             its = {"corpus": reading.corpus.pk, "question": reading.question.key, **span}
             made = Q(**{f"sentence__moves__{lookup}": value for lookup, value in its.items()})
@@ -122,16 +122,18 @@ class _Counting:
                 apply(self._of_sentences(self._keys(path) | coded, made & among_groups(self.among, path)))
             return changes
         moves = moves_of(reading).filter(sentence__lte=reading.last_sentence, **span)
-        if self.among or self.by is not None:
+        if self.among:
             for side, apply in sides.items():
                 among = moves.filter(among_groups(self.among, f"{side}__"))
                 apply(self._counted(among, self._keys(f"{side}__"), Count("*")))
             return changes
         # The usual case, in one statement.
-        ends = (f"{side}__{in_group(self.grain)}" for side in sides)
-        for before, to, moved in moves.values_list(*ends).annotate(Count("id")):
-            changes[before, None, None] -= moved
-            changes[to, None, None] += moved
+        columns = in_group(self.grain), OF_GROUP.get(self.by)
+        ends = (f"{side}__{column}" for column in filter(None, columns) for side in sides)
+        for before, to, *by, moved in moves.values_list(*ends).annotate(Count("id")):
+            was, becomes = by or (None, None)
+            changes[before, None, was] -= moved
+            changes[to, None, becomes] += moved
         return changes
 
     def _with(self, tallies: dict[Group, Tally], changes: dict[Group, int]) -> dict[Group, Tally]:

@@ -155,7 +155,7 @@ class CellChanges:
         column, outputs = in_group(self._grain), self._outputs("sentence").values()
         ends = f"before__{column}", f"after__{column}"
         first: dict[int, int] = {}
-        last = {}
+        last: dict[int, Any] = {}
         for sentence, before, *rest in self._moves.order_by("entry").values_list(
             "sentence", *ends, "after__batch", *outputs
         ):

@@ -69,8 +69,8 @@ class _Counts:
                 counts[pk, output, votes] -= sentences
                 counts[pk, output, votes + change] += sentences
         standings = (
-            (varied.standing(self._states[pk], *rest), count)
-            for (pk, *rest), count in counts.items()
+            (varied.standing(self._states[pk], output, votes), count)
+            for (pk, output, votes), count in counts.items()
             if count
         )
         return table_of(varied, standings)
