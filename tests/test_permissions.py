@@ -82,7 +82,8 @@ RULES = {
         api:add_import api:get_release api:list_members api:add_a_member api:invite api:change_member
         api:list_rounds api:add_a_round api:close_a_round api:hand_work_over api:get_settings
         api:change_setting store_text_model api:add_text_model
-        api:list_notices api:add_notice api:revoke_a_notice""",
+        api:list_notices api:add_notice api:revoke_a_notice api:draw_a_spot_check
+        api:close_a_spot_check api:lock_an_evaluation api:redact_an_entry api:redact_a_passage""",
 }
 ACTIONS = {
     "coder": "code_sentence undo_label code_spot_sentence undo_spot_label",
