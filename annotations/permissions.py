@@ -92,7 +92,7 @@ def corpora_of(user: User) -> QuerySet[Corpus]:
 
 def actor_in(slug: str, user: User | None) -> Actor:
     """Fetches and authorises together. To an outsider, a corpus looks as if it did not exist."""
-    for corpus in Corpus.objects.select_related("rule", "policy").filter(slug=slug, head__gt=0):
+    for corpus in per_request.corpora_named(slug):
         if roles := roles_in(corpus, user):
             return Actor(corpus, user, roles=roles)
     raise NotFound(_("There is no corpus “%(name)s”.") % {"name": slug})

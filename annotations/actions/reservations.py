@@ -13,6 +13,7 @@ from django.utils import timezone
 
 from annotations.actions.base import corpus_transaction, sentence_in
 from annotations.models import Reservation, Role, Sentence
+from annotations.models.per_request import delete_reservation
 from annotations.permissions import Actor
 
 HELD_FOR = timedelta(minutes=15)
@@ -44,7 +45,8 @@ def hand_out(
 
 
 def release(actor: Actor, queue: str, sentence: Sentence) -> None:
-    Reservation.objects.filter(sentence=sentence, queue=queue, user=actor.user).delete()
+    if actor.user:
+        delete_reservation(sentence.pk, queue, actor.user.pk)
 
 
 # A coder holds a hand of several sentences, so that the next one is on the page before a label is saved.

@@ -13,6 +13,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from annotations.actions.accounts.tokens import token_digest
 from annotations.models import Corpus, Entry, Token
+from annotations.models.per_request import live_tokens
 from annotations.permissions import SIGNED_IN, Actor, actor_in
 from annotations.refusals import NotAllowed
 
@@ -31,8 +32,7 @@ class Bearer(HttpBearer):
         self.access, self.heeds_limit = roles or SIGNED_IN, heeds_limit
 
     def authenticate(self, request: Any, token: str) -> User | Actor | None:
-        live = Token.objects.filter(digest=token_digest(token), revoked=False, user__is_active=True)
-        for found in live.select_related("user"):
+        for found in live_tokens(token_digest(token)):
             slug = request.resolver_match.kwargs.get("corpus")
             self._hold_to_limits(found, request.method, slug)
             request.token = found
@@ -56,8 +56,8 @@ class Bearer(HttpBearer):
 class Sent(BaseModel):
     """A request's body."""
 
-    # A misspelt field would otherwise be dropped in silence.
-    model_config = ConfigDict(extra="forbid")
+    # A misspelt field would otherwise be dropped in silence. Ids and labels are often numbers in a frame.
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
 
 
 class Write(Sent):
