@@ -16,7 +16,7 @@ from annotations.codebook.question import Label, Question
 from annotations.models import ReferencePath
 from annotations.models.round import Round
 from annotations.models.summary import pack_label, unpack_label
-from annotations.queries.figures.confusion import choose_split, of_split, split_tallies
+from annotations.queries.figures.confusion import ALL, choose_split, of_split, split_tallies
 from annotations.queries.reading import Cause as LeftOut
 from annotations.queries.reading import Reading, Standing
 from annotations.queries.rounds.work import coded_in, round_in
@@ -177,9 +177,8 @@ def _counted(
         return
     # Hardly two of a crowd's sentences are coded alike, so counting them first would gain nothing.
     standings = {tally.state_group: tally.standing for tally in split_tallies(reading, split)}
-    summaries = summaries_of(
-        reading, with_state_group(reading, set(standings), as_of=False, grain=reading.grain)
-    )
+    in_split = with_state_group(reading, set(standings), as_of=False, grain=reading.grain)
+    summaries = summaries_of(reading, None if split == ALL else in_split)
     coders = defaultdict(set)
     if round_:
         done = coded_in(reading.corpus, round_)

@@ -151,7 +151,8 @@ class CellChanges:
         counted = counts_by_batch(self.later, self._grain, split)
         return Counter({(t.state_group, t.by, None, t.predicted): t.sentences for t in counted})
 
-    def _moved(self) -> Iterator[tuple[int, int, int, int, Predicted, Predicted]]:
+    def _moved(self) -> Iterator[tuple[Any, ...]]:
+        """Each sentence with where it was first and last, its batch, and the earlier and the later output."""
         column, outputs = in_group(self._grain), self._outputs("sentence").values()
         ends = f"before__{column}", f"after__{column}"
         first: dict[int, int] = {}
