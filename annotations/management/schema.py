@@ -14,7 +14,7 @@ from annotations.models.per_request import corpus_for_update
 
 def is_behind(database: Any) -> bool:
     executor = MigrationExecutor(database)
-    if set(executor.loader.applied_migrations) - set(executor.loader.graph.nodes):
+    if set(executor.loader.applied_migrations) - set(executor.loader.disk_migrations):
         raise CommandError("This database was made by a newer Prigovor. Upgrade Prigovor to open it.")
     return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
 
