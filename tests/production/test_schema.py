@@ -13,7 +13,8 @@ SCHEMA = {
                   FROM sqlite_master t, pragma_index_list(t.name) i, pragma_index_info(i.name) c
                   WHERE t.type = 'table' GROUP BY i.name""",
     "keys": """SELECT t.name, k."from", k."table" FROM sqlite_master t, pragma_foreign_key_list(t.name) k""",
-    "triggers": "SELECT sql FROM sqlite_master WHERE type = 'trigger'",
+    "triggers": """SELECT lower(replace(replace(sql, ' ', ''), char(10), ''))
+                   FROM sqlite_master WHERE type = 'trigger'""",
     "migrations": "SELECT app, name FROM django_migrations",
 }
 
@@ -29,6 +30,12 @@ def test_a_first_command_makes_the_schema_that_the_migrations_make(tmp_path):
     made = schema_after(tmp_path / "made", "add_user", "ana")
     assert all(made.values())
     assert made == schema_after(tmp_path / "migrated", "migrate")
+
+
+def test_a_new_database_has_the_schema_of_an_upgraded_one(tmp_path):
+    (tmp_path / "old").mkdir()
+    shutil.copy(ROOT / "tests/releases/0.1.0/prigovor.sqlite3", tmp_path / "old")
+    assert schema_after(tmp_path / "new", "migrate") == schema_after(tmp_path / "old", "migrate")
 
 
 def test_a_first_command_runs_a_migration_that_only_writes_data(tmp_path):
