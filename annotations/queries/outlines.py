@@ -3,6 +3,8 @@
 In a crowd nearly every sentence has a state of its own, but outlines stay few. Any state can stand in for
 the others of its outline, under every threshold, target, model and setting. So a rule that reads an outline
 is written once, for states, and whatever it asks of the coders' labels has to be in `outline_of`.
+Whoever changes that, or the fields of a state, changes `Reading.outline_terms` too and adds a migration,
+after which the stored outlines are drawn again.
 """
 
 from collections import Counter

@@ -211,14 +211,16 @@ class Reading:
         return _outline_terms(self.codebook, self.question.key, self.votes)
 
     @cached_property
+    def in_force(self) -> "Reading":
+        """The same sentences by votes, under today's rule and policy. Theirs are the outlines."""
+        corpus, place = self.corpus, {"entry": self.entry, "last_sentence": self.last_sentence}
+        return reading_under(corpus, corpus.rule, corpus.policy, **place, question=self.question.key).by_votes
+
+    @cached_property
     def grain(self) -> str:
-        """The column of a summary by which `outlined` counts. Outlines fit only the terms in force."""
-        corpus, key = self.corpus, self.question.key
-        if key in corpus.rule.codebook.by_key:
-            now = reading_under(corpus, corpus.rule, corpus.policy, entry=0, last_sentence=0, question=key)
-            if now.outline_terms == self.outline_terms:
-                return BY_OUTLINE
-        return BY_STATE
+        """The column of a summary by which `outlined` counts."""
+        is_published = self.question.key in self.corpus.rule.codebook.by_key
+        return BY_OUTLINE if is_published and self.in_force.outline_terms == self.outline_terms else BY_STATE
 
     @property
     def by_votes(self) -> "Reading":

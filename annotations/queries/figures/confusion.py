@@ -15,7 +15,7 @@ from annotations.models import Batch, ReferencePath
 from annotations.queries.classifiers.evaluation_locks import lock_caveats
 from annotations.queries.figures.checked import Checked
 from annotations.queries.numbers import percent
-from annotations.queries.reading import Cause, Reading, Standing
+from annotations.queries.reading import BY_STATE, Cause, Reading, Standing
 from annotations.queries.tallies import BY_BATCH, Tally, outlined
 from annotations.queries.visible import batches_of
 from annotations.refusals import Invalid
@@ -152,7 +152,9 @@ def split_tallies(reading: Reading, split: str, by: Any = None) -> list[Tally]:
     """By outline. Votes are counted without a pass over the sentences, unless `by` needs one."""
     if reading.model:
         return outlined(reading, where=of_split(split), by=by)
-    return in_split(outlined(reading, by=by), split)
+    # Where every state has to be read, those that do not even name the split are spared.
+    among = (("packed__contains", split),) if reading.grain == BY_STATE and split != ALL else ()
+    return in_split(outlined(reading, by=by, among=among), split)
 
 
 def is_unsettled(standing: Standing) -> bool:
@@ -200,7 +202,7 @@ def confusion_from(reading: Reading, counted: Iterable[Tally], split: str) -> Co
 
 
 def confusion(reading: Reading, split: str | None = None) -> Confusion:
-    split = choose_split(outlined(reading.by_votes), split)
+    split = choose_split(outlined(reading.in_force), split)
     return confusion_from(reading, split_tallies(reading, split), split)
 
 

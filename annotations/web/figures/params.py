@@ -21,7 +21,7 @@ LARGEST_AMOUNT = 10**12
 
 def figure_context(request: HttpRequest, reading: Reading) -> dict[str, Any]:
     """What parts/split_field.html and figures/source_field.html need."""
-    counted = outlined(reading.by_votes)
+    counted = outlined(reading.in_force)
     return {
         "reading": reading,
         "split": choose_split(counted, request.GET.get("split")),
