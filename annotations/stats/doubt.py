@@ -24,6 +24,7 @@ USUAL_SLIPS = 0.15  # how often a person's label is taken to be a guess, until t
 PRIOR_LABELS = 10  # as how many labels such an assumption counts
 ROUNDS = 6
 MOST_FITTED, CELLS_PER_STEP = 20_000, 500_000
+CELLS_ON_CODERS = 10_000_000  # past so many sentences times classes, a sample tells how reliable each is
 LEAST_UNCLEAR, LEAST_MISSED = 0.25, 0.1  # no sentence and no class is safe from a slip
 FOLLOWS = 0.95  # references that follow unanimous coders this often were made from their labels
 
@@ -47,6 +48,18 @@ def _usual_table(classes: int, slips: float = USUAL_SLIPS) -> Array:
 
 def _counts(rows: Array, columns: Array, shape: tuple[int, int]) -> sparse.csr_matrix:
     return sparse.csr_matrix((np.ones(len(rows), np.float32), (rows, columns)), shape=shape)
+
+
+def _steps(size: int, classes: int) -> list[Array]:
+    step = CELLS_PER_STEP // classes
+    return np.split(np.arange(size), range(step, size, step))
+
+
+def filled(out: Array, by_rows: Callable[[Array], Array], classes: int) -> Array:
+    """A few rows at a time, since there is room for only one table of all sentences and classes."""
+    for rows in _steps(len(out), classes):
+        out[rows] = by_rows(rows)
+    return out
 
 
 def model_source(said: Array, meanings: Array, references: Array) -> Source:
@@ -88,7 +101,7 @@ def text_source(scores: Array) -> Source:
 
 def pooled(
     sources: Sequence[Source], references: Array, classes: int, slips: float = USUAL_SLIPS
-) -> tuple[Array, Array]:
+) -> tuple[Source, Array]:
     """Each sentence's log-prior, and the sources' weights: those that explain the references best."""
     step = min(MOST_FITTED, CELLS_PER_STEP // classes)
     rows = np.random.default_rng(SEED).permutation(np.flatnonzero(references >= 0))[:step]
@@ -107,12 +120,8 @@ def pooled(
     bounds = [(0, None)] * len(sources) + [(None, None)] * classes
     best = minimize(cost, first, jac=True, bounds=bounds, options={"maxiter": 40}).x
     weights, base = np.split(best, [len(sources)])
-    prior = np.empty((len(references), classes), np.float32)
-    for rows in np.split(np.arange(len(references)), range(step, len(references), step)):
-        prior[rows] = sum(
-            (weight * source(rows) for weight, source in zip(weights, sources, strict=True)), base
-        )
-    return prior, weights
+    weighted = list(zip(weights, sources, strict=True))
+    return lambda rows: sum((weight * source(rows) for weight, source in weighted), base), weights
 
 
 def proneness(prior: Array, references: Array) -> Array:
@@ -120,10 +129,15 @@ def proneness(prior: Array, references: Array) -> Array:
 
     People slip more on a sentence that could be several things, and into a class that is hard to tell.
     """
-    chances, known = softmax(prior, axis=1), references >= 0
-    missed = 1 - chances[known, references[known]]
+
+    def own_and_entropy(rows: Array) -> Array:
+        chances = softmax(prior[rows], axis=1)
+        return np.column_stack([chances[np.arange(len(rows)), references[rows]], entr(chances).sum(axis=1)])
+
+    own, unclear = filled(np.empty((len(prior), 2)), own_and_entropy, prior.shape[1]).T
+    known = references >= 0
+    missed = 1 - own[known]
     by_class = np.bincount(references[known], missed) / np.bincount(references[known]).clip(1)
-    unclear = entr(chances, out=chances).sum(axis=1, dtype=float)
     odds = (unclear + LEAST_UNCLEAR * unclear.mean()) * (by_class[references] + LEAST_MISSED)
     return odds / odds.mean()
 
@@ -152,19 +166,26 @@ def _table_of(coder: Labels, belief: Array) -> Array:
 
 
 def beliefs(prior: Array, references: Array, alone: Array, coders: Sequence[Labels]) -> Array:
-    """By sentence, the chance of each class. `alone` marks the references that count as a witness."""
-    usual = _usual_table(prior.shape[1])
+    """Turns `prior` into each class's chance. `alone` marks the references that count as a witness."""
+    size, classes = prior.shape
+    usual = _usual_table(classes)
     witnesses = [Labels(np.flatnonzero(alone), references[alone]), *coders]
-    heard = np.bincount(np.concatenate([each.rows for each in witnesses]), minlength=len(prior))
+    heard = np.bincount(np.concatenate([each.rows for each in witnesses]), minlength=size)
     # A label that nobody else has judged says nothing about its coder.
-    checked = [Labels(rows[heard[rows] > 1], said[heard[rows] > 1]) for rows, said in coders]
-    belief = prior
-    for turn in range(ROUNDS if heard.max() > 1 else 1):
-        total = prior.copy()
-        for position, (rows, said) in enumerate(witnesses):
-            table = _table_of(checked[position - 1], belief) if turn and position else usual
-            total[rows] += np.log(table, dtype=np.float32)[said]
-        total -= total.max(axis=1, keepdims=True)
-        belief = np.exp(total, out=total)
-        belief /= belief.sum(axis=1, keepdims=True)
-    return belief
+    judged = np.random.default_rng(SEED).permutation(np.flatnonzero(heard > 1))[: CELLS_ON_CODERS // classes]
+    place = np.full(size, -1)
+    place[judged] = np.arange(len(judged))
+    checked = [Labels(place[rows][place[rows] >= 0], said[place[rows] >= 0]) for rows, said in witnesses]
+
+    def updated(total: Array, labels: Sequence[Labels], belief: Array | None) -> Array:
+        for position, (rows, said) in enumerate(labels):
+            table = _table_of(checked[position], belief) if position and belief is not None else usual
+            logs = np.log(table, dtype=np.float32)
+            for some in _steps(len(rows), classes):
+                total[rows[some]] += logs[said[some]]
+        return filled(total, lambda rows: softmax(total[rows], axis=1), classes)
+
+    belief = None
+    for _turn in range(ROUNDS - 1 if len(judged) else 0):
+        belief = updated(prior[judged], checked, belief)
+    return updated(prior, witnesses, belief)

@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 
@@ -62,3 +64,17 @@ def test_no_text_is_scored_by_a_model_that_saw_its_reference(documents):
     )
     assert (before[wordings == 3] == after[wordings == 3]).all()
     assert (before != after).any()
+
+
+def test_hundreds_of_classes_need_no_second_table_of_all_sentences(monkeypatch):
+    monkeypatch.setattr(doubt, "CELLS_PER_STEP", 20_000)
+    monkeypatch.setattr(doubt, "CELLS_ON_CODERS", 100_000)
+    rows, prior = np.arange(20_000), np.zeros((20_000, 100), np.float32)
+    said = rows % 100
+    tracemalloc.start()
+    doubt.proneness(prior, said)
+    belief = doubt.beliefs(prior, said, rows < 0, [Labels(rows, said), Labels(rows, said)])
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < prior.nbytes / 2
+    assert (belief.argmax(axis=1) == said).all()

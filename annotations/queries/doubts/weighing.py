@@ -42,13 +42,13 @@ def _text_source(scores: Array, label: int | None) -> Source:
 
 
 def text_chances(evidence: Evidence, references: Array, scores: Array) -> Array:
-    """Of each label, by the text alone."""
+    """Of each label, by the text alone. They take the place of the scores."""
     for label in evidence.facets:
         given, size = evidence.classes_of(references, label), scores.shape[1] if label is None else 2
         prior, _weights = doubt.pooled([_text_source(scores, label)], given, size, HARDLY_ANY_SLIPS)
         if label is None:
-            return softmax(prior, axis=1)
-        scores[:, label] = softmax(prior, axis=1)[:, 1]
+            return doubt.filled(scores, lambda rows: softmax(prior(rows), axis=1), size)  # noqa: B023
+        scores[:, label] = softmax(prior(np.arange(len(given))), axis=1)[:, 1]
     return scores
 
 
@@ -82,24 +82,26 @@ def _model_sources(evidence: Evidence, model: Outputs, label: int | None) -> Ite
 
 
 def weigh(evidence: Evidence, models: list[Outputs], scores: Array) -> Weighed:
+    """The chances take the place of the text model's scores."""
     question, references = evidence.question, evidence.references
     paths = np.unique([state.shown_path for state in evidence.states], return_inverse=True)[1]
     alone = doubt.stands_alone(references, paths, list(evidence.coders.values()))
-    found = Weighed(np.zeros(len(references)), np.empty_like(scores), np.zeros(scores.shape, bool))
+    found = Weighed(np.zeros(len(references)), scores, np.zeros(scores.shape, bool))
     for label in evidence.facets:
         given, size = evidence.classes_of(references, label), scores.shape[1] if label is None else 2
         text = _text_source(scores, label)
         sources = [text, doubt.twin_source(evidence.wordings, given, size)]
         sources += [source for model in models for source in _model_sources(evidence, model, label)]
         chosen = _choices_of(text, given, size)
-        prior, _weights = doubt.pooled(sources, given, size)
+        room = scores if label is None else np.empty((len(given), size), np.float32)
+        prior = doubt.filled(room, doubt.pooled(sources, given, size)[0], size)
         coders = [Labels(rows, evidence.classes_of(said, label)) for rows, said in evidence.coders.values()]
         prior[np.arange(len(given)), given] -= np.log(doubt.proneness(prior, given)) * (given >= 0)
         belief = doubt.beliefs(prior, given, alone, coders)
         # Summed over the other classes, since one less a chance near 1 has few digits left.
         against = belief.sum(axis=1, where=np.arange(size) != given[:, None])
         if label is None:
-            found.chances, found.by_text = belief, chosen[:, None] == np.arange(size)
+            found.by_text = chosen[:, None] == np.arange(size)
             if question.has_groups:  # a label of the wrong group is twice as wrong
                 group = np.unique([each.group for each in question.labels], return_inverse=True)[1]
                 against = (against + belief.sum(axis=1, where=group != group[given][:, None])) / 2
@@ -111,11 +113,19 @@ def weigh(evidence: Evidence, models: list[Outputs], scores: Array) -> Weighed:
 
 def _choices_of(text: Source, given: Array, size: int) -> Array:
     """The text model's class where it has cause to differ from the reference, and else the reference."""
-    rows = np.arange(len(given))
-    own = text(rows)[rows, given]
+    own = doubt.filled(np.empty(len(given)), lambda rows: _at(text(rows), given[rows]), size)
     tried = own[given >= 0]
     if len(tried) < LEAST_TEXTS or tried.mean() <= LEAST_SKILL * sem(tried):
         return given
-    chosen = doubt.pooled([text], given, size, HARDLY_ANY_SLIPS)[0].argmax(axis=1)
-    # Otherwise it would only be naming the commonest label.
-    return np.where(text(rows)[rows, chosen] > own, chosen, given)
+    prior, _weights = doubt.pooled([text], given, size, HARDLY_ANY_SLIPS)
+
+    def choices(rows: Array) -> Array:
+        chosen = prior(rows).argmax(axis=1)
+        # Otherwise it would only be naming the commonest label.
+        return np.where(_at(text(rows), chosen) > own[rows], chosen, given[rows])
+
+    return doubt.filled(np.empty_like(given), choices, size)
+
+
+def _at(table: Array, columns: Array) -> Array:
+    return table[np.arange(len(table)), columns]
