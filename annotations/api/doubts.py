@@ -77,7 +77,8 @@ def list_doubts(
     reading = reading_of(actor_of(request).corpus, question=question)
     doubts = StandingDoubts(reading, with_reviewed=with_reviewed)
     if doubts.ranking is None:
-        raise Conflict(_("The references have not been ranked under the present rule and imports."))
+        message = _("The references have not been ranked under the present rule and imports.")
+        raise Conflict(f"{message} {_('POST second-look/rank starts a ranking.')}")
     found = doubts.following(page.after, page.limit + 1)
     return {
         "items": [

@@ -7,6 +7,7 @@ from django.core.management import CommandError
 from annotations.actions.audit.erasures import erase_text
 from annotations.actions.classifiers.evaluation_locks import lock_evaluation
 from annotations.actions.classifiers.predictions import import_predictions
+from annotations.actions.corpora.settings import set_coders_per_sentence
 from annotations.actions.disputes.reviews import confirm_sentence
 from annotations.actions.importing import jobs
 from annotations.actions.importing.withdrawals import withdraw_import
@@ -178,3 +179,12 @@ def test_the_stored_model_scores_every_sentence_and_learns_from_no_test_referenc
 def test_too_few_references_make_no_model(desk):
     with pytest.raises(CommandError, match="at least 20 different texts"):
         command("store_text_model", "desk")
+
+
+def test_a_lone_coders_corpus_is_told_how_its_labels_become_references(db):
+    desk = Desk()
+    desk.add([record("a", "Negative"), record("b", "Positive")], has_references=False)
+    desk.seat_the_cast()
+    assert "because each needs 2 coders" in desk.client("admin").get(desk.url("second_look")).text
+    set_coders_per_sentence(desk.actor("admin"), coders=1)
+    assert set(ranked()) == {"a", "b"}

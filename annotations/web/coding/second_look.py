@@ -17,6 +17,7 @@ from annotations.models import Job, Role
 from annotations.permissions import DISCUSSANTS, READERS, Actor
 from annotations.queries.doubts.standing_doubts import StandingDoubts, referenced
 from annotations.queries.reading import Reading, reading_of
+from annotations.queries.tallies import outlined
 from annotations.web.base import READ_WRITE, WRITE, page, show
 from annotations.web.disputes.review import TO_REVIEW, sentence_page
 from annotations.web.sentence_queues import SentenceQueue, question_at_issue
@@ -37,6 +38,11 @@ class DoubtTable(Listing):
 
 def _reading(request: HttpRequest, actor: Actor) -> Reading:
     return reading_of(actor.corpus, question=request.GET.get("question"))
+
+
+def _has_one_coder(reading: Reading) -> bool:
+    most = max((len(tally.standing.labels) for tally in outlined(reading.by_votes)), default=0)
+    return most == 1 < reading.corpus.coders_per_sentence
 
 
 def _queue(reading: Reading) -> SentenceQueue:
@@ -70,6 +76,7 @@ def second_look(request: HttpRequest, actor: Actor) -> HttpResponse:
         "reading": reading,
         "ranking": ranking,
         "references": references,
+        "lacks_coders": not references and _has_one_coder(reading),
         "unranked": ranking and references - len(StandingDoubts(reading, with_reviewed=True)),
         "table": DoubtTable(request, Presorted(doubts)),
         "with_reviewed": with_reviewed,
