@@ -22,6 +22,11 @@ MAY_BE_REFERENCE = gettext_noop(
     "These columns also seem to hold labels: %(columns)s. "
     "Choose the reference label’s column, or none, and the coders."
 )
+MAY_BE_A_MODEL = gettext_noop(
+    "The labels may be a model’s, since the file has: %(columns)s. If so, choose no reference column, "
+    "name the labels, and then import the same file as predictions. "
+    "If not, choose “%(label)s” as the reference."
+)
 MAY_BE_TEXT = gettext_noop(
     "Choose the column that holds the text, or none to go by the ids alone. It could be: %(columns)s."
 )
@@ -39,6 +44,7 @@ _ABOUT_A_CODER = re.compile(
 )
 _AFTER_A_NUMBER = re.compile(r"(?<=[0-9])[_.].*")
 _LABEL_NAMES = {"label", "oznaka", "annotation", "sentiment", "class", "category"}
+_OF_A_MODEL = {"confidence", "rationale", "reasoning", "explanation"}
 _LISTS_CODERS = re.compile(rf"(?:.+\.)?(?:{'|'.join(_CODER_WORDS)}|user)s?(?:[_.](?:id|name)s?)?").fullmatch
 _LISTS_LABELS = re.compile(rf"(?:.+\.)?(?:{'|'.join(_LABEL_NAMES)}|answer|rating)s?").fullmatch
 
@@ -236,6 +242,11 @@ def propose_mapping(
     mapping = replace(mapping, coders=mapping.coders or [])
     reference_open = mapping.reference is None
     mapping = settle("reference", possible=bool(mapping.coder) or not has_answers)
+    is_unsigned = not (mapping.coder or mapping.coders) and is_any_label(mapping.reference or "")
+    signs = [name for name in unassigned() if column_key(name) in _OF_A_MODEL - kept]
+    if reference_open and is_unsigned and signs:
+        doubt(MAY_BE_A_MODEL, "--reference=, --labels", columns=", ".join(signs), label=mapping.reference)
+        mapping = replace(mapping, reference="")
     free = [name for name in unassigned() if column_key(name) not in kept] if coders_open else []
     if not mapping.coders:
         if alike := _columns_of_labels(table, free, [mapping.reference] if mapping.reference else []):
