@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from annotations import trail
 from annotations.actions.base import action, at_issue, clean_text, refuse_if_out_of_date
 from annotations.actions.disputes.mail import announce
-from annotations.actions.disputes.reviews import objecting_review
+from annotations.actions.disputes.reviews import objecting_review, upholding_reviews
 from annotations.actions.references import change_reference
 from annotations.actions.summaries import summarise_afresh
 from annotations.models import Action, Entry, Notice, Objection, Recorded, Role, Summary
@@ -99,7 +99,7 @@ def file_objection(
         raise Conflict(_("Your objection proposing this label is already waiting for a decision."))
     rows: list[Recorded] = [objection]
     if actor.user:
-        rows.append(objecting_review(actor, reading, summary, model))
+        rows.append(objecting_review(actor, reading, summary, model, proposed))
     return _record_step(
         actor,
         Action.OBJECTION_FILED,
@@ -170,9 +170,10 @@ def record_decision(
         details["self_decided"] = True
     if rule_gap:
         details["rule_gap"] = objection.rule_gap = True
-    after, rows = before, []
+    after, rows = before, list[Recorded]()
     if new := reference_after(actor.corpus, objection, outcome):
         after, rows = before.with_reference(*new), [change_reference(summary, new)]
+        rows += upholding_reviews(actor, summary) if outcome == UPHELD else []
     step = DECISIONS[objection.status, outcome]
     if objection.status == Objection.Status.OPEN:
         objection.decided_by = actor.user

@@ -19,8 +19,9 @@ from annotations.actions.reservations import hand_out, hold, release
 from annotations.actions.summaries import Change, summarise_afresh, update_summaries
 from annotations.codebook.question import Label
 from annotations.models import Action, Entry, Recorded, ReferencePath, Review, Role, Sentence, Summary
+from annotations.models.database import snapshot
 from annotations.models.reference import NewReference
-from annotations.permissions import Actor
+from annotations.permissions import Actor, actor_in
 from annotations.queries.audit.entries import entries_of
 from annotations.queries.classifiers.outputs import (
     Output,
@@ -54,6 +55,11 @@ def take_next_review(
     order: str = Order.AGE,
 ) -> int | None:
     """The id of a waiting sentence that nobody is reviewing, now held for this reviewer."""
+    if model or actor.corpus.policy.model_id:
+        # A model's first count is a pass over the sentences. It is kept, so it need not hold the lock.
+        with snapshot():
+            corpus = actor_in(actor.corpus.slug, actor.user).corpus
+            len(ReviewQueue(reading_of(corpus, question=question), model, order).waiting)
     with corpus_transaction(actor, Role.REVIEWER):
         queue = ReviewQueue(reading_of(actor.corpus, question=question), model, order)
         waiting = list(queue.waiting.ids())
@@ -72,12 +78,12 @@ def take_next_listed(
 
 
 def _output_to_check(reading: Reading, summary: Summary, model: str) -> tuple[Output | None, Label | None]:
-    """The model's label or group that stands in for a reference, and what confirming it would store."""
+    """The model's output that is in view for want of a reference, and what confirming it would store."""
     if summary.state.reference:
         return None, None
     shown = under_review(reading, model)
     output = outputs_of(shown, [summary.sentence_id]).get(summary.sentence_id)
-    if not (output and output.name and awaits_checking(shown, summary.state)):
+    if not (output and awaits_checking(shown, summary.state)):
         return None, None
     return output, label_to_confirm(shown, summary.state, output)
 
@@ -109,9 +115,21 @@ def _review(
     )
 
 
-def objecting_review(actor: Actor, reading: Reading, summary: Summary, model: str) -> Review:
-    checked, _label = _output_to_check(reading, summary, model)
+def objecting_review(actor: Actor, reading: Reading, summary: Summary, model: str, proposed: Label) -> Review:
+    checked, label = _output_to_check(reading, summary, model)
+    if label == proposed:
+        message = _("%(label)s is the model’s label. Confirm it, or propose another label.")
+        raise Invalid(message % {"label": proposed.name})
     return _review(actor, reading, summary.sentence, checked, confirmed=False)
+
+
+def upholding_reviews(actor: Actor, summary: Summary) -> list[Review]:
+    """Where no reviewer has checked the model, as after a notice, the adjudicator does so by upholding."""
+    if summary.state.reference or summary.state.checked:
+        return []
+    reading = reading_of(actor.corpus, question=summary.question)
+    checked, _label = _output_to_check(reading, summary, "")
+    return [_review(actor, reading, summary.sentence, checked, confirmed=False)] if checked else []
 
 
 def _confirm(actor: Actor, sentence_id: int, question: str | None, model: str, **facts: object) -> Entry:

@@ -58,3 +58,12 @@ def awaits_checking(reading: Reading, state: State) -> bool:
 def label_to_confirm(reading: Reading, state: State, output: Output | None) -> Label | None:
     """What a confirmation would make the reference. A waiting objection comes first."""
     return output.label if output and awaits_checking(reading, state) and state.dispute != "open" else None
+
+
+def under_dispute(reading: Reading, state: State) -> Reading:
+    """With the model that an adjudicator sees: the one that a reviewer has checked, or else the usual one."""
+    shown = under_review(reading)
+    if not state.checked or (shown.model and shown.model.name == state.checked):
+        return shown
+    versions = reading.models.filter(question=reading.question.key, name=state.checked)
+    return replace(reading, model=versions.order_by("version").last())

@@ -25,6 +25,7 @@ from annotations.models import (
 from annotations.models.reference import NewReference
 from annotations.permissions import Actor
 from annotations.queries.audit.entries import entries_of
+from annotations.queries.classifiers.outputs import awaits_checking, outputs_of, under_dispute
 from annotations.queries.coding.stages import is_asked
 from annotations.queries.corpora.sentences import SentenceView
 from annotations.queries.disputes.dependants import effects_of
@@ -162,6 +163,18 @@ def outcome_without_change(corpus: Corpus, objection: Objection) -> str:
     return UPHELD if _contested_upholding(corpus, objection) else REJECTED
 
 
+def _checked_label(corpus: Corpus, objection: Objection, state: State) -> NewReference | None:
+    """A model's label that stood in for the reference stands when an objection to it fails."""
+    if state.reference or state.erased or not state.checked or is_asked(corpus, state) is False:
+        return None
+    shown = under_dispute(reading_of(corpus, question=objection.question), state)
+    output = outputs_of(shown, [objection.sentence_id]).get(objection.sentence_id)
+    label = output.label if output and awaits_checking(shown, state) else None
+    if label is None or label == shown.question.read(objection.label):
+        return None
+    return NewReference(label.key, corpus.rule.version, ReferencePath.MODEL)
+
+
 def reference_after(corpus: Corpus, objection: Objection, outcome: str) -> NewReference | None:
     """The reference that this outcome of a waiting case would set, or None if it leaves it as it is."""
     upholding = _contested_upholding(corpus, objection)
@@ -170,14 +183,18 @@ def reference_after(corpus: Corpus, objection: Objection, outcome: str) -> NewRe
         on_appeal = objection.status == Objection.Status.APPEALED
         path = ReferencePath.APPEAL if on_appeal else ReferencePath.OBJECTION
         return NewReference(label.key, corpus.rule.version, path) if label else None
-    if outcome == REJECTED and upholding:
-        summary = Summary.objects.get(sentence=objection.sentence_id, question=objection.question)
-        restored = reference_without(corpus, summary, upholding.number)
-        # Mere agreement or a majority stays that, or a table of it would pass for one that someone checked.
-        if restored and restored.key and restored.path not in (ReferencePath.AGREED, ReferencePath.MAJORITY):
-            return restored._replace(path=ReferencePath.APPEAL)
-        return restored
-    return None
+    if outcome == UPHELD:
+        return None
+    summary = Summary.objects.get(sentence=objection.sentence_id, question=objection.question)
+    if not upholding:
+        return _checked_label(corpus, objection, summary.state)
+    restored = reference_without(corpus, summary, upholding.number)
+    if restored and not restored.key:
+        return _checked_label(corpus, objection, summary.state.with_reference(*restored)) or restored
+    # Mere agreement or a majority stays that, or a table of it would pass for one that someone checked.
+    if restored and restored.path not in (ReferencePath.AGREED, ReferencePath.MAJORITY):
+        return restored._replace(path=ReferencePath.APPEAL)
+    return restored
 
 
 class Ruling(NamedTuple):

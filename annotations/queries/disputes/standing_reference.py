@@ -18,10 +18,10 @@ REVERSING = (
     Action.RECONCILIATION_UNDONE,
     Action.CONFIRMATION_UNDONE,
 )
-# The confirmations that made a model's label the reference, and the entries that undid those.
-MOVES_A_REFERENCE = Q(action__in=(Action.REVIEW_CONFIRMED, Action.CONFIRMATION_UNDONE)) & ~Q(
-    old_value=F("new_value")
-)
+# The steps that made a model's label the reference, and the entries that undid those.
+MOVES_A_REFERENCE = Q(
+    action__in=(Action.REVIEW_CONFIRMED, Action.CONFIRMATION_UNDONE, Action.OBJECTION_REJECTED)
+) & ~Q(old_value=F("new_value"))
 
 
 def struck_out(entries: Iterable[Entry]) -> set[int]:

@@ -33,17 +33,19 @@ class Checked(NamedTuple):
 
     def caveats(self, paths_counted: Collection[str]) -> list[str]:
         share, found = self.agreeing, []
-        if share.denominator:
+        if share.denominator and not self.confirmed:
+            line = _("References kept apart, as they were set on objection with this model in view: %(all)s.")
+            found.append(line % {"all": share.denominator})
+        elif share.denominator:
             line = _(
                 "Kept apart: references that reviewers set by checking this model’s label. "
                 "Confirmed: %(confirmed)s. Corrected: %(corrected)s."
             )
-            if share.value is not None:
-                line += " " + _(
-                    "The model agrees with %(agreeing)s of these %(all)s "
-                    "(%(share)s; 95%% interval %(low)s to %(high)s). That flatters it, "
-                    "since its label was in view; a spot check is coded blind."
-                )
+            line += " " + _(
+                "The model agrees with %(agreeing)s of these %(all)s "
+                "(%(share)s; 95%% interval %(low)s to %(high)s). That flatters it, "
+                "since its label was in view; a spot check is coded blind."
+            )
             counts = {"agreeing": share.numerator, "all": share.denominator, "confirmed": self.confirmed}
             shares = {
                 "share": percent(share.value or 0),

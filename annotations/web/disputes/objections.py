@@ -15,7 +15,7 @@ from annotations.actions.disputes.objections import (
 from annotations.models import Entry
 from annotations.models.database import snapshot
 from annotations.permissions import DISCUSSANTS, READERS, Actor, filed_it, why_not_decide
-from annotations.queries.classifiers.outputs import outputs_of, under_review
+from annotations.queries.classifiers.outputs import outputs_of, under_dispute
 from annotations.queries.coding.stages import is_asked
 from annotations.queries.corpora.sentences import see_sentence
 from annotations.queries.disputes.cases import (
@@ -89,7 +89,7 @@ def objection(request: HttpRequest, actor: Actor, objection_id: int) -> HttpResp
             "retired": reading.question in reading.codebook.retired,
             "forms": forms,
             "seen": seen,
-            "output": outputs_of(under_review(reading), [seen.id]).get(seen.id),
+            "output": outputs_of(under_dispute(reading, seen.standing.state), [seen.id]).get(seen.id),
             "objection": found,
             "case": Case(found, seen, answers, list(case_entries(actor.corpus, found))),
             "why_not_decide": why_not_decide(actor, found),

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -89,16 +90,16 @@ def list_in(request: HttpRequest, actor: Actor) -> tuple[Selection, SentenceQueu
 def queue_in(request: HttpRequest, actor: Actor) -> tuple[Callable[[], ReviewQueue], SentenceQueue]:
     """The queue that the address describes. Its pages carry that along, so the order holds."""
     chosen = {name: value for name in ("question", "model", "order") if (value := request.GET.get(name))}
-    if chosen.get("order", Order.AGE) not in Order.values:
+    question, model = chosen.get("question", ""), chosen.get("model", "")
+    if (order := chosen.get("order", Order.AGE)) not in Order.values:
         raise Invalid(_("The queue can be ordered by age, score or doubt."))
 
     def read() -> ReviewQueue:
-        reading = reading_of(actor.corpus, question=chosen.get("question"))
-        return ReviewQueue(reading, chosen.get("model", ""), chosen.get("order", Order.AGE))
+        return ReviewQueue(reading_of(actor.corpus, question=question), model, order)
 
     return read, replace(
         TO_REVIEW,
-        take=lambda actor, **place: take_next_review(actor, **place | chosen),
+        take=partial(take_next_review, question=question, model=model, order=order),
         waiting=lambda actor: read().waiting,
         query=urlencode(chosen),
         checks_labels=read().checks_labels,
@@ -154,17 +155,18 @@ def sentence_page(
         waiting = list(pending(actor.corpus).filter(sentence=sentence_id)) if is_disputed else []
         state, shown = seen.standing.state, under_review(reading, model)
         output = outputs_of(shown, [sentence_id]).get(sentence_id)
+        to_confirm = label_to_confirm(shown, state, output)
         context = {
             "reading": reading,
             "seen": seen,
             "output": output,
-            "to_confirm": label_to_confirm(shown, state, output),
+            "to_confirm": to_confirm,
             "why": why(),
             "answers": answers,
             "asked": is_asked(actor.corpus, seen.standing.state) is not False,
             "erasure": seen.standing.state.erased and Erasure.objects.get(sentence=sentence_id),
             "prospects": prospects_of(seen, answers),
-            "form": form.offering_all_but(seen.standing.reference),
+            "form": form.offering_all_but(seen.standing.reference or to_confirm),
             "timeline": timeline(seen),
             "cases": case_rows(actor.corpus, waiting),
             "queue": queue,
