@@ -18,7 +18,7 @@ from annotations.stats.misses import Stratum, targets_interval
 def prevalence(parts: Mapping[Any, Stratum]) -> Figure:
     """`parts` are by what the model says; True is its yes. A single part gives the sample's own estimate.
 
-    A drawn sentence without an answer counts as a no for the interval's low end, and as a yes for its high end.
+    A drawn sentence without an answer is a no for the interval's low end, and a yes for its high end.
     """
     coded, size = sum(part.coded for part in parts.values()), sum(part.size for part in parts.values())
     if not coded:

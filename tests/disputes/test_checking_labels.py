@@ -1,4 +1,5 @@
 import pytest
+from django.core.management import CommandError
 
 from annotations.actions.disputes.objections import appeal_decision, file_objection
 from annotations.actions.disputes.reviews import undo_confirmation
@@ -6,13 +7,14 @@ from annotations.actions.importing.withdrawals import withdraw_import
 from annotations.queries.figures.changes import figures_moved_since
 from annotations.queries.figures.confusion import confusion
 from annotations.queries.figures.label_table import label_table
-from annotations.refusals import Conflict
+from annotations.refusals import Conflict, Invalid
+from tests.builders.disputes import Outsider
 from tests.builders.forms import Form
 from tests.builders.hand_over import moved
 from tests.builders.model_labels import bare_texts, bring, confirm, queue, reference, route
 from tests.builders.predictions import predict
 from tests.builders.questions import complaints, under
-from tests.desk import record
+from tests.desk import Desk, command, record
 
 CONFIRMED = ("bad", "model_confirmed")
 
@@ -217,3 +219,87 @@ def test_doubt_in_a_label_with_a_score_is_nearness_to_the_threshold_from_either_
 def test_votes_are_ordered_too(desk):
     assert queue(desk, "order=score") == ["tp-both", "fp-both", "in-train", "tp-one", "fp-one"]
     assert queue(desk, "order=doubt")[:2] == ["tp-one", "fp-one"]
+
+
+def test_the_checked_models_label_stands_when_the_objection_to_it_is_rejected(labelled):
+    bring(labelled, "b,odd,,It puzzles b.", model="other")
+    filing = {"sentence_id": labelled.id("b"), "label": "fine", "justification": "j", "model": "other"}
+    case = file_objection(labelled.actor("reviewer"), **filing).objection
+    bring(labelled, "a,odd,,", model="third")
+    assert "It puzzles b." in labelled.client("adjudicator").get(labelled.url("objection", case)).text
+    entry = labelled.decide(case, "rejected")
+    assert reference(labelled, "b") == ("odd", "model_confirmed")
+    assert figures_moved_since(labelled.corpus, entry.number - 1)
+    assert confusion(labelled.reading(model="other")).excluded_by["checked"] == 1
+    appeal_decision(labelled.actor("reviewer"), objection_id=case, justification="j")
+    labelled.decide(case, by="adjudicator2")
+    assert (reference(labelled, "b"), labelled.faults()) == (("fine", "appeal"), [])
+
+
+def test_the_label_stands_too_when_its_correction_is_reversed_on_appeal(labelled):
+    case = labelled.decide(labelled.object("b", "fine")).objection
+    appeal_decision(labelled.actor("reviewer2"), objection_id=case, justification="j")
+    labelled.decide(case, "rejected", by="adjudicator2")
+    assert (reference(labelled, "b"), labelled.faults()) == (CONFIRMED, [])
+
+
+def test_the_models_own_label_is_no_objection_to_it(labelled):
+    with pytest.raises(Invalid, match="Confirm it"):
+        labelled.object("b", "bad")
+
+
+def test_a_reference_that_was_set_with_a_score_in_view_is_kept_apart(db):
+    desk = bare_texts()
+    bring(desk, "a,0.9", "b,0.8", columns="id,score")
+    route(desk)
+    desk.decide(desk.object("a", "bad"))
+    desk.decide(desk.object("b", "fine"), "rejected")
+    table = confusion(desk.reading())
+    assert (table.table.total, table.excluded_by["checked"], reference(desk, "b")) == (0, 1, None)
+    assert desk.faults() == []
+
+
+def test_a_notice_holders_correction_is_kept_apart_and_their_failed_objection_confirms_nothing(labelled):
+    for name, outcome in (("a", "upheld"), ("b", "rejected")):
+        holder = Outsider(labelled, name).actor()
+        filed = file_objection(holder, sentence_id=labelled.id(name), label="fine", justification="j")
+        labelled.decide(filed.objection, outcome)
+    table = confusion(labelled.reading())
+    assert (table.table.total, table.excluded_by["checked"]) == (0, 1)
+    assert (reference(labelled, "b"), queue(labelled), labelled.faults()) == (None, ["b", "d"], [])
+
+
+def test_the_overview_leads_to_the_labels_that_wait(db):
+    desk = bare_texts(target=())
+    bring(desk)
+    confirm(desk, "a")
+    tasks = desk.client("reviewer").get(desk.url("overview")).context["tasks"]
+    assert [task.says for task in tasks][:1] == ["3 labels of the model llm@1 wait to be checked"]
+    assert "too few coders" not in desk.client("admin").get(desk.url("overview")).text
+    page = desk.client("admin").get(desk.url("model", desk.reading(model="llm").model.pk)).text
+    assert "no reference that was set without this model in view" in page
+
+
+def test_a_models_labels_in_the_file_of_texts_are_not_taken_for_references(db, tmp_path):
+    file = tmp_path / "monday.csv"
+    file.write_text("id,text,label,confidence\na,Rude.,bad,0.9\nb,Kind.,fine,0.6\n")
+    with pytest.raises(CommandError, match="may be a model’s"):
+        command("import_labels", file, "--corpus", "desk")
+    command("import_labels", file, "--corpus", "desk", "--reference=", "--labels", "bad,fine")
+    command("import_predictions", file, "--corpus", "desk", "--model", "llm")
+    desk = Desk()
+    desk.seat_the_cast()
+    assert queue(desk) == ["a", "b"]
+    command("import_labels", file, "--corpus", "desk", "--reference", "label")
+    assert reference(desk, "a") == ("bad", "imported")
+
+
+def test_a_model_with_scores_and_labels_has_a_table_whose_counts_open_their_sentences(db):
+    desk = bare_texts()
+    desk.add([record(name, reference="bad", split="") for name in "abc"])
+    bring(desk, "a,bad,0.9", "b,odd,0.2", "c,,0.1", columns="id,label,score")
+    client = desk.client("admin")
+    compared = client.get(desk.url("label_table"), {"rater": "model:llm@1"}).context["compared"]
+    assert (+compared.cells, compared.excluded_by["no_answer"]) == ({("bad", "bad"): 1, ("bad", "odd"): 1}, 2)
+    listed = desk.api("admin", "sentences?model=llm&rater=model&row=bad&column=odd").json()["items"]
+    assert [each["record_id"] for each in listed] == ["b"]

@@ -35,7 +35,9 @@ def level_of(*readings: Reading) -> Level:
     kinds = {reading.model.kind for reading in readings if reading.model}
     if ModelVersion.Kind.SCORE in kinds:
         return Level.TARGET
-    return Level.GROUP if ModelVersion.Kind.GROUP in kinds else Level.LABEL
+    # Where each label is its own group, a file of labels is stored as one of groups.
+    is_coarser = any(len(each.question.groups) < len(each.question.labels) for each in readings)
+    return Level.GROUP if ModelVersion.Kind.GROUP in kinds and is_coarser else Level.LABEL
 
 
 def answer_in(reading: Reading, level: Level, label: Label) -> Answer:

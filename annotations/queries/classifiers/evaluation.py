@@ -9,7 +9,7 @@ from annotations.queries.figures.confusion import Confusion, confusion, confusio
 from annotations.queries.figures.label_table import LabelTable, label_table
 from annotations.queries.figures.raters import MODEL
 from annotations.queries.figures.sweep import sweep_of
-from annotations.queries.reading import Reading, reading_of
+from annotations.queries.reading import Cause, Reading, reading_of
 from annotations.queries.visible import is_visible
 from annotations.queries.wording import MEASURE_NAMES
 from annotations.stats.confusion import Table
@@ -43,6 +43,12 @@ class Evaluation:
     @property
     def has_figures(self) -> bool:
         return bool(self.classes.total if self.classes else self.confusion.table.total)
+
+    @property
+    def lacks_blind_references(self) -> bool:
+        """Whether that, and not the choice of split, is why it has no figures."""
+        causes = self.classes.excluded_by if self.classes else self.confusion.excluded_by
+        return Cause.WITHHELD not in causes and (Cause.CHECKED in causes or Cause.NO_REFERENCE in causes)
 
     @property
     def excluded(self) -> int:

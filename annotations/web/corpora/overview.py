@@ -6,6 +6,7 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
+from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -13,7 +14,9 @@ from annotations.models import Role
 from annotations.permissions import EVERYONE, Actor
 from annotations.queries.accounts.people import people_of
 from annotations.queries.accounts.work import CODING, Work, chosen_coders, work_in
+from annotations.queries.classifiers.outputs import under_review
 from annotations.queries.corpora.progress import Stages, stages_of
+from annotations.queries.disputes.chosen_queue import ReviewQueue
 from annotations.queries.disputes.inbox import flagged_to, holders_of, waiting_for
 from annotations.queries.reading import reading_of
 from annotations.queries.rounds.work import pool_is_open
@@ -59,9 +62,27 @@ def _case_tasks(actor: Actor) -> Iterator[Task]:
         yield Task(says % {"n": count(n)}, _("Add an adjudicator"), _url(actor, "members"), hint)
 
 
-def _staffing_tasks(actor: Actor, stages: Stages, coders: set[str]) -> Iterator[Task]:
+def _checking_tasks(actor: Actor) -> Iterator[Task]:
+    reading = reading_of(actor.corpus)
+    model = under_review(reading).model
+    if model and (n := len(ReviewQueue(reading, model.full_name).waiting)):
+        says = ngettext(
+            "%(n)s label of the model %(model)s waits to be checked",
+            "%(n)s labels of the model %(model)s wait to be checked",
+            n,
+        )
+        url = f"{_url(actor, 'review_queue')}?{urlencode({'model': model.full_name})}"
+        yield Task(says % {"n": count(n), "model": model.full_name}, _("Check its labels"), url)
+
+
+def _staffing_tasks(actor: Actor, stages: Stages, coders: set[str], *, needs_coders: bool) -> Iterator[Task]:
     corpus, members = actor.corpus, _url(actor, "members")
-    if stages.coding.left and len(coders) < corpus.coders_per_sentence and pool_is_open(corpus):
+    if (
+        needs_coders
+        and stages.coding.left
+        and len(coders) < corpus.coders_per_sentence
+        and pool_is_open(corpus)
+    ):
         hint = _("Coders per sentence: %(n)s. Invite more, or lower that number under Coding, Setup.")
         hint %= {"n": corpus.coders_per_sentence}
         yield Task(_("There are too few coders to finish a sentence"), _("Invite coders"), members, hint)
@@ -119,8 +140,11 @@ def _tasks(actor: Actor, stages: Stages | None, coders: set[str]) -> Iterator[Ta
         yield from _coding_tasks(actor, coders)
         return
     yield from _case_tasks(actor)
+    may_check = actor.has_role(Role.REVIEWER) and stages.references.left
+    checking = list(_checking_tasks(actor)) if may_check else []
+    yield from checking
     if actor.has_role(Role.ADMIN):
-        yield from _staffing_tasks(actor, stages, coders)
+        yield from _staffing_tasks(actor, stages, coders, needs_coders=not checking)
     yield from _coding_tasks(actor, coders)
     yield from _queue_tasks(actor, stages)
     if stages.review is None:

@@ -55,7 +55,7 @@ def _figures(request: HttpRequest, actor: Actor, shown: int | None) -> HttpRespo
     moments = MomentsForm(actor.corpus, request.GET, "as_of")
     reading = reading_from(actor.corpus, moments.usable)
     context = figure_context(request, reading)
-    models = [each for each in context["models"] if each.kind != ModelVersion.Kind.SCORE]
+    models = [each for each in context["models"] if each.kind_of_names]
     reading, rater = rater_in(request.GET, reading, models)
     context |= {"reading": reading, "moments": moments}
     if shown is None:
