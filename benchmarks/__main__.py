@@ -28,11 +28,13 @@ PARTS = {
     "pages": ("Every other page", [1_000_000]),
     "long_trail": ("An entry for each sentence", [1_000_000]),
     "known_sentences": ("Adding labels to known sentences", [100_000]),
-    "wrong_labels": ("Finding wrong references", [2_600]),
     "second_look": ("Ranking references by doubt", [100_000]),
     "shapes": ("Other shapes of data", [100_000]),
     "load": ("Under load", [100_000]),
     "two_servers": ("Two servers", [100_000]),
+    # Last, because they load large libraries, and a command's peak memory starts from its parent's.
+    "wrong_labels": ("Finding wrong references", [2_600]),
+    "features": ("Other features, by interface", [10_000, 100_000]),
 }
 
 

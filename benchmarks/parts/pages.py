@@ -7,6 +7,7 @@ PATHS = """
 sentences/?sort=text sentences/?sort=-record_id&page=1000 sentences/?sort=score sentences/?cell=fn
 sentences/?attribute=sitting&value=hearing sentences/?coder=coder2 sentences/?as_of={earlier}
 sentences/?q={word}&reference=Negative&page=100 sentences/?model={model}&cell=fp
+sentences/?q=qx sentences/?q={word}&sort=text sentences/?sort=text&page=15000
 sentences/?model={model}&sort=-score sentences/1/notice/
 second-look/ coding/ coding/recode/ coding/setup/ inbox/ notices/
 objections/ objections/?show=settled objections/1/
