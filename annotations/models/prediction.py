@@ -13,6 +13,7 @@ class ModelVersion(Recorded):
         LABEL = "label"
         GROUP = "group"
 
+    BUILT_IN = "built-in"  # the name under which the text model's output is stored
     SEALED = ("id", "name", "version", "kind", "rule_version", "predictions_batch_id")
     SEALED_IF_SET = ("question", "kind_beside")
 

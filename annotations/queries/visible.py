@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from django.db.models import F, FilteredRelation, Min, Q, QuerySet
+from django.db.models import F, FilteredRelation, Min, Q, QuerySet, TextField, Value
+from django.db.models.functions import NullIf
 
 from annotations.models import Batch, CoderLabel, Corpus, Entry, Erasure, Move, Sentence, Summary
 from annotations.models.database import any_of
@@ -62,7 +63,9 @@ def summaries_of(reading: Reading, within: Q | None = None) -> QuerySet[Any]:
     of_model = Q(sentence__predictions__batch__in=reading.prediction_batches)
     output = FilteredRelation("sentence__predictions", condition=of_model)
     column = "output__score" if reading.model_gives_scores else "output__name"
-    predicted = unless_withheld(column, test_is_open=not reading.test_withheld)
+    predicted: Any = unless_withheld(column, test_is_open=not reading.test_withheld)
+    if not reading.model_gives_scores:  # a row with a score may lack its label
+        predicted = NullIf(predicted, Value(""), output_field=TextField())
     routed = side_in_sql("predicted", reading.threshold) if reading.model_gives_scores else F("predicted")
     return summaries.alias(output=output).annotate(predicted=predicted).alias(routed=routed)
 

@@ -297,9 +297,17 @@ def test_a_models_labels_in_the_file_of_texts_are_not_taken_for_references(db, t
 def test_a_model_with_scores_and_labels_has_a_table_whose_counts_open_their_sentences(db):
     desk = bare_texts()
     desk.add([record(name, reference="bad", split="") for name in "abc"])
-    bring(desk, "a,bad,0.9", "b,odd,0.2", columns="id,label,score")
+    bring(desk, "a,bad,0.9", "b,odd,0.2", "c,,0.1", columns="id,label,score")
     client = desk.client("admin")
     compared = client.get(desk.url("label_table"), {"rater": "model:llm@1"}).context["compared"]
     assert (+compared.cells, compared.excluded_by["no_answer"]) == ({("bad", "bad"): 1, ("bad", "odd"): 1}, 2)
     listed = desk.api("admin", "sentences?model=llm&rater=model&row=bad&column=odd").json()["items"]
     assert [each["record_id"] for each in listed] == ["b"]
+
+
+def test_the_built_in_model_does_not_push_an_imported_one_out_of_the_queue(db):
+    desk = bare_texts(target=())
+    bring(desk)
+    bring(desk, "a,odd,,", model="built-in")
+    confirm(desk, "a")
+    assert (reference(desk, "a"), queue(desk)) == (CONFIRMED, ["b", "c", "d"])

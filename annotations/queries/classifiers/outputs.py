@@ -21,13 +21,17 @@ class Output:
 
 
 def under_review(reading: Reading, model: str = "") -> Reading:
-    """With the model that reviewers see: the one named, the policy's, or the latest that gives labels."""
+    """With the model that reviewers see: the one named, the policy's, or the latest that gives labels.
+
+    The built-in model comes after any that was imported.
+    """
     if model and (named := reading.varied(model=model)).question == reading.question:
         return named
     if reading.model:
         return reading
     versions = reading.models.filter(question=reading.question.key)
-    latest = versions.exclude(kind=ModelVersion.Kind.SCORE, kind_beside="").order_by("entry").last()
+    labelling = versions.exclude(kind=ModelVersion.Kind.SCORE, kind_beside="")
+    latest = max(labelling, key=lambda each: (each.name != each.BUILT_IN, each.entry), default=None)
     return replace(reading, model=latest) if latest else reading
 
 

@@ -21,7 +21,6 @@ from annotations.queries.routing import is_withheld
 from annotations.queries.visible import summaries_of
 from annotations.stats.doubt import Array, Labels
 
-BUILT_IN = "built-in"  # the name under which the text model's output is stored
 # Of a text, only so much is read as keeps the whole corpus within the last of these.
 LEAST_LENGTH, MOST_LENGTH, ALL_LENGTHS = 200, 5000, 30_000_000
 ROWS_PER_READ = 500
@@ -104,7 +103,7 @@ class Evidence:
 
     def outputs(self) -> list[Outputs]:
         """Of each model's latest version. The built-in model's would only repeat the references."""
-        versions = self.reading.models.filter(question=self.question.key).exclude(name=BUILT_IN)
+        versions = self.reading.models.filter(question=self.question.key).exclude(name=ModelVersion.BUILT_IN)
         latest = {model.name: model for model in versions.order_by("name", "version")}
         return [self._outputs_of(model) for model in latest.values()]
 

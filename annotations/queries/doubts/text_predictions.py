@@ -8,7 +8,8 @@ from threadpoolctl import threadpool_limits
 
 from annotations.codebook.question import written_answer
 from annotations.formats.dataset import Beside, Predictions
-from annotations.queries.doubts.evidence import BUILT_IN, Evidence
+from annotations.models import ModelVersion
+from annotations.queries.doubts.evidence import Evidence
 from annotations.queries.doubts.weighing import LEAST_TEXTS, text_chances, text_scores
 from annotations.queries.routing import WITHHELD_SPLIT
 from annotations.refusals import Conflict
@@ -38,7 +39,7 @@ def text_predictions(evidence: Evidence, progress: Callable[[str, int, int], Non
     names = [written_answer(question.labels[at].name for at in each) for each in chosen]
     values = of_target.clip(0, 1).round(4).tolist() if question.target else names
     return Predictions(
-        BUILT_IN,
+        ModelVersion.BUILT_IN,
         "score" if question.target else "name",
         [(record_id, value, 0) for record_id, value in zip(evidence.record_ids, values, strict=True)],
         files=[],

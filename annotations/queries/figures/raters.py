@@ -128,7 +128,7 @@ def pairs(reading: Reading, rater: str, split: str) -> Iterator[Pair]:
         if is_withheld(tally.standing.state.split, test_is_open=not reading.test_withheld):
             return Pair(tally, LeftOut.WITHHELD)
         name = tally.predicted
-        predicted = reading.predicted_labels(name) if name and isinstance(name, str) else []
+        predicted = reading.predicted_labels(name) if isinstance(name, str) else []
         meanings = {classes(label) for label in predicted if label}
         if predicted and not meanings:
             return Pair(tally, LeftOut.RECODE)
