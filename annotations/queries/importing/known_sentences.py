@@ -65,11 +65,10 @@ def _with_texts_of(records: Iterable[Record], published: QuerySet[Sentence]) -> 
     texts = {_lines(record.text) for record in records}
     found = published.filter(like_any_of(texts))
     # Sorted here, since an order by id invites the database to walk through the corpus.
-    for pk, *row, context in sorted(
-        found.values_list("id", "record_id", "text", "document", "split", "context")
-    ):
-        if _lines(row[1]) in texts:
-            yield pk, Record(*row, context=unpack_context(context))
+    rows = sorted(found.values_list("id", "record_id", "text", "document", "split", "context"))
+    for pk, record_id, text, document, split, context in rows:
+        if _lines(text) in texts:
+            yield pk, Record(record_id, text, document, split, context=unpack_context(context))
 
 
 def _adopt_by_content(records: Spool[Record], published: QuerySet[Sentence]) -> None:
