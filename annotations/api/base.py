@@ -2,9 +2,7 @@
 
 from typing import Any
 
-from django.conf import settings
 from django.contrib.auth.models import User
-from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from ninja import Path, Status
 from ninja.errors import AuthenticationError
@@ -76,10 +74,6 @@ def actor_of(request: Any, write: Write | None = None) -> Actor:
         actor.seen_entry = write.seen_entry
         actor.request_key = request.headers.get("Idempotency-Key", "")
     return actor
-
-
-def link_to(request: HttpRequest, path: str) -> str:
-    return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
 
 
 def created(entry: Entry) -> Any:

@@ -9,7 +9,8 @@ from pydantic import BaseModel, Field
 
 from annotations.actions.accounts.links import issue_password_link, password_path
 from annotations.actions.accounts.members import add_member, invite_member, set_member
-from annotations.api.base import Bearer, Slug, Write, Written, actor_of, created, link_to
+from annotations.addresses import absolute_url
+from annotations.api.base import Bearer, Slug, Write, Written, actor_of, created
 from annotations.models import Role
 from annotations.refusals import NotAllowed
 
@@ -70,5 +71,5 @@ def invite(request: Any, corpus: Slug, body: NewcomerIn) -> Any:
         # The link is a second write, which follows on from the first.
         actor.seen_entry, actor.request_key = None, actor.request_key and f"{actor.request_key} link"
         entry = issue_password_link(actor, name=name)
-    link = link_to(request, password_path(User.objects.get(username=name), entry))
+    link = absolute_url(request, password_path(User.objects.get(username=name), entry))
     return Status(201, Invited(entry=entry.number, link=link))

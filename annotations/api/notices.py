@@ -7,7 +7,8 @@ from ninja import Query, Router, Schema, Status
 from pydantic import BaseModel, Field
 
 from annotations.actions.disputes.notices import USUAL_DAYS, issue_notice, revoke_notice
-from annotations.api.base import Bearer, Slug, Write, Written, actor_of, created, link_to
+from annotations.addresses import absolute_url
+from annotations.api.base import Bearer, Slug, Write, Written, actor_of, created
 from annotations.api.sentences import PageIn
 from annotations.models import Role
 from annotations.queries.corpora.sentences import sentence_id_of
@@ -54,7 +55,7 @@ def add_notice(request: HttpRequest, corpus: Slug, body: NoticeIn) -> Any:
     """Make the link with which a person whom a label affects sees that sentence, objects and appeals."""
     actor, given = actor_of(request, body), body.model_dump(exclude={"seen_entry", "record_id"})
     notice, token = issue_notice(actor, sentence_id=sentence_id_of(actor.corpus, body.record_id), **given)
-    link = f"{link_to(request, reverse('notice', args=[notice.pk]))}#{token}"
+    link = f"{absolute_url(request, reverse('notice', args=[notice.pk]))}#{token}"
     return Status(201, Issued(id=notice.pk, link=link))
 
 

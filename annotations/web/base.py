@@ -5,7 +5,6 @@ from contextlib import nullcontext
 from functools import wraps
 from typing import Any, cast
 
-from django.conf import settings
 from django.contrib.auth.models import User
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
@@ -126,7 +125,3 @@ def download(
     return StreamingHttpResponse(
         chunks, content_type=content_type, headers={"Content-Disposition": disposition}
     )
-
-
-def absolute_url(request: HttpRequest, path: str) -> str:
-    return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)

@@ -25,12 +25,13 @@ from annotations.actions.accounts.members import (
     set_member,
 )
 from annotations.actions.corpora.settings import set_self_decision
+from annotations.addresses import absolute_url
 from annotations.models import Membership, PasswordLink, Role
 from annotations.permissions import Actor, outsider_with_password
 from annotations.queries.accounts.accounts import origin_of
 from annotations.refusals import Invalid, NotFound
 from annotations.web.attempts import Attempt
-from annotations.web.base import READ_WRITE, WRITE, absolute_url, go, page, show
+from annotations.web.base import READ_WRITE, WRITE, go, page, show
 
 Shown = dict[str, Any]  # what the page shows after a step; empty when there is only a message
 

@@ -11,8 +11,9 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from annotations.actions.accounts.identities import Identity
+from annotations.addresses import absolute_url
 from annotations.refusals import Conflict, NotAllowed, Refusal
-from annotations.web.base import absolute_url, show
+from annotations.web.base import show
 
 log = logging.getLogger("prigovor")
 TIMEOUT_SECONDS = 10

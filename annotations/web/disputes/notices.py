@@ -14,13 +14,14 @@ from annotations.actions.disputes.notices import (
     renew_notice,
     revoke_notice,
 )
+from annotations.addresses import absolute_url
 from annotations.models import Notice, Objection, Role
 from annotations.permissions import Actor
 from annotations.queries.corpora.sentences import see_sentence
 from annotations.queries.disputes.notices import notices_of
 from annotations.queries.reading import reading_of
 from annotations.web.attempts import Attempt
-from annotations.web.base import READ_WRITE, absolute_url, go, page, show
+from annotations.web.base import READ_WRITE, go, page, show
 from annotations.web.disputes.forms import NoticeForm, form_on_page, step_of
 from annotations.web.forms import cleaned
 from annotations.web.sentence_queues import question_at_issue
