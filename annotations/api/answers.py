@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, TypeAdapter
 from annotations.codebook.question import written_answer
 
 Sent = str | list[str]
-_SENT: TypeAdapter[Sent] = TypeAdapter(Sent)
+_SENT: TypeAdapter[Sent] = TypeAdapter(Sent, config={"coerce_numbers_to_str": True})
 
 
 def _written(value: object) -> str:

@@ -2,15 +2,23 @@ from typing import Any
 
 from django.http import HttpRequest
 from ninja import Router
+from pydantic import Field
 
-from annotations.api.base import Bearer, Slug, actor_of
+from annotations.actions.classifiers.evaluation_locks import lock_evaluation
+from annotations.api.base import Bearer, Slug, Write, Written, actor_of, created
+from annotations.models import Role
 from annotations.permissions import READERS
 from annotations.queries.classifiers import comparison
 from annotations.queries.reading import reading_of
-from annotations.queries.spot_checks.estimates import shown_result, spot_results
-from annotations.queries.spot_checks.exports import design_json, estimate_json
 
 router = Router(tags=["Figures"], auth=Bearer(*READERS))
+
+
+class LockIn(Write):
+    model: str = Field(description="`name`, or `name@2`.")
+    reason: str = Field(description="How the model was chosen.")
+    threshold: float | None = Field(None, description="For a model that gives scores.")
+    question: str = ""
 
 
 @router.get("comparison", response=dict[str, Any])
@@ -22,13 +30,7 @@ def compare_models(
     return comparison.compare_models(reading, first, second, split).as_json()
 
 
-@router.get("spot-checks", response=list[dict[str, Any]])
-def list_spot_checks(request: HttpRequest, corpus: Slug) -> Any:
-    """How each was drawn, and how far its coding has come."""
-    return [design_json(result) for result in spot_results(actor_of(request).corpus)]
-
-
-@router.get("spot-checks/{int:number}", response=dict[str, Any])
-def get_spot_check(request: HttpRequest, corpus: Slug, number: int) -> Any:
-    """With its estimates: the misses, or for a sample of all sentences the prevalences and accuracies."""
-    return estimate_json(shown_result(actor_of(request).corpus, number))
+@router.post("evaluation-locks", auth=Bearer(Role.ADMIN), response={201: Written})
+def lock_an_evaluation(request: HttpRequest, corpus: Slug, body: LockIn) -> Any:
+    """Record a model’s result on the test split, once, and so open that split’s figures."""
+    return created(lock_evaluation(actor_of(request, body), **body.model_dump(exclude={"seen_entry"})))

@@ -1,8 +1,10 @@
 """Imports of sentences and labels, which run as jobs."""
 
+from functools import partial
 from hashlib import file_digest, sha256
 from typing import Any
 
+from django.contrib.auth.models import User
 from django.utils.translation import gettext as _
 from ninja import Router, Status
 from pydantic import BaseModel, Field
@@ -57,6 +59,18 @@ def _digest(*parts: object) -> str:
     return sha256(ascii(parts).encode()).hexdigest()
 
 
+def _started_by(user: User, slug: str, options: dict[str, Any]) -> Job | None:
+    """The job of an earlier request with this one's key, unless it was cut short."""
+    if "key" not in options:
+        return None
+    for earlier in Job.objects.filter(user=user, corpus_slug=slug, options__key=options["key"]):
+        if earlier.options["request"] != options["request"]:
+            raise Conflict(_("This was already sent once, with other content."))
+        if earlier.outlook != Job.Status.INTERRUPTED:
+            return earlier
+    return None
+
+
 def start_import(request: Any, slug: str, files: list[Any], given: ImportIn, *, founds: bool) -> Any:
     # A `dry_run` beside the options would otherwise be dropped, and the import be real.
     if unknown := (set(request.POST) - {"options"}) | (set(request.FILES) - {"file"}):
@@ -68,15 +82,13 @@ def start_import(request: Any, slug: str, files: list[Any], given: ImportIn, *, 
     if key := request.headers.get("Idempotency-Key"):
         contents = [(file.name, file_digest(file.file, "sha256").digest()) for file in files]
         options |= {"key": _digest(key), "request": _digest(key, options, contents)}
-        sent = Job.objects.filter(user=user, corpus_slug=slug, options__key=options["key"])
-        for earlier in sent.order_by("-id"):
-            if earlier.options["request"] != options["request"]:
-                raise Conflict(_("This was already sent once, with other content."))
-            if earlier.outlook not in (Job.Status.WAITING, Job.Status.INTERRUPTED):
-                return Status(202, _described(earlier))
-    if founds:
-        refuse_if_taken(user, slug)
-    return Status(202, _described(start_job(user, kind=FILES, slug=slug, options=options, files=files)))
+    twin = partial(_started_by, user, slug, options)
+    job = twin()
+    if job is None:
+        if founds:
+            refuse_if_taken(user, slug)
+        job = start_job(user, kind=FILES, slug=slug, options=options, files=files, twin=twin)
+    return Status(202, _described(job))
 
 
 @router.get("jobs/{int:job_id}", auth=Bearer(), response=JobOut)

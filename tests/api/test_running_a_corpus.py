@@ -11,6 +11,7 @@ from django.test import Client
 
 import prigovor
 from annotations.actions.accounts.tokens import issue_token
+from annotations.actions.importing import jobs
 from annotations.actions.importing.file_imports import ImportOptions
 from annotations.management.commands.import_labels import Command
 from annotations.models import Job
@@ -191,3 +192,63 @@ def test_bad_input_is_refused_with_a_message(desk):
     ]:
         answer = desk.api("admin", route, body)
         assert (answer.status_code in (404, 422), list(answer.json())) == (True, ["message"]), route
+
+
+def test_a_request_that_comes_again_while_its_file_is_being_kept_starts_one_job(desk, admin, monkeypatch):
+    keep, overtaking = jobs.waiting_job, []
+
+    def overtaken(*arguments, **options):
+        monkeypatch.setattr(jobs, "waiting_job", keep)
+        overtaking.append(upload(admin, key="once", coders="ana"))
+        return keep(*arguments, **options)
+
+    monkeypatch.setattr(jobs, "waiting_job", overtaken)
+    assert [upload(admin, key="once", coders="ana")] == overtaking
+    assert Job.objects.exclude(status=Job.Status.INTERRUPTED).count() == 1
+    assert not any(job.folder.exists() for job in Job.objects.all())
+
+
+def test_a_spot_check_is_drawn_once_and_closed(desk):
+    def draw(**design):
+        return desk.api("admin", "spot-checks", {"size": 1, "seed": 7, **design}, {"Idempotency-Key": "k"})
+
+    assert draw(question="label").status_code == draw(size=0).status_code == 422
+    drawn = draw().json()
+    assert drawn == draw().json() == {"entry": desk.corpus.head, "number": 1}
+    assert desk.api("admin", "spot-checks/1/closing", {}).status_code == 422
+    assert desk.api("admin", "spot-checks/1/closing", {"reason": "No coder is free."}).status_code == 201
+    assert desk.faults() == []
+
+
+def test_an_evaluation_is_locked_once(desk):
+    desk.api("admin", "models/tone/predictions", [{"record_id": "in-test", "score": 0.9}])
+
+    def lock(**body):
+        return desk.api(
+            "admin", "evaluation-locks", {"model": "tone", "reason": "The best.", **body}
+        ).status_code
+
+    assert [lock(), lock(threshold=2), lock(threshold=0.5), lock(threshold=0.6)] == [422, 422, 201, 409]
+    assert desk.api("auditor", "confusion?model=tone&split=test").json()["tp"] == 1
+    assert desk.faults() == []
+
+
+def test_a_justification_and_a_passage_of_the_rule_are_redacted(desk):
+    desk.object("fn", "Positive", text="Marko from the third floor said so.")
+    route, why = f"entries/{desk.corpus.head}/redaction", {"reason": "It names a person."}
+    assert [desk.api("admin", route, why).status_code for _ in range(2)] == [201, 409]
+    assert desk.api("admin", f"entries/{2**70}/redaction", why).status_code == 404
+    assert desk.api("auditor", "objections").json()["items"][0]["justification"] is None
+    passage = desk.api("admin", "rules").json()[-1]["rule"]["labels"][0]["definition"]
+    assert desk.api("admin", "rules/redaction", why | {"passage": passage}).status_code == 201
+    assert passage not in desk.api("admin", "rules").content.decode()
+    assert desk.faults() == []
+
+
+def test_a_label_may_be_given_as_a_number(desk, admin):
+    upload(admin, "?corpus=stars", "id,text,label\n1,Late again.,1\n2,Thank you.,5\n")
+    stars = Desk("stars")
+    assert (
+        stars.api("admin", "sentences/1/objections", {"label": 5, "justification": "Irony."}).json()["label"]
+        == "5"
+    )

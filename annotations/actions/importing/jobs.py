@@ -5,7 +5,7 @@ import shutil
 import subprocess
 import sys
 import threading
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import timedelta
 from typing import Any
@@ -13,7 +13,7 @@ from typing import Any
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.files import File
-from django.db import connection
+from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.utils import timezone, translation
 from django.utils.text import get_valid_filename
@@ -77,10 +77,26 @@ def waiting_job(
 
 
 def start_job(
-    user: User, *, kind: str, slug: str, options: dict[str, Any], files: Iterable["File[bytes]"] = ()
+    user: User,
+    *,
+    kind: str,
+    slug: str,
+    options: dict[str, Any],
+    files: Iterable["File[bytes]"] = (),
+    twin: Callable[[], Job | None] = lambda: None,
 ) -> Job:
-    job = waiting_job(user, kind=kind, slug=slug, options=options, files=files)
-    resume_job(job, kind=kind, slug=job.corpus_slug, options=options)
+    """`twin` finds the job that the same request started, which is then given instead."""
+    job = waiting_job(user, kind=kind, slug=slug, options={}, files=files)
+    try:
+        with transaction.atomic():
+            User.objects.select_for_update(no_key=True).get(pk=user.pk)  # twins take turns
+            if earlier := twin():
+                return earlier
+            _set_running(job, kind=kind, slug=job.corpus_slug, options=options)
+    finally:
+        discard_job(job)
+    job.refresh_from_db()
+    launch(job)
     return job
 
 
@@ -88,21 +104,26 @@ def _waiting(job: Job) -> QuerySet[Job]:
     return Job.objects.filter(pk=job.pk, status=Job.Status.WAITING)
 
 
-def resume_job(job: Job, *, kind: str, slug: str, options: dict[str, Any]) -> None:
-    """Runs a waiting job again on the same file. Of two submits, only the first does."""
-    if _waiting(job).update(
+def _set_running(job: Job, *, kind: str, slug: str, options: dict[str, Any]) -> int:
+    return _waiting(job).update(
         status=Job.Status.RUNNING,
         kind=kind,
         corpus_slug=slug,
         options=options,
         message=_("Starting"),
         heartbeat=timezone.now(),
-    ):
+    )
+
+
+def resume_job(job: Job, *, kind: str, slug: str, options: dict[str, Any]) -> None:
+    """Runs a waiting job again on the same file. Of two submits, only the first does."""
+    if _set_running(job, kind=kind, slug=slug, options=options):
         job.refresh_from_db()
         launch(job)
 
 
 def discard_job(job: Job) -> None:
+    """Only if it still waits."""
     if _waiting(job).update(status=Job.Status.INTERRUPTED):
         shutil.rmtree(job.folder, ignore_errors=True)
 
