@@ -24,7 +24,7 @@ from annotations.models import Entry, Objection, Role
 from annotations.permissions import DISCUSSANTS, READERS, Actor
 from annotations.queries.corpora.sentences import sentence_id_of
 from annotations.queries.disputes.case_filters import CaseFilters
-from annotations.queries.disputes.cases import case_entries, case_rows, objection_in, objections_of
+from annotations.queries.disputes.cases import CaseRow, case_entries, case_rows, objection_in, objections_of
 from annotations.queries.disputes.courses import cases_at, courses_of
 from annotations.queries.disputes.reasons import saved_reasons
 from annotations.queries.reading import Reading, reading_of
@@ -123,34 +123,33 @@ class ObjectionPage(BaseModel):
     next: int | None
 
 
+def _fields(row: CaseRow) -> dict[str, Any]:
+    case = row.objection
+    return {
+        **{name: getattr(case, name) for name in ("id", "status", "overtaken", "rule_version", "filed_at")},
+        "record_id": case.sentence.record_id,
+        "question": row.question.name,
+        "asked": row.asked,
+        "due": row.due and row.due.time,
+        "label": row.question.name_now(case.label),
+    }
+
+
 def _described(actor: Actor, cases: list[Objection]) -> list[dict[str, Any]]:
     return [
-        {
-            **{
-                name: getattr(case, name)
-                for name in ("id", "status", "overtaken", "rule_version", "filed_at")
-            },
-            "record_id": case.sentence.record_id,
-            "question": question.name,
-            "asked": asked,
-            "assigned_to": case.assigned_to and case.assigned_to.username,
-            "due": due and due.time,
-            "label": question.name_now(case.label),
-            "entry": actor.corpus.head,
-        }
-        for case, question, asked, due, _erased in case_rows(actor.corpus, cases)
+        _fields(row)
+        | {"assigned_to": case.assigned_to and case.assigned_to.username, "entry": actor.corpus.head}
+        for case, row in zip(cases, case_rows(actor.corpus, cases), strict=True)
     ]
 
 
-def _listed(actor: Actor, reading: Reading, cases: list[Objection]) -> Iterator[dict[str, Any]]:
-    for described, (steps, reference) in zip(
-        _described(actor, cases), courses_of(reading, cases), strict=True
-    ):
+def _listed(reading: Reading, cases: list[Objection]) -> Iterator[dict[str, Any]]:
+    for row, steps, assigned_to, reference in courses_of(reading, cases):
         decisions = [step for step in steps if step.action in Objection.DECISIONS]
         filing, decision = described_entry(steps[0]), described_entry(decisions[-1]) if decisions else {}
-        yield described | {
+        yield _fields(row) | {
             "entry": reading.entry,
-            "status": Objection.STATUS_AFTER[steps[-1].action],
+            "assigned_to": assigned_to or None,
             "filed_by": filing["actor"],
             "justification": filing["reason"],
             "decided_by": decision.get("actor"),
@@ -181,14 +180,13 @@ def list_objections(
     filters: Query[CaseFilters],
     span: Query[Span],
 ) -> Any:
-    """Oldest first. `as_of` does not turn back `asked`, `overtaken`, `assigned_to` and `due`."""
-    actor = actor_of(request)
-    reading = reading_of(actor.corpus, span.as_of)
+    """Oldest first."""
+    reading = reading_of(actor_of(request).corpus, span.as_of)
     cases = cases_at(reading, filters, since=span.since).filter(id__gt=page.after).order_by("id")
-    found = list(cases.select_related("sentence", "assigned_to")[: page.limit + 1])
+    found = list(cases.select_related("sentence")[: page.limit + 1])
     return {
         "entry": reading.entry,
-        "items": _listed(actor, reading, found[: page.limit]),
+        "items": list(_listed(reading, found[: page.limit])),
         "next": found[-2].pk if len(found) > page.limit else None,
     }
 

@@ -19,7 +19,7 @@ def _search(corpus: Corpus, text: str) -> Q:
     text = text[:LONGEST_SEARCH].strip()
     words = text.split()[:MOST_WORDS]
     in_text = Q(*(Q(sentence__folded__contains=fold(word)) for word in words))
-    steps = Entry.objects.filter(corpus=corpus, action__in=Objection.STATUS_AFTER)
+    steps = Entry.objects.filter(corpus=corpus, action__in=Objection.STATUS_AFTER, number__lte=corpus.head)
     written = steps.filter(*(in_any_case("remark__text", word) for word in words))
     numbered = Q(id=int(text)) if text.isdecimal() and len(text) < 18 else Q()
     return (
