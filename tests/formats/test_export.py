@@ -10,15 +10,17 @@ from annotations.formats.sources.labels import read_labels
 from annotations.formats.tables.table import open_table
 from annotations.problems import BadFile
 
+LABELS = ["NA", "-1", "=bad", "unused"]
+RULE = {"instructions": "Read it;\n- then choose.", "labels": [{"name": name} for name in LABELS]}
 SETTINGS = ExportSettings(
-    labels=["NA", "-1", "=bad", "unused"],
+    labels=LABELS,
     target=["-1", "unused"],
     votes=["=bad"],
     threshold=2 / 3,
     least_coders=3,
     licence="CC BY-SA 4.0",
     credit="Ljubešić;=and others",
-    rule={"instructions": "Read it;\n- then choose."},
+    rule=RULE,
     policy={"purpose": "Review"},
 )
 TEXTS = [
@@ -89,7 +91,7 @@ def test_a_models_scores_come_back_exactly_as_its_predictions(tmp_path, format, 
 
 @every_format
 def test_a_rule_too_long_for_a_cell_comes_back_whole(tmp_path, format):
-    settings = replace(SETTINGS, rule={"instructions": "x;=😀 '" * 20_000})
+    settings = replace(SETTINGS, rule=RULE | {"instructions": "x;=😀 '" * 20_000})
     assert read_labels(exported(tmp_path, format, settings=settings), name="export").settings == settings
 
 
