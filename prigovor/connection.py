@@ -1,10 +1,13 @@
 """Requests to one server: the token, retries, refusals, pages and jobs."""
 
+import threading
 import time
 import uuid
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
+import numpy as np
 import orjson
 import requests
 from requests.adapters import HTTPAdapter, Retry
@@ -15,6 +18,7 @@ Json = dict[str, Any]
 PAGE_SIZE = 5000
 TIMEOUTS = (10, 900)  # in seconds: to connect, and to be answered
 LONGEST_PAUSE = 2.0
+TIME_ONLY = "{desc} [{elapsed}]"
 # Also of a POST, since its idempotency key makes it act once.
 RETRIES = Retry(
     5, allowed_methods=None, status_forcelist=(502, 503, 504), backoff_factor=0.5, raise_on_status=False
@@ -61,11 +65,29 @@ def _refusal(response: requests.Response) -> Refusal:
 
 
 def _parameter(value: Any) -> Any:
-    return {True: "yes", False: "no"}[value] if isinstance(value, bool) else value
+    return ("yes" if value else "no") if isinstance(value, bool | np.bool_) else value
 
 
 def _bar(**options: Any) -> Any:
     return tqdm(delay=2, leave=False, miniters=0, unit=" rows", **options)
+
+
+@contextmanager
+def waiting(message: str) -> Iterator[None]:
+    """Shows the time of a step that cannot say how far it is."""
+    done = threading.Event()
+    with _bar(desc=message, bar_format=TIME_ONLY) as bar:
+
+        def tick() -> None:
+            while not done.wait(0.5):
+                bar.update(0)
+
+        (ticking := threading.Thread(target=tick, daemon=True)).start()
+        try:
+            yield
+        finally:
+            done.set()
+            ticking.join()
 
 
 class Connection:
@@ -115,7 +137,7 @@ class Connection:
         with _bar() as bar:
             while job["status"] == "running":
                 bar.desc, bar.total = job["message"], job["total"] or None
-                bar.bar_format = None if job["total"] else "{desc} [{elapsed}]"
+                bar.bar_format = None if job["total"] else TIME_ONLY
                 bar.update(job["done"] - bar.n)
                 time.sleep(pause)
                 pause = min(pause * 1.1, LONGEST_PAUSE)

@@ -3,7 +3,9 @@
 import csv
 import io
 import logging
+from contextlib import suppress
 from dataclasses import dataclass, field, fields
+from functools import partial
 from itertools import repeat
 from typing import Any, Literal, overload
 from urllib.parse import quote
@@ -11,7 +13,7 @@ from urllib.parse import quote
 import orjson
 import pandas as pd
 
-from prigovor.connection import Connection, Json, NotFound, Refusal, as_json
+from prigovor.connection import Connection, Invalid, Json, NotFound, Refusal, as_json, waiting
 from prigovor.frames import (
     NOT_ASKED,
     TIME,
@@ -19,12 +21,16 @@ from prigovor.frames import (
     column_of,
     declared_labels,
     frame_of,
+    has_categories,
     rows_of,
     typed_answers,
+    with_labels_as_text,
+    with_record_ids,
 )
 
 log = logging.getLogger(__name__)
 
+TRIAL_ROWS = 1000
 TEXT, CATEGORY, ANY, NUMBER, FLAG = "string", "category", "object", "int64", "bool"
 SENTENCE = {
     **dict.fromkeys(("record_id", "text", "document"), TEXT),
@@ -76,22 +82,27 @@ class Imported:
 
 
 def _import(connection: Connection, route: str, params: Json, frame: pd.DataFrame, options: Json) -> Imported:
-    lines = b"\n".join(map(orjson.dumps, rows_of(frame)))
-    form = {"options": as_json({"encoding": "utf-8", **options})}
-    job = connection.send("POST", route, params, data=form, files={"file": ("frame.jsonl", lines)})
+    with waiting("Sending the frame"):
+        lines = b"\n".join(map(orjson.dumps, rows_of(frame)))
+        form = {"options": as_json({"encoding": "utf-8", **with_labels_as_text(options)})}
+        job = connection.send("POST", route, params, data=form, files={"file": ("frame.jsonl", lines)})
     job = connection.finished(job)
-    for note in job["notes"]:
-        log.warning(note)
     return Imported(**{part.name: job[part.name] for part in fields(Imported)})
+
+
+def _warn(notes: list[str]) -> None:
+    for note in notes:
+        log.warning(note)
 
 
 def _with_label_lists(params: Json) -> Json:
     """The server reads these two as a CSV row."""
+    written = with_labels_as_text(params)
     for name in ("votes", "target"):
-        if not isinstance(params.get(name), str | None):
-            csv.writer(row := io.StringIO(), lineterminator="").writerow(params[name])
-            params[name] = row.getvalue()
-    return params
+        if isinstance(written.get(name), list):
+            csv.writer(row := io.StringIO(), lineterminator="").writerow(written[name])
+            written[name] = row.getvalue()
+    return written
 
 
 @dataclass(frozen=True)
@@ -107,20 +118,23 @@ class Corpus:
 
     def post(self, route: str, params: Json | None = None, /, **body: Any) -> Any:
         """Any other write, such as `policies`. The keywords are its body."""
-        return self._connection.post(f"{self.name}/{quote(route)}", body, params or {})
+        return self._connection.post(f"{self.name}/{quote(route)}", with_labels_as_text(body), params or {})
 
     def add(self, frame: pd.DataFrame, **options: Any) -> Imported:
         """Adds sentences and labels, all or nothing. The keywords are `import_labels`' flags."""
-        return _import(self._connection, f"{self.name}/imports", {}, frame, options)
+        imported = _import(self._connection, f"{self.name}/imports", {}, frame, options)
+        _warn(imported.notes)
+        return imported
 
     def add_predictions(
-        self, frame: pd.DataFrame | pd.Series, model: str, *, add: bool = False, **params: Any
+        self, frame: pd.DataFrame | pd.Series, model: str, *, add: bool = False, id: str = "", **params: Any
     ) -> Json:
-        """From `record_id`, with `score` or `label`: a new version, or with `add` more of the latest."""
+        """From ids, with `score` or `label`: a new version, or with `add` more of the latest."""
         route = f"{self.name}/models/{quote(model, safe='')}/predictions"
-        stored = self._connection.post(route, list(rows_of(frame)), {"add": add, **params})
-        for note in stored["notes"]:
-            log.warning(note)
+        with waiting("Storing the predictions"):
+            rows = list(rows_of(with_record_ids(frame, id)))
+            stored = self._connection.post(route, rows, {"add": add, **params})
+        _warn(stored["notes"])
         return stored
 
     def sentences(self, **filters: Any) -> pd.DataFrame:
@@ -233,9 +247,16 @@ class Site:
         self, name: str, frame: pd.DataFrame, *, dry_run: bool = False, **options: Any
     ) -> Corpus | Imported:
         """The keywords are `import_labels`' flags. A dry run gives what would be stored instead."""
-        declared = {} if options.keys() & {"rule", "labels"} else declared_labels(frame, options)
-        options = declared | options | {"dry_run": dry_run}
-        imported = _import(self._connection, "", {"corpus": name}, frame, options)
+        send = partial(_import, self._connection, "", {"corpus": name})
+        if has_categories(frame) and not options.keys() & {"rule", "labels"}:
+            columns = options
+            if not declared_labels(frame, columns):  # the server may find the answers by their headers
+                with suppress(Invalid):  # the import itself says what is wrong
+                    trial = options | {"target": [], "kind": "", "dry_run": True}
+                    columns = send(frame.head(TRIAL_ROWS), trial).columns
+            options = declared_labels(frame, columns) | options
+        imported = send(frame, options | {"dry_run": dry_run})
+        _warn(imported.notes)
         return imported if dry_run else Corpus(name, self._connection)
 
 

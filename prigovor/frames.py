@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import orjson
 import pandas as pd
+from pandas.api.types import is_list_like
 
 from prigovor.connection import Json
 
@@ -25,19 +26,56 @@ def _text(value: Any) -> str | None:
     return str(value).removesuffix(".0") if isinstance(value, float | np.floating) else str(value)
 
 
+def with_labels_as_text(options: Mapping[str, Any]) -> Json:
+    """So that `target=[1]` or `target=True` names what such a cell was sent as."""
+    named = {
+        name: options[name]
+        for name in ("labels", "target", "votes", "missing")
+        if not isinstance(options.get(name), str | None)
+    }
+    return dict(options) | {
+        name: list(map(_text, given if is_list_like(given) else [given])) for name, given in named.items()
+    }
+
+
+def _has_ids(frame: pd.DataFrame) -> bool:
+    return any(str(name).lower().replace(" ", "_") in ("id", "record_id") for name in frame.columns)
+
+
+def with_record_ids(frame: pd.DataFrame | pd.Series, column: str) -> pd.DataFrame:
+    """Predictions need them: in `column`, in one that is called so, or in the index."""
+    given = _table(frame)
+    table = _with_index(given)
+    if column in table.columns:
+        return table.drop(columns=list({"id", "record_id"} - {column}), errors="ignore").rename(
+            columns={column: "record_id"}
+        )
+    if _has_ids(table) and not column:
+        return table
+    if given.index.name in table.columns and not column:
+        return table.rename(columns={given.index.name: "record_id"})
+    raise ValueError(
+        "Name the column of ids with id=. "
+        "Where the sentences came without ids, corpus.sentences() has the ones they got."
+    )
+
+
+def _table(frame: pd.DataFrame | pd.Series) -> pd.DataFrame:
+    if not isinstance(frame, pd.DataFrame | pd.Series):
+        raise TypeError(f"Give a pandas DataFrame, not a {type(frame).__name__}.")
+    return pd.DataFrame(frame)
+
+
 def _with_index(frame: pd.DataFrame) -> pd.DataFrame:
     """An index without a name counts only if it is text and no column holds ids."""
     if named := [name for name in frame.index.names if name is not None and name not in frame.columns]:
         return frame.reset_index(named)
-    has_ids = any(str(name).lower() in ("id", "record_id") for name in frame.columns)
     is_text = frame.index.name is None and frame.index.inferred_type == "string"
-    return frame.reset_index(names="record_id") if is_text and not has_ids else frame
+    return frame.reset_index(names="record_id") if is_text and not _has_ids(frame) else frame
 
 
 def rows_of(frame: pd.DataFrame | pd.Series) -> Iterator[dict[str, str | None]]:
-    if not isinstance(frame, pd.DataFrame | pd.Series):
-        raise TypeError(f"Give a pandas DataFrame, not a {type(frame).__name__}.")
-    frame = _with_index(pd.DataFrame(frame))
+    frame = _with_index(_table(frame))
     names = list(map(str, frame.columns))
     if repeated := {name for name in names if names.count(name) > 1}:
         raise ValueError(f"Several columns are called “{min(repeated)}”. Rename one.")
@@ -46,13 +84,17 @@ def rows_of(frame: pd.DataFrame | pd.Series) -> Iterator[dict[str, str | None]]:
     return (dict(zip(names, map(_text, row), strict=True)) for row in zip(*columns, strict=True))
 
 
-def declared_labels(frame: pd.DataFrame, options: Mapping[str, Any]) -> Json:
-    """What a categorical column of answers says of a new question."""
-    coders = options.get("coders")
-    named = [options.get("reference", "reference"), options.get("label", "label")]
+def has_categories(frame: pd.DataFrame) -> bool:
+    return any(isinstance(each, pd.CategoricalDtype) for each in _table(frame).dtypes)
+
+
+def declared_labels(frame: pd.DataFrame, columns: Mapping[str, Any]) -> Json:
+    """What categorical answers say of a new question. `columns` says which column is what."""
+    coders = columns.get("coders")
+    named = [columns.get("reference", "reference"), columns.get("label", "label")]
     named += coders.split(",") if isinstance(coders, str) else [] if coders is None else list(coders)
-    chosen = {name for name in named if isinstance(name, str)}
-    dtypes = [dtype for name, dtype in pd.DataFrame(frame).dtypes.items() if name in chosen]
+    chosen = {str(name) for name in named}
+    dtypes = [dtype for name, dtype in _table(frame).dtypes.items() if str(name) in chosen]
     if dtypes and all(isinstance(each, pd.CategoricalDtype) and each == dtypes[0] for each in dtypes):
         return {
             "labels": list(map(_text, dtypes[0].categories)),

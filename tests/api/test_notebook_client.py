@@ -182,3 +182,48 @@ def test_a_route_may_hold_any_record_id(desk, connect):
     corpus = connect("admin").corpus("desk")
     corpus.add(pd.DataFrame({"id": ["fn#2?%41"], "text": ["Another."]}))
     assert corpus.get("sentences/fn#2?%41")["text"] == "Another."
+
+
+TEXTS = ["The bus was late.", "The driver was kind.", "All fine."]
+
+
+def test_coder_columns_that_the_server_finds_keep_the_order_of_their_categories(desk, connect):
+    answers = pd.Categorical(["low", "high", None], ["low", "mid", "high"], ordered=True)
+    frame = pd.DataFrame(
+        {"text": TEXTS, "coder1": answers, "coder2": answers, "line": pd.Categorical([*"aab"])}
+    )
+    corpus = connect("admin").create_corpus("new", frame, target=["mid", "high"])
+    assert corpus.sentences()["reference"].dtype == answers.dtype
+
+
+@pytest.mark.parametrize(("yes", "no"), [(True, False), (1, 0), (1.0, 2.0)])
+def test_a_label_is_named_by_the_value_that_the_frame_has(desk, connect, yes, no):
+    frame = pd.DataFrame({"id": [1, 2, 3], "text": TEXTS, "ana": [yes, no, None], "ivo": [yes, no, no]})
+    corpus = connect("admin").create_corpus("new", frame, coders=["ana", "ivo"], target=yes)
+    found = corpus.sentences()
+    assert corpus.sentences(sent=found["sent"].iloc[0])["record_id"].tolist() == ["1"]
+    assert corpus.confusion(target=yes)["tp"] == 1
+
+
+def test_predictions_find_their_ids_in_a_named_index_or_column_and_never_in_row_numbers(desk, connect):
+    frame = pd.DataFrame(
+        {"text": TEXTS, "score": [0.9, 0.1, 0.2]}, index=pd.Index([2, 1, 0], name="tweet_id")
+    )
+    corpus = connect("admin").create_corpus("new", frame, labels=["bad", "good"], target=["bad"])
+    corpus.add_predictions(frame["score"], model="indexed")
+    corpus.add_predictions(frame.reset_index().assign(id=7), model="named", id="tweet_id")
+    for model in ("indexed", "named"):
+        assert corpus.sentences(model=model)["score"].to_dict() == {"2": 0.9, "1": 0.1, "0": 0.2}
+    with pytest.raises(ValueError, match="id="):
+        corpus.add_predictions(frame.reset_index(drop=True), model="numbered")
+
+
+def test_storing_predictions_shows_that_it_is_at_work(desk, connect, monkeypatch):
+    corpus, shown, store = (
+        connect("admin").corpus("desk"),
+        threading.Event(),
+        prigovor.connection.Connection.post,
+    )
+    monkeypatch.setattr(prigovor.connection.tqdm, "update", lambda *step: shown.set())
+    monkeypatch.setattr(prigovor.connection.Connection, "post", lambda *call: shown.wait(60) and store(*call))
+    assert corpus.add_predictions(pd.DataFrame({"id": ["tn"], "score": [0.1]}), model="tone")["version"] == 1
