@@ -169,5 +169,8 @@ def test_what_an_earlier_release_stored_opens_whole(release, tmp_path):
     shutil.copy(release / "prigovor.sqlite3", tmp_path / "home")
     opened = Installation(tmp_path / "home")
     assert "It extends" in opened.run("verify_audit", "sample", "--against", release / "trail.csv").stdout
+    for trail in release.glob("*.trail.csv"):
+        corpus = trail.name.removesuffix(".trail.csv")
+        assert "It extends" in opened.run("verify_audit", corpus, "--against", trail).stdout
     for entry, then in json.loads((release / "figures.json").read_text()).items():
         assert figures_at(opened, entry) == then

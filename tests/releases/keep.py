@@ -12,7 +12,8 @@ from pathlib import Path
 
 from tests.installation import Installation
 
-FILL = "from tests.builders.busy_corpus import busy_corpus; print(busy_corpus()[0].corpus.head)"
+FILL = "from tests.releases.contents import fill; print(fill())"
+OTHER_CORPORA = ("sample-library", "desk")
 
 
 def figures_at(installation, entry):
@@ -27,6 +28,8 @@ def keep(folder):
         made.run("migrate")
         head = int(made.run("shell", "--no-imports", "--command", FILL).stdout)
         made.run("export_audit", "sample", "-o", folder / "trail.csv")
+        for corpus in OTHER_CORPORA:
+            made.run("export_audit", corpus, "-o", folder / f"{corpus}.trail.csv")
         figures = {entry: figures_at(made, entry) for entry in (2, head)}
         (folder / "figures.json").write_text(json.dumps(figures) + "\n")
         made.run("backup", folder / "prigovor.sqlite3")
