@@ -65,7 +65,8 @@ def test_nothing_is_perfect_when_no_sentence_waits(db):
     pages = [
         words(visit(desk, page, by="admin")) for page in ("confusion", "history", "new_policy", "report")
     ]
-    for shown in (*pages, re.sub(r"(?s)<style>.*</style>|Errors by side.*", "", report_of(desk))):
+    not_of_errors = r"(?s)<style>.*</style>|<dt>Reference labels.*?</dd>|Errors by side.*"
+    for shown in (*pages, re.sub(not_of_errors, "", report_of(desk))):
         assert not re.search(r"\d%", shown.replace("95%", ""))
     assert {rate.range for rate in confusion(desk.reading()).table.rates.values()} == {None}
 

@@ -23,6 +23,15 @@ def support_in(html):
     return dict(re.findall(r'id="(\w+)" data-support="(\w+)"', html))
 
 
+def sections_in(html):
+    return re.findall(r'<section id="([\w-]+)"', html)
+
+
+def findings_in(html):
+    first_page = html.partition('<section id="findings">')[2].partition("</section>")[0]
+    return " ".join(re.sub(r"<[^>]+>", " ", first_page).split())
+
+
 def tags_in(html):
     found, parser = [], HTMLParser()
     parser.handle_starttag = lambda tag, attributes: found.append((tag, dict(attributes)))
@@ -38,6 +47,27 @@ def test_it_is_stamped_with_the_head_and_holds_the_table_and_its_corrections(des
     assert "it moved from FP (wrongly sent) to TP (rightly sent)" in html
     assert "It blames the minister." in html
     assert "It blames the minister." not in report_of(desk, split="train")
+
+
+def test_it_opens_with_its_findings(desk):
+    desk.decide(desk.object("fp-one", "M_Negative"))
+    html = report_of(desk)
+    assert sections_in(html)[0] == "findings"
+    assert "Other sentences wrongly sent: 50.0% 1 of 2" in findings_in(html)
+    assert "Target sentences missed: 25.0% 1 of 4" in findings_in(html)
+    assert "Claims: not supported Association; Generalisation; Prediction; Cause; Decision." in findings_in(html)
+
+
+def test_a_section_with_nothing_to_say_is_left_out_and_the_findings_say_why(db):
+    html = report_of(Desk.with_small_corpus([record("raw")], has_references=False))
+    assert sections_in(html) == ["findings", "claims", "questions", "rules", "passport"]
+    assert "no sentence has labels from enough coders" in findings_in(html)
+
+
+def test_where_nobody_has_coded_it_reports_on_the_models_labels(db):
+    desk = Desk.with_small_corpus([record("a", reference="Negative"), record("b", reference="Positive")])
+    predict(desk, {"a": "M_Negative", "b": "M_Negative"})
+    assert "tone@1 · Answers that match the reference: 0.0% 0 of 2" in findings_in(report_of(desk))
 
 
 def test_it_runs_and_fetches_nothing_and_users_text_stays_text(db):

@@ -14,6 +14,7 @@ from annotations.formats.dataset import SPLITS
 from annotations.models import Batch, ReferencePath
 from annotations.queries.classifiers.evaluation_locks import lock_caveats
 from annotations.queries.figures.checked import Checked
+from annotations.queries.figures.no_table import why_empty
 from annotations.queries.numbers import percent
 from annotations.queries.reading import BY_STATE, Cause, Reading, Standing
 from annotations.queries.tallies import BY_BATCH, Tally, outlined
@@ -54,7 +55,24 @@ class Confusion:
         return [(cause, self.excluded_by[cause]) for cause in Cause if cause in self.excluded_by]
 
     @property
+    def why_no_rates(self) -> str:
+        if not self.table.total:
+            return why_empty(self.excluded_by)
+        if self.table.by_construction:
+            return _(
+                "No rate is given: every reference here was set by the unanimous votes that the table "
+                "scores, so it only compares them with themselves. It takes references that someone "
+                "decided: reconcile the sentences on which coders differ, or import references."
+            )
+        return ""
+
+    @property
     def caveats(self) -> list[str]:
+        return [self.why_no_rates] * self.table.by_construction + self.notes
+
+    @property
+    def notes(self) -> list[str]:
+        """The caveats that a page puts below its figures."""
         found = []
         if self.reading.question.key != self.reading.policy.question:
             found.append(
@@ -63,22 +81,15 @@ class Confusion:
                     "the table shows what would be sent if it did."
                 )
             )
-        if self.table.by_construction:
-            found.append(
-                _(
-                    "No rate is given: every reference here was set by the unanimous or majority votes that "
-                    "the table scores, so it only compares them with themselves. It takes references that "
-                    "someone decided: reconcile the sentences on which coders differ, or import references."
-                )
-            )
-        elif self.reading.model is None and PATHS_FROM_VOTES & set(self.paths):
+        rates_votes = self.reading.model is None and not self.table.by_construction
+        if rates_votes and PATHS_FROM_VOTES & set(self.paths):
             found.append(
                 _(
                     "These references came from the very votes that the table scores, so it flatters the "
                     "policy, and may even show no misses at all."
                 )
             )
-        elif self.reading.model is None and ReferencePath.IMPORTED in self.paths:
+        elif rates_votes and ReferencePath.IMPORTED in self.paths:
             found.append(
                 _("If the imported references came from these coders’ votes, the table flatters the policy.")
             )

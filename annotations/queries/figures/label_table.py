@@ -14,6 +14,7 @@ from annotations.models.database import any_of, has_member
 from annotations.queries.classifiers.evaluation_locks import lock_caveats
 from annotations.queries.figures.checked import Checked
 from annotations.queries.figures.confusion import ALL, PATHS_FROM_VOTES, choose_split
+from annotations.queries.figures.no_table import why_empty
 from annotations.queries.figures.raters import CODER, MAJORITY, MODEL, LeftOut, Pair, classes_of, pairs
 from annotations.queries.reading import BY_OUTLINE, BY_STATE, Reading
 from annotations.queries.tallies import outlined
@@ -130,6 +131,12 @@ class LabelTable:
     @property
     def exclusions(self) -> list[tuple[LeftOut, int]]:
         return [(cause, self.excluded_by[cause]) for cause in LeftOut if cause in self.excluded_by]
+
+    @property
+    def why_no_rates(self) -> str:
+        if not self.total:
+            return why_empty(self.excluded_by)
+        return self.caveats[0] if self.by_construction else ""
 
     @property
     def caveats(self) -> list[str]:

@@ -18,6 +18,7 @@ from annotations.queries.figures.confusion import of_split, split_tallies
 from annotations.queries.outlines import Majority, majority_among
 from annotations.queries.reading import BY_OUTLINE, Cause, Reading
 from annotations.queries.routing import is_withheld
+from annotations.queries.rules.versions import models_of
 from annotations.queries.tallies import BY_MAJORITY, Tally, outlined
 from annotations.queries.visible import near_work_of, published
 from annotations.refusals import Invalid
@@ -74,6 +75,15 @@ def usual_rater(reading: Reading) -> str:
     if any(len(tally.standing.labels) > 1 for tally in outlined(reading.by_votes)):
         return MAJORITY
     return next((CODER + name for name in coders_of(reading)), MAJORITY)
+
+
+def usual_answers(reading: Reading) -> tuple[Reading, str]:
+    """The usual rater, or where nobody has coded, a model that gives labels."""
+    rater = usual_rater(reading)
+    models = [each for each in models_of(reading).filter(question=reading.question.key) if each.kind_of_names]
+    if rater == MAJORITY and models and not coders_of(reading):
+        return reading.varied(model=models[0].full_name), MODEL
+    return reading, rater
 
 
 def classes_of(reading: Reading, rater: str, labels: Iterable[Label]) -> list[str]:

@@ -28,7 +28,7 @@ from annotations.queries.figures.confusion import (
     splits_in,
 )
 from annotations.queries.figures.label_table import LabelTable, label_table
-from annotations.queries.figures.raters import usual_rater
+from annotations.queries.figures.raters import usual_answers
 from annotations.queries.importing.leakage import leakage_of
 from annotations.queries.importing.passport import BatchPassport, passports
 from annotations.queries.reading import Reading
@@ -38,7 +38,7 @@ from annotations.queries.tallies import Tally, outlined
 from annotations.queries.visible import is_visible
 from annotations.stats.confusion import Rate, rate
 
-MOST_CORRECTIONS, MOST_SUBGROUPS = 200, 30
+MOST_CORRECTIONS, MOST_SUBGROUPS, MOST_SHARES = 200, 30, 6
 DECISIONS = (
     Action.OBJECTION_UPHELD,
     Action.OBJECTION_REJECTED,
@@ -102,11 +102,30 @@ class Report:
 
     @cached_property
     def by_label(self) -> LabelTable:
-        return label_table(self.reading, usual_rater(self.reading), self.split)
+        return label_table(*usual_answers(self.reading), self.split)
 
     @property
     def referenced(self) -> int:
-        return sum(self._paths.values())
+        return sum(tally.sentences for tally in self._counted if tally.standing.reference)
+
+    @cached_property
+    def _label_counts(self) -> Counter[str]:
+        found: Counter[str] = Counter()
+        for tally in self._counted:
+            if reference := tally.standing.reference:
+                for label in self.reading.question.parts_of(reference):
+                    found[label.name] += tally.sentences
+        return found
+
+    @property
+    def shares(self) -> list[tuple[str, Rate]]:
+        """The commonest labels among the references."""
+        whole = self.referenced
+        return [(name, rate(size, whole)) for name, size in self._label_counts.most_common(MOST_SHARES)]
+
+    @property
+    def rarer_labels(self) -> int:
+        return max(0, len(self._label_counts) - MOST_SHARES)
 
     @cached_property
     def _paths(self) -> Counter[str]:
@@ -196,6 +215,11 @@ class Report:
     @cached_property
     def codings(self) -> Codings:
         return codings_in(self.reading, self.split)
+
+    @property
+    def has_agreement(self) -> bool:
+        """On any question of the rule."""
+        return any(each.overall.n for each in self.codings.every_question)
 
     @cached_property
     def spot_checks(self) -> list[SpotResult]:

@@ -79,7 +79,7 @@ def _figures(request: HttpRequest, actor: Actor, shown: int | None) -> HttpRespo
         "label_choices": [choice for choice in choices if choice[0] in variable_parts(reading)],
         "other_labels": params_of(reading).keys() & {"votes", "target"},
         "results": results,
-        "caveats": list(dict.fromkeys(caveat for result in results for caveat in result.caveats)),
+        "caveats": list(dict.fromkeys(caveat for result in results for caveat in result.notes)),
         **news_context(request, readings, split, shown),
     }
     return show(

@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from annotations.models import Corpus, Entry
 from annotations.models.database import any_of
 from annotations.permissions import READERS, Actor
+from annotations.queries.figures.confusion import confusion
 from annotations.queries.figures.history import Point, history
 from annotations.queries.reading import reading_of
 from annotations.queries.wording import RATE_WORDS
@@ -96,6 +97,7 @@ def history_page(request: HttpRequest, actor: Actor) -> HttpResponseBase:
         "chart": _chart(corpus, points, readers_zone(request)),
         "moments": MomentsForm(corpus, {"from": points[0].entry} if points else {}, "from", "to"),
         "by_construction": any(point.table.by_construction for point in points),
+        "result": None if points else confusion(reading, context["split"]),
         "first": points[0] if points else None,
     }
     return show(request, actor, "figures/history.html", context)

@@ -3,10 +3,9 @@
 from django.http import HttpRequest, HttpResponseBase, QueryDict
 from django.utils.translation import gettext as _
 
-from annotations.models import ModelVersion
 from annotations.permissions import READERS, Actor
 from annotations.queries.figures.label_table import LabelTable, label_table
-from annotations.queries.figures.raters import CODER, MAJORITY, MODEL, coders_of, usual_rater
+from annotations.queries.figures.raters import CODER, MAJORITY, MODEL, coders_of, usual_answers
 from annotations.queries.reading import Reading
 from annotations.web.base import page, show
 from annotations.web.figures.csv_tables import asks_for_csv, csv_table, rate_cells, rate_columns
@@ -40,15 +39,12 @@ def label_csv(actor: Actor, compared: LabelTable, name: str) -> HttpResponseBase
     return csv_table(actor, name, header, rows, compared.reading)
 
 
-def rater_in(params: QueryDict, reading: Reading, models: list[ModelVersion]) -> tuple[Reading, str]:
+def rater_in(params: QueryDict, reading: Reading) -> tuple[Reading, str]:
     """One menu offers them all, so a model's name may come with it."""
     rater = params.get("rater", "")
     if rater.startswith(NAMED_MODEL):
         return reading.varied(model=rater.removeprefix(NAMED_MODEL)), MODEL
-    usual = rater or usual_rater(reading)
-    if not rater and models and usual == MAJORITY and not coders_of(reading):
-        return reading.varied(model=models[0].full_name), MODEL
-    return reading, usual
+    return (reading, rater) if rater else usual_answers(reading)
 
 
 def _figures(request: HttpRequest, actor: Actor, shown: int | None) -> HttpResponseBase:
@@ -56,7 +52,7 @@ def _figures(request: HttpRequest, actor: Actor, shown: int | None) -> HttpRespo
     reading = reading_from(actor.corpus, moments.usable)
     context = figure_context(request, reading)
     models = [each for each in context["models"] if each.kind_of_names]
-    reading, rater = rater_in(request.GET, reading, models)
+    reading, rater = rater_in(request.GET, reading)
     context |= {"reading": reading, "moments": moments}
     if shown is None:
         context["chosen"] = (
