@@ -30,7 +30,7 @@ class Job(models.Model):
     message = models.TextField(default="")
     done = models.PositiveIntegerField(default=0)
     total = models.PositiveIntegerField(default=0)
-    heartbeat = models.DateTimeField()  # when it was last started; from then on, see `pulse`
+    heartbeat = models.DateTimeField()  # when it last started or ended; in between, see `pulse`
 
     @property
     def folder(self) -> Path:

@@ -1,7 +1,9 @@
 """The routes by which a script imports, exports and organises the work."""
 
 import json
+from datetime import timedelta
 from io import BytesIO
+from unittest.mock import Mock
 from zipfile import ZipFile
 
 import pytest
@@ -252,3 +254,26 @@ def test_a_label_may_be_given_as_a_number(desk, admin):
         stars.api("admin", "sentences/1/objections", {"label": 5, "justification": "Irony."}).json()["label"]
         == "5"
     )
+
+
+def test_a_job_that_is_stopped_says_so_at_once(desk, admin, monkeypatch):
+    monkeypatch.setitem(jobs.RUNNERS, "files", Mock(side_effect=KeyboardInterrupt))
+    assert upload(admin, coders="ana")["status"] == "interrupted"
+    assert not Job.objects.get().folder.exists()
+
+
+def test_a_long_job_does_not_look_dead_while_its_files_are_removed(desk, admin, monkeypatch):
+    seen, remove = [], jobs.shutil.rmtree
+
+    def run_for_an_hour(job, files, progress):
+        Job.objects.update(heartbeat=job.heartbeat - timedelta(hours=1))
+        job.pulse.touch()
+        return ["Done."], None, False
+
+    def remove_and_look(folder, **options):
+        remove(folder, **options)
+        seen.append(Job.objects.get().outlook)
+
+    monkeypatch.setitem(jobs.RUNNERS, "files", run_for_an_hour)
+    monkeypatch.setattr(jobs.shutil, "rmtree", remove_and_look)
+    assert (upload(admin, coders="ana")["status"], seen) == ("done", ["running"])

@@ -141,9 +141,11 @@ def clear_uploads() -> None:
 
 
 def _finish(job: Job, status: str, message: str) -> None:
+    running = Job.objects.filter(pk=job.pk, status=Job.Status.RUNNING)
     if status != Job.Status.WAITING:
+        running.update(heartbeat=timezone.now())  # its pulse goes with its folder, and it would look dead
         shutil.rmtree(job.folder, ignore_errors=True)
-    Job.objects.filter(pk=job.pk, status=Job.Status.RUNNING).update(status=status, message=message)
+    running.update(status=status, message=message)
 
 
 def _give_up(job: Job) -> None:
@@ -170,6 +172,8 @@ def run_job(job: Job) -> None:
             if waits:
                 this.update(kind=PREVIEW)
             _finish(job, Job.Status.WAITING if waits else Job.Status.DONE, "\n".join(lines))
+        except KeyboardInterrupt:  # stopped with its server, which can then no longer say so
+            _give_up(job)
         except BadFile as error:
             _finish(job, Job.Status.FAILED, error.describe(_))
         except Refusal as error:

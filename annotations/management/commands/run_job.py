@@ -1,3 +1,4 @@
+import signal
 from argparse import ArgumentParser
 from typing import Any
 
@@ -13,5 +14,6 @@ class Command(base.Command):
         parser.add_argument("job", type=int)
 
     def handle(self, *args: Any, job: int, **options: Any) -> None:
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
         for waiting in Job.objects.filter(pk=job, status=Job.Status.RUNNING):
             run_job(waiting)
