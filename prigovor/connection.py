@@ -1,5 +1,6 @@
 """Requests to one server: the token, retries, refusals, pages and jobs."""
 
+import re
 import threading
 import time
 import uuid
@@ -92,8 +93,14 @@ def waiting(message: str) -> Iterator[None]:
 
 class Connection:
     def __init__(self, url: str, token: str) -> None:
+        # Neither is repeated in a message, since they may have been given the wrong way round.
+        if not re.fullmatch(r"(?i)https?://\S+", url := str(url).strip()):
+            raise ValueError("Give the start page's address first, with its http:// or https://.")
+        if not isinstance(token, str) or not re.fullmatch(r"[!-~]+", token := token.strip()):
+            raise ValueError("That is no token. Make one under your name → API tokens, and give it alone.")
+
         def sign(request: requests.PreparedRequest) -> requests.PreparedRequest:
-            request.headers["Authorization"] = f"Bearer {token.strip()}"
+            request.headers["Authorization"] = f"Bearer {token}"
             return request
 
         self.url, self._session = url.rstrip("/"), requests.Session()

@@ -13,7 +13,7 @@ from urllib.parse import quote
 import orjson
 import pandas as pd
 
-from prigovor.connection import Connection, Invalid, Json, NotFound, Refusal, as_json, waiting
+from prigovor.connection import Connection, Invalid, Json, NotFound, as_json, waiting
 from prigovor.frames import (
     NOT_ASKED,
     TIME,
@@ -221,10 +221,10 @@ class Site:
         return f"Site({self._connection.url!r})"
 
     def _names(self) -> list[str]:
-        listed = self._connection.send("GET", "", {})
-        if not isinstance(listed, list):
-            raise Refusal(f"What answers at {self._connection.url} is not Prigovor.")
-        return [each["corpus"] for each in listed]
+        with suppress(NotFound):
+            if isinstance(listed := self._connection.send("GET", "", {}), list):
+                return [each["corpus"] for each in listed]
+        raise NotFound(f"What answers at {self._connection.url} is not Prigovor's start page.", 404)
 
     def corpus(self, name: str) -> Corpus:
         if name not in (names := self._names()):

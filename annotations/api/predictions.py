@@ -5,7 +5,7 @@ from typing import Any
 
 from django.http import HttpRequest
 from ninja import Router, Status
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from annotations.actions.classifiers.predictions import import_predictions
 from annotations.api.base import Bearer, Slug, actor_of
@@ -36,15 +36,21 @@ ROWS = {
 BODY = {"content": {"application/json": {"schema": ROWS}, "text/csv": {"schema": {"type": "string"}}}}
 
 
-class ModelOut(BaseModel):
+class Version(BaseModel):
     name: str
     version: int
     question: str
     kind: ModelVersion.Kind
+
+
+class ModelOut(Version):
     entry: int
 
 
-class ImportedOut(ModelOut):
+class ImportedOut(Version):
+    entry: int | None = Field(
+        description="Of this import, by which it is withdrawn. Null if nothing was new."
+    )
     result: list[str]
     notes: list[str]
 
@@ -92,5 +98,9 @@ def add_predictions(
             named_labels=predicted_names(actor_of(request).corpus),
         )
     imported = import_predictions(actor_of(request), predictions, add=add)
-    told = {"result": imported.describe(), "notes": [note.describe() for note in predictions.notes]}
+    told = {
+        "entry": imported.entry and imported.entry.number,
+        "result": imported.describe(),
+        "notes": [*(note.describe() for note in predictions.notes), *imported.gaps()],
+    }
     return Status(201 if imported.entry else 200, _described(actor_of(request).corpus, imported.model) | told)

@@ -227,3 +227,41 @@ def test_storing_predictions_shows_that_it_is_at_work(desk, connect, monkeypatch
     monkeypatch.setattr(prigovor.connection.tqdm, "update", lambda *step: shown.set())
     monkeypatch.setattr(prigovor.connection.Connection, "post", lambda *call: shown.wait(60) and store(*call))
     assert corpus.add_predictions(pd.DataFrame({"id": ["tn"], "score": [0.1]}), model="tone")["version"] == 1
+
+
+def test_a_days_scores_name_their_own_entry_and_warn_of_what_is_not_routed(desk, connect, caplog):
+    corpus = connect("admin").corpus("desk")
+
+    def score(record_id, model="tone"):
+        return corpus.add_predictions(pd.DataFrame({"id": [record_id], "score": 0.9}), model, add=True)
+
+    score("fn")
+    corpus.post(
+        "policies", model="tone", votes=["Negative"], threshold=0.5, purpose="Tone.", reason="A model."
+    )
+    tuesday = score("tn")
+    assert score("tn")["entry"] is None
+    corpus.post(f"imports/{tuesday['entry']}/withdrawal", reason="The wrong day.")
+    scores = corpus.sentences()["score"]
+    assert scores.dropna().to_dict() == {"fn": 0.9}
+    score("tn", model="tones")
+    unscored = f"The policy routes by tone@1. Sentences that it has not scored: {len(scores) - 1}."
+    assert caplog.messages[-1] == unscored
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        ("127.0.0.1", "secret"),
+        *(("http://127.0.0.1", token) for token in (None, "", "“secret”", "a\nsecret")),
+    ],
+)
+def test_what_is_no_address_or_no_token_is_refused_and_not_repeated(given):
+    with pytest.raises(ValueError, match=r"address first|no token") as refusal:
+        prigovor.Site(*given)
+    assert "secret" not in str(refusal.value)
+
+
+def test_another_page_than_the_start_page_is_refused(desk, connect):
+    with pytest.raises(prigovor.NotFound, match="not Prigovor's start page"):
+        prigovor.connect("http://127.0.0.1/api/v1", "token")

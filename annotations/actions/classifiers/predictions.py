@@ -32,6 +32,7 @@ class ImportedPredictions:
     model: ModelVersion
     entry: Entry | None = None  # None when the model already had these predictions
     not_scored: int = 0
+    not_routed: int = 0  # by the policy's model, where that is another one of the same question
 
     def describe(self) -> list[str]:
         model = self.model
@@ -47,7 +48,7 @@ class ImportedPredictions:
         is_added = self.entry.number != model.entry
         first = _("Predictions added to %(full_name)s: %(count)s.") if is_added else stored[model.kind]
         lines = [first % {**facts, "count": counts["predictions"]}]
-        codebook, routed = model.corpus.rule.codebook, model.corpus.policy.model
+        codebook = model.corpus.rule.codebook
         question = codebook.by_key[model.question]
         if codebook.has_several:
             lines[0] += " " + _("Question: %(name)s.") % {"name": question.name}
@@ -59,6 +60,17 @@ class ImportedPredictions:
             "had": _("Sentences that keep the prediction they had: %(count)s."),
         }
         lines += [line % {"count": counts[name]} for name, line in further.items() if name in counts]
+        lines += self.gaps()
+        if counts["test_predictions"] and not hasattr(model, "lock"):
+            lines.append(_("Its figures on the test split are withheld until an admin locks the evaluation."))
+        return lines
+
+    def gaps(self) -> list[str]:
+        """What it leaves without a prediction, which may keep a day's sentences from review."""
+        if self.entry is None:
+            return []
+        model, lines = self.model, []
+        routed, question = model.corpus.policy.model, model.corpus.rule.codebook.by_key[model.question]
         if self.not_scored:
             missing = _("Sentences without a prediction: %(count)s.")
             if question.target:
@@ -69,10 +81,11 @@ class ImportedPredictions:
                 "The policy still routes by %(model)s. To route new sentences, add them to that version."
             )
             lines.append(line % {"model": routed.full_name})
-        elif self.not_scored and model.version > 1 and not is_added:
+        elif self.not_scored and model.version > 1 and self.entry.number == model.entry:
             lines.append(_("A new version keeps none of the earlier predictions. To keep them, add instead."))
-        if counts["test_predictions"] and not hasattr(model, "lock"):
-            lines.append(_("Its figures on the test split are withheld until an admin locks the evaluation."))
+        if routed and routed.name != model.name and self.not_routed:
+            line = _("The policy routes by %(model)s. Sentences that it has not scored: %(count)s.")
+            lines.append(line % {"model": routed.full_name, "count": self.not_routed})
         return lines
 
 
@@ -189,4 +202,9 @@ def import_predictions(
                 rows=[batch] if into else [batch, model],
                 seal=seal,
             )
-    return ImportedPredictions(model, entry, _not_scored(reading_of(actor.corpus), model))
+    now = reading_of(actor.corpus)
+    routed = now.policy.model
+    not_routed = (
+        _not_scored(now, routed) if routed and routed != model and routed.question == model.question else 0
+    )
+    return ImportedPredictions(model, entry, _not_scored(now, model), not_routed)
