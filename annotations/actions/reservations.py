@@ -4,21 +4,24 @@ The corpus must be locked for each change; skipping and forgetting skips take th
 """
 
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from datetime import datetime, timedelta
+from itertools import islice
 from typing import Any
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from annotations.actions.base import corpus_transaction, sentence_in
-from annotations.models import Reservation, Role, Sentence
+from annotations.models import Move, Reservation, Role, Sentence
+from annotations.models.database import any_of
 from annotations.models.per_request import delete_reservation
 from annotations.permissions import Actor
 
 HELD_FOR = timedelta(minutes=15)
 SKIPPED_FOR = timedelta(hours=8)
 HAND = 8
+SPARE = 8  # candidates beyond those that are held, for what others take during a search
 
 
 def hand_out(
@@ -42,6 +45,31 @@ def hand_out(
     # Nothing else is left, so the skipped ones are offered again from the next request on.
     Reservation.objects.filter(**mine).delete()
     return None
+
+
+def look_and_hand_out(
+    actor: Actor,
+    role: str,
+    queue: str,
+    candidates: Callable[[], Iterable[QuerySet[Any, int]]],
+    *,
+    skipping: int | None = None,
+) -> int | None:
+    """As `hand_out`. It takes the lock itself, after the search, which may read every sentence."""
+    actor.require(role)
+    looked_at = actor.corpus.head
+    wanted = Reservation.objects.filter(corpus=actor.corpus, queue=queue).count() + SPARE
+    first = list(islice((pk for ids in candidates() for pk in ids[:wanted]), wanted))
+
+    def still_waiting() -> Iterator[Any]:
+        since = Move.objects.filter(corpus=actor.corpus, entry__gt=looked_at, sentence__in=any_of(first))
+        moved = set(since.values_list("sentence", flat=True)) if actor.corpus.head > looked_at else set()
+        yield [pk for pk in first if pk not in moved]
+        if moved or len(first) == wanted:  # reached only if others took all of them meanwhile
+            yield from candidates()
+
+    with corpus_transaction(actor, role):
+        return hand_out(actor, queue, still_waiting(), skipping=skipping)
 
 
 def release(actor: Actor, queue: str, sentence: Sentence) -> None:

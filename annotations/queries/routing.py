@@ -2,17 +2,11 @@
 
 from django.db.models import Case, F, FloatField, Q, Value, When
 
-from annotations.stats.confusion import is_sent
-
 WITHHELD_SPLIT = "test"
 
 
-def side_of(score: float, threshold: float) -> float:
-    """The one score that stands for all those on its side of the threshold."""
-    return threshold if is_sent(score, threshold) else 0.0
-
-
 def side_in_sql(column: str, threshold: float) -> Case:
+    """The one score that stands for all those on its side of the threshold."""
     sent, scored = Q((f"{column}__gte", threshold)), Q((f"{column}__isnull", False))
     return Case(When(sent, then=float(threshold)), When(scored, then=0.0), output_field=FloatField())
 

@@ -3,7 +3,8 @@ import pytest
 from annotations.actions.classifiers.predictions import import_predictions
 from annotations.formats.dataset import Predictions
 from annotations.models import Prediction, Summary
-from annotations.queries.routing import is_withheld, side_in_sql, side_of, unless_withheld
+from annotations.queries.routing import is_withheld, side_in_sql, unless_withheld
+from annotations.stats.confusion import is_sent
 from tests.desk import SMALL
 
 SCORES = [0.0, 0.1, 0.1 + 0.2, 0.3, 0.5, 2 / 3, 0.67, 0.9999999, 1.0]
@@ -14,7 +15,7 @@ def test_python_and_sql_send_the_same_scores(desk, threshold):
     rows = [(each.record_id, score, 1) for each, score in zip(SMALL, SCORES, strict=True)]
     import_predictions(desk.actor(), Predictions("m", "score", rows, []))
     in_sql = dict(Prediction.objects.values_list("score", side_in_sql("score", threshold)))
-    assert in_sql == {score: side_of(score, threshold) for score in SCORES}
+    assert in_sql == {score: threshold if is_sent(score, threshold) else 0 for score in SCORES}
 
 
 @pytest.mark.parametrize("test_is_open", [False, True])

@@ -3,8 +3,10 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from annotations.actions import reservations
 from annotations.actions.disputes.reviews import take_next_review
 from annotations.models import Objection, Reservation, Review
+from tests.builders.model_labels import bare_texts, bring, confirm
 from tests.builders.predictions import predict
 from tests.builders.versions import route_by
 
@@ -86,3 +88,19 @@ def test_under_a_model_the_queue_goes_on_from_the_confirmed_sentence_and_then_fr
     pages = [desk.url("review", desk.id(record_id)) for record_id in order]
     following = [client.post(page, {"step": "confirm"}).url for page in pages]
     assert following == [*pages[1:], desk.url("review_queue")]
+
+
+@pytest.mark.parametrize("taken", [1, 9])
+def test_the_search_for_the_next_sentence_holds_no_lock_and_allows_for_that(db, taken, monkeypatch):
+    ids = "abcdefghij"
+    desk = bare_texts(ids)
+    bring(desk, *(f"{name},bad,0.9," for name in ids))
+    lock = reservations.corpus_transaction
+
+    def lock_after_a_colleague(*args):
+        for name in ids[:taken]:
+            confirm(desk, name, by="reviewer2")
+        return lock(*args)
+
+    monkeypatch.setattr(reservations, "corpus_transaction", lock_after_a_colleague)
+    assert take_next_review(desk.actor("reviewer"), model="llm") == desk.id(ids[taken])

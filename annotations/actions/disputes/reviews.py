@@ -9,19 +9,17 @@ from annotations import trail
 from annotations.actions.base import (
     action,
     at_issue,
-    corpus_transaction,
     refuse_if_missed,
     refuse_if_out_of_date,
     sentence_in,
 )
 from annotations.actions.references import change_reference
-from annotations.actions.reservations import hand_out, hold, release
+from annotations.actions.reservations import hold, look_and_hand_out, release
 from annotations.actions.summaries import Change, summarise_afresh, update_summaries
 from annotations.codebook.question import Label
 from annotations.models import Action, Entry, Recorded, ReferencePath, Review, Role, Sentence, Summary
-from annotations.models.database import snapshot
 from annotations.models.reference import NewReference
-from annotations.permissions import Actor, actor_in
+from annotations.permissions import Actor
 from annotations.queries.audit.entries import entries_of
 from annotations.queries.classifiers.outputs import (
     Output,
@@ -55,26 +53,25 @@ def take_next_review(
     order: str = Order.AGE,
 ) -> int | None:
     """The id of a waiting sentence that nobody is reviewing, now held for this reviewer."""
-    if model or actor.corpus.policy.model_id:
-        # A model's first count is a pass over the sentences. It is kept, so it need not hold the lock.
-        with snapshot():
-            corpus = actor_in(actor.corpus.slug, actor.user).corpus
-            len(ReviewQueue(reading_of(corpus, question=question), model, order).waiting)
-    with corpus_transaction(actor, Role.REVIEWER):
+
+    def waiting() -> list[Any]:
         queue = ReviewQueue(reading_of(actor.corpus, question=question), model, order)
-        waiting = list(queue.waiting.ids())
+        every = list(queue.waiting.ids())
         if queue.reading.model and after and order == Order.AGE:
             # No index leads to what a model sends, so this spares a walk through all that is done.
-            waiting = [*(ids.filter(sentence__gt=after) for ids in waiting), *waiting]
-        return hand_out(actor, QUEUE, waiting, skipping=skipping)
+            return [*(ids.filter(sentence__gt=after) for ids in every), *every]
+        return every
+
+    return look_and_hand_out(actor, Role.REVIEWER, QUEUE, waiting, skipping=skipping)
 
 
 def take_next_listed(
     actor: Actor, listed: Callable[[], Selection], *, skipping: int | None = None
 ) -> int | None:
     """As `take_next_review`, from any list of sentences and in its order."""
-    with corpus_transaction(actor, Role.REVIEWER):
-        return hand_out(actor, QUEUE, unreviewed_in(listed()).ids(), skipping=skipping)
+    return look_and_hand_out(
+        actor, Role.REVIEWER, QUEUE, lambda: unreviewed_in(listed()).ids(), skipping=skipping
+    )
 
 
 def _output_to_check(reading: Reading, summary: Summary, model: str) -> tuple[Output | None, Label | None]:

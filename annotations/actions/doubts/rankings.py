@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import orjson
 from django.utils.translation import gettext as _
@@ -10,7 +11,7 @@ from django.utils.translation import gettext as _
 from annotations.actions.base import corpus_transaction
 from annotations.actions.disputes.reviews import QUEUE
 from annotations.actions.importing.staging import Progress, no_progress
-from annotations.actions.reservations import hand_out
+from annotations.actions.reservations import look_and_hand_out
 from annotations.codebook.question import Question
 from annotations.models import Doubt, Ranking, Role
 from annotations.models.database import insert_rows, snapshot
@@ -80,6 +81,9 @@ def rank_references(
 
 def take_next_doubt(actor: Actor, question: int, *, skipping: int | None = None) -> int | None:
     """The most doubtful sentence that nobody has reviewed or is reviewing, now held for this reviewer."""
-    with corpus_transaction(actor, Role.REVIEWER):
-        waiting = StandingDoubts(reading_of(actor.corpus, question=question))
-        return hand_out(actor, QUEUE, [waiting.rows.values_list("sentence", flat=True)], skipping=skipping)
+
+    def waiting() -> list[Any]:
+        doubts = StandingDoubts(reading_of(actor.corpus, question=question))
+        return [doubts.rows.values_list("sentence", flat=True)]
+
+    return look_and_hand_out(actor, Role.REVIEWER, QUEUE, waiting, skipping=skipping)
