@@ -63,6 +63,7 @@ class Predictions:
     question: str = ""  # its name; empty for the one that the policy routes on
     beside: Sequence[Beside] = ()  # for each row, or for none
     score_is_ambiguous: bool = False  # its column's name does not say that it is the target's
+    first_texts: dict[str, str] = field(default_factory=dict)  # by record id, if the file has texts
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,9 @@ from annotations.queries.figures.confusion import confusion
 from annotations.queries.importing.passport import passports
 from annotations.web.classifiers.import_predictions import PredictionsForm
 from tests.builders.hand_over import moved
-from tests.builders.model_labels import bare_texts, bring, confirm, more_texts, queue, route
+from tests.builders.model_labels import bare_texts, bring, confirm, more_texts, queue, reference, route
 from tests.builders.predictions import lock
+from tests.builders.versions import revise
 from tests.desk import command, record
 
 pytestmark = pytest.mark.django_db
@@ -99,3 +100,26 @@ def test_the_page_proposes_adding_to_the_version_that_routes(feed):
     assert form.is_valid()
     assert (form.options["model"], form.options["add"]) == ("llm@1", True)
     assert list(sent(add_to="llm@1", model="other").errors) == list(sent(add_to="").errors) == ["model"]
+
+
+def test_a_label_that_came_into_the_rule_can_be_added_on_the_next_day():
+    desk = bare_texts()
+    assert bring(desk, "a,bad,0.9,")[0].describe()[0] == "Model llm, version 1. Labels: 1."
+    revise(desk, add=["spam"])
+    bring(desk, "b,spam,0.9,", add=True)
+    confirm(desk, "b")
+    assert reference(desk, "b")[0] == "spam"
+
+
+def test_a_file_whose_ids_fit_but_whose_texts_do_not_is_refused():
+    desk = bare_texts()
+    texts = ["Where is my new card?", "What rate do you use?", "My PIN is blocked."]
+    desk.add([record(str(n), text=text, split="") for n, text in enumerate(texts)], has_references=False)
+
+    def bring_texts(given):
+        return bring(desk, *(f"{n},{text},bad" for n, text in enumerate(given)), columns="id,text,label")
+
+    with pytest.raises(BadFile, match="texts are not those of the sentences with these ids, such as “0”"):
+        bring_texts(texts[1:] + texts[:1])
+    imported, notes = bring_texts([text.upper().strip("?.") for text in texts])
+    assert (imported.entry.facts["predictions"], notes) == (3, [])

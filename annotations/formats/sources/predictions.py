@@ -33,6 +33,7 @@ USUAL_NAMES = {
     "confidence": ("confidence", "conf", "certainty", "confidence_score", "label_confidence"),
     "rationale": ("rationale", "reasoning", "explanation", "justification", "reason"),
 }
+TEXT, TEXTS_KEPT = "text", 200
 NOT_A_SCORE = gettext_noop("“%(value)s” is not a score from 0 to 1. Leave the cell empty if there is none.")
 NOT_A_CONFIDENCE = gettext_noop("“%(value)s” is not a confidence from 0 to 1, or from 0%% to 100%%.")
 
@@ -53,6 +54,7 @@ def read_predictions(
         id_column, columns = _find_columns(table)
         reader = _Cells(table, columns, named_labels)
         lines: dict[str, int] = {}
+        texts, text_column = dict[str, str](), table.column(TEXT) if table.has(TEXT) else None
         for line, cells in table.rows:
             record_id = check_id(table, cells[id_column], line, id_column)
             first = lines.setdefault(record_id, line)
@@ -63,6 +65,8 @@ def read_predictions(
             elif record_id and first != line:
                 message = gettext_noop("The id “%(id)s” is also on line %(first)s.")
                 table.problems.add(message, line, table.header[id_column], id=record_id, first=first)
+            if text_column is not None and len(texts) < TEXTS_KEPT and cells[text_column].strip():
+                texts[record_id] = cells[text_column]
             reader.take(record_id, line, cells)
     note_missing_words(table, reader.missing_words)
     main = "score" if "score" in reader.given or "label" not in columns else "label"
@@ -91,6 +95,7 @@ def read_predictions(
         table.notes,
         question,
         beside=beside,
+        first_texts={record_id.removesuffix(suffix): text for record_id, text in texts.items()},
         score_is_ambiguous=main == "score" and column_key(table.header[columns[main]]) != TARGET_SCORE,
     )
 
@@ -178,7 +183,7 @@ def _find_columns(table: Table) -> tuple[int, dict[str, int]]:
         message = gettext_noop("A confidence is in the model’s own label, so it needs a column “label”.")
         raise refusal(message, table.name, column=named["confidence"][0])
     id_column, columns = table.column(id_name), {part: table.column(name) for part, (name,) in named.items()}
-    read = {id_column, *columns.values()}
+    read = {id_column, *columns.values(), *([table.column(TEXT)] if table.has(TEXT) else [])}
     if unread := [name for column, name in enumerate(table.header) if name and column not in read]:
         message = gettext_noop(
             "These columns are not stored: %(columns)s. To keep one, name it “label”, “score”, "

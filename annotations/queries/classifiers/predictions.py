@@ -1,5 +1,6 @@
 """What a file of predictions says about a corpus's sentences, once its ids and names are looked up."""
 
+import unicodedata
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
@@ -22,7 +23,7 @@ from annotations.queries.reading import USUAL_THRESHOLD, Reading
 from annotations.queries.routing import WITHHELD_SPLIT
 from annotations.queries.visible import published
 
-IDS_PER_LOOKUP = 4000
+IDS_PER_LOOKUP, LETTERS_COMPARED = 4000, 20
 SCORE, LABEL, GROUP = ModelVersion.Kind.values
 
 
@@ -74,6 +75,19 @@ def version_to_add_to(reading: Reading, name: str) -> ModelVersion | None:
     return max(named, key=lambda each: (each.pk == reading.policy.model_id, each.version), default=None)
 
 
+def _usual_kind(reading: Reading, model: str) -> str:
+    """How to read names that are both labels and groups."""
+    if _has_wider_groups(reading.question):
+        return GROUP
+    # As before, so that the same file again changes nothing.
+    earlier = version_to_add_to(reading, model)
+    return (earlier and earlier.kind_of_names) or LABEL
+
+
+def _has_wider_groups(question: Question) -> bool:
+    return any([label.name for label in labels] != [group] for group, labels in question.groups.items())
+
+
 def _stored_answers(named: Spool[Named], question: Question, problems: Problems) -> dict[str, str]:
     """For a question that takes several labels, what is stored for each of the file's answers."""
     keys = {label_key(label.name): label.key for label in question.labels}
@@ -109,7 +123,9 @@ def _stored_names(
 
     faulty = {value for value, key in used.items() if key not in groups and key not in labels}
     message = _("“%(name)s” is neither a label (%(labels)s) nor a group (%(groups)s) of the coding rule.")
-    if not faulty:
+    if not _has_wider_groups(question):
+        message = _("“%(name)s” is not one of the labels: %(labels)s.")
+    elif not faulty:
         faulty = {value for value, key in used.items() if key not in labels}
         message = _("“%(name)s” is a group, but other lines hold labels. Give only labels or only groups.")
     label_names = ", ".join(label.name for label in question.labels)
@@ -184,6 +200,24 @@ def _with_beside(predictions: Predictions) -> Iterator[tuple[tuple[str, float | 
     return zip(predictions.rows, predictions.beside or repeat(Beside()), strict=False)
 
 
+def _opening(text: str) -> str:
+    """What survives cutting a text short, or tidying it for a model."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))[:LETTERS_COMPARED]
+
+
+def _refuse_other_texts(reading: Reading, texts: dict[str, str], file: str) -> None:
+    """Row numbers make ids that fit any corpus, so a wrong file shows only by its texts."""
+    known = published(reading).filter(record_id__in=any_of(texts), erasure=None).order_by("id")
+    pairs = list(known.values_list("record_id", "text"))
+    differing = [record_id for record_id, text in pairs if _opening(text) != _opening(texts[record_id])]
+    if len(differing) > len(pairs) / 2:
+        message = _(
+            "The texts are not those of the sentences with these ids, such as “%(id)s”. "
+            "If the ids are right, leave out the column “text”."
+        )
+        raise refusal(message, file, id=differing[0])
+
+
 def match_predictions(reading: Reading, predictions: Predictions, into: ModelVersion | None) -> Matched:
     """Refuses unknown ids and names, line by line. With `into`, it keeps only what that version lacks."""
     question, file = reading.question, ", ".join(file.name for file in predictions.files)
@@ -196,10 +230,11 @@ def match_predictions(reading: Reading, predictions: Predictions, into: ModelVer
                 "If it is the confidence in the label, name the column “confidence”."
             )
         raise refusal(message, file)
+    _refuse_other_texts(reading, predictions.first_texts, file)
     given = _with_beside(predictions) if predictions.beside or not has_scores else ()
     spelt = (Named(beside.label if has_scores else str(value), line) for (_id, value, line), beside in given)
     named = Spool(Named, (each for each in spelt if each.name))
-    preferred = (into and into.kind_of_names) or GROUP
+    preferred = (into and into.kind_of_names) or _usual_kind(reading, predictions.model)
     kind_of_names, names = _stored_names(named, question, problems, preferred) if named else ("", {})
     kinds = (SCORE, kind_of_names) if has_scores else (kind_of_names, "")
     if into and not problems.found:
