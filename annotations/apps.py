@@ -9,10 +9,10 @@ class AnnotationsConfig(AppConfig):
         from annotations.management.backups import back_up_before_migrating
         from annotations.management.schema import draw_outlines
         from annotations.models.database import refresh_statistics
-        from annotations.models.guards import install_guards, lift_deletion_guard
+        from annotations.models.guards import install_guards, lift_guards_for_migrating
 
         pre_migrate.connect(back_up_before_migrating, sender=self)
-        pre_migrate.connect(lift_deletion_guard, sender=self)
+        pre_migrate.connect(lift_guards_for_migrating, sender=self)
         # After every migration, because SQLite drops triggers when it rebuilds a table.
         post_migrate.connect(install_guards, sender=self)
         post_migrate.connect(draw_outlines, sender=self)

@@ -45,8 +45,8 @@ GUARDS = {
 }
 
 
-def lift_deletion_guard(using: str, plan: list[Any], **_: Any) -> None:
-    """For the time of a migration: SQLite cannot rebuild the corpus table while a trigger names it.
+def lift_guards_for_migrating(using: str, plan: list[Any], **_: Any) -> None:
+    """SQLite cannot rebuild the corpus table while a trigger names it.
 
     Nor can it replace a trigger, so this is also how one is brought up to date.
     """
