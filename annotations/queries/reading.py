@@ -1,7 +1,7 @@
 """How stored labels are read at one entry: the only place that decides scores, routing and cells."""
 
 from collections import Counter
-from collections.abc import Collection, Hashable, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable
 from copy import copy
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, time
@@ -28,6 +28,7 @@ from annotations.models import (
     Rule,
     State,
 )
+from annotations.models.summary import unpack_state
 from annotations.models.withdrawal import Withdrawn
 from annotations.queries.routing import is_withheld
 from annotations.refusals import Invalid, NotFound
@@ -38,6 +39,7 @@ Predicted = float | str | None
 # In place of a model's name, it asks for the coders' votes. No model has a version 0.
 BY_VOTES = "@0"
 USUAL_THRESHOLD = 0.5
+MOST_STANDINGS_KEPT = 5000
 BY_STATE, BY_OUTLINE = "state_group", "outline"
 
 
@@ -303,6 +305,13 @@ class Reading:
         if self.model is None and outside.echoes_majority:
             return outside._replace(cause=Cause.SET_BY_MAJORITY)
         return outside._replace(cell=cell_of(sent=sent, target=target), cause="")
+
+    @cached_property
+    def standing_of_packed(self) -> Callable[[str, Predicted], Standing]:
+        """For a pass over many sentences, most of which stand like some other."""
+        return lru_cache(MOST_STANDINGS_KEPT)(
+            lambda packed, output: self.standing(unpack_state(packed), output)
+        )
 
     def label_named(self, name: str) -> Label:
         label = self.question.find(name)

@@ -17,7 +17,7 @@ from annotations.formats.dataset import SPLITS
 from annotations.models import Corpus, Entry, StateGroup
 from annotations.models.database import any_of, snapshot
 from annotations.models.erasure import Erasure
-from annotations.models.summary import Outline, unpack_state
+from annotations.models.summary import Outline
 from annotations.queries.reading import BY_OUTLINE, BY_STATE, Predicted, Reading, Standing
 from annotations.queries.visible import batches_of, in_group, moves_of, summaries_of
 
@@ -142,12 +142,13 @@ class _Counting:
             return tallies
         new = {group[0] for group in changes if group not in tallies}
         packed = packed_states(self.reading, self.grain, new) if new else {}
-        standing = lru_cache(None)(lambda pk, output: self.reading.standing(unpack_state(packed[pk]), output))
+        standing = self.reading.standing_of_packed
         tallies = tallies.copy()
         for group, change in changes.items():
             known = tallies.pop(group, None)
             if sentences := change + (known.sentences if known else 0):
-                tallies[group] = Tally(known.standing if known else standing(*group[:2]), sentences, *group)
+                stands = known.standing if known else standing(packed[group[0]], group[1])
+                tallies[group] = Tally(stands, sentences, *group)
         return tallies
 
     def now(self) -> Counted:

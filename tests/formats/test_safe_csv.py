@@ -47,6 +47,10 @@ def test_no_cell_is_a_formula_whichever_separator_the_spreadsheet_expects(text, 
     assert [cell for row in rows for cell in row if re.match(r"[=+\-@]", cell)] == []
 
 
+def test_equal_numbers_in_one_column_keep_their_own_spelling():
+    assert read_back(written(["n"], [[1], [1.0], [None], [1]])) == [["n"], ["1"], ["1.0"], [""], ["1"]]
+
+
 def test_rows_are_streamed():
     chunks = csv_chunks(["number"], ([number] for number in itertools.count()))
     assert b"".join(itertools.islice(chunks, 2)).decode("utf-8-sig").startswith("number\r\n0\r\n1\r\n")

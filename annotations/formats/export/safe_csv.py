@@ -6,10 +6,10 @@ formula, and inside a cell where a formula follows a semicolon, a tab or a line 
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
-from itertools import islice
+from itertools import islice, zip_longest
+from types import NoneType
 
-ROWS_PER_CHUNK, CELLS_KEPT = 1000, 512
+ROWS_PER_CHUNK = 1000
 
 _FORMULA = r"(?!-[0-9]+(?:\.[0-9]+)?\Z)'*[=+\-@\t\r]"
 _starts_formula = re.compile(_FORMULA).match
@@ -38,23 +38,28 @@ def unescape(text: str) -> str:
 
 def csv_chunks(header: Sequence[str], rows: Iterable[Iterable[object]]) -> Iterator[bytes]:
     """UTF-8 with a byte-order mark, which Excel needs. None is an empty cell."""
-    cell = lru_cache(CELLS_KEPT, typed=True)(_cell)  # most cells are labels, which come again and again
+    yield _lines([header]).encode("utf-8-sig")
+    rows = iter(rows)
+    while part := list(islice(rows, ROWS_PER_CHUNK)):
+        yield _lines(part).encode()
 
-    def line(row: Iterable[object]) -> str:
-        return (",".join(map(cell, row)) or '""') + "\r\n"
 
-    yield line(header).encode("utf-8-sig")
-    lines = map(line, rows)
-    while chunk := "".join(islice(lines, ROWS_PER_CHUNK)):
-        yield chunk.encode()
+def _lines(rows: Iterable[Iterable[object]]) -> str:
+    cells = zip(*map(_column, zip_longest(*rows)), strict=True)
+    return "\r\n".join([line or '""' for line in map(",".join, cells)]) + "\r\n"
+
+
+def _column(values: Sequence[object]) -> Iterator[str]:
+    """Most columns repeat a few labels, which are each written once. But a set takes 1 for 1.0."""
+    if len({*map(type, values)} - {NoneType}) > 1:
+        return map(_cell, values)
+    return map({value: _cell(value) for value in set(values)}.__getitem__, values)
 
 
 def _cell(value: object) -> str:
-    if value is None:
-        return ""
-    if isinstance(value, (int, float)):
-        return str(value)
-    text = escape(str(value))
+    if not isinstance(value, str):
+        return "" if value is None else str(value) if isinstance(value, (int, float)) else _cell(str(value))
+    text = escape(value)
     # csv.writer cannot be told to quote semicolons and tabs, short of quoting every cell.
     if "," in text or '"' in text or ";" in text or "\n" in text or "\r" in text or "\t" in text:
         return '"' + text.replace('"', '""') + '"'

@@ -9,13 +9,14 @@ from typing import Any, NamedTuple
 
 import orjson
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models.expressions import RawSQL
 from django.utils.translation import gettext as _
 
 from annotations.models import Corpus, Move, StateGroup, Summary
 from annotations.models.database import any_of, snapshot
 from annotations.models.per_request import sentence_ids_named
 from annotations.models.sentence import unpack_context
-from annotations.models.summary import Coding, unpack_coded, unpack_state
+from annotations.models.summary import Coding, unpack_coded
 from annotations.queries.corpora.sorting import BY_SCORE, INDEXED, in_order_of, in_order_of_score
 from annotations.queries.reading import BY_OUTLINE, BY_STATE, Predicted, Reading, Standing
 from annotations.queries.tallies import Among, Tally, among_groups, outlined, tallies
@@ -63,7 +64,7 @@ class SentenceView:
 def _see(
     reading: Reading, sentences: QuerySet[Summary], *, head_may_have_moved: bool = False
 ) -> list[SentenceView]:
-    rows = list(sentences.values_list(*COLUMNS, *(["predicted"] if reading.model else [])))
+    rows = list(sentences.values_list(*COLUMNS, "predicted" if reading.model else RawSQL("NULL", [])))
     then: dict[int, tuple[str, str]] = {}
     if head_may_have_moved or not reading.is_current:
         moves = Move.objects.filter(
@@ -75,30 +76,24 @@ def _see(
             "sentence", "coded_before", "before__packed"
         ):
             then[moved] = (earlier[0], earlier[1])
-    standings: dict[tuple[str, Predicted], Standing] = {}
-    seen = []
-    for coded, packed, pk, record_id, text, document, attributes, context, *output in rows:
-        if pk in then:
-            coded, packed = then[pk]
-        predicted = output[0] if output else None
-        standing = standings.get((packed, predicted))
-        if standing is None:
-            standing = standings[packed, predicted] = reading.standing(unpack_state(packed), predicted)
-        seen.append(
-            SentenceView(
-                pk,
-                record_id,
-                text,
-                document,
-                attributes,
-                context,
-                unpack_coded(coded),
-                predicted,
-                standing,
-                reading,
-            )
+    if then:
+        rows = [(*then[row[2]], *row[2:]) if row[2] in then else row for row in rows]
+    standing = reading.standing_of_packed
+    return [
+        SentenceView(
+            pk,
+            record_id,
+            text,
+            document,
+            attributes,
+            context,
+            unpack_coded(coded),
+            predicted,
+            standing(packed, predicted),
+            reading,
         )
-    return seen
+        for coded, packed, pk, record_id, text, document, attributes, context, predicted in rows
+    ]
 
 
 def see_sentences(reading: Reading, ids: Sequence[int]) -> list[SentenceView]:
