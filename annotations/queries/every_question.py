@@ -38,9 +38,7 @@ def _kept(*all_that_the_count_depends_on: object) -> list[tuple[int, str, int]]:
 def _gained_since(corpus: Corpus, holds: Holds, entry: int) -> int | None:
     """None where too much has moved for this to be quicker than counting afresh."""
     made = Move.objects.filter(is_visible(corpus), corpus=corpus, entry__gt=entry, entry__lte=corpus.head)
-    moves = list(
-        made.values_list("entry", "sentence", "question", "before__packed")[: MOST_MOVES_FOLLOWED + 1]
-    )
+    moves = list(made.values_list("id", "sentence", "question", "before__packed")[: MOST_MOVES_FOLLOWED + 1])
     if len(moves) > MOST_MOVES_FOLLOWED:
         return None
     summaries = Summary.objects.filter(sentence__in=any_of({move[1] for move in moves}))

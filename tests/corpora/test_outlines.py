@@ -7,13 +7,15 @@ import pytest
 from django.db import connection
 from django.db.models import F
 
+from annotations.actions.audit.erasures import erase_text
 from annotations.actions.corpora.settings import set_coders_per_sentence
 from annotations.actions.importing.imports import NewCorpus, import_batch
+from annotations.actions.importing.withdrawals import withdraw_import
 from annotations.actions.rules.policies import publish_policy
 from annotations.actions.rules.rules import publish_rule
 from annotations.codebook.drafts import codebook_from_draft, draft_of
 from annotations.formats.dataset import Record
-from annotations.models import StateGroup, Summary
+from annotations.models import Batch, StateGroup, Summary
 from annotations.models.summary import Outline, unpack_state
 from annotations.queries import tallies
 from annotations.queries.audit.verification import faults_in
@@ -108,6 +110,8 @@ def test_outlines_tell_the_same_as_the_sentences_at_every_entry_and_under_every_
         lambda: crowd.code("r1", "l9"),
         lambda: vote_for(crowd, LABELS[2:7]),
         lambda: crowd.decide(crowd.object("r2", "l8")),
+        lambda: erase_text(crowd.actor(), record_ids=["r3"], reason="Asked for."),
+        lambda: withdraw_import(crowd.actor(), number=Batch.objects.latest("id").entry, reason="Wrong file."),
         lambda: vote_for(crowd, LABELS[:4]),
         lambda: set_coders_per_sentence(crowd.actor(), coders=3),
         lambda: redefine(crowd, 4, meaning_changed=True),
