@@ -1,10 +1,10 @@
 """Who gave which answer, as arrays, so that a crowd's hundreds of thousands take no loop in Python."""
 
-from collections import Counter
-from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
+import itertools
+from collections import Counter, defaultdict
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -34,20 +34,26 @@ class Ratings(Mapping[Pattern, int]):
     answer: NDArray
 
     @classmethod
-    def of_rows(cls, rows: Sequence[Mapping[Any, Hashable]], counts: Sequence[int]) -> "Ratings":
-        """Each row has the answers by coder."""
-        names, given = list(chain.from_iterable(rows)), [each for row in rows for each in row.values()]
-        coders, answers = sorted(set(names)), list(dict.fromkeys(given))
-        row = np.repeat(np.arange(len(rows)), list(map(len, rows)))
-        return cls(
-            coders, answers, np.array(counts, int), row, _positions(names, coders), _positions(given, answers)
-        )
+    def of_rows(cls, rows: Iterable[tuple[Mapping[Any, Hashable], int]]) -> "Ratings":
+        """Each has the answers by coder, and its count. None is held on to, since a crowd has many."""
+        names: dict[Any, int] = defaultdict(itertools.count().__next__)
+        answers: dict[Any, int] = defaultdict(itertools.count().__next__)
+        coder, answer, sizes, counts = (list[int]() for _ in range(4))
+        name_at, answer_at = names.__getitem__, answers.__getitem__
+        for given, count in rows:
+            coder += map(name_at, given)
+            answer += map(answer_at, given.values())
+            sizes.append(len(given))
+            counts.append(count)
+        coders, row = sorted(names), np.repeat(np.arange(len(sizes)), sizes)
+        in_order = _positions(list(names), coders)[np.array(coder, int)]
+        return cls(coders, list(answers), np.array(counts, int), row, in_order, np.array(answer, int))
 
     @classmethod
     def of(cls, patterns: Mapping[Any, int]) -> "Ratings":
         if isinstance(patterns, Ratings):
             return patterns
-        return cls.of_rows(list(map(dict, patterns)), list(patterns.values()))
+        return cls.of_rows(zip(map(dict, patterns), patterns.values(), strict=True))
 
     def __add__(self, other: "Ratings") -> "Ratings":
         coders, answers = (

@@ -101,8 +101,8 @@ def _coding_quality(reading: Reading) -> dict[str, dict[str, Any]]:
     items = (
         item for check in spot_checks_of(corpus).filter(question=key) for item in items_of(corpus, check)
     )
-    checked = [{coder: label.key for coder, label in item.labels.items()} for item in items]
-    patterns = codings_in(reading, "all").patterns + Ratings.of_rows(checked, [1] * len(checked))
+    checked = (({coder: label.key for coder, label in item.labels.items()}, 1) for item in items)
+    patterns = codings_in(reading, "all").patterns + Ratings.of_rows(checked)
     confused: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
     # Only against most of the others, or one erratic coder would show as everybody's confusion.
     for (coder, own, other), count in against_most(patterns).items():

@@ -18,7 +18,7 @@ from annotations.models.round import Round
 from annotations.models.summary import pack_label, unpack_label
 from annotations.queries.figures.confusion import ALL, choose_split, of_split, split_tallies
 from annotations.queries.reading import Cause as LeftOut
-from annotations.queries.reading import Reading, Standing
+from annotations.queries.reading import Reading
 from annotations.queries.rounds.work import coded_in, round_in
 from annotations.queries.tallies import has_many_states, outlined
 from annotations.queries.visible import summaries_of, with_state_group
@@ -167,31 +167,25 @@ class Codings:
         return against_reference(self.with_reference.relabelled(self._classes(level)), REFERENCE)
 
 
-def _counted(
-    reading: Reading, split: str, round_: Round | None
-) -> Iterator[tuple[Standing, dict[str, str], int]]:
-    """Sentences that stand alike, their packed labels by coder, and their number. Of a round, its own."""
+def _counted(reading: Reading, split: str, round_: Round | None) -> Iterable[tuple[int, dict[str, str], int]]:
+    """Sentences that stand alike: their outline, packed labels by coder, and number. Of a round, its own."""
     if round_ is None and not (reading.is_current and has_many_states(reading)):
-        for tally in outlined(reading, where=of_split(split), by=F("coded")):
-            yield tally.standing, orjson.loads(tally.by), tally.sentences
-        return
+        counted = outlined(reading, where=of_split(split), by=F("coded"))
+        return ((tally.state_group, orjson.loads(tally.by), tally.sentences) for tally in counted)
     # Hardly two of a crowd's sentences are coded alike, so counting them first would gain nothing.
-    standings = {tally.state_group: tally.standing for tally in split_tallies(reading, split)}
-    in_split = with_state_group(reading, set(standings), as_of=False, grain=reading.grain)
+    outlines = {tally.state_group for tally in split_tallies(reading, split)}
+    in_split = with_state_group(reading, outlines, as_of=False, grain=reading.grain)
     summaries = summaries_of(reading, None if split == ALL else in_split)
-    coders = defaultdict(set)
-    if round_:
-        done = coded_in(reading.corpus, round_)
-        summaries = summaries.filter(sentence__in=done.values("sentence"))
-        for sentence, coder in done.values_list("sentence", "coder"):
-            coders[sentence].add(coder)
-    for sentence, pk, coded in summaries.values_list("sentence", reading.grain, "coded"):
-        labels = orjson.loads(coded)
-        yield (
-            standings[pk],
-            {name: labels[name] for name in coders[sentence] & labels.keys()} if round_ else labels,
-            1,
-        )
+    if round_ is None:
+        return ((pk, orjson.loads(coded), 1) for pk, coded in summaries.values_list(reading.grain, "coded"))
+    done, coders = coded_in(reading.corpus, round_), defaultdict(set)
+    for sentence, coder in done.values_list("sentence", "coder"):
+        coders[sentence].add(coder)
+    summaries = summaries.filter(sentence__in=done.values("sentence"))
+    return (
+        (pk, {name: label for name, label in orjson.loads(coded).items() if name in coders[sentence]}, 1)
+        for sentence, pk, coded in summaries.values_list("sentence", reading.grain, "coded")
+    )
 
 
 def _round_numbered(reading: Reading, number: int) -> Round:
@@ -214,19 +208,26 @@ def codings_in(reading: Reading, split: str | None = None, round_: Round | None 
     from annotations.stats.ratings import Ratings
 
     reading = reading.by_votes
-    split = choose_split(outlined(reading), split)
-    rows, counts, not_asked = [], [], 0
-    unasked, imported = LeftOut.NOT_ASKED.value, ReferencePath.IMPORTED.value
-    for standing, labels, sentences in _counted(reading, split, round_):
-        state = standing.state
-        if standing.cause == unasked:
-            not_asked += sentences
-            continue
-        if standing.reference and state.path == imported:
-            labels[REFERENCE] = pack_label(state.reference, state.reference_rule)
-        rows.append(labels)
-        counts.append(sentences)
-    stored = Ratings.of_rows(rows, counts)
+    counted = outlined(reading)
+    split, not_asked = choose_split(counted, split), 0
+    unasked = {tally.state_group for tally in counted if tally.standing.cause == LeftOut.NOT_ASKED}
+    references = {
+        tally.state_group: pack_label(state.reference, state.reference_rule)
+        for tally in counted
+        if tally.standing.reference and (state := tally.standing.state).path == ReferencePath.IMPORTED
+    }
+
+    def rows() -> Iterator[tuple[dict[str, str], int]]:
+        nonlocal not_asked
+        for outline, labels, sentences in _counted(reading, split, round_):
+            if outline in references:
+                labels[REFERENCE] = references[outline]
+            if outline in unasked:
+                not_asked += sentences
+            else:
+                yield labels, sentences
+
+    stored = Ratings.of_rows(rows())
     stored = stored.relabelled({label: label for label in stored.answers if label})  # less "not asked"
     answers = {label: reading.question.read_given(*unpack_label(label)) for label in stored.answers}
     everyone = stored.relabelled({label: answer.key for label, answer in answers.items() if answer})

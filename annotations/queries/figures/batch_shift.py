@@ -65,8 +65,8 @@ class BatchMix:
         """Percent and α, which need not know who gave which label. Its κ means nothing."""
         from annotations.stats.ratings import Ratings
 
-        rows = [dict(enumerate(labels)) for labels in self.label_sets]
-        stored, read = Ratings.of_rows(rows, list(self.label_sets.values())), self.reading.question.read_given
+        stored = Ratings.of_rows((dict(enumerate(labels)), size) for labels, size in self.label_sets.items())
+        read = self.reading.question.read_given
         counting = stored.relabelled(
             {given: label.key for given in stored.answers if (label := read(*given))}
         )
