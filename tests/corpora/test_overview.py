@@ -4,7 +4,9 @@ from django.contrib.auth.models import User
 from annotations.actions.coding.labels import undo_label
 from annotations.actions.corpora.sample import load_sample
 from annotations.actions.corpora.settings import set_coders_per_sentence
+from annotations.models import Membership
 from annotations.queries.corpora.progress import Stage
+from tests.builders.predictions import predict
 from tests.desk import Desk, record
 
 
@@ -48,6 +50,24 @@ def test_an_objection_comes_first_but_not_for_its_author(under_way):
 def test_the_admin_is_told_when_coders_are_too_few(under_way):
     set_coders_per_sentence(under_way.actor("admin"), coders=3)
     assert first_task(under_way, "admin").button == "Invite coders"
+
+
+def test_a_desk_that_a_model_routes_is_led_to_review_and_not_to_coders(db):
+    desk = Desk.with_small_corpus([record("a")], has_references=False)
+    for coder in Membership.objects.filter(user__username__startswith="coder"):
+        desk.api("admin", f"members/{coder.user.username}", {"roles": ["coder"], "active": False})
+    User.objects.create_superuser("first")
+    assert first_task(desk, "first").button == "Invite coders"
+    predict(desk, {"a": 0.9})
+    policy = {
+        "model": "tone",
+        "votes": ["Negative"],
+        "threshold": 0.5,
+        "purpose": "Tone.",
+        "reason": "A model.",
+    }
+    desk.api("admin", "policies", policy)
+    assert first_task(desk, "first").button == "Start reviewing"
 
 
 def test_the_first_admin_is_led_to_decide_one_of_the_samples_objections(db):

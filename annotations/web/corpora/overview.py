@@ -143,10 +143,13 @@ def _tasks(actor: Actor, stages: Stages | None, coders: set[str]) -> Iterator[Ta
     may_check = actor.has_role(Role.REVIEWER) and stages.references.left
     checking = list(_checking_tasks(actor)) if may_check else []
     yield from checking
+    needs_coders = (
+        bool(coders) or not actor.corpus.policy.model
+    )  # a model's scores fill the queue without any
     if actor.has_role(Role.ADMIN):
-        yield from _staffing_tasks(actor, stages, coders, needs_coders=not checking)
-    yield from _coding_tasks(actor, coders)
-    yield from _queue_tasks(actor, stages)
+        yield from _staffing_tasks(actor, stages, coders, needs_coders=needs_coders and not checking)
+    coding, queues = list(_coding_tasks(actor, coders)), list(_queue_tasks(actor, stages))
+    yield from coding + queues if needs_coders else queues + coding
     if stages.review is None:
         if actor.has_role(Role.REVIEWER) and stages.references.done:
             hint = _("Filter the list, by a label or by disagreement, then review what it shows one by one.")
