@@ -26,6 +26,29 @@ def test_the_notebook_page_prints_what_it_says_and_needs_no_django(installation)
     assert (done.returncode, done.stdout.splitlines()) == (0, said), done.stderr
 
 
+def test_the_guides_script_runs_on_a_day_twice_and_on_a_day_without_texts(
+    installation, tmp_path, monkeypatch
+):
+    guide = (ROOT / "docs/guide-desk.md").read_text()
+    setup, script = (re.search(rf"(?s)```{kind}\n(.*?)```", guide)[1] for kind in ("sh", "python"))
+    monkeypatch.chdir(tmp_path)
+    for day, rows in {
+        "monday": "001,A disgrace.,0.9\n",
+        "tuesday": "002,Thanks.,0.1\n",
+        "sunday": "",
+    }.items():
+        (tmp_path / f"{day}.csv").write_text(f"id,text,score\n{rows}")
+    token = [installation.run(*line.split()[1:]).stdout for line in setup.splitlines()][-1]
+    monkeypatch.setenv("TOKEN", token)
+    monkeypatch.setenv("PRIGOVOR_URL", url := installation.serve().url)
+    for day in ("tuesday", "tuesday", "sunday"):
+        monkeypatch.setattr(sys, "argv", ["daily.py", f"{day}.csv"])
+        exec(script, {})
+    scores = prigovor.connect(url, token).corpus("desk").sentences(model="tone")["score"]
+    assert scores.to_dict() == {"001": 0.9, "002": 0.1}
+    assert (tmp_path / "last-entry.txt").read_text() == str(scores.attrs["entry"])
+
+
 def test_a_script_runs_a_desk_for_two_days_under_a_path_prefix(installation):
     installation.env["PRIGOVOR_URL"] = "http://prigovor.example.org/tools/prigovor"
     url = f"{installation.serve().url}/tools/prigovor"

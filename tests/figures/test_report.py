@@ -55,7 +55,9 @@ def test_it_opens_with_its_findings(desk):
     assert sections_in(html)[0] == "findings"
     assert "Other sentences wrongly sent: 50.0% 1 of 2" in findings_in(html)
     assert "Target sentences missed: 25.0% 1 of 4" in findings_in(html)
-    assert "Claims: not supported Association; Generalisation; Prediction; Cause; Decision." in findings_in(html)
+    assert "Claims: not supported Association; Generalisation; Prediction; Cause; Decision." in findings_in(
+        html
+    )
 
 
 def test_a_section_with_nothing_to_say_is_left_out_and_the_findings_say_why(db):
