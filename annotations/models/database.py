@@ -49,6 +49,11 @@ def any_of(values: Collection[int] | Collection[str]) -> Any:
     return RawSQL(f"SELECT unnest(%s::{kind}[])", [list(values)])
 
 
+def without_index(column: str) -> models.Expression:
+    """A column of ids as a sum, which cannot lead the database to an index that starts with it."""
+    return models.ExpressionWrapper(models.F(column) + 0, models.BigIntegerField())
+
+
 class JsonMember(models.Func):
     """The text that a column's JSON object has under a name, or null.
 

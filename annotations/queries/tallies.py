@@ -15,7 +15,7 @@ from django.db.models import Count, F, Q, Sum
 
 from annotations.formats.dataset import SPLITS
 from annotations.models import Corpus, Entry, StateGroup
-from annotations.models.database import any_of, snapshot
+from annotations.models.database import any_of, snapshot, without_index
 from annotations.models.erasure import Erasure
 from annotations.models.summary import Outline
 from annotations.queries.reading import BY_OUTLINE, BY_STATE, Predicted, Reading, Standing
@@ -95,7 +95,8 @@ class _Counting:
         reading = self.reading
         # The stored counts lack the sentences that were withdrawn after the reading's entry.
         if self._needs_sentences or corpus.withdrawn != reading.withdrawn:
-            keys = self._keys("state_group__") | {"at": F(self.grain)}
+            # In import order, the rows that are joined to the summaries lie side by side.
+            keys = self._keys("state_group__") | {"at": without_index(self.grain)}
             return self._of_sentences(keys, among_groups(self.among, "state_group__"))
         its = Q(corpus=corpus, question=reading.question.key, count__gt=0)
         if corpus.last_sentence != reading.last_sentence:

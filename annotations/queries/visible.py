@@ -4,9 +4,10 @@ from typing import Any
 
 from django.db.models import F, FilteredRelation, Min, Q, QuerySet, TextField, Value
 from django.db.models.functions import NullIf
+from django.db.models.lookups import In
 
 from annotations.models import Batch, CoderLabel, Corpus, Entry, Erasure, Move, Sentence, Summary
-from annotations.models.database import any_of
+from annotations.models.database import any_of, without_index
 from annotations.queries.audit.entries import entries_of
 from annotations.queries.reading import BY_STATE, Predicted, Reading
 from annotations.queries.routing import side_in_sql, unless_withheld
@@ -87,9 +88,14 @@ def in_group(grain: str) -> str:
     return "id" if grain == BY_STATE else grain
 
 
-def with_state_group(reading: Reading, ids: set[int], *, as_of: bool, grain: str = BY_STATE) -> Q:
-    """The sentences that are in one of these state groups or outlines: now, or as of the reading's entry."""
-    now = Q((f"{grain}__in", any_of(ids)))
+def with_state_group(
+    reading: Reading, ids: set[int], *, as_of: bool, grain: str = BY_STATE, walking: bool = False
+) -> Q:
+    """The sentences that are in one of these state groups or outlines: now, or as of the reading's entry.
+
+    `walking` keeps the database from starting with them, for where they hold much of the corpus.
+    """
+    now = Q(In(without_index(grain), any_of(ids)) if walking else (f"{grain}__in", any_of(ids)))
     if not as_of:
         return now
     moves = later_moves(reading)

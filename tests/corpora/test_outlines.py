@@ -202,6 +202,26 @@ def test_a_list_by_a_models_score_ends_with_the_unscored_and_the_withheld(desk, 
     ]
 
 
+@pytest.mark.parametrize("asked", [{"disagree": True}, {"sent": "no"}, {"coder_label": "l3", "sent": "yes"}])
+def test_walking_an_index_lists_the_same_as_gathering_and_sorting(crowd, monkeypatch, asked):
+    predict(crowd, {f"r{number}": number % 11 / 10 for number in range(280)})
+    scored_at = crowd.corpus.head
+    crowd.code("r3", "l9")
+
+    def pages():
+        return [
+            [seen.id for seen in listed[span]]
+            for as_of in (None, scored_at)
+            for sort in ("", "text", "-text", "-record_id", "score", "-score")
+            for listed in [Filters(**asked).select(crowd.reading(as_of, model="tone"), sort)]
+            for span in (slice(5), slice(5, 12), slice(-5, None))
+        ]
+
+    gathered = pages()
+    monkeypatch.setattr(sentences, "MOST_GATHERED", 0)
+    assert pages() == gathered
+
+
 def test_a_search_is_counted_in_steps_or_whole_when_asked(crowd, monkeypatch):
     monkeypatch.setattr(sentence_list, "PAGES_COUNTED", 2)
     hits = [seen.id for seen in one_by_one(crowd.reading()) if "other" in seen.text]

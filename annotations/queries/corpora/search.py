@@ -4,11 +4,12 @@ import re
 from itertools import product
 
 from django.db import connection
-from django.db.models import F, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.db.models.lookups import Exact
 
 from annotations.formats.folding import fold
 from annotations.models import Corpus, Sentence, Summary
+from annotations.models.database import without_index
 from annotations.models.search_index import candidates
 from annotations.queries.visible import published
 
@@ -29,8 +30,7 @@ def _named_by(corpus: Corpus, text: str) -> QuerySet[Sentence, int]:
     if len(text) < TRIGRAM:
         spellings = map("".join, product(*({each, each.lower(), each.upper()} for each in text)))
         return sentences.filter(corpus=corpus, record_id__in=set(spellings))
-    # As a sum, the corpus cannot lead the database into a walk through it.
-    its_own = Exact(F("corpus") + 0, corpus.pk)
+    its_own = Exact(without_index("corpus"), corpus.pk)
     return sentences.filter(
         candidates([text], column="record_id", id_in="id"), in_any_case("record_id", text), its_own
     )

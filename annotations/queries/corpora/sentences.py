@@ -28,6 +28,8 @@ COLUMNS = ("coded", "state_group__packed", *(f"sentence__{name}" for name in DES
 ROWS_PER_READ = 5000
 # Where more state groups meet a condition, their sentences are so dense that a walk soon fills a page.
 MOST_GROUPS_NAMED = 2000
+# Up to so many sentences are gathered and sorted. For more, it can be quicker to walk along an index.
+MOST_GATHERED = 5000
 
 
 @dataclass(slots=True)
@@ -234,9 +236,13 @@ class Selection:
 
     def _queryset(self, chosen: list[Tally], everything: list[Tally]) -> QuerySet[Summary]:
         reading, within, rest = self.reading, Q(), self.where
+        outlines = {tally.state_group for tally in chosen}
+        # With a model's output joined to them, SQLite would read all sentences of these for the first few.
+        gathered = (each for each in everything if each.state_group in outlines)
+        walking = bool(reading.model) and _size(gathered) > MOST_GATHERED
 
         def named(ids: set[int], grain: str = self._grain) -> Q:
-            return with_state_group(reading, ids, as_of=not reading.is_current, grain=grain)
+            return with_state_group(reading, ids, as_of=not reading.is_current, grain=grain, walking=walking)
 
         if len(chosen) < len(everything) or self._within:
             wanted, every = (
@@ -244,7 +250,7 @@ class Selection:
                 _by_output(everything if reading.model and not self._within else ()),
             )
             if not chosen or any(its != every.get(output) for output, its in wanted.items()):
-                within = named({tally.state_group for tally in chosen})
+                within = named(outlines)
             if reading.model:
                 kinds = (
                     with_output(reading, output) & (Q() if its == every.get(output) else named(its))
@@ -257,7 +263,8 @@ class Selection:
             rest &= Q(
                 Exists(StateGroup.objects.filter(among_groups(self._among), pk=OuterRef("state_group")))
             )
-        return summaries_of(reading, within).filter(rest)
+        summaries = summaries_of(reading).filter(within) if walking else summaries_of(reading, within)
+        return summaries.filter(rest)
 
     def _ordered(self, chosen: list[Tally]) -> QuerySet[Summary]:
         return self._queryset(chosen, self._all_tallies).order_by(*self.order)
@@ -281,11 +288,17 @@ class Selection:
 
     def _span(self, chosen: list[Tally], first: int, last: int, *, backwards: bool) -> list[int]:
         is_whole = len(chosen) == len(self._all_tallies) and not (self.where or self._among or self._within)
-        if is_whole and (column := self.order[0].removeprefix("-")) in INDEXED:
-            return in_order_of(
-                self.reading, column, first, last, backwards=backwards == (column == self.order[0])
-            )
-        ids = self._ordered(chosen).values_list("sentence", flat=True)
+        reading, order, size = self.reading, self.order[0], _size(chosen)
+        summaries, column = self._ordered(chosen), order.removeprefix("-")
+        # So dense that a walk gets to the last place in fewer steps than there are sentences to gather.
+        is_dense = size > MOST_GATHERED and not self.where and last * len(Selection(reading)) / size < size
+        among = None if is_whole else summaries.filter(question=reading.question.key)
+        if column in INDEXED and (is_whole or is_dense):
+            backwards = backwards == (column == order)
+            return in_order_of(reading, column, first, last, backwards=backwards, among=among)
+        if order in BY_SCORE and is_dense and not backwards and (sent := chosen[0].standing.sent) is not None:
+            return in_order_of_score(reading, order, first, last, among=among, sent=sent)
+        ids = summaries.values_list("sentence", flat=True)
         return list((ids.reverse() if backwards else ids)[first:last])
 
     def __getitem__(self, span: slice) -> list[SentenceView]:

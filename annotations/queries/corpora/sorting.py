@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from django.db.models import BigIntegerField, Exists, ExpressionWrapper, F, OuterRef
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotations.formats.dataset import SPLITS
-from annotations.models import Prediction, Sentence
+from annotations.models import Prediction, Sentence, Summary
+from annotations.models.database import without_index
 from annotations.models.sentence import TextStart
 from annotations.queries.reading import Reading, Standing
 from annotations.queries.routing import WITHHELD_SPLIT
@@ -16,14 +17,17 @@ INDEXED = set(COLUMNS.values())
 BY_SCORE = {"predicted": "score", "-predicted": "-score"}
 
 
-def in_order_of(reading: Reading, column: str, first: int, last: int, *, backwards: bool) -> list[int]:
-    """The ids at these places among all sentences, by one of INDEXED. Only an index is read to get there."""
+def _is_among(summaries: QuerySet[Summary] | None, column: str) -> Q:
+    return Q() if summaries is None else Q(Exists(summaries.filter(sentence=OuterRef(column))))
+
+
+def in_order_of(
+    reading: Reading, column: str, first: int, last: int, *, backwards: bool, among: QuerySet[Summary] | None
+) -> list[int]:
+    """The ids at these places by one of INDEXED, off its index: among all sentences, or those given."""
     sign, before, onwards = ("-", "gt", "lte") if backwards else ("", "lt", "gte")
-    # As a sum, the id cannot lead the database to another index.
-    own = Sentence.objects.filter(corpus=reading.corpus).alias(
-        number=ExpressionWrapper(F("id") + 0, BigIntegerField())
-    )
-    sentences = own.filter(is_visible(reading, "number")).values_list("id", flat=True)
+    own = Sentence.objects.filter(corpus=reading.corpus).alias(number=without_index("id"))
+    sentences = own.filter(is_visible(reading, "number"), _is_among(among, "id")).values_list("id", flat=True)
     if column == COLUMNS["record_id"]:
         return list(sentences.order_by(f"{sign}record_id")[first:last])
     # The index has only the start of each text, so those that start alike are put in order here.
@@ -36,14 +40,25 @@ def in_order_of(reading: Reading, column: str, first: int, last: int, *, backwar
     return list(rest[alike : alike + last - first])
 
 
-def in_order_of_score(reading: Reading, order: str, first: int, last: int) -> list[int]:
-    """The ids at these places among all scored sentences, off the index of scores. Fewer where those end."""
+def in_order_of_score(
+    reading: Reading,
+    order: str,
+    first: int,
+    last: int,
+    *,
+    among: QuerySet[Summary] | None = None,
+    sent: bool | None = None,
+) -> list[int]:
+    """The same off the index of scores, and fewer where those end. `sent` says on which side to start."""
+    side = {} if sent is None else {"score__gte" if sent else "score__lt": reading.threshold}
     own = Sentence.objects.filter(is_visible(reading, "id"), pk=OuterRef("sentence"))
     scored = Prediction.objects.filter(
         Exists(own.exclude(split=WITHHELD_SPLIT) if reading.test_withheld else own),
+        _is_among(among, "sentence"),
         corpus=reading.corpus,
         batch__in=reading.prediction_batches,
         score__isnull=False,
+        **side,
     )
     return list(scored.order_by(BY_SCORE[order], "sentence").values_list("sentence", flat=True)[first:last])
 

@@ -7,13 +7,13 @@ from functools import reduce
 from operator import or_
 from typing import Any, NamedTuple
 
-from django.db.models import BigIntegerField, Case, Count, ExpressionWrapper, F, Min, Q, QuerySet, Value, When
+from django.db.models import Case, Count, Min, Q, QuerySet, Value, When
 from django.db.models.functions import Length
 from django.utils.translation import gettext as _
 
 from annotations.codebook.question import Label
 from annotations.models import Action, Corpus, Entry, Move, Objection, ReferencePath, Sentence
-from annotations.models.database import any_of
+from annotations.models.database import any_of, without_index
 from annotations.models.search_index import candidates
 from annotations.models.summary import unpack_state
 from annotations.queries.audit.entries import entries_of
@@ -117,13 +117,11 @@ def _shortlist(reading: Reading, others: QuerySet[Any], folded: str) -> list[int
     """The summaries whose texts have most of this one's longest words. An erased text has none."""
     stems = stems_of(folded)
     probes = ([stem for stem in stems if len(stem) > 2 or not stem.isascii()] or stems)[:PROBES]
-    # A sum is no column, which keeps SQLite from looking up every hit of the index among the summaries.
+    # `number` keeps SQLite from looking up every hit of the index among the summaries.
     indexed = [candidates([probe], id_in="number") for probe in probes]
     decided = sum(tally.sentences for tally in outlined(reading) if _is_settled(tally.standing))
     if all(indexed) and reading.last_sentence < INDEX_PAYS_BELOW * decided:
-        others = others.alias(number=ExpressionWrapper(F("sentence") + 0, BigIntegerField())).filter(
-            reduce(or_, indexed)
-        )
+        others = others.alias(number=without_index("sentence")).filter(reduce(or_, indexed))
     found = (
         Case(When(sentence__folded__contains=each, then=float(len(each))), default=0.0) for each in probes
     )
