@@ -23,6 +23,7 @@ SIZES = [2_698, 100_000, 1_000_000]
 # Each part's title and usual sizes.
 PARTS = {
     "imports": ("Importing", SIZES),
+    "long_documents": ("Importing documents of 20,000 characters", [4_000]),
     "tasks": ("Everyday tasks", SIZES),
     "commands": ("Commands", SIZES),
     "pages": ("Every other page", [1_000_000]),
@@ -30,6 +31,7 @@ PARTS = {
     "known_sentences": ("Adding labels to known sentences", [100_000]),
     "second_look": ("Ranking references by doubt", [100_000]),
     "shapes": ("Other shapes of data", [100_000]),
+    "by_model": ("Routed by a model", [1_000_000]),
     "load": ("Under load", [100_000]),
     "two_servers": ("Two servers", [100_000]),
     # Last, because they load large libraries, and a command's peak memory starts from its parent's.

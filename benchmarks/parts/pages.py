@@ -9,6 +9,7 @@ sentences/?attribute=sitting&value=hearing sentences/?coder=coder2 sentences/?as
 sentences/?q={word}&reference=Negative&page=100 sentences/?model={model}&cell=fp
 sentences/?q=qx sentences/?q={word}&sort=text sentences/?sort=text&page=15000
 sentences/?model={model}&sort=-score sentences/1/notice/
+sentences/?disagree=yes&sort=text sentences/?model={model}&split=train&sort=-score
 second-look/ coding/ coding/recode/ coding/setup/ inbox/ notices/
 objections/ objections/?show=settled objections/1/
 confusion/ confusion/?split=all confusion/?as_of={earlier} confusion/?model={model}
