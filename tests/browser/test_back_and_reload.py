@@ -16,6 +16,7 @@ def test_menus_and_ticks_agree_with_the_page_after_reload_and_back(installation,
     expect(page.get_by_label("Meaning changed").first).to_be_checked()
 
     page.goto(f"{corpus}confusion/")
+    page.click(".tabs >> text=Errors")
     page.click("text=Label by label")
     page.get_by_label("Answers of").select_option(index=1)
     page.get_by_role("button", name="Show").click()
