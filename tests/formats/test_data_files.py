@@ -174,3 +174,10 @@ def test_a_fault_names_its_row(path):
     pd.DataFrame({"id": ["a", None], "text": ["One.", "Two."]}).to_parquet(path)
     with pytest.raises(BadFile, match="f #2, column “id”: The value is missing"):
         read_labels(path, name="f")
+
+
+@pytest.mark.parametrize("gaps", [0, 3])
+def test_an_ordered_categorical_in_parquet_gives_the_labels_their_order(path, gaps):
+    answers = pd.Categorical([None] * gaps + ["mid", "high", "low"], ["low", "mid", "high"], ordered=True)
+    pd.DataFrame({"text": (TEXTS * 2)[: len(answers)], "label": answers}).to_parquet(path)
+    assert read_labels(path, name="upload").questions[0].listed_labels == ["low", "mid", "high"]

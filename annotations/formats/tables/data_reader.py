@@ -87,6 +87,7 @@ def _parquet_columns(name: str, kind: Any, values: list[Any]) -> Iterator[tuple[
 
 
 def _parquet(path: Path, name: str) -> Contents:
+    import pyarrow as pa
     import pyarrow.parquet as pq
 
     file = pq.ParquetFile(path.open("rb"), pre_buffer=False, page_checksum_verification=True)
@@ -103,7 +104,10 @@ def _parquet(path: Path, name: str) -> Contents:
             )
             yield from zip(*columns, strict=True)
 
-    return header, [], rows()
+    ordered = [each.name for each in fields if pa.types.is_dictionary(each.type) and each.type.ordered]
+    first = next(file.iter_batches(1, columns=ordered, use_threads=False), None) if ordered else None
+    orders = [list(map(_text, each.dictionary.to_pylist())) for each in first.columns] if first else []
+    return header, orders, rows()
 
 
 def _labelled(values: Any, labels: dict[Any, str], *, is_single: bool) -> list[str]:
