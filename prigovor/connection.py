@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 import orjson
+import pandas as pd
 import requests
 from requests.adapters import HTTPAdapter, Retry
 from tqdm import tqdm
@@ -155,9 +156,13 @@ class Connection:
 
 
 def as_json(value: object) -> bytes:
-    """Also of NumPy's numbers, and of a Series, an Index or a set as a list."""
+    """Also of NumPy's numbers, of pandas' times and gaps, and of a Series, an Index or a set as a list."""
     return orjson.dumps(value, default=_plain)
 
 
 def _plain(value: Any) -> Any:
+    if value is pd.NA or value is pd.NaT:
+        return None
+    if isinstance(value, pd.Timestamp):
+        return value.isoformat()
     return value.tolist() if hasattr(value, "tolist") else list(value)

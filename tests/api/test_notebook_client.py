@@ -265,3 +265,11 @@ def test_what_is_no_address_or_no_token_is_refused_and_not_repeated(given):
 def test_another_page_than_the_start_page_is_refused(desk, connect):
     with pytest.raises(prigovor.NotFound, match="not Prigovor's start page"):
         prigovor.connect("http://127.0.0.1/api/v1", "token")
+
+
+def test_a_body_takes_the_values_of_a_frame(desk, connect):
+    corpus = connect("admin").corpus("desk")
+    corpus.post(
+        "rounds", name="March", coders=pd.Series(["coder"]), due=pd.Timestamp("2099-03-01"), size=pd.NA
+    )
+    assert corpus.get("rounds")[0]["due"] == "2099-03-01"
