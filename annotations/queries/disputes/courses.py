@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from copy import copy
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import Case, OuterRef, QuerySet, Subquery, TextField, Value, When
 from django.utils import timezone
@@ -97,7 +97,7 @@ def _changes_of_reference(reading: Reading, cases: Sequence[Objection]) -> dict[
     moves = Move.objects.filter(
         sentence__in=any_of({case.sentence_id for case in cases}), entry__lte=reading.entry
     )
-    entries = defaultdict(list)
+    entries: dict[Place, list[Any]] = defaultdict(list)
     for sentence, question, entry, before, after in moves.values_list(
         "sentence", "question", "entry", "before__packed", "after__packed"
     ):
