@@ -198,6 +198,28 @@ def test_a_draw_that_the_team_cannot_finish_is_refused(desk):
 
 def test_the_form_works_out_a_size_without_drawing(bare):
     form = {"frame": "all", "plan": "", "margin": 20, "size": 9, "coders": 1, "seed": 1}
-    assert "draw <b>19</b> of the 40" in bare.client("admin").post(bare.url("spot_checks"), form).text
+    page = bare.client("admin").post(bare.url("spot_checks"), form | {"size": ""})
+    assert "draw <b>19</b> of the 40" in page.text
+    assert (page.context["form"]["size"].value(), page.context["form"].errors) == (19, {})
     assert "errorlist" in bare.client("admin").post(bare.url("spot_checks"), form | {"margin": 0}).text
     assert not SpotCheck.objects.exists()
+
+
+def test_a_lack_of_blind_coders_shows_before_the_draw_and_after_it(bare):
+    admin = bare.client("admin")
+    set_member(bare.actor(), name="coder2", roles=["coder", "auditor"])
+    assert admin.get(bare.url("spot_checks") + "?frame=all").context["form"]["coders"].value() == 1
+    draw(bare, 3, from_all=True, coders=1)
+    assert "Too few" not in admin.get(bare.url("spot_check", 1)).text
+    set_member(bare.actor(), name="coder", roles=["coder", "reviewer"])
+    assert "Too few of those who may code" in admin.get(bare.url("spot_check", 1)).text
+    assert "If you work alone" in admin.get(bare.url("spot_checks") + "?frame=all").text
+
+
+def test_two_models_are_tested_against_each_other_on_the_sample(bare):
+    import_predictions(bare.actor(), Predictions("better", "name", [(*row, 1) for row in TRUE.items()], []))
+    draw_and_code(bare, 40)
+    [found] = estimate(bare)["comparisons"]
+    alone = {found["first"]: found["only_first_right"], found["second"]: found["only_second_right"]}
+    assert (found["n"], alone, found["p"]) == (40, {"better@1": 6, "tone@1": 0}, pytest.approx(2 / 2**6))
+    assert "p = 0.0312" in bare.client("auditor").get(bare.url("spot_check", 1)).text

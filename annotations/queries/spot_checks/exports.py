@@ -124,6 +124,7 @@ def estimate_json(result: SpotResult) -> dict[str, Any]:
             }
             for each in found.models
         ],
+        "comparisons": [each._asdict() for each in found.contests],
         "caveats": list(found.caveats) if found.sample else [],
     }
 

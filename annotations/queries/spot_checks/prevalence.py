@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import combinations
 from typing import TYPE_CHECKING, NamedTuple
 
 from django.db.models import F
@@ -50,6 +51,7 @@ class ModelEstimate(NamedTuple):
     accuracy: Rate
     shares: list[Share]
     caveats: list[str]
+    right: dict[int, bool]  # by sentence
 
     @property
     def named(self) -> list[Share]:
@@ -59,6 +61,25 @@ class ModelEstimate(NamedTuple):
     def unnamed(self) -> list[Share]:
         """Finer than the model's answers, which still narrow their intervals."""
         return [share for share in self.shares if not share.raw]
+
+
+class Contest(NamedTuple):
+    """Two models on the settled sentences that both scored."""
+
+    first: str
+    second: str
+    n: int
+    only_first_right: int
+    only_second_right: int
+    p: float
+
+
+def _contest(first: ModelEstimate, second: ModelEstimate) -> Contest:
+    from annotations.stats.paired import mcnemar
+
+    outcomes = Counter((first.right[pk], second.right[pk]) for pk in first.right.keys() & second.right.keys())
+    alone = outcomes[True, False], outcomes[False, True]
+    return Contest(first.model.full_name, second.model.full_name, outcomes.total(), *alone, mcnemar(*alone))
 
 
 def _categories(reading: Reading) -> list[Category]:
@@ -157,15 +178,15 @@ class Prevalences:
 
         level = level_of(now)
         answers = {output: model_answer(now, level, output) for output in frame}
-        right = [
-            answers[output] == answer_in(now, level, item.settled_as)
+        right = {
+            item.sentence_id: answers[output] == answer_in(now, level, item.settled_as)
             for item, output in zip(self.sample, outputs, strict=True)
             if item.settled_as and answers[output] is not None
-        ]
+        }
         shares = [self._corrected(now, share, frame, outputs) for share in self.shares] if right else []
         unscored = sum(size for output, size in frame.items() if answers[output] is None)
         caveats = list(_model_caveats(now, unscored, splits))
-        return ModelEstimate(model, level, rate(sum(right), len(right)), shares, caveats)
+        return ModelEstimate(model, level, rate(sum(right.values()), len(right)), shares, caveats, right)
 
     @cached_property
     def _versions(self) -> list[ModelVersion]:
@@ -179,6 +200,14 @@ class Prevalences:
         latest = {each.name: each for each in reversed(known)}
         chosen = [each for each in known if latest[each.name] == each or each.pk == then.policy.model_id]
         return [self._estimate(each) for each in chosen] if self.sample else []
+
+    @cached_property
+    def contests(self) -> list[Contest]:
+        """Of every two models that are judged on the same terms."""
+        pairs = (
+            _contest(one, other) for one, other in combinations(self.models, 2) if one.level == other.level
+        )
+        return [each for each in pairs if each.n]
 
     @property
     def is_corrected(self) -> bool:

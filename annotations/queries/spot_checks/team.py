@@ -22,28 +22,37 @@ def codes_blind(actor: Actor) -> bool:
     return actor.user is not None and _is_blind(actor.corpus, actor.user, _past_readers(actor.corpus))
 
 
-def why_team_cannot_finish(actor: Actor, *, coders: int, blind: bool) -> str:
-    """Empty if it can. The team is the active members, and whoever draws."""
+def _holding(actor: Actor, role: Role) -> list[User]:
+    """Among the active members, and whoever asks."""
     members = Membership.objects.filter(corpus=actor.corpus, active=True, user__is_active=True)
     team = {each.user: each.roles for each in members.select_related("user")}
     if actor.user:
         team[actor.user] = actor.roles
+    return [user for user, roles in team.items() if role in roles or user.is_superuser]
 
-    def holding(role: Role) -> list[User]:
-        return [user for user, roles in team.items() if role in roles or user.is_superuser]
 
-    able = holding(Role.CODER)
-    message = _("Too few coders: each sentence needs %(needed)s, and this corpus has %(able)s.")
-    if blind:
-        past_readers = _past_readers(actor.corpus)
-        able = [user for user in able if _is_blind(actor.corpus, user, past_readers)]
-        message = _(
-            "Too few blind coders: each sentence needs %(needed)s, and this corpus has %(able)s. Whoever has "
-            "held a role besides coder may have seen a model’s labels."
-        )
-    if len(able) < coders:
+def able_coders(actor: Actor, *, blind: bool) -> list[User]:
+    able = _holding(actor, Role.CODER)
+    past_readers = _past_readers(actor.corpus) if blind else set()
+    return [user for user in able if not blind or _is_blind(actor.corpus, user, past_readers)]
+
+
+def why_team_cannot_finish(actor: Actor, *, coders: int, blind: bool) -> str:
+    """Empty if it can."""
+    if (able := len(able_coders(actor, blind=blind))) < coders:
+        message = _("Too few coders: each sentence needs %(needed)s, and this corpus has %(able)s.")
         remedy = _("Invite a coder under Members, or ask for fewer per sentence.")
-        return f"{message % {'needed': coders, 'able': len(able)}} {remedy}"
-    if coders > 1 and not holding(Role.ADJUDICATOR):
+        if blind:
+            message = _(
+                "Too few blind coders: each sentence needs %(needed)s, and this corpus has %(able)s. Whoever "
+                "has held a role besides coder may have seen a model’s labels."
+            )
+        if blind and not able:
+            remedy = _(
+                "Invite a coder under Members. If you work alone, invite yourself under a second name, and "
+                "code the sample before you read the model’s labels."
+            )
+        return f"{message % {'needed': coders, 'able': able}} {remedy}"
+    if coders > 1 and not _holding(actor, Role.ADJUDICATOR):
         return _("Nobody could settle a sentence on which the coders disagree. Appoint an adjudicator first.")
     return ""

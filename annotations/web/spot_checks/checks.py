@@ -13,14 +13,15 @@ from django_tables2 import Column
 from annotations.actions.spot_checks.drawing import close_spot_check, draw_spot_check
 from annotations.models import Role
 from annotations.models.database import snapshot
-from annotations.permissions import EXPORTERS, READERS, Actor
+from annotations.permissions import EXPORTERS, READERS, Actor, name_in
 from annotations.queries.corpora.sentences import see_sentences
 from annotations.queries.figures.confusion import ALL, splits_in
 from annotations.queries.reading import Reading, reading_of
 from annotations.queries.spot_checks.estimates import SpotResult, shown_result, spot_results
 from annotations.queries.spot_checks.exports import estimate_csv, frame_csv, sample_csv
 from annotations.queries.spot_checks.frames import drawable
-from annotations.queries.spot_checks.items import Item, to_code, to_reconcile
+from annotations.queries.spot_checks.items import Item, Stage, to_code, to_reconcile
+from annotations.queries.spot_checks.team import able_coders, why_team_cannot_finish
 from annotations.web.attempts import Attempt
 from annotations.web.base import READ_WRITE, download, go, page, show, whole_number
 from annotations.web.forms import cleaned
@@ -94,6 +95,15 @@ def _work_for(actor: Actor) -> dict[str, object]:
     }
 
 
+def _shortage(actor: Actor, spot: SpotResult) -> str:
+    """Coders may have left since the draw, or taken another role."""
+    able = {name_in(actor.corpus, user) for user in able_coders(actor, blind=spot.check.from_all)}
+    uncoded = [item for item in spot.items if item.stage == Stage.UNCODED and spot.stages[Stage.UNCODED]]
+    if all(len(able - item.labels.keys()) >= item.coders_missing for item in uncoded):
+        return ""
+    return _("Too few of those who may code this sample are left. Invite a coder under Members.")
+
+
 @page(READERS, READ_WRITE)
 def spot_checks(request: HttpRequest, actor: Actor) -> HttpResponse:
     reading, may_draw = (
@@ -106,13 +116,12 @@ def spot_checks(request: HttpRequest, actor: Actor) -> HttpResponse:
     if data is None and "frame" not in request.GET:
         from_all = not (reading.is_routed and may_draw and drawable(reading, from_all=False))
     frame = drawable(reading, from_all=from_all) if may_draw else []
-    form = (DrawFromAllForm if from_all else DrawForm)(reading, splits_in(frame), data)
+    team = len(able_coders(actor, blind=from_all)) if may_draw else 0
+    form = (DrawFromAllForm if from_all else DrawForm)(reading, splits_in(frame), data, team=team)
     with Attempt() as attempt:
         if form.is_bound:
             actor.require(Role.ADMIN)
-        if "plan" in request.POST:
-            form.full_clean()
-        elif form.is_bound:
+        if form.is_bound and "plan" not in request.POST:
             entry = draw_spot_check(actor, reason=cleaned(form)["text"], design=form.design)
             messages.success(request, _("The sample is drawn, and waits for the coders."))
             return go(actor, "spot_check", entry.facts["spot_check"])
@@ -124,6 +133,9 @@ def spot_checks(request: HttpRequest, actor: Actor) -> HttpResponse:
             "form": form,
             "may_draw": may_draw,
             "from_all": from_all,
+            "shortage": may_draw
+            and not (team or attempt.refusal)
+            and why_team_cannot_finish(actor, coders=1, blind=from_all),
             "drawable": sum(tally.sentences for tally in frame),
             **_work_for(actor),
         }
@@ -146,6 +158,7 @@ def spot_check(request: HttpRequest, actor: Actor, number: int) -> HttpResponse:
             "spot": spot,
             **_listed(request, spot, found),
             "form": form,
+            "shortage": _shortage(actor, spot),
             "may_close": actor.has_role(Role.ADMIN) and not spot.is_closed,
             **_work_for(actor),
         }

@@ -49,8 +49,9 @@ class DrawForm(forms.Form):
     text = _reason(_("What it is for (optional)"), rows=1)
     shown_apart: tuple[str, ...] = ("text",)
 
-    def __init__(self, reading: Reading, splits: list[str], data: QueryDict | None) -> None:
-        initial = {"coders": reading.corpus.coders_per_sentence, "seed": secrets.randbelow(1_000_000)}
+    def __init__(self, reading: Reading, splits: list[str], data: QueryDict | None, *, team: int) -> None:
+        coders = max(1, min(team, reading.corpus.coders_per_sentence))
+        initial = {"coders": coders, "seed": secrets.randbelow(1_000_000)}
         super().__init__(data, initial=initial)
         self.fields["split"].widget.choices = [
             *((each, SPLIT_NAMES[each]) for each in splits),
@@ -70,7 +71,7 @@ class DrawForm(forms.Form):
 
 
 class DrawFromAllForm(DrawForm):
-    """Its first button works out the size for a wanted precision, and draws nothing."""
+    """Its first button fills in the size for a wanted precision, and draws nothing."""
 
     margin = forms.FloatField(
         label=_("Wanted precision, in ± percentage points"),
@@ -82,9 +83,14 @@ class DrawFromAllForm(DrawForm):
     stratified_by = allocation = None  # type: ignore[assignment]
     shown_apart = ("split", "margin", "text")
 
-    def __init__(self, reading: Reading, splits: list[str], data: QueryDict | None) -> None:
-        super().__init__(reading, splits, data)
+    def __init__(self, reading: Reading, splits: list[str], data: QueryDict | None, *, team: int) -> None:
+        super().__init__(reading, splits, data, team=team)
         self.reading = reading
+        if plan := self.plan if data is None or "plan" in data else {}:
+            self.initial["size"] = min(plan["alone"], LARGEST_SAMPLE)
+            if data:
+                self.data = {**data.dict(), "size": self.initial["size"]}
+                self.full_clean()
 
     @property
     def design(self) -> Design:
@@ -93,6 +99,7 @@ class DrawFromAllForm(DrawForm):
     @property
     def plan(self) -> dict[str, Any]:
         """How many sentences the wanted precision needs. Empty if it cannot be read."""
+        self.is_valid()
         values = self.cleaned_data if self.is_bound else {"margin": self["margin"].initial}
         split, margin = values.get("split") or ALL, values.get("margin")
         frame = sum(tally.sentences for tally in in_split(drawable(self.reading, from_all=True), split))
