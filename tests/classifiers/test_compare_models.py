@@ -8,6 +8,7 @@ from django.core.management import CommandError
 from annotations.actions.classifiers.predictions import import_predictions
 from annotations.actions.disputes.reviews import confirm_sentence
 from annotations.formats.dataset import Predictions, SourceFile
+from tests.builders.model_labels import bare_texts, bring, confirm
 from tests.builders.predictions import SCORES, lock, predict
 from tests.builders.questions import add_answers
 from tests.desk import Desk, command, record
@@ -129,3 +130,16 @@ def test_gpt_4o_beats_xlm_r_on_parlasent(db, parlasent_dir):
     assert counts(answer) == (1336, 211, 127)
     assert answer["p"] == pytest.approx(5.715e-06, rel=1e-4)
     assert [round(answer[side]["macro_f1"]["value"], 3) for side in ("first", "second")] == [0.757, 0.698]
+
+
+def test_figures_say_when_their_references_are_a_third_models_labels(db):
+    desk = bare_texts()
+    bring(desk)
+    confirm(desk, "a")
+    for name in ("one", "two"):
+        bring(desk, model=name)
+    warning = "another model’s labels"
+    assert warning in command("compare_models", desk.slug, "one", "two")
+    assert warning in command("confusion", desk.slug, "--model", "one")
+    assert warning not in command("confusion", desk.slug, "--model", "llm")
+    assert "A spot check of all sentences compares" in command("compare_models", desk.slug, "llm", "two")

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from django.db.models import F, OuterRef, Subquery
 from django.utils.translation import gettext as _
 
-from annotations.models import ModelVersion
+from annotations.models import ModelVersion, ReferencePath
 from annotations.queries.classifiers.answers import (
     Answer,
     Level,
@@ -21,6 +21,7 @@ from annotations.queries.classifiers.answers import (
 )
 from annotations.queries.classifiers.evaluation_locks import lock_caveats
 from annotations.queries.corpora.sentences import SentenceView, see_sentences
+from annotations.queries.figures.checked import ANOTHER_MODELS_LABELS
 from annotations.queries.figures.confusion import ALL, choose_split, of_split
 from annotations.queries.figures.raters import LeftOut
 from annotations.queries.numbers import number
@@ -171,6 +172,12 @@ class Comparison:
             for side in self.sides
             if side.threshold is not None
         ]
+        if any(pair.tally.standing.state.path == ReferencePath.MODEL for pair in self.pairs):
+            found.append(str(ANOTHER_MODELS_LABELS))
+        if Cause.CHECKED in dict(self.exclusions):
+            found.append(
+                _("A spot check of all sentences compares the models on labels that were set blind.")
+            )
         splits = {pair.tally.standing.state.split for pair in self.pairs}
         if "train" in splits:
             found.append(_("The train split is included, which flatters a model that learnt from it."))

@@ -5,11 +5,17 @@ from dataclasses import asdict
 from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from annotations.models import ReferencePath
 from annotations.queries.numbers import percent
 from annotations.queries.tallies import Tally
 from annotations.stats.confusion import Rate, rate
+
+ANOTHER_MODELS_LABELS = gettext_lazy(
+    "Some of these references are another model’s labels, confirmed in review. "
+    "They favour a model that makes the same mistakes."
+)
 
 
 class Checked(NamedTuple):
@@ -53,6 +59,8 @@ class Checked(NamedTuple):
                 "high": percent(share.high or 0),
             }
             found.append(line % (counts | shares | {"corrected": share.denominator - self.confirmed}))
+        if ReferencePath.MODEL in paths_counted:
+            found.append(str(ANOTHER_MODELS_LABELS))
         if ReferencePath.OBJECTION in paths_counted or ReferencePath.APPEAL in paths_counted:
             found.append(
                 _("References corrected on objection may have been set with the model’s output in view.")
