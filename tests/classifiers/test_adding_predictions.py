@@ -123,3 +123,12 @@ def test_a_file_whose_ids_fit_but_whose_texts_do_not_is_refused():
         bring_texts(texts[1:] + texts[:1])
     imported, notes = bring_texts([text.upper().strip("?.") for text in texts])
     assert (imported.entry.facts["predictions"], notes) == (3, [])
+
+
+def test_neither_a_name_in_capitals_nor_a_second_model_diverts_the_next_day():
+    desk = bare_texts(target=())
+    bring(desk, "a,bad,0.9,")
+    assert bring(desk, "b,bad,0.9,", model="LLM", add=True)[0].model.full_name == "llm@1"
+    assert PredictionsForm(desk.reading())["add_to"].value() == "llm@1"
+    bring(desk, model="rival")
+    assert PredictionsForm(desk.reading())["add_to"].value() == ""

@@ -71,7 +71,9 @@ def prediction_counts(reading: Reading, model: ModelVersion) -> dict[str, int]:
 def version_to_add_to(reading: Reading, name: str) -> ModelVersion | None:
     """`name@2` is that version. A bare name is the one that the policy routes by, or else the latest."""
     versions = reading.models.filter(question=reading.question.key).order_by("version")
-    named = [each for each in versions if name in (each.name, each.full_name)]
+    named = [each for each in versions if name in (each.name, each.full_name)] or [
+        each for each in versions if name.casefold() in (each.name.casefold(), each.full_name.casefold())
+    ]
     return max(named, key=lambda each: (each.pk == reading.policy.model_id, each.version), default=None)
 
 

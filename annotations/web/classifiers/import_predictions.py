@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from annotations.actions.classifiers.predictions import clean_model_name
 from annotations.actions.importing.jobs import start_job
-from annotations.models import Role
+from annotations.models import ModelVersion, Role
 from annotations.models.prediction import LONGEST_MODEL_NAME
 from annotations.permissions import Actor
 from annotations.queries.classifiers.outputs import under_review
@@ -54,6 +54,9 @@ class PredictionsForm(forms.Form):
         ]
         menu.help_text = _("Adding changes no earlier prediction, and keeps the review queue as it is.")
         queued = routed if reading.is_routed else under_review(reading).model
+        # A guess among several could put one model's output under another's name.
+        if not routed and len({each.name for each in self.versions.values()} - {ModelVersion.BUILT_IN}) > 1:
+            queued = None
         menu.initial = queued.full_name if queued and "model" not in self.initial else ""
         self.fields["model"].required = False
         self.fields["model"].label = _("The name, for a new model or version")
