@@ -8,7 +8,8 @@ from tests.browser.people import become_first_admin
 PREPARE = """
 import json
 from tests.builders.busy_corpus import addresses, busy_corpus
-print(json.dumps(addresses(busy_corpus()[1])))
+from tests.builders.model_labels import checked_to_the_end
+print(json.dumps([*addresses(busy_corpus()[1]).values(), *checked_to_the_end()]))
 """
 
 
@@ -32,7 +33,7 @@ def test_every_page_passes_axe_and_fits_the_window(installation, new_window, wid
 
     check(server.first_admin_link)
     become_first_admin(page, server, "first")
-    for address in [*routes.values(), "/no-such-page/"]:
+    for address in [*routes, "/no-such-page/"]:
         answer = page.request.get(server.url + address)
         if (
             answer.status != 405

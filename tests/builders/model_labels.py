@@ -6,11 +6,13 @@ from tempfile import TemporaryDirectory
 
 from annotations.actions.classifiers.predictions import import_predictions
 from annotations.actions.disputes.reviews import confirm_sentence
+from annotations.actions.doubts.rankings import rank_references
 from annotations.actions.importing.imports import NewCorpus, import_batch
 from annotations.actions.rules.policies import publish_policy
 from annotations.codebook.drafts import codebook_from_draft
 from annotations.formats.sources.predictions import read_predictions
 from tests.builders.questions import labels
+from tests.builders.spot_checks import code, draw, drawn
 from tests.desk import Desk, dataset, record
 
 COLUMNS = "record_id,label,confidence,rationale"
@@ -62,3 +64,28 @@ def reference(desk, record_id):
 
 def queue(desk, query=""):
     return [item["record_id"] for item in desk.api("reviewer", f"review-queue?{query}").json()["items"]]
+
+
+def checked_to_the_end():
+    """The addresses of pages that are empty until a model's labels are imported, checked and sampled."""
+    desk = bare_texts("abcdef", target=())
+    bring(desk, *ROWS, f"e,odd,0.5,{'Unbroken' * 20}", "f,odd,0.4,It is odd.")
+    for name in "ab":
+        confirm(desk, name)
+    for name, label in (("rival", "fine"), ("Unbroken" * 8, "bad")):
+        model = bring(desk, *(f"{each},{label},0.5," for each in "abcdef"), model=name)[0].model
+    rank_references(desk.actor())
+    draw(desk, 4, from_all=True, coders=1)
+    for name in drawn(desk):
+        code(desk, name, "bad")
+    return [
+        desk.url("review_queue") + "?model=llm&order=doubt",
+        desk.url("review", desk.id("e")) + "?model=llm",
+        desk.url("second_look"),
+        desk.url("review_doubt", desk.id("a")),
+        desk.url("import_predictions"),
+        desk.url("model", model.pk),
+        desk.url("compare_models") + f"?first=rival&second={model.name}",
+        desk.url("spot_checks"),
+        desk.url("spot_check", 1),
+    ]
