@@ -13,7 +13,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from annotations.actions.base import corpus_transaction, sentence_in
-from annotations.models import Move, Reservation, Role, Sentence
+from annotations.models import Move, Reservation, Review, Role, Sentence
 from annotations.models.database import any_of
 from annotations.models.per_request import delete_reservation
 from annotations.permissions import Actor
@@ -62,8 +62,11 @@ def look_and_hand_out(
     first = list(islice((pk for ids in candidates() for pk in ids[:wanted]), wanted))
 
     def still_waiting() -> Iterator[Any]:
-        since = Move.objects.filter(corpus=actor.corpus, entry__gt=looked_at, sentence__in=any_of(first))
-        moved = set(since.values_list("sentence", flat=True)) if actor.corpus.head > looked_at else set()
+        since = {"corpus": actor.corpus, "entry__gt": looked_at, "sentence__in": any_of(first)}
+        steps = (Move, Review) if actor.corpus.head > looked_at else ()
+        moved = {
+            pk for kind in steps for pk in kind.objects.filter(**since).values_list("sentence", flat=True)
+        }
         yield [pk for pk in first if pk not in moved]
         if moved or len(first) == wanted:  # reached only if others took all of them meanwhile
             yield from candidates()

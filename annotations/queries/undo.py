@@ -1,5 +1,7 @@
 """Which of a person's steps they can still take back."""
 
+from itertools import takewhile
+
 from annotations.models import Action, Corpus, Entry, Erasure, Objection, Reference, Review, Sentence
 from annotations.permissions import Actor
 from annotations.queries.audit.entries import entries_of
@@ -52,8 +54,18 @@ def own_steps(
         if entry.action == action:
             steps.append(entry)
         elif entry.action == UNDONE_BY[action]:
-            steps = [step for step in steps if step.question != entry.question]
+            undone = entry.facts.get("undoes", [step.number for step in steps])
+            steps = [step for step in steps if step.question != entry.question or step.number not in undone]
     return [step for step in steps if question in (None, step.question)]
+
+
+def confirmations_to_undo(
+    actor: Actor, sentence: Sentence | SentenceView, question: int | None
+) -> list[Entry]:
+    """Of the question, or else the latest. Undoing a second look leaves the reference that the first set."""
+    steps = own_steps(actor, sentence, Action.REVIEW_CONFIRMED, question)
+    its = [step for step in steps if step.question == steps[-1].question]
+    return list(takewhile(lambda step: "model" not in step.facts, reversed(its)))[::-1] or its
 
 
 def _has_been_built_on(sentence: Sentence | SentenceView, entry: Entry) -> bool:
@@ -68,9 +80,9 @@ def undoable_confirmation(
     actor: Actor, sentence: Sentence | SentenceView, question: int | None = None
 ) -> Entry | None:
     """One that set the reference stays once someone else has confirmed that, or anyone has contested it."""
-    steps = own_steps(actor, sentence, Action.REVIEW_CONFIRMED, question)
+    steps = confirmations_to_undo(actor, sentence, question)
     for entry in steps:
-        if entry.question == steps[-1].question and "model" in entry.facts:
+        if "model" in entry.facts:
             its = Review.objects.filter(sentence=sentence.id, question=entry.question, entry__gt=entry.number)
             by_others = set(
                 its.filter(confirmed=True).exclude(reviewer=actor.user).values_list("entry", flat=True)

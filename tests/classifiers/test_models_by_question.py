@@ -5,10 +5,12 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError
 from sklearn.metrics import accuracy_score, f1_score
 
+from annotations.actions.classifiers.predictions import import_predictions
 from annotations.actions.rules.rules import publish_rule
 from annotations.codebook.drafts import draft_of
+from annotations.formats.dataset import Predictions
 from annotations.models import EvaluationLock, Job, ModelVersion
-from tests.builders.questions import add_answers
+from tests.builders.questions import add_answers, complaints, under
 from tests.desk import Desk, command, record
 from tests.pages import assert_counts_open_as_many_sentences, words
 
@@ -138,3 +140,19 @@ def test_scores_have_no_figures_once_their_question_loses_its_target(desk, predi
     publish_rule(desk.actor(), draft=draft, reason="Nothing is reviewed.")
     page = desk.client("admin").get(desk.url("model", ModelVersion.objects.get().pk))
     assert "this question has none" in page.text and "Threshold to lock" not in page.text
+
+
+def test_a_model_of_another_question_is_checked_under_its_own(db):
+    desk = complaints()
+    for question, label in (("tone", "calm"), ("reply", "yes")):
+        import_predictions(
+            desk.actor(), Predictions(question, "name", [("a", label, 2)], [], question=question)
+        )
+    assert desk.client("reviewer").get(desk.url("overview")).text.count("waits to be checked") == 2
+    sent = {"record_ids": ["a"], "model": "reply"}
+    assert desk.api("reviewer", "reviews", sent | {"question": "tone"}).status_code == 422
+    assert desk.api("reviewer", "reviews", sent).status_code == 201
+    assert [under(desk, each).standing.state.reference for each in ("tone", "reply")] == ["", "yes"]
+    page = f"{desk.url('review', desk.id('a'))}?model=reply&on=tone"
+    desk.client("reviewer").post(page, {"step": "confirm", "question": "tone"})
+    assert under(desk, "tone").standing.state.reference == "calm"

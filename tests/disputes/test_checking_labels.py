@@ -39,7 +39,6 @@ def test_confirming_makes_the_label_the_reference_and_undoing_takes_it_back(labe
     entry = confirm(labelled, "a")
     assert (reference(labelled, "a"), entry.new_value, entry.facts["model"]) == (CONFIRMED, "bad", "llm@1")
     assert figures_moved_since(labelled.corpus, entry.number - 1)
-    confirm(labelled, "a")
     undo(labelled, "a")
     assert (reference(labelled, "a"), queue(labelled)) == (None, ["a", "b", "d"])
     labelled.add([record("a", reference="odd", split="")])

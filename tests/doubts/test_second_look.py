@@ -8,11 +8,12 @@ from annotations.actions.audit.erasures import erase_text
 from annotations.actions.classifiers.evaluation_locks import lock_evaluation
 from annotations.actions.classifiers.predictions import import_predictions
 from annotations.actions.corpora.settings import set_coders_per_sentence
-from annotations.actions.disputes.reviews import confirm_sentence
+from annotations.actions.disputes.reviews import confirm_sentence, undo_confirmation
 from annotations.actions.importing import jobs
 from annotations.actions.importing.withdrawals import withdraw_import
 from annotations.formats.dataset import Predictions
 from annotations.models import Doubt, Job, Prediction, Ranking
+from tests.builders.model_labels import bare_texts, bring, confirm, reference
 from tests.builders.questions import add_answers
 from tests.desk import Desk, command, record
 
@@ -106,7 +107,24 @@ def test_a_model_is_no_witness_for_the_references_that_came_from_it(db):
     )
     confirm_sentence(desk.actor("reviewer"), sentence_id=desk.id("flattered"), model="tone")
     assert next(iter(ranked())) == "flattered"
-    assert ("flattered" in listed(desk), listed(desk, "?reviewed=too")[0]) == (False, "flattered")
+
+
+def test_a_confirmed_model_label_waits_for_its_second_look_which_is_undone_alone(db):
+    desk = bare_texts()
+    bring(desk)
+    for name in "ab":
+        confirm(desk, name)
+    bring(desk, "a,fine,0.9,", model="later")
+    ranked()
+    assert sorted(listed(desk)) == ["a", "b"]
+    assert desk.client("reviewer").get(desk.url("review_doubt", desk.id("a"))).context["output"].name == "bad"
+    confirm(desk, "a")
+    desk.object("b", "fine")
+    assert (listed(desk), sorted(listed(desk, "?reviewed=too"))) == ([], ["a", "b"])
+    undo_confirmation(desk.actor("reviewer"), sentence_id=desk.id("a"))
+    assert (listed(desk), reference(desk, "a")[0]) == (["a"], "bad")
+    undo_confirmation(desk.actor("reviewer"), sentence_id=desk.id("a"))
+    assert (listed(desk), reference(desk, "a"), desk.faults()) == ([], None, [])
 
 
 def test_a_reviewer_ranks_once_and_works_down_the_list(desk, monkeypatch):

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from annotations import trail
 from annotations.actions.base import action, at_issue, clean_text, refuse_if_out_of_date
 from annotations.actions.disputes.mail import announce
-from annotations.actions.disputes.reviews import objecting_review, upholding_reviews
+from annotations.actions.disputes.reviews import objecting_review, question_of_review, upholding_reviews
 from annotations.actions.references import change_reference
 from annotations.actions.summaries import summarise_afresh
 from annotations.models import Action, Entry, Notice, Objection, Recorded, Role, Summary
@@ -71,7 +71,7 @@ def file_objection(
     model: str = "",
 ) -> Entry:
     """`model` names the one whose label was in view, if that is not the usual one."""
-    reading, summary = at_issue(actor, sentence_id, question)
+    reading, summary = at_issue(actor, sentence_id, question_of_review(actor, question, model))
     sentence = summary.sentence
     refuse_if_out_of_date(actor, sentence)
     if not label:

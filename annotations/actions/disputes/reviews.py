@@ -35,7 +35,13 @@ from annotations.queries.disputes.review_order import Order
 from annotations.queries.disputes.review_queue import unreviewed_in
 from annotations.queries.disputes.standing_reference import reference_without
 from annotations.queries.reading import Reading, reading_of
-from annotations.queries.undo import key_if_named, own_steps, undoable_confirmation, undoable_together
+from annotations.queries.undo import (
+    confirmations_to_undo,
+    key_if_named,
+    own_steps,
+    undoable_confirmation,
+    undoable_together,
+)
 from annotations.refusals import Conflict, Invalid
 
 QUEUE = "review"
@@ -72,6 +78,18 @@ def take_next_listed(
     return look_and_hand_out(
         actor, Role.REVIEWER, QUEUE, lambda: unreviewed_in(listed()).ids(), skipping=skipping
     )
+
+
+def question_of_review(actor: Actor, question: str | None, model: str) -> str | None:
+    """A named model brings its question, or another model's label would be taken in its place."""
+    if not model:
+        return question
+    asked = reading_of(actor.corpus, question=question)
+    its = asked.varied(model=model).question
+    if question and its != asked.question:
+        message = _("%(model)s predicts “%(name)s”, which is another question.")
+        raise Invalid(message % {"model": model, "name": its.name})
+    return its.name
 
 
 def _output_to_check(reading: Reading, summary: Summary, model: str) -> tuple[Output | None, Label | None]:
@@ -130,7 +148,7 @@ def upholding_reviews(actor: Actor, summary: Summary) -> list[Review]:
 
 
 def _confirm(actor: Actor, sentence_id: int, question: str | None, model: str, **facts: object) -> Entry:
-    reading, summary = at_issue(actor, sentence_id, question)
+    reading, summary = at_issue(actor, sentence_id, question_of_review(actor, question, model))
     refuse_if_out_of_date(actor, summary.sentence)
     refuse_unless_asked(actor.corpus, summary.state)
     checked, label = _output_to_check(reading, summary, model)
@@ -179,7 +197,7 @@ def confirm_sentences(
 
 def _undo(actor: Actor, sentence: Sentence, question: int) -> Entry:
     reading, summary = at_issue(actor, sentence.pk, question)
-    undone = own_steps(actor, sentence, Action.REVIEW_CONFIRMED, question)
+    undone = confirmations_to_undo(actor, sentence, question)
     change: dict[str, Any] = {}
     for step in undone:
         if "model" in step.facts and (restored := reference_without(actor.corpus, summary, step.number)):

@@ -1,11 +1,14 @@
 """What still holds of the latest ranking, as the corpus has moved on."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import orjson
 from django.db.models import F, Q, QuerySet
 
-from annotations.models import Doubt, Erasure, Move, Ranking, Reference, ReferencePath
+from annotations.models import Action, Doubt, Erasure, Move, Ranking, Reference, ReferencePath, Review
+from annotations.models.database import any_of
+from annotations.queries.audit.entries import entries_of
 from annotations.queries.coding.stages import is_asked
 from annotations.queries.corpora.sentences import Selection, SentenceView, see_sentences
 from annotations.queries.doubts.reasons import Verdict, in_words
@@ -21,11 +24,23 @@ def ranking_of(reading: Reading) -> Ranking | None:
 
 def _is_looked_at(standing: Standing) -> bool:
     state = standing.state
+    if state.path == ReferencePath.MODEL:  # the review that set it was only the first look
+        return bool(state.dispute)
     return (
         state.reviewed
         or state.dispute == "open"
         or state.path in (ReferencePath.OBJECTION, ReferencePath.APPEAL)
     )
+
+
+def _confirmed_again(reading: Reading) -> Iterator[Any]:
+    """The ids of the sentences whose reference is a model's label, and has had its second look."""
+    of_models = Selection(reading, lambda standing: standing.state.path == ReferencePath.MODEL, outlined=True)
+    for ids in of_models.ids():
+        undoings = entries_of(reading.corpus).filter(action=Action.CONFIRMATION_UNDONE)
+        undone = [number for entry in undoings for number in entry.facts["undoes"]]
+        again = Review.objects.filter(question=reading.question.key, model_name="", confirmed=True)
+        yield again.filter(sentence__in=ids).exclude(entry__in=any_of(undone)).values("sentence")
 
 
 def referenced(reading: Reading) -> Selection:
@@ -62,6 +77,7 @@ class StandingDoubts:
         for ids in changed:
             rows = rows.exclude(twin__in=ids)
         changed += [relabelled, *Selection(self.reading, is_gone, outlined=True).ids()]
+        changed += () if with_reviewed else _confirmed_again(self.reading)
         for gone in changed:
             rows = rows.exclude(sentence__in=gone)
         self.rows = rows.order_by("rank")

@@ -63,16 +63,19 @@ def _case_tasks(actor: Actor) -> Iterator[Task]:
 
 
 def _checking_tasks(actor: Actor) -> Iterator[Task]:
-    reading = reading_of(actor.corpus)
-    model = under_review(reading).model
-    if model and (n := len(ReviewQueue(reading, model.full_name).waiting)):
-        says = ngettext(
-            "%(n)s label of the model %(model)s waits to be checked",
-            "%(n)s labels of the model %(model)s wait to be checked",
-            n,
-        )
-        url = f"{_url(actor, 'review_queue')}?{urlencode({'model': model.full_name})}"
-        yield Task(says % {"n": count(n), "model": model.full_name}, _("Check its labels"), url)
+    usual = reading_of(actor.corpus)
+    predicted = set(usual.models.values_list("question", flat=True))
+    for reading in (each for each in usual.every_question if each.question.key in predicted):
+        model = under_review(reading).model
+        if model and (n := len(ReviewQueue(reading, model.full_name).waiting)):
+            says = ngettext(
+                "%(n)s label of the model %(model)s waits to be checked",
+                "%(n)s labels of the model %(model)s wait to be checked",
+                n,
+            ) % {"n": count(n), "model": model.full_name}
+            url = f"{_url(actor, 'review_queue')}?{urlencode({'model': model.full_name})}"
+            hint = f"{_('Question')}: {reading.question.name}" if reading.codebook.has_several else ""
+            yield Task(says, _("Check its labels"), url, hint)
 
 
 def _staffing_tasks(actor: Actor, stages: Stages, coders: set[str], *, needs_coders: bool) -> Iterator[Task]:

@@ -21,7 +21,7 @@ from annotations.actions.disputes.reviews import (
 from annotations.models import Action, Erasure, ReferencePath, Role
 from annotations.models.database import snapshot
 from annotations.permissions import READERS, Actor
-from annotations.queries.classifiers.outputs import label_to_confirm, outputs_of, under_review
+from annotations.queries.classifiers.outputs import label_to_confirm, outputs_of, under_dispute, under_review
 from annotations.queries.coding.stages import is_asked
 from annotations.queries.corpora.sentences import Selection, see_sentence
 from annotations.queries.corpora.timeline import timeline
@@ -106,8 +106,9 @@ def queue_in(request: HttpRequest, actor: Actor) -> tuple[Callable[[], ReviewQue
     )
 
 
-def _act(request: HttpRequest, actor: Actor, sentence_id: int, question: str, form: ObjectionForm) -> None:
-    model = request.GET.get("model", "")
+def _act(
+    request: HttpRequest, actor: Actor, sentence_id: int, question: str, model: str, form: ObjectionForm
+) -> None:
     if form.is_bound:
         label, text = (cleaned(form)[name] for name in ("label", "text"))
         entry = file_objection(
@@ -135,7 +136,9 @@ def sentence_page(
 ) -> HttpResponse:
     step, model, named = step_of(request)["step"], request.GET.get("model", ""), question_at_issue(request)
     asked = reading_of(actor.corpus, question=named)
-    question = (asked.varied(model=model) if model and not named else asked).question
+    predicted = (asked.varied(model=model) if model else asked).question
+    question = asked.question if named else predicted
+    model = model if predicted == question else ""  # the queue's is not shown under the other questions
     form = form_on_page(ObjectionForm, request, sent=step in ("", "object"), question=question)
     with Attempt() as attempt:
         if step in UNDOING_STEPS:
@@ -143,7 +146,7 @@ def sentence_page(
                 request, actor, sentence_id, question=step_of(request)["question"]
             )
         if request.method == "POST":
-            _act(request, actor, sentence_id, question.name, form)
+            _act(request, actor, sentence_id, question.name, model, form)
             if queue:
                 return queue.go_to_next(request, actor, after=sentence_id)
             return redirect(request.get_full_path())
@@ -153,7 +156,10 @@ def sentence_page(
         answers = seen.under_every_question
         is_disputed = any(each.standing.state.dispute == "open" for each in answers)
         waiting = list(pending(actor.corpus).filter(sentence=sentence_id)) if is_disputed else []
-        state, shown = seen.standing.state, under_review(reading, model)
+        state = seen.standing.state
+        shown = (
+            under_dispute(reading, state) if state.reference and not model else under_review(reading, model)
+        )
         output = outputs_of(shown, [sentence_id]).get(sentence_id)
         to_confirm = label_to_confirm(shown, state, output)
         context = {
