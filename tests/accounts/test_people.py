@@ -6,7 +6,9 @@ from annotations.actions.coding.reconciliation import reconcile_sentence, undo_r
 from annotations.actions.disputes.objections import appeal_decision
 from annotations.actions.importing.imports import NewCorpus, import_batch
 from annotations.actions.importing.parlasent import RULE_FILE
+from annotations.actions.importing.withdrawals import withdraw_import
 from annotations.codebook.drafts import read_rule_file
+from annotations.models import Batch
 from annotations.queries.accounts.work import chosen_coders
 from tests.builders import rounds, spot_checks
 from tests.builders.questions import answer, complaints
@@ -37,6 +39,19 @@ def test_imported_coders_are_compared_with_each_other_and_show_what_they_confuse
     shown = words(visit(desk, "overview", "admin", people="all"))
     assert "80.0% 40 of 50" in shown and "M_Negative / Negative 5×" in shown
     assert "Same as gold" not in shown
+
+
+def test_only_labels_of_standing_imports_count_as_imported(desk):
+    before = people(desk)["a"].imported
+    desk.add([record("tn", text=desk.see("tn").text)._replace(labels=(("late", "Negative"),))])
+    desk.code("tn", "Negative")
+    assert {name: people(desk)[name].imported for name in ("a", "late", "coder")} == {
+        "a": before,
+        "late": 1,
+        "coder": 0,
+    }
+    withdraw_import(desk.actor(), number=Batch.objects.latest("id").entry, reason="Wrong file.")
+    assert ("late" in people(desk), people(desk)["a"].imported) == (False, before)
 
 
 def test_nobody_gets_a_rate_from_a_handful_of_sentences_or_is_sorted_by_one(desk):

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from django.db.models import Count
+from django.db.models import Count, Q
 from django.utils.translation import gettext as _
 
 from annotations.models import Action, CoderLabel, Corpus, Entry, Membership, Objection, Role
+from annotations.models.database import any_of, without_index
 from annotations.permissions import Actor, name_in
 from annotations.queries.accounts.work import Work, chosen_coders, work_in
 from annotations.queries.corpora.progress import Stages
@@ -164,17 +165,24 @@ def _outcomes(corpus: Corpus) -> tuple[dict[str, list[bool]], dict[str, list[boo
     return upheld, overturned
 
 
+def _imported(corpus: Corpus) -> dict[str, int]:
+    """By coder, the sentences with a label of theirs from a file. For most, an index alone tells."""
+    from_file = Q(batch__in=batches_of(corpus)) & ~Q(label="")
+    others = CoderLabel.objects.alias(of=without_index("corpus")).filter(~from_file, of=corpus.pk)
+    mixed = Q(coder__in=any_of(set(others.values_list("coder", flat=True))))
+    labels = CoderLabel.objects.alias(number=without_index("sentence")).filter(
+        is_visible(corpus, "number"), corpus=corpus
+    )
+    sizes = labels.values_list("coder").annotate(Count("sentence", distinct=True))
+    return dict(sizes.filter(~mixed)) | dict(sizes.filter(mixed, from_file))
+
+
 def people_of(reading: Reading, stages: Stages) -> list[Person]:
     """Members, and anyone else with work here. Agreement is on the reading's question."""
     corpus = reading.corpus
     memberships = Membership.objects.filter(corpus=corpus).select_related("user")
     members = {name_in(corpus, each.user): each for each in memberships}
-    from_files = (
-        CoderLabel.objects.filter(is_visible(corpus), batch__in=batches_of(corpus))
-        .exclude(label="")
-        .values_list("coder")
-    )
-    imported = dict(from_files.annotate(Count("sentence", distinct=True)))
+    imported = _imported(corpus)
     work, quality = work_in(corpus), _coding_quality(reading)
     coders = chosen_coders(corpus, work)
     upheld, overturned = _outcomes(corpus)
