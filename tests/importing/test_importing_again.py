@@ -1,8 +1,10 @@
 """A second file, or the same one again, into a corpus that has changed since."""
 
+from io import StringIO
+
 import pytest
 from django.contrib.auth.models import User
-from django.core.management import CommandError
+from django.core.management import CommandError, call_command
 
 from annotations.actions.accounts.members import set_member
 from annotations.actions.importing.parlasent import import_parlasent
@@ -216,3 +218,19 @@ class TestACoderNamedLikeAnAccount:
 def test_labels_are_a_scale_when_the_command_says_so(bring):
     bring(V1, "--labels", "good,bad", "--kind", "scale")
     assert team.reading().question.is_scale
+
+
+def test_known_texts_under_new_ids_are_counted_before_and_after(bring, tmp_path):
+    def notes(content, *flags):
+        (tmp_path / "next.csv").write_text(content)
+        said = StringIO()
+        arguments = (tmp_path / "next.csv", "--corpus", "team", *flags)
+        call_command("import_labels", *arguments, stdout=StringIO(), stderr=said)
+        return said.getvalue()
+
+    bring("id,text,final\n001,One.,bad\n002,Two.,good\n")
+    stripped = "id,text,final\n1,One.,bad\n2,Two.,good\n3,Three.,good\n"
+    warning = "New sentences whose text the corpus already has under another id: 2."
+    assert warning in notes(stripped, "--dry-run")
+    assert warning in notes(stripped)
+    assert "another id" not in notes("id,text,final\n4,Four.,bad\n5,Four.,good\n")

@@ -117,6 +117,9 @@ class Imported:
             "references_kept": gettext_noop(
                 "References passed over because the sentence’s was set here: %(count)s."
             ),
+            "repeats": gettext_noop(
+                "New sentences whose text the corpus already has under another id: %(count)s."
+            ),
             "erased": gettext_noop("Sentences passed over because their text was erased here: %(count)s."),
             "descriptions_kept": gettext_noop(
                 "Known sentences that keep their first split, document, context and attributes, though the "

@@ -18,7 +18,7 @@ from annotations.models.summary import Coding
 from annotations.problems import BadFile, Problem
 from annotations.problems import gettext_noop as _
 from annotations.queries.importing.answers import Answers, Change, Labelling
-from annotations.queries.importing.known_sentences import adopt_known_ids
+from annotations.queries.importing.known_sentences import adopt_known_ids, like_any_of
 from annotations.queries.reading import question_in
 from annotations.queries.recount import Recounted, recount
 from annotations.queries.visible import published
@@ -99,6 +99,13 @@ class Additions:
             or any(pair not in unpack_context(stored.context) for pair in record.context)
         )
 
+    def _count_repeats(self, new: list[Record]) -> None:
+        """Ids that a spreadsheet has changed, as from 007 to 7, would double a corpus without a word."""
+        if new and self.corpus.last_sentence:
+            alike = published(self.corpus).filter(like_any_of(record.text for record in new))
+            held = set(alike.values_list("text", flat=True).distinct())
+            self.counts.update("repeats" for record in new if record.text in held)
+
     def _is_erased(self, record: Record, stored: Any) -> bool:
         if stored:
             return stored.id in self._erased
@@ -153,6 +160,7 @@ class Additions:
             if self._problems:
                 raise BadFile(self._problems)
             self.counts["sentences"] += len(addition.sentences)
+            self._count_repeats(addition.sentences)
             self.done = span.stop
             yield addition
 
