@@ -53,7 +53,7 @@ def test_a_codebook_is_set_up_from_bare_texts_before_anyone_is_invited(installat
     page.set_input_files("#file", file)
     page.click("button.primary")
     page.get_by_label("subject").select_option("context", timeout=60_000)
-    page.get_by_label("More labels").fill("complaint\npraise")
+    page.get_by_label("Labels, one on each line").fill("complaint\npraise")
     page.get_by_role("button", name="Apply").click()
     expect(page.locator(".file-labels")).to_contain_text("praise", timeout=60_000)
     page.get_by_role("button", name="Import", exact=True).dblclick()

@@ -44,6 +44,9 @@ def test_labels_whose_meaning_changed_are_left_out(desk):
     revise(desk, edit={"P_Neutral": {"meaning_changed": True}})
     answer = agreement_json(desk.reading())
     assert (answer["labels"]["n"], answer["labels_awaiting_recoding"]) == (5, 2)
+    warning = "left out (2), which can overstate agreement"
+    assert warning in command("agreement", "desk", "--table", "text")
+    assert desk.client("admin").get(desk.url("report_file")).getvalue().decode().count(warning) == 2
 
 
 def test_ordinal_alpha_needs_a_scale(desk):

@@ -35,3 +35,8 @@ def test_withheld_rates_are_explained_once_and_before_the_table(db):
         shown = visit(desk, page).text
         assert shown.count("No rate is given") == 1, page
         assert shown.index("No rate is given") < shown.index("<table"), page
+
+
+def test_figures_of_the_past_say_so_once(desk):
+    for page in ("confusion", "label_table", "thresholds", "sensitivity", "subgroups"):
+        assert words(visit(desk, page, as_of=2)).count("as it stood at entry 2") == 1, page

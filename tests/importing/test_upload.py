@@ -60,9 +60,10 @@ def test_choices_made_on_an_earlier_preview_are_refused(desk):
     assert not Corpus.objects.filter(slug="team").exists()
 
 
-def test_bare_text_gets_its_labels_on_the_page(desk):
+@pytest.mark.parametrize("typed", ["calm\r\nangry\r\n", "calm, angry"])
+def test_bare_text_gets_its_labels_on_the_page(desk, typed):
     upload = Upload(desk, "text\nOne.\nTwo.\n")
-    upload.send("update", {"more": "calm\r\nangry\r\n"})
+    upload.send("update", {"more": typed})
     upload.send("import", {"target-1": True})
     assert (list(team.reading().question.by_key), team.reading().target) == (["calm", "angry"], {"angry"})
 

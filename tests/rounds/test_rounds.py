@@ -2,6 +2,7 @@ from collections import Counter
 from dataclasses import replace
 
 import pytest
+from django.contrib.auth.models import User
 from django.core.management import CommandError
 
 from annotations.actions.audit.erasures import erase_text
@@ -197,6 +198,24 @@ def test_the_page_makes_one_round_of_a_filtered_list_also_when_sent_twice():
     admin.post(desk.url("round", 1), {"giver": "coder", "taker": "coder2"})
     assert waiting_by_coder(desk.corpus) == {"coder2": 4}
     assert "closed" in admin.post(desk.url("round", 1), {"close": "yes"}, follow=True).text
+
+
+def test_a_share_typed_for_a_percentage_makes_no_round():
+    desk = study()
+    form = {"name": "Main", "coders": ["coder", "coder2"], "overlap": 0.2, "seed": 3}
+    assert desk.client("admin").post(desk.url("new_round"), form).context["form"].errors.keys() == {"overlap"}
+
+
+def test_a_superuser_can_code_the_examples_and_is_not_then_offered_for_training():
+    desk = study(referenced=0)
+    User.objects.filter(username="admin").update(is_superuser=True)
+    admin_client = desk.client("admin")
+    training = desk.url("new_round") + "?training=1"
+    assert "has a reference to train on" in admin_client.get(training).text
+    make_round(desk, "Examples", ["admin"], size=2)
+    work_through(desk, "admin")
+    shown = admin_client.get(training).context
+    assert (shown["listed"], sorted(shown["form"].initial["coders"])) == (2, ["coder", "coder2", "coder3"])
 
 
 def test_work_that_is_marked_done_without_a_label_is_a_fault():

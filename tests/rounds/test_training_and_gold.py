@@ -157,3 +157,22 @@ def test_rounds_and_their_answers_verify_after_a_hand_over(tmp_path):
     command("delete_corpus", "desk", "--confirm", "desk")
     command("import_corpus", tmp_path / "corpus")
     assert (len(scored_answers(desk.corpus, kind="gold")), desk.faults()) == (1, [])
+
+
+def test_the_overview_tells_the_admin_what_holds_a_round_up():
+    def tasks():
+        shown = desk.client("admin").get(desk.url("overview")).context["tasks"]
+        return [task.says for task in shown if "/rounds/" in task.url]
+
+    desk = study()
+    gate = make_round(desk, "Training", ["coder"], training=True, size=1, pass_mark=100)
+    main = make_round(desk, coders=["coder"], only="n", size=2, gate=gate)
+    assert tasks() == []
+    work_through(desk)
+    assert tasks() == ["Work in “Main” waits for coders who have not passed the training: coder"]
+    make_round(desk, "Again", ["coder"], training=True, size=1, pass_mark=100)
+    assert tasks() == []
+    work_through(desk, label="Negative")
+    assert tasks() == ["The round “Main” is finished, and still open"]
+    close_round(desk.actor("admin"), number=main)
+    assert tasks() == []

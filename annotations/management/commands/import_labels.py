@@ -144,7 +144,8 @@ class Command(base.Command):
         )
         if flags := _columns_as_flags(dataset):
             lines.append(f"Columns: {flags}")
-        for each in dataset.questions:
-            lines += _describe(outcome.codebook, question_in(outcome.codebook, each.question))
+        answered = [question_in(outcome.codebook, each.question) for each in dataset.questions]
+        for question in outcome.codebook.questions if options["rule"] else answered:
+            lines += _describe(outcome.codebook, question)
         lines.append(f"{slug}: " + "\n".join(outcome.result))
         self.stdout.write("\n".join(lines))

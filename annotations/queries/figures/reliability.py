@@ -110,6 +110,19 @@ class Reliability:
                     "coders": _count(each.overall.coders),
                 }
 
+    @property
+    def gaps(self) -> list[str]:
+        """A label is usually redefined because coders disagreed on it, so the rest agree better."""
+        line = _(
+            "For “%(question)s”, labels that wait to be recoded are left out (%(n)s), which can overstate "
+            "agreement."
+        )
+        return [
+            line % {"question": each.reading.question.name, "n": _count(each.awaiting_recoding)}
+            for each in self.codings.every_question
+            if each.awaiting_recoding
+        ]
+
     def _method(self) -> Iterator[str]:
         from annotations.stats.agreement import RESAMPLES
 
@@ -133,8 +146,9 @@ class Reliability:
     def design(self) -> str:
         """Only what the corpus knows. Whether imported labels were given independently, it does not."""
         if not (coverage := list(self._coverage())):
-            return _("No sentence has labels from two coders, so reliability cannot be computed.")
-        return " ".join([*self._sample(), *coverage, *self._method()])
+            lacking = _("No sentence has labels from two coders, so reliability cannot be computed.")
+            return " ".join([lacking, *self.gaps])
+        return " ".join([*self._sample(), *coverage, *self.gaps, *self._method()])
 
     def _in_words(self) -> list[list[str]]:
         return [

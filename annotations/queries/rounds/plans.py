@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple
 
+from django.contrib.auth.models import User
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
@@ -43,9 +44,9 @@ class Drawn(NamedTuple):
 
 def coders_of(corpus: Corpus) -> list[str]:
     members = Membership.objects.filter(corpus=corpus, active=True, user__is_active=True)
-    return sorted(
-        name_in(corpus, each.user) for each in members.select_related("user") if Role.CODER in each.roles
-    )
+    coders = [each.user for each in members.select_related("user") if Role.CODER in each.roles]
+    superusers = User.objects.filter(is_superuser=True, is_active=True)
+    return sorted({name_in(corpus, user) for user in (*coders, *superusers)})
 
 
 def refuse_unless_coders(corpus: Corpus, names: tuple[str, ...]) -> None:
@@ -62,7 +63,7 @@ def known_to(corpus: Corpus, coders: tuple[str, ...]) -> set[int]:
     return {*labelled.values_list("sentence", flat=True), *given.values_list("sentence", flat=True)}
 
 
-def _referenced(corpus: Corpus) -> set[int]:
+def fully_referenced(corpus: Corpus) -> set[int]:
     """The sentences with a reference for every question that is asked of them."""
 
     def is_settled(standing: Standing) -> bool:
@@ -105,7 +106,7 @@ def draw_round(corpus: Corpus, plan: Plan) -> Drawn:
     taken = known | set(Assignment.objects.filter(waiting).values_list("sentence", flat=True))
     ids = dict(published(corpus).filter(erasure=None).values_list("record_id", "id"))
     listed = set(ids.values() if plan.among is None else plan.among)
-    referenced = _referenced(corpus) - known if plan.training or plan.gold else set()
+    referenced = fully_referenced(corpus) - known if plan.training or plan.gold else set()
     fresh = {name for name, pk in ids.items() if pk in referenced}
     if len(fresh) < plan.gold:
         message = _("Gold sentences need a reference and must be new to the coders. There are %(count)s.")

@@ -8,6 +8,7 @@ from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from annotations.models import Corpus
+from annotations.permissions import Actor
 from annotations.queries.accounts.work import chosen_coders
 from annotations.queries.rounds.plans import HIGHEST_SEED, LONGEST_NAME, Plan, coders_of
 from annotations.queries.rounds.work import rounds_of
@@ -26,7 +27,8 @@ class RoundForm(forms.Form):
         required=False,
         help_text=_("Leave it empty to take all."),
     )
-    overlap = forms.FloatField(
+    # Whole, so that a share such as 0.2 is not taken for a fifth of one percent.
+    overlap = forms.IntegerField(
         label=_("Coded more than once, in percent"),
         min_value=0,
         max_value=100,
@@ -54,10 +56,13 @@ class RoundForm(forms.Form):
     due = forms.DateField(label=_("Due date"), required=False, widget=forms.DateInput({"type": "date"}))
     seed = forms.IntegerField(label=_("Seed"), min_value=0, max_value=HIGHEST_SEED)
 
-    def __init__(self, corpus: Corpus, data: QueryDict | None, *, training: bool) -> None:
-        super().__init__(
-            data, initial={"coders": [*chosen_coders(corpus)], "seed": secrets.randbelow(1_000_000)}
-        )
+    def __init__(self, actor: Actor, data: QueryDict | None, *, training: bool) -> None:
+        corpus = actor.corpus
+        coders = chosen_coders(corpus)
+        # An admin who has coded the examples cannot train on them, and a team can do without them.
+        if len(others := coders - {actor.name}) >= (1 if training else 2):
+            coders = others
+        super().__init__(data, initial={"coders": [*coders], "seed": secrets.randbelow(1_000_000)})
         self.training = training
         fields: dict[str, Any] = self.fields
         gates = list(rounds_of(corpus).filter(pass_mark__isnull=False).values_list("number", "name"))

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from annotations.actions.rounds.rounds import add_round, close_round, hand_over_work
 from annotations.models import Role
 from annotations.permissions import Actor
+from annotations.queries.rounds.plans import fully_referenced
 from annotations.queries.rounds.training import may_begin, score_in
 from annotations.queries.rounds.work import progress_in, round_in
 from annotations.web.attempts import Attempt
@@ -24,13 +25,16 @@ def new_round(request: HttpRequest, actor: Actor) -> HttpResponse:
     filters = request.GET.copy()
     training = bool(filters.pop("training", None))
     listed = selection_from(filters, reading_from(actor.corpus, filters))
-    form = RoundForm(actor.corpus, request.POST or None, training=training)
+    form = RoundForm(actor, request.POST or None, training=training)
     with Attempt() as attempt:
         if form.is_valid():
             among = tuple(pk for ids in listed.ids() for pk in ids) if filters else None
             entry = add_round(actor, plan=form.plan(among), listed_as=unquote_plus(filters.urlencode()))
             return go(actor, "round", entry.facts["round"])
-    context = {"form": form, "listed": len(listed), "filters": filters.urlencode()}
+    size = len(listed)
+    if training:
+        size = len(fully_referenced(actor.corpus).intersection(pk for ids in listed.ids() for pk in ids))
+    context = {"form": form, "listed": size, "filters": filters.urlencode()}
     return show(request, actor, "coding/rounds/new.html", context, refusal=attempt.refusal)
 
 

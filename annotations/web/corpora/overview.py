@@ -19,6 +19,7 @@ from annotations.queries.corpora.progress import Stages, stages_of
 from annotations.queries.disputes.chosen_queue import ReviewQueue
 from annotations.queries.disputes.inbox import flagged_to, holders_of, waiting_for
 from annotations.queries.reading import reading_of
+from annotations.queries.rounds.stalls import stalled_rounds
 from annotations.queries.rounds.work import pool_is_open
 from annotations.queries.rounds.workload import Workload
 from annotations.queries.spot_checks.items import sentences_of, to_code, to_reconcile
@@ -95,6 +96,20 @@ def _staffing_tasks(actor: Actor, stages: Stages, coders: set[str], *, needs_cod
         yield Task(_("Nobody can review the sent sentences"), _("Invite a reviewer"), members)
 
 
+def _round_tasks(actor: Actor, stages: Stages) -> Iterator[Task]:
+    for round_, barred in stalled_rounds(actor.corpus):
+        names = {"round": round_.name, "coders": ", ".join(barred)}
+        if barred:
+            says = _("Work in “%(round)s” waits for coders who have not passed the training: %(coders)s")
+            hint = _("Hand their work over, or make another training round with a pass mark.")
+        elif stages.coding.left:
+            says = _("The round “%(round)s” is finished, and still open")
+            hint = _("Coders get no other sentences until you close it or make another round.")
+        else:
+            continue
+        yield Task(says % names, _("Open the round"), _url(actor, "round", round_.number), hint)
+
+
 def _coding_tasks(actor: Actor, coders: set[str]) -> Iterator[Task]:
     if actor.has_role(Role.CODER) and (n := len(Workload(actor.corpus, actor.name))):
         says = ngettext("%(n)s sentence waits for your label", "%(n)s sentences wait for your label", n)
@@ -153,6 +168,8 @@ def _tasks(actor: Actor, stages: Stages | None, coders: set[str]) -> Iterator[Ta
         yield from _staffing_tasks(actor, stages, coders, needs_coders=needs_coders and not checking)
     coding, queues = list(_coding_tasks(actor, coders)), list(_queue_tasks(actor, stages))
     yield from coding + queues if needs_coders else queues + coding
+    if actor.has_role(Role.ADMIN):
+        yield from _round_tasks(actor, stages)
     if stages.review is None:
         if actor.has_role(Role.REVIEWER) and stages.references.done:
             hint = _("Filter the list, by a label or by disagreement, then review what it shows one by one.")

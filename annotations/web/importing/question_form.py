@@ -1,5 +1,6 @@
 """What the admin says of each question that an uploaded file adds."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -42,6 +43,8 @@ class QuestionForm(forms.Form):
         self.added = _not_among(earlier.get("added", []), self.found)
         self.initial = {"kind": chosen.kind or question.kind, "more": "\n".join(self.added)}
         self.has_chosen_kind = bool(chosen.kind)  # otherwise it follows the columns
+        if not self.found:
+            self.fields["more"].label = gettext("Labels, one on each line")
         self._add_labels(chosen)
         self._add_condition(shown, chosen)
 
@@ -89,7 +92,10 @@ class QuestionForm(forms.Form):
         ]
 
     def clean_more(self) -> list[str]:
-        added = _not_among(self.cleaned_data["more"].splitlines(), self.found)
+        typed = self.cleaned_data["more"].splitlines()
+        if len(typed) == 1 and not self.found:  # one label makes no question, so this is a list
+            typed = re.split("[,;]", typed[0])
+        added = _not_among(typed, self.found)
         if any(len(name) > limits.MOST_NAME_LENGTH for name in added):
             raise forms.ValidationError(gettext(limits.NAME_TOO_LONG) % {"limit": limits.MOST_NAME_LENGTH})
         if len(added) + len(self.found) > limits.MOST_LABELS:
