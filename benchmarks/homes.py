@@ -47,6 +47,7 @@ class Homes:
             # Without a superuser, the server would take this for a first start.
             home.command("add_user", f"site-{ADMIN}", "--superuser")
             home.script("inside.history")
+            home.script("inside.search_index")
 
         return self._kept(f"home-{size}", HOME_MAKERS, fill)
 
@@ -54,6 +55,7 @@ class Homes:
         def fill(home: Home) -> None:
             home.command("add_user", f"site-{ADMIN}", "--superuser")
             home.script("inside.shape", shape, size)
+            home.script("inside.search_index")
 
         return self._kept(f"{shape}-{size}", SHAPE_MAKERS, fill)
 
