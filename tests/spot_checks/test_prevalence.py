@@ -5,6 +5,7 @@ import pytest
 
 from annotations.actions.accounts.members import set_member
 from annotations.actions.classifiers.predictions import import_predictions
+from annotations.actions.coding.labels import code_offered_sentence, take_sentences
 from annotations.actions.spot_checks.coding import take_spot_sentences
 from annotations.actions.spot_checks.drawing import close_spot_check
 from annotations.formats.dataset import Predictions, SourceFile
@@ -12,6 +13,7 @@ from annotations.models import SpotCheck
 from annotations.refusals import Invalid, NotAllowed
 from tests.builders.predictions import lock, predict
 from tests.builders.questions import add_answers
+from tests.builders.rounds import make_round, study
 from tests.builders.spot_checks import code, draw, drawn, reconcile, result
 from tests.desk import Desk, command, record
 
@@ -223,3 +225,14 @@ def test_two_models_are_tested_against_each_other_on_the_sample(bare):
     alone = {found["first"]: found["only_first_right"], found["second"]: found["only_second_right"]}
     assert (found["n"], alone, found["p"]) == (40, {"better@1": 6, "tone@1": 0}, pytest.approx(2 / 2**6))
     assert "p = 0.0312" in bare.client("auditor").get(bare.url("spot_check", 1)).text
+
+
+def test_sentences_that_their_coder_met_in_training_are_counted(db):
+    desk = study(new=1, referenced=2)
+    make_round(desk, coders=["coder"], training=True, size=1)
+    [trained] = take_sentences(desk.actor("coder"))
+    code_offered_sentence(desk.actor("coder"), sentence_id=trained, label="Negative")
+    draw(desk, 3, from_all=True, coders=1)
+    for pk in drawn(desk):
+        code(desk, pk, "Negative")
+    assert "in training, with their reference: 1." in estimate(desk)["caveats"][0]

@@ -10,11 +10,12 @@ from typing import TYPE_CHECKING, NamedTuple
 from django.db.models import F
 from django.utils.translation import gettext as _
 
-from annotations.models import ModelVersion
+from annotations.models import Assignment, ModelVersion
 from annotations.models.database import any_of
 from annotations.queries.classifiers.answers import Level, answer_in, level_of, model_answer, reading_by
 from annotations.queries.numbers import number
 from annotations.queries.reading import Predicted, Reading
+from annotations.queries.rounds.scores import standing_answers
 from annotations.queries.rules.versions import models_of
 from annotations.queries.spot_checks.frames import in_frame, in_scope
 from annotations.queries.spot_checks.items import Item, Stage
@@ -210,6 +211,16 @@ class Prevalences:
         return [each for each in pairs if each.n]
 
     @property
+    def _seen_in_training(self) -> int:
+        """Training shows a coder the reference, which may be a model's label."""
+        items = {item.sentence_id: item for item in self.sample}
+        shown = standing_answers(
+            self.spot.reading.corpus, kind=Assignment.Kind.TRAINING, sentence__in=any_of(items)
+        )
+        pairs = shown.values_list("assignment__sentence", "assignment__coder")
+        return len({pk for pk, coder in pairs if coder in items[pk].labels})
+
+    @property
     def is_corrected(self) -> bool:
         return any(each.shares for each in self.models)
 
@@ -228,6 +239,10 @@ class Prevalences:
         if reconciled := sum(item.stage == Stage.RECONCILED for item in self.sample):
             yield _("Settled by an adjudicator, whose role can open a model’s labels elsewhere: %(n)s.") % {
                 "n": reconciled
+            }
+        if trained := self._seen_in_training:
+            yield _("Coded by someone who has also met them in training, with their reference: %(n)s.") % {
+                "n": trained
             }
         if spot.check.coders == 1:
             yield _("Each sentence has one coder, so nobody checked their labels.")
