@@ -26,6 +26,7 @@ from annotations.queries.corpora.progress import stages_of
 from annotations.queries.corpora.sentences import Selection
 from annotations.queries.figures.confusion import confusion, confusion_from, table_of
 from annotations.queries.figures.sensitivity import variants
+from annotations.refusals import Invalid
 from annotations.web.corpora import sentence_list
 from tests.builders.predictions import predict
 from tests.builders.questions import answer, complaints
@@ -78,7 +79,7 @@ def assert_outlines_tell_the_same(reading):
         {"unanimous_label": "l4"},
         {"batch": everyone[-1].standing.state.batch, "sent": "yes"},
         {"shared": False},
-        {"score": 0.5},
+        {"cause": "no_reference"} if reading.model else {"score": 0.5},
     ]
     selections = [Filters(**each).select(reading) for each in asked]
     for selection in (*selections, stages.awaiting_recoding(reading)):
@@ -220,6 +221,21 @@ def test_walking_an_index_lists_the_same_as_gathering_and_sorting(crowd, monkeyp
     gathered = pages()
     monkeypatch.setattr(sentences, "MOST_GATHERED", 0)
     assert pages() == gathered
+
+
+def test_only_a_list_that_asks_for_a_models_output_counts_it(crowd):
+    predict(crowd, {f"r{number}": number % 11 / 10 for number in range(280)})
+    reading = crowd.reading(model="tone")
+    assert_outlines_tell_the_same(reading)
+    with pytest.raises(Invalid, match="score_from"):
+        Filters(score=0.5).select(reading)
+    for asked, counts_it in (
+        ({"disagree": True}, False),
+        ({"coder_label": "l5"}, False),
+        ({"cell": ["fp"]}, True),
+    ):
+        counted = Filters(**asked).select(reading).tallies
+        assert any(tally.standing.has_output for tally in counted) == counts_it
 
 
 def test_a_search_is_counted_in_steps_or_whole_when_asked(crowd, monkeypatch):

@@ -43,6 +43,7 @@ class Matches:
 
     values: Callable[[Standing], Container[Any]]
     read: Callable[[Reading, Any], Any] = lambda reading, value: value
+    scored: bool = False  # it can depend on a model's output
 
 
 @dataclass(frozen=True)
@@ -99,6 +100,12 @@ def _groups(answer: Label | None) -> list[str]:
     if answer is None:
         return []
     return [answer.group, *(names_in(answer.group) if KEY_SEPARATOR in answer.key else ())]
+
+
+def _share_of_votes(reading: Reading, score: float) -> float:
+    if reading.model_gives_scores:  # its counts know only each score's side of the threshold
+        raise Invalid(gettext("Filter a model’s scores by “score_from” and “score_below”."))
+    return score
 
 
 def _model_output(filters: "Filters", reading: Reading) -> Q:
@@ -188,7 +195,7 @@ class Filters(BaseModel):
     sent: Annotated[
         Literal["", "yes", "no", "-"],
         Field(description="`-` means not scored."),
-        Matches(lambda s: [SENT[s.sent]]),
+        Matches(lambda s: [SENT[s.sent]], scored=True),
         Control(
             _("Sent"), lambda reading: [*YES_NO, (NONE, _("not scored"))], lambda reading: reading.is_routed
         ),
@@ -201,7 +208,7 @@ class Filters(BaseModel):
     ] = ""
     cell: Annotated[
         list[Literal["tp", "fp", "fn", "tn"]],
-        Matches(lambda s: [s.cell]),
+        Matches(lambda s: [s.cell], scored=True),
         Control(
             _("Cell"),
             lambda reading: [(cell, f"{cell.upper()}: {name}") for cell, name in CELL_NAMES.items()],
@@ -209,9 +216,11 @@ class Filters(BaseModel):
         ),
     ] = []
     group: Annotated[str, Field(description="The reference’s."), Matches(lambda s: _groups(s.reference))] = ""
-    is_target: Annotated[bool | None, Matches(lambda s: [s.target])] = None
+    is_target: Annotated[bool | None, Matches(lambda s: [s.target], scored=True)] = None
     path: Annotated[str, Matches(lambda s: [s.state.shown_path])] = ""
-    cause: Annotated[str, Field(description="Why it is in no cell."), Matches(lambda s: [s.cause])] = ""
+    cause: Annotated[
+        str, Field(description="Why it is in no cell."), Matches(lambda s: [s.cause], scored=True)
+    ] = ""
     batch: Annotated[int | None, InGroup(_of_batch)] = None
     shared: Annotated[
         bool | None, Field(description="Two or more labels count."), Matches(lambda s: [len(s.labels) > 1])
@@ -227,7 +236,7 @@ class Filters(BaseModel):
     score: Annotated[
         float | None,
         Field(description="Of votes, exact or to two digits."),
-        Matches(lambda s: (s.score, s.score and float(f"{s.score:.2g}"))),
+        Matches(lambda s: (s.score, s.score and float(f"{s.score:.2g}")), _share_of_votes, scored=True),
     ] = None
     predicted: Annotated[str, Field(description="A model’s label or group."), Where(_model_output)] = ""
     score_from: Annotated[float | None, Field(description="Of a model."), Where(_model_output)] = None
@@ -245,9 +254,11 @@ class Filters(BaseModel):
 
     def select(self, reading: Reading, sort: str = "") -> Selection:
         tests, of_groups, conditions = [], [], {}
+        scored = sort.removeprefix("-") == "score"
         for name, value in self.model_dump(exclude_defaults=True).items():
             for part in Filters.model_fields[name].metadata:
                 if isinstance(part, Matches):
+                    scored |= part.scored
                     wanted = value if isinstance(value, list) else [value]
                     tests.append((part.values, [part.read(reading, each) for each in wanted]))
                 elif isinstance(part, InGroup):
@@ -265,6 +276,7 @@ class Filters(BaseModel):
             where=where,
             outlined=True,
             tests=of_groups,
+            ignores_model=not (scored or where),
             **sorting(reading, sort),
         )
 

@@ -151,6 +151,7 @@ class Selection:
     `rank` orders them by their standing; sentences of equal rank follow `order`, a list of columns.
     `outlined` promises that those two, and whoever reads `tallies`, ask only what an outline tells.
     `among` names state groups outside which `accepts` takes none, so that those are not read.
+    `ignores_model` promises that nothing asks for a model's output, which costs a pass over the sentences.
     """
 
     def __init__(
@@ -164,10 +165,12 @@ class Selection:
         outlined: bool = False,
         tests: Sequence[GroupTest] = (),
         among: Among = (),
+        ignores_model: bool = False,
     ) -> None:
         self.reading, self._accepts, self.rank, self.order = reading, accepts, rank, order
         self.where, self._tests, self._within = where or Q(), tests, among
         self._outlined = outlined or (accepts is any_standing and rank is same_rank)
+        self._ignores_model = ignores_model
 
     def accepts(self, standing: Standing) -> bool:
         return self._accepts(standing) and all(test.holds(standing) for test in self._tests)
@@ -197,11 +200,14 @@ class Selection:
     def _is_unfiltered(self) -> bool:
         return self._accepts is any_standing and not (self.where or self._tests or self._within)
 
+    @property
+    def _counted_as(self) -> Reading:
+        is_plain = self._is_unfiltered and self.rank is same_rank
+        return self.reading.by_votes if is_plain or self._ignores_model else self.reading
+
     def _count(self, where: Q) -> list[Tally]:
-        # A model costs a pass over the sentences, which a plain list of them all can do without.
-        reading = self.reading.by_votes if self._is_unfiltered and self.rank is same_rank else self.reading
         return (outlined if self._outlined else tallies)(
-            reading, where=where, among=self._among + self._within
+            self._counted_as, where=where, among=self._among + self._within
         )
 
     def _accepted(self, counted: list[Tally]) -> list[Tally]:
@@ -247,11 +253,11 @@ class Selection:
         if len(chosen) < len(everything) or self._within:
             wanted, every = (
                 _by_output(chosen),
-                _by_output(everything if reading.model and not self._within else ()),
+                _by_output(everything if self._counted_as.model and not self._within else ()),
             )
             if not chosen or any(its != every.get(output) for output, its in wanted.items()):
                 within = named(outlines)
-            if reading.model:
+            if self._counted_as.model:
                 kinds = (
                     with_output(reading, output) & (Q() if its == every.get(output) else named(its))
                     for output, its in wanted.items()
