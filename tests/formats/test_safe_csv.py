@@ -51,6 +51,10 @@ def test_equal_numbers_in_one_column_keep_their_own_spelling():
     assert read_back(written(["n"], [[1], [1.0], [None], [1]])) == [["n"], ["1"], ["1.0"], [""], ["1"]]
 
 
+def test_short_rows_are_filled_and_one_odd_cell_of_a_column_is_guarded():
+    assert written(["a", "b", "c"], [["x", "y"], ["=z"]]).decode("utf-8-sig") == "a,b,c\r\nx,y,\r\n'=z,,\r\n"
+
+
 def test_rows_are_streamed():
     chunks = csv_chunks(["number"], ([number] for number in itertools.count()))
     assert b"".join(itertools.islice(chunks, 2)).decode("utf-8-sig").startswith("number\r\n0\r\n1\r\n")

@@ -1,6 +1,6 @@
 """Our own export of labels: a row for each sentence, or in the long form a row for each coder's label."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
@@ -78,24 +78,29 @@ class Columns(NamedTuple):
         is_named = len(self.questions) > 1 and not long
         return [f"{name}/" if is_named else "" for name in self.questions]
 
-    def describe(self, row: ExportRow) -> Cells:
-        cells: Cells = [row.text, row.document or None, row.split or None]
-        if self.context:
-            cells += map(dict(row.context).get, self.context)
-        if self.attributes:
-            cells += map(dict(row.attributes).get, self.attributes)
-        return cells
+    def describer(self) -> Callable[[ExportRow], Cells]:
+        """For the cells of `of_sentence`."""
+        attributes = lru_cache(MOST_COMBINATIONS_KEPT)(lambda pairs: [*map(dict(pairs).get, self.attributes)])
+        names = self.context
+
+        def describe(row: ExportRow) -> Cells:
+            _id, text, document, split, pairs, context, _answers = row
+            shown = map(dict(context).get, names) if names else ()
+            return [text, document or None, split or None, *shown, *attributes(pairs)]
+
+        return describe
 
 
 def _wide(rows: Iterable[ExportRow], columns: Columns) -> tuple[list[str], Iterator[Cells]]:
     of_question = [*(CODER_PREFIX + name for name in columns.coders), *OUTCOME_COLUMNS]
+    describe = columns.describer()
 
     @lru_cache(MOST_COMBINATIONS_KEPT)
     def answered(answers: Answers) -> Cells:
         return [*map(dict(answers.labels).get, columns.coders), *answers.outcome]
 
     def cells_of(row: ExportRow) -> Cells:
-        cells: Cells = [row.record_id, *columns.describe(row)]
+        cells: Cells = [row.record_id, *describe(row)]
         for answers in row.answers:
             cells += answered(answers)
         return cells
@@ -110,11 +115,12 @@ def _wide(rows: Iterable[ExportRow], columns: Columns) -> tuple[list[str], Itera
 
 def _long(rows: Iterable[ExportRow], columns: Columns) -> tuple[list[str], Iterator[Cells]]:
     """Only a question's first row has its outcome, and only a sentence's first row describes it."""
+    describe = columns.describer()
 
     def cells_of(row: ExportRow) -> Iterator[Cells]:
         asked = list(zip(columns.questions, row.answers, strict=True))
         answered = [(question, answers) for question, answers in asked if answers != Answers()]
-        description = columns.describe(row)
+        description = describe(row)
         for question, answers in answered or asked[:1]:
             once = answers.outcome + description
             for pair in answers.labels or [(None, None)]:
@@ -140,7 +146,7 @@ def _completed(rows: Iterator[Cells], settings: Iterable[str], width: int) -> It
     """With the settings in the first row, and the others filled to `width`."""
     for first in rows:
         yield [*first, *settings]
-        yield from (cells + [None] * (width - len(cells)) for cells in rows)
+        yield from (cells + [None] * (width - len(cells)) for cells in rows) if width else rows
 
 
 def _coded(columns: Columns, settings: ExportSettings, *, long: bool) -> Iterator[Coded]:
@@ -162,8 +168,9 @@ def export_chunks(
     header, cells = (_long if long else _wide)(rows, columns)
     last = settings_cells(settings, format)
     header += last
-    # Naming every empty column in every line would double the size of the long form.
-    cells = _completed(cells, last.values(), 0 if long and format == "jsonl" else len(header))
+    # Naming every empty column in every line would double the size of the long form. CSV fills its own.
+    may_end_early = format == "csv" or (long and format == "jsonl")
+    cells = _completed(cells, last.values(), 0 if may_end_early else len(header))
     if format == "xlsx":
         notice = " ".join(filter(None, (settings.credit, settings.licence)))
         return writers.xlsx_chunks(header, cells, properties={"comments": notice})
