@@ -54,11 +54,11 @@ def copies_of(corpus: Corpus, words: Words = NO_WORDS) -> Copies:
 
 
 def strike_from_scraps(words: Words) -> None:
-    """From the messages of imports, and from the drafts and unsent forms that wait in sessions."""
+    """From what imports were told and said, and from the drafts and unsent forms that wait in sessions."""
     strike = words.telling.struck_from
-    for pk, message in Job.objects.values_list("pk", "message"):
-        if strike(message) != message:
-            Job.objects.filter(pk=pk).update(message=strike(message))
+    for job in Job.objects.values("pk", "message", "options"):
+        if changes := {name: new for name, new in reworded(job, strike).items() if new != job[name]}:
+            Job.objects.filter(pk=job["pk"]).update(**changes)
 
     def in_a_form(form: str) -> str:
         fields = parse_qsl(form, keep_blank_values=True)

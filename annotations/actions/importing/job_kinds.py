@@ -62,7 +62,9 @@ def _predictions(job: Job, files: list[Path], progress: Progress) -> Done:
 
 def _corpus_file(job: Job, files: list[Path], progress: Progress) -> Done:
     progress(_("Storing and verifying the corpus"), 0, 0)
-    entry = receive_corpus(job.user, files[0], slug=job.corpus_slug, **job.options)
+    reason = job.options.pop("reason")  # only the trail keeps it, where it can be redacted
+    job.save(update_fields=["options"])
+    entry = receive_corpus(job.user, files[0], slug=job.corpus_slug, reason=reason)
     return Done([_("The audit trail verifies.")], entry)
 
 
