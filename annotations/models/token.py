@@ -13,7 +13,7 @@ class Token(models.Model):
     digest = models.CharField(max_length=64, unique=True)
     created = models.DateTimeField(auto_now_add=True)
     revoked = models.BooleanField(default=False)
-    # The only corpus that it opens. The id outlives a deleted corpus, so that the token then opens nothing.
+    # The only corpus that it opens. Deleting the corpus revokes the token.
     corpus = link("annotations.Corpus", null=True, db_constraint=False)
     corpus_id: int | None
     read_only = models.BooleanField(default=False)

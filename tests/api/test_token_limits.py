@@ -11,7 +11,7 @@ import prigovor
 from annotations.actions.accounts.tokens import issue_token
 from annotations.actions.corpora.deletion import delete_corpus
 from annotations.api.site import api
-from annotations.models import Token
+from annotations.models import Corpus, Token
 from tests.desk import Desk, command, record
 
 
@@ -58,13 +58,15 @@ def test_a_limited_token_works_but_makes_no_account_that_would_outreach_it(desk,
         corpus.post("invitations", name="second", roles=["admin"])
 
 
-def test_the_token_of_a_deleted_corpus_does_not_open_its_namesake(desk, connect):
-    site = connect("admin", corpus="desk")
+def test_the_token_of_a_deleted_corpus_opens_none_that_gets_its_name_or_its_id(desk, connect):
+    site, freed = connect("admin", corpus="desk"), desk.corpus.pk
+    unlimited = connect("admin")
     delete_corpus(desk.actor(), confirm="desk")
+    Corpus.objects.create(pk=freed, slug="desk")  # as after a restore into PostgreSQL, which resets the ids
     Desk.with_small_corpus()
-    with pytest.raises(prigovor.NotFound, match="This token opens: none"):
+    assert len(unlimited.corpus("desk").sentences())
+    with pytest.raises(prigovor.Refusal, match="token"):
         site.corpus("desk")
-    assert "a deleted corpus" in desk.client("admin").get("/account/tokens/").text
 
 
 def test_the_page_and_the_command_set_the_same_limits(desk):
