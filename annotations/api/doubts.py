@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from annotations.actions.doubts.jobs import last_job, start_once
 from annotations.actions.importing.job_kinds import RANKING, TEXT_MODEL
 from annotations.api.base import Bearer, Slug, actor_of
-from annotations.api.sentences import PageIn
+from annotations.api.paging import PageIn
 from annotations.models import Job, Role
 from annotations.permissions import DISCUSSANTS, READERS
 from annotations.queries.doubts.standing_doubts import StandingDoubts, ranking_of
@@ -79,12 +79,10 @@ def list_doubts(
     if doubts.ranking is None:
         message = _("The references have not been ranked under the present rule and imports.")
         raise Conflict(f"{message} {_('POST second-look/rank starts a ranking.')}")
-    found = doubts.following(page.after, page.limit + 1)
+    found, last = page.cut(doubts.following(page.after, page.to_fetch), lambda doubt: doubt.rank)
     return {
-        "items": [
-            {"rank": each.rank, **each.verdict.described(reading.question)} for each in found[: page.limit]
-        ],
-        "next": found[-2].rank if len(found) > page.limit else None,
+        "items": [{"rank": each.rank, **each.verdict.described(reading.question)} for each in found],
+        "next": last,
     }
 
 

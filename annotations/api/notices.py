@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from annotations.actions.disputes.notices import USUAL_DAYS, issue_notice, revoke_notice
 from annotations.addresses import absolute_url
 from annotations.api.base import Bearer, Slug, Write, Written, actor_of, created
-from annotations.api.sentences import PageIn
+from annotations.api.paging import PageIn
 from annotations.models import Role
 from annotations.queries.corpora.sentences import sentence_id_of
 from annotations.queries.disputes.notices import notices_of
@@ -46,8 +46,8 @@ class NoticePage(BaseModel):
 def list_notices(request: HttpRequest, corpus: Slug, page: Query[PageIn]) -> Any:
     """Oldest first."""
     notices = notices_of(actor_of(request).corpus).filter(id__gt=page.after).order_by("id")
-    found = list(notices[: page.limit + 1])
-    return {"items": found[: page.limit], "next": found[-2].pk if len(found) > page.limit else None}
+    found, last = page.cut(notices[: page.to_fetch], lambda notice: notice.pk)
+    return {"items": found, "next": last}
 
 
 @router.post("notices", response={201: Issued})

@@ -18,7 +18,7 @@ from annotations.actions.disputes.objections import (
 from annotations.actions.disputes.reasons import forget_reason, save_reason
 from annotations.api.answers import Answer
 from annotations.api.base import Bearer, Slug, Write, Written, actor_of, created
-from annotations.api.sentences import PageIn
+from annotations.api.paging import PageIn
 from annotations.api.trail import EntryOut, described_entry
 from annotations.models import Entry, Objection, Role
 from annotations.permissions import DISCUSSANTS, READERS, Actor
@@ -183,11 +183,11 @@ def list_objections(
     """Oldest first."""
     reading = reading_of(actor_of(request).corpus, span.as_of)
     cases = cases_at(reading, filters, since=span.since).filter(id__gt=page.after).order_by("id")
-    found = list(cases.select_related("sentence")[: page.limit + 1])
+    found, last = page.cut(cases.select_related("sentence")[: page.to_fetch], lambda case: case.pk)
     return {
         "entry": reading.entry,
-        "items": list(_listed(reading, found[: page.limit])),
-        "next": found[-2].pk if len(found) > page.limit else None,
+        "items": list(_listed(reading, found)),
+        "next": last,
     }
 
 

@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 from annotations.actions.disputes.reviews import confirm_sentence, undo_confirmation
 from annotations.api.base import Bearer, Slug, Write, Written, actor_of, created
 from annotations.api.figures import ReadingIn
+from annotations.api.paging import PageIn
 from annotations.api.reviews import OutputOut, model_outputs
 from annotations.models import Role
 from annotations.permissions import READERS
@@ -16,11 +17,6 @@ from annotations.queries.corpora.timeline import label_history
 from annotations.queries.reading import Cause, reading_of
 
 router = Router(tags=["Sentences"], auth=Bearer(*READERS))
-
-
-class PageIn(BaseModel):
-    after: int = Field(0, ge=0, lt=2**63, description="The `next` of the page before.")
-    limit: int = Field(100, ge=1, le=5000)
 
 
 class ReviewIn(Write):
@@ -125,13 +121,13 @@ def list_sentences(
     """Sentences in import order, with the filters of the sentence list."""
     read = reading.of(actor_of(request).corpus)
     selection = filters.select(read)
-    found = selection.following(page.after, page.limit + 1)
+    found, last = page.cut(selection.following(page.after, page.to_fetch), lambda seen: seen.id)
     outputs = model_outputs(read, found)
     return {
         "entry": read.entry,
         "question": read.question.name,
-        "items": [_described(seen, outputs) for seen in found[: page.limit]],
-        "next": found[-2].id if len(found) > page.limit else None,
+        "items": [_described(seen, outputs) for seen in found],
+        "next": last,
         "total": len(selection) if total else None,
     }
 

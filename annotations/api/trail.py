@@ -6,7 +6,7 @@ from ninja import Query, Router
 from pydantic import BaseModel, Field
 
 from annotations.api.base import Bearer, Slug, actor_of
-from annotations.api.sentences import PageIn
+from annotations.api.paging import PageIn
 from annotations.models import Action, Entry
 from annotations.permissions import READERS
 from annotations.queries.audit.entries import entries_of
@@ -55,12 +55,13 @@ def described_entry(entry: Entry) -> dict[str, Any]:
 def list_entries(request: HttpRequest, corpus: Slug, page: Query[PageIn], chosen: Query[EntryFilters]) -> Any:
     """The entries after number `after`, in order."""
     audited = actor_of(request).corpus
-    last = entry_at(audited, chosen.as_of) if chosen.as_of else audited.head
-    entries = entries_of(audited).filter(number__gt=min(page.after, last), number__lte=last)
+    head = entry_at(audited, chosen.as_of) if chosen.as_of else audited.head
+    entries = entries_of(audited).filter(number__gt=min(page.after, head), number__lte=head)
     narrowed = {"record_id": chosen.record_id, "action__in": chosen.action}
-    found = list(entries.filter(**{name: each for name, each in narrowed.items() if each})[: page.limit + 1])
+    entries = entries.filter(**{name: each for name, each in narrowed.items() if each})
+    found, last = page.cut(entries[: page.to_fetch], lambda entry: entry.number)
     return {
-        "entry": last,
-        "items": [described_entry(entry) for entry in found[: page.limit]],
-        "next": found[-2].number if len(found) > page.limit else None,
+        "entry": head,
+        "items": [described_entry(entry) for entry in found],
+        "next": last,
     }
