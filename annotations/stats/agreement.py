@@ -139,11 +139,6 @@ def _against_the_rest(given: Counter[tuple[int, int]], sizes: Counter[int]) -> L
     return LabelAgreement(given.total(), sum(n for (size, uses), n in given.items() if uses == size), alpha)
 
 
-def relabel(patterns: Patterns[Coder, Label], new_labels: Mapping[Label, Hashable]) -> Ratings:
-    """The patterns with each label replaced, by its group for example. Unmapped labels become gaps."""
-    return Ratings.of(patterns).relabelled(new_labels)
-
-
 def _merged(table: NDArray, counts: NDArray) -> tuple[list[Row], list[int]]:
     """The table's distinct rows, and the sum of the counts of each."""
     if not len(table):

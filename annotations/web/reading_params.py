@@ -29,12 +29,6 @@ def thresholds_in(params: QueryDict) -> list[float]:
     return list(dict.fromkeys(thresholds))
 
 
-def required_threshold(params: QueryDict) -> float:
-    for threshold in thresholds_in(params):
-        return threshold
-    raise Invalid(_("A threshold lies between 0 and 1."))
-
-
 def reading_at(corpus: Corpus, as_of: int | str | None, question: str | None) -> Reading:
     """A question is found by the name that it had then, or has now."""
     then, now = reading_of(corpus, as_of), corpus.rule.codebook.find(question or "")

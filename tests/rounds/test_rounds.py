@@ -14,13 +14,18 @@ from annotations.models import Assignment, Round
 from annotations.queries.coding.stages import awaiting_reconciliation
 from annotations.queries.figures.confusion import confusion
 from annotations.queries.rounds.soundness import unsound_rounds
-from annotations.queries.rounds.work import waiting_by_coder
+from annotations.queries.rounds.work import Status, assignments_of, rounds_of
 from annotations.refusals import Conflict, Invalid, NotAllowed
 from tests.builders.questions import answer, complaints, under
 from tests.builders.rounds import TEAM, dealt, hand, make_round, study, work_through
 from tests.desk import Desk, command, record
 
 pytestmark = pytest.mark.django_db
+
+
+def waiting_by_coder(corpus):
+    waiting = assignments_of(corpus).filter(round__in=rounds_of(corpus), status=Status.WAITING)
+    return Counter(waiting.values_list("coder", flat=True))
 
 
 def reference(desk, record_id):

@@ -8,9 +8,10 @@ from scipy.stats import binomtest
 from sklearn.metrics import cohen_kappa_score
 
 from annotations.stats import agreement as module
-from annotations.stats.agreement import agreement, alpha_by_label, relabel
+from annotations.stats.agreement import agreement, alpha_by_label
 from annotations.stats.coder_pairs import against_others, against_reference, coder_matrix
 from annotations.stats.figure import Cause, Figure
+from annotations.stats.ratings import Ratings
 from tests.stats.coverage import EVEN, RARE, Study, coverage
 
 
@@ -133,7 +134,10 @@ def test_the_shortcut_for_very_many_patterns_gives_nearly_the_full_intervals(mon
 
 def test_relabelling_merges_patterns_and_turns_unmapped_labels_into_gaps():
     patterns = {(("a", 0), ("b", 1)): 2, (("a", 1), ("b", 0)): 3, (("a", 2), ("b", 0)): 1}
-    assert relabel(patterns, {0: "x", 1: "x"}) == {(("a", "x"), ("b", "x")): 5, (("b", "x"),): 1}
+    assert Ratings.of(patterns).relabelled({0: "x", 1: "x"}) == {
+        (("a", "x"), ("b", "x")): 5,
+        (("b", "x"),): 1,
+    }
 
 
 def test_each_pair_of_coders_is_compared_on_the_sentences_it_shares():

@@ -5,9 +5,10 @@ from collections import Counter
 import pandas as pd
 import pytest
 
-from annotations.stats.agreement import agreement, relabel
+from annotations.stats.agreement import agreement
 from annotations.stats.confusion import Table
 from annotations.stats.multiclass import class_table
+from annotations.stats.ratings import Ratings
 from annotations.stats.thresholds import at_threshold, roc, sweep_scores
 
 GROUP_OF = {
@@ -38,7 +39,10 @@ def patterns_of(table):
 
 def agreement_figures(table):
     patterns = patterns_of(table)
-    labels, groups = agreement(patterns, list(GROUP_OF)), agreement(relabel(patterns, GROUP_OF), GROUPS)
+    labels, groups = (
+        agreement(patterns, list(GROUP_OF)),
+        agreement(Ratings.of(patterns).relabelled(GROUP_OF), GROUPS),
+    )
     figures = (labels.percent, labels.kappa, labels.alpha, labels.ordinal_alpha, groups.kappa, groups.alpha)
     return [labels.n, *(round(figure.value, 4) for figure in figures)]
 

@@ -25,7 +25,7 @@ from annotations.formats.sources.first_rule import RuleChoices
 from annotations.models import Corpus, Entry, Role
 from annotations.permissions import Actor, actor_in
 from annotations.problems import BadFile, Problem, gettext_noop
-from annotations.queries.corpora.label_export import coders_of, imports_of
+from annotations.queries.corpora.label_export import batches_in_order, coders_of
 from annotations.queries.corpora.pseudonyms import pseudonym
 from annotations.queries.importing.additions import changes_anything
 from annotations.queries.importing.file_doubts import (
@@ -79,7 +79,7 @@ def _models(corpus: Corpus, dataset: Dataset) -> list[Predictions]:
 def _undo_pseudonyms(corpus: Corpus, dataset: Dataset) -> None:
     """Otherwise the corpus's own anonymous export would give each coder a second vote."""
     reading = reading_of(corpus)
-    names = {pseudonym(corpus, coder): coder for coder in coders_of(reading, imports_of(reading))}
+    names = {pseudonym(corpus, coder): coder for coder in coders_of(reading, batches_in_order(reading))}
     if not coders_in(dataset).isdisjoint(names):
         rename_coders(dataset, names)
 

@@ -137,7 +137,7 @@ def _rows(selection: Selection, readings: list[Reading]) -> Iterator[ExportRow]:
             yield ExportRow(seen.record_id, seen.text, seen.document, split, described, seen.context, answers)
 
 
-def imports_of(reading: Reading) -> list[Batch]:
+def batches_in_order(reading: Reading) -> list[Batch]:
     return list(batches_of(reading).order_by("entry"))
 
 
@@ -166,7 +166,7 @@ class Export:
     ) -> None:
         reading = selection.reading
         self.selection, self.anonymous, self._readings = selection, anonymous, reading.every_question
-        self.batches = imports_of(reading)
+        self.batches = batches_in_order(reading)
         self.coders = coders_of(reading, self.batches)
         self.settings = _settings(self._readings, self.batches, with_purpose=not anonymous)
         self._attributes = _attributes(reading, keep or [] if anonymous else keep)

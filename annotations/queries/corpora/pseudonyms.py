@@ -7,11 +7,10 @@ from functools import cache, lru_cache, partial
 from django.utils.crypto import salted_hmac
 
 from annotations.formats.dataset import Pairs
-from annotations.formats.export.labels import ExportRow
+from annotations.formats.export.labels import MOST_COMBINATIONS_KEPT, ExportRow
 from annotations.models import Corpus
 
 DIGITS = 10  # enough that no two of a crowd's thousands share one
-MOST_COMBINATIONS_KEPT = 5000
 
 
 def pseudonym(corpus: Corpus, coder: str) -> str:

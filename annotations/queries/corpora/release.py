@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from annotations.formats.export.release import Description, release_chunks
-from annotations.queries.corpora.label_export import Export, from_passports, imports_of
+from annotations.queries.corpora.label_export import Export, batches_in_order, from_passports
 from annotations.queries.reading import Reading
 
 
 def unknown_facts(reading: Reading) -> list[str]:
     """Of the licence and the credit, those that some of the sentences came without."""
-    sources = [batch.passport for batch in imports_of(reading) if batch.counts.get("sentences")]
+    sources = [batch.passport for batch in batches_in_order(reading) if batch.counts.get("sentences")]
     return [fact for fact in ("licence", "credit") if not all(source.get(fact) for source in sources)]
 
 

@@ -23,7 +23,6 @@ from annotations.queries.reading import question_in
 from annotations.queries.recount import Recounted, recount
 from annotations.queries.visible import published
 
-RECORDS_PER_STEP = 4000
 SILENT = Record("", "")
 
 

@@ -1,6 +1,6 @@
 """A corpus's rounds, what waits in them for whom, and what was coded."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass
 
 from django.db.models import Count, Q, QuerySet
@@ -61,8 +61,3 @@ def progress_in(corpus: Corpus, round_: Round) -> dict[str, Progress]:
     ):
         setattr(progress[coder], status, count)
     return dict(progress)
-
-
-def waiting_by_coder(corpus: Corpus) -> Counter[str]:
-    waiting = assignments_of(corpus).filter(round__in=rounds_of(corpus), status=Status.WAITING)
-    return Counter(dict(waiting.values_list("coder").annotate(Count("id"))))

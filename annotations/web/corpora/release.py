@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from annotations.models import Role
 from annotations.permissions import Actor
-from annotations.queries.corpora.label_export import Export, from_passports, imports_of
+from annotations.queries.corpora.label_export import Export, batches_in_order, from_passports
 from annotations.queries.corpora.release import release_file, unknown_facts
 from annotations.queries.corpora.sentences import Selection
 from annotations.queries.figures.confusion import declared_attributes
@@ -47,7 +47,7 @@ class ReleaseForm(forms.Form):
         unknown = unknown_facts(reading)
         for fact in ("licence", "credit"):
             self.fields[fact].required = fact in unknown
-            if known := from_passports(imports_of(reading), fact):
+            if known := from_passports(batches_in_order(reading), fact):
                 message = gettext("From the imported files, and always included: %(known)s")
                 self.fields[fact].help_text = message % {"known": known}
         if attributes := declared_attributes(reading):
