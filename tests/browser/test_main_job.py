@@ -106,6 +106,7 @@ def test_one_person_decides_a_sample_objection_and_reviews_by_key(installation, 
     page.set_viewport_size({"width": 390, "height": 800})
     for listing in ("sentences", "objections", "trail"):
         page.goto(f"{corpus}{listing}/")
-        for part in page.locator(".sections, .scroll").all():
+        expect(page.locator(".sections [aria-current]")).to_be_in_viewport(ratio=0.99)
+        for part in page.locator(".scroll").all():
             assert part.evaluate("part => part.scrollWidth <= part.clientWidth"), listing
     assert page.goto(server.first_admin_link).status == 404

@@ -20,8 +20,9 @@ try:
     read_labels(Path(sys.argv[1]), name="book")
 except BadFile as error:
     print(error)
-processes = (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)
-print(max(resource.getrusage(each).ru_maxrss for each in processes) // 1000)
+# Not RUSAGE_SELF, which starts from the size of the process that runs the tests.
+own = int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])
+print(max(own, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss) // 1000)
 """
 
 
