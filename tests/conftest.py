@@ -10,6 +10,14 @@ hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, 
 hypothesis_settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        uses = {"db", "transactional_db", "django_db_setup", "_migrated_database"} & set(item.fixturenames)
+        if uses or item.get_closest_marker("django_db"):
+            item.add_marker("any_database")
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     report = yield

@@ -56,9 +56,9 @@ class Site:
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory, _migrated_home):
-    home = tmp_path_factory.mktemp("races") / "home"
-    with Installation(home, os.environ.get("DATABASE_URL"), like=_migrated_home) as installation:
+def site(tmp_path_factory, _migrated_home, _migrated_database):
+    home, url = tmp_path_factory.mktemp("races") / "home", os.environ.get("DATABASE_URL")
+    with Installation(home, url, like=_migrated_home, template=_migrated_database) as installation:
         servers = [installation.serve() for _ in range(2)]
         admin = servers[0].first_admin()
         site = Site(installation, servers, [installation.token(name) for name in "abc"], admin)
