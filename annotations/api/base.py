@@ -1,5 +1,6 @@
 """Who is calling, and what every write takes and answers."""
 
+from collections.abc import Callable
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -22,23 +23,28 @@ class Bearer(HttpBearer):
     """Takes a personal token, and holds it to its limits. Every route has one.
 
     Given roles, it also settles the corpus, so 403 and 404 come before 422. A token for one corpus is
-    refused where the address names none, unless the route `heeds_limit` itself.
+    refused where the address names none, unless the route `heeds_limit` itself. `requires` is a further
+    check of the caller. A subclass would be a second scheme, for which the reference asks for a second token.
     """
 
-    def __init__(self, *roles: str, heeds_limit: bool = False) -> None:
+    def __init__(
+        self, *roles: str, heeds_limit: bool = False, requires: Callable[[Any], None] | None = None
+    ) -> None:
         super().__init__()
-        self.access, self.heeds_limit = roles or SIGNED_IN, heeds_limit
+        self.access, self.heeds_limit, self.requires = roles or SIGNED_IN, heeds_limit, requires
 
     def authenticate(self, request: Any, token: str) -> User | Actor | None:
         for found in live_tokens(token_digest(token)):
             slug = request.resolver_match.kwargs.get("corpus")
             self._hold_to_limits(found, request.method, slug)
             request.token = found
-            if self.access == SIGNED_IN:
-                return found.user
-            actor = actor_in(slug, found.user)
-            actor.require(*self.access)
-            return actor
+            caller = found.user
+            if self.access != SIGNED_IN:
+                caller = actor_in(slug, found.user)
+                caller.require(*self.access)
+            if self.requires:
+                self.requires(caller)
+            return caller
         return None
 
     def _hold_to_limits(self, token: Token, method: str, slug: str | None) -> None:

@@ -10,13 +10,6 @@ from annotations.permissions import corpora_of, require_may_create_corpus, roles
 router = Router(tags=["Corpora"])
 
 
-class Founder(Bearer):
-    def authenticate(self, request: Any, token: str) -> Any:
-        if user := super().authenticate(request, token):
-            require_may_create_corpus(request.token.user)
-        return user
-
-
 class CorpusOut(BaseModel):
     corpus: str
     title: str
@@ -39,7 +32,7 @@ def list_corpora(request: Any) -> Any:
     ]
 
 
-@router.post("/", auth=Founder(), response={202: JobOut})
+@router.post("/", auth=Bearer(requires=require_may_create_corpus), response={202: JobOut})
 def create_corpus(
     request: Any, corpus: str, file: File[list[UploadedFile]], options: Body[ImportIn] = USUAL
 ) -> Any:

@@ -1,7 +1,7 @@
 import tempfile
 from pathlib import Path
 from shutil import copyfileobj
-from typing import Any, cast
+from typing import Any
 
 from django.http import FileResponse, HttpRequest
 from ninja import Router, Status
@@ -10,23 +10,14 @@ from pydantic import Field
 from annotations.actions.corpora import archiving, deletion, receiving
 from annotations.api.base import Bearer, Slug, Write, Written, actor_of, created
 from annotations.models import Role
-from annotations.permissions import Actor, require_may_create_corpus
+from annotations.permissions import require_may_create_corpus
 from annotations.queries.corpora.hand_over import corpus_file, file_name
 
 router = Router(tags=["Corpora"], auth=Bearer(Role.ADMIN))
 receiving_router = Router(tags=["Corpora"], auth=Bearer())
 
+DELETER = Bearer(Role.ADMIN, requires=deletion.require_may_delete)
 ZIP = {"content": {"application/zip": {"schema": {"type": "string", "format": "binary"}}}}
-
-
-class Deleter(Bearer):
-    def __init__(self) -> None:
-        super().__init__(Role.ADMIN)
-
-    def authenticate(self, request: HttpRequest, token: str) -> Any:
-        if actor := super().authenticate(request, token):
-            deletion.require_may_delete(cast(Actor, actor))
-        return actor
 
 
 class TitleIn(Write):
@@ -69,13 +60,13 @@ def link_name(request: HttpRequest, corpus: Slug, body: LinkIn) -> Any:
     return created(receiving.link_name(actor_of(request, body), **body.model_dump(exclude={"seen_entry"})))
 
 
-@router.get("deletion", auth=Deleter(), response=deletion.Loss)
+@router.get("deletion", auth=DELETER, response=deletion.Loss)
 def get_deletion(request: HttpRequest, corpus: Slug) -> Any:
     """What deleting the corpus would destroy. For a superuser."""
     return deletion.loss_of(actor_of(request))
 
 
-@router.post("deletion", auth=Deleter(), response=deletion.Loss)
+@router.post("deletion", auth=DELETER, response=deletion.Loss)
 def delete_corpus(request: HttpRequest, corpus: Slug, body: DeletionIn) -> Any:
     """Delete the corpus and its trail for good. For a superuser."""
     return deletion.delete_corpus(actor_of(request, body), confirm=body.confirm)

@@ -1,5 +1,5 @@
 from datetime import datetime
-from typing import Any, cast
+from typing import Any
 
 from django.http import HttpRequest
 from ninja import Router, Schema, Status
@@ -8,18 +8,9 @@ from pydantic import Field
 from annotations.actions.corpora import webhooks
 from annotations.api.base import Bearer, Slug, Write, Written, actor_of, created
 from annotations.models import Role
-from annotations.permissions import Actor
 from annotations.queries.corpora.webhooks import webhook_in, webhooks_of
 
-
-class WebhookSetter(Bearer):
-    def authenticate(self, request: HttpRequest, token: str) -> Any:
-        if actor := super().authenticate(request, token):
-            webhooks.require_may_set_webhooks(cast(Actor, actor))
-        return actor
-
-
-router = Router(tags=["Webhooks"], auth=WebhookSetter(Role.ADMIN))
+router = Router(tags=["Webhooks"], auth=Bearer(Role.ADMIN, requires=webhooks.require_may_set_webhooks))
 
 
 class WebhookIn(Write):

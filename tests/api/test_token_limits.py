@@ -86,3 +86,7 @@ def test_a_limit_that_cannot_hold_makes_no_token(desk):
         with pytest.raises(CommandError):
             command("add_user", "auditor", *flags)
     assert not Token.objects.exists()
+
+
+def test_the_reference_asks_once_for_the_token_of_every_route():
+    assert list(api.get_openapi_schema()["components"]["securitySchemes"]) == ["Bearer"]
