@@ -56,9 +56,10 @@ def copies_of(corpus: Corpus, words: Words = NO_WORDS) -> Copies:
 def strike_from_scraps(words: Words) -> None:
     """From what imports were told and said, and from the drafts and unsent forms that wait in sessions."""
     strike = words.telling.struck_from
-    for job in Job.objects.values("pk", "message", "options"):
-        if changes := {name: new for name, new in reworded(job, strike).items() if new != job[name]}:
-            Job.objects.filter(pk=job["pk"]).update(**changes)
+    for name in ("message", "options"):
+        for pk, kept in Job.objects.values_list("pk", name):
+            if (struck := reworded(kept, strike)) != kept:
+                Job.objects.filter(pk=pk).update(**{name: struck})
 
     def in_a_form(form: str) -> str:
         fields = parse_qsl(form, keep_blank_values=True)
