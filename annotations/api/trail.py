@@ -10,7 +10,7 @@ from annotations.api.paging import PageIn
 from annotations.models import Action, Entry
 from annotations.permissions import READERS
 from annotations.queries.audit.entries import entries_of
-from annotations.queries.reading import entry_at
+from annotations.queries.moments import entry_at
 
 router = Router(tags=["Audit trail"], auth=Bearer(*READERS))
 

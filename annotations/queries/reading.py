@@ -4,14 +4,12 @@ from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterable
 from copy import copy
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime, time
 from functools import cached_property, lru_cache
 from hashlib import sha256
 from typing import NamedTuple
 
 from django.db import models
 from django.db.models import QuerySet
-from django.utils.dateparse import parse_date, parse_datetime
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -20,7 +18,6 @@ from annotations.codebook.question import Label, Question
 from annotations.models import (
     Batch,
     Corpus,
-    Entry,
     EvaluationLock,
     ModelVersion,
     Policy,
@@ -30,6 +27,7 @@ from annotations.models import (
 )
 from annotations.models.summary import unpack_state
 from annotations.models.withdrawal import Withdrawn
+from annotations.queries.moments import entry_at
 from annotations.queries.routing import is_withheld
 from annotations.refusals import Invalid, NotFound
 from annotations.stats.confusion import cell_of, is_sent
@@ -436,34 +434,3 @@ def reading_of(corpus: Corpus, as_of: int | str | None = None, question: str | i
         last_sentence = Batch.objects.filter(**then).aggregate(last=models.Max("last_sentence"))["last"] or 0
         rule, policy = (kind.objects.filter(**then).latest("version") for kind in (Rule, Policy))
     return reading_under(corpus, rule, policy, entry=entry, last_sentence=last_sentence).on(question)
-
-
-def _moment(text: str) -> datetime | None:
-    try:
-        day = parse_date(text)
-        moment = datetime.combine(day, time.max) if day else parse_datetime(text)
-    except ValueError:
-        return None
-    return moment and (moment if moment.tzinfo else moment.replace(tzinfo=UTC))
-
-
-def entry_at(corpus: Corpus, when: str) -> int:
-    """From an entry's number, or an ISO time (UTC unless it says otherwise), or a date (its end)."""
-    when = when.strip()
-    if when.isdecimal() and len(when) < 20:
-        if not 1 <= int(when) <= corpus.head:
-            raise Invalid(gettext("The trail has entries 1 to %(head)s.") % {"head": corpus.head})
-        return int(when)
-    moment = _moment(when)
-    if moment is None:
-        raise Invalid(
-            gettext(
-                "“%(text)s” is neither an entry number nor a time such as 2027-01-31 or 2027-01-31T14:30Z."
-            )
-            % {"text": when}
-        )
-    entries = Entry.objects.filter(corpus=corpus, number__lte=corpus.head, time__lte=moment)
-    number = entries.order_by("-number").values_list("number", flat=True).first()
-    if number is None:
-        raise Invalid(gettext("The corpus did not exist yet at that time."))
-    return number

@@ -14,7 +14,7 @@ from annotations.actions.audit.erasures import erase_sentences
 from annotations.actions.importing import staging
 from annotations.actions.importing.imports import import_batch
 from annotations.formats import spool
-from annotations.formats.sources import mapping
+from annotations.formats.sources import proposal
 from annotations.formats.sources.labels import read_labels
 from annotations.formats.sources.splits import Placements
 from annotations.formats.tables import text
@@ -31,7 +31,7 @@ team = Desk("team")
 def small_steps(monkeypatch):
     monkeypatch.setattr(spool, "CHARACTERS_PER_BLOCK", 50_000)
     monkeypatch.setattr(spool, "BYTES_IN_MEMORY", 1000)
-    monkeypatch.setattr(mapping, "SAMPLE_ROWS", 5)
+    monkeypatch.setattr(proposal, "SAMPLE_ROWS", 5)
     monkeypatch.setattr(text, "SAMPLE_BYTES", 1000)
 
 

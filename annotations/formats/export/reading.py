@@ -28,8 +28,9 @@ from annotations.formats.sources.cells import ABSENT, Layout
 from annotations.formats.sources.columns import column_key
 from annotations.formats.sources.label_names import MISSING_WORDS, unify_labels
 from annotations.formats.sources.mapped_tables import dataset_from
-from annotations.formats.sources.mapping import ColumnMapping, is_coder_name
+from annotations.formats.sources.mapping import ColumnMapping
 from annotations.formats.sources.predictions import read_score
+from annotations.formats.sources.proposal import is_coder_name
 from annotations.formats.spool import Spool
 from annotations.formats.tables.json_rows import parse_json
 from annotations.formats.tables.table import Row, Table

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from annotations.formats.sources.mapping import ColumnMapping, is_any_label, propose_mapping
+from annotations.formats.sources.mapping import ColumnMapping
+from annotations.formats.sources.proposal import is_any_label, propose_mapping
 from annotations.formats.tables.table import Table
 from annotations.problems import Problem, gettext_noop
 

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from annotations.formats.sources.kept_columns import Chosen, carried_over
 from annotations.formats.sources.labels import Preview, preview
-from annotations.formats.sources.mapping import ColumnMapping, is_any_label
+from annotations.formats.sources.mapping import ColumnMapping
+from annotations.formats.sources.proposal import is_any_label
 from annotations.formats.sources.question_columns import tick_questions, with_questions
 from annotations.problems import Problem
 

@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from annotations.formats.sources.columns import column_key
-from annotations.formats.sources.mapping import ColumnMapping, QuestionColumns, is_any_label
+from annotations.formats.sources.mapping import ColumnMapping, QuestionColumns
+from annotations.formats.sources.proposal import is_any_label
 
 SINGLE_PARTS = ("id", "text", "reference", "coder", "label", "split", "document")
 

@@ -14,7 +14,8 @@ from annotations.formats.sources import doccano, label_studio, prodigy
 from annotations.formats.sources.coder_files import with_coders_by_file
 from annotations.formats.sources.coder_lists import spread_coders
 from annotations.formats.sources.mapped_tables import layout_of, read_mapped, restore_whole_ids
-from annotations.formats.sources.mapping import ColumnMapping, Proposal, propose_mapping
+from annotations.formats.sources.mapping import ColumnMapping
+from annotations.formats.sources.proposal import Proposal, propose_mapping
 from annotations.formats.sources.tool_items import Item, table_of_fields
 from annotations.formats.tables.stacks import open_parts, stacked
 from annotations.formats.tables.table import Table

@@ -9,7 +9,8 @@ from annotations.codebook.question import USUAL_NAME
 from annotations.formats.sources.answer_cells import TICKS
 from annotations.formats.sources.columns import column_key
 from annotations.formats.sources.label_names import label_key, missing_keys
-from annotations.formats.sources.mapping import CODER_NAMES, ColumnMapping, QuestionColumns, is_coder_name
+from annotations.formats.sources.mapping import ColumnMapping, QuestionColumns
+from annotations.formats.sources.proposal import CODER_NAMES, is_coder_name
 
 
 def _words(column: str) -> list[str]:

@@ -10,7 +10,8 @@ from annotations import limits
 from annotations.formats.dataset import Dataset
 from annotations.formats.sources.cells import Layout
 from annotations.formats.sources.mapped_tables import layout_of, read_mapped
-from annotations.formats.sources.mapping import ColumnMapping, Proposal, propose_mapping
+from annotations.formats.sources.mapping import ColumnMapping
+from annotations.formats.sources.proposal import Proposal, propose_mapping
 from annotations.formats.tables import json_rows
 from annotations.formats.tables.table import NO_ROWS, Row, Table
 from annotations.problems import BadFile, gettext_noop, refusal

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from annotations.formats.dataset import Dataset
 from annotations.formats.sources.columns import column_key
-from annotations.formats.sources.mapping import is_any_label
+from annotations.formats.sources.proposal import is_any_label
 from annotations.models import Corpus
 from annotations.problems import Problem, gettext_noop
 from annotations.queries.importing.earlier_columns import earlier_columns

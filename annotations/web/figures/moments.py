@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from annotations.models import Corpus
 from annotations.permissions import Actor
-from annotations.queries.reading import entry_at
+from annotations.queries.moments import entry_at
 from annotations.refusals import Invalid
 from annotations.web.base import show
 
