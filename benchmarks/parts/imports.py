@@ -19,18 +19,25 @@ def _first_search(server: Server) -> Figures:
     return server.series(search, count=1)
 
 
+def _from_nothing(run: Run) -> tuple[float, Figures]:
+    """The time to the first page, and the first search. On SQLite the import makes the database."""
+    files = run.homes.files(run.size)
+    with run.homes.empty() as home:
+        steps = [home.command("migrate")] if "DATABASE_URL" in home.environment else []
+        steps.append(home.import_corpus(files))
+        home.command("add_user", ADMIN, "--superuser")
+        with home.serving() as server:
+            return sum(step["median_ms"] for step in steps) + server.start_ms, _first_search(server)
+
+
 def measure(run: Run) -> None:
-    files, setups, labels, predictions, first_pages = run.homes.files(run.size), [], [], [], []
-    searches = []
+    files, setups, labels, predictions = run.homes.files(run.size), [], [], []
     for _ in range(run.repeats):
         with run.homes.empty() as home:
             setups.append(home.command("migrate"))
-            home.command("add_user", ADMIN, "--superuser")
             labels.append(home.import_corpus(files))
-            with home.serving() as server:
-                first_pages.append(setups[-1]["median_ms"] + labels[-1]["median_ms"] + server.start_ms)
-                searches.append(_first_search(server))
             predictions.append(home.import_scores(files))
+    first_pages, searches = map(list, zip(*(_from_nothing(run) for _ in range(run.repeats)), strict=True))
     run.record("make the database", middle_run(setups))
     run.record("import", middle_run(labels))
     run.record("from a file to the first page", latencies(first_pages))
