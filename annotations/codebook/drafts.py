@@ -1,6 +1,6 @@
 """A coding rule as people write it: a rule file, or the same content from the editor or the API."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -137,12 +137,16 @@ def draft_of(codebook: Codebook) -> dict[str, Any]:
     }
 
 
-def read_draft(path: Path) -> Any:
+def parse_draft(name: str, read: Callable[[], bytes]) -> Any:
     try:
-        return orjson.loads(path.read_text(encoding="utf-8-sig"))
+        return orjson.loads(read().decode("utf-8-sig"))
     except (OSError, ValueError) as error:
         unreadable = _("This rule file cannot be read as JSON: %(cause)s")
-        raise refusal(unreadable, path.name, cause=error) from None
+        raise refusal(unreadable, name, cause=error) from None
+
+
+def read_draft(path: Path) -> Any:
+    return parse_draft(path.name, path.read_bytes)
 
 
 def read_rule_file(path: Path) -> Codebook:

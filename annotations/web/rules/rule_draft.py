@@ -117,6 +117,25 @@ class Draft:
         return draft
 
     @classmethod
+    def leading_to(cls, proposed: Codebook, version: int, in_force: Codebook) -> Self:
+        """The draft that someone would have written to turn the rule in force into this next version."""
+        draft = cls.starting_from(proposed)
+        numbers = {(sheet.key, card.key): card.number for sheet in draft.sheets for card in sheet.cards}
+        draft.follow(in_force)
+        for sheet in draft.sheets:
+            if sheet.key is None:
+                continue
+            question = proposed.by_key[sheet.key]
+            sheet.is_retired = question not in proposed.questions
+            for card in sheet.cards:
+                if dropped := question.retired.get(card.key):
+                    card.heir = numbers[sheet.key, dropped.read_as] if dropped.read_as else None
+                    card.fate = MERGE if card.heir else RETIRE
+                else:
+                    card.meaning_changed = question.redefined.get(card.key) == version
+        return draft
+
+    @classmethod
     def from_json(cls, content: dict[str, Any]) -> Self:
         sheets = [
             Sheet(**sheet | {"cards": [Card(**card) for card in sheet["cards"]]})

@@ -6,6 +6,7 @@ from typing import Any
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
+from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 
 from annotations.actions.base import refuse_if_out_of_date
@@ -24,6 +25,7 @@ from annotations.web.base import READ_WRITE, go, page, show, whole_number
 from annotations.web.rules.previewing import confirms, fingerprint, publish_form
 from annotations.web.rules.rule_draft import Draft
 from annotations.web.rules.rule_form import Editor, packed, unpacked
+from annotations.web.rules.rule_upload import uploaded_draft
 from annotations.web.unsent import kept_form
 
 MOST_GAPS_LISTED = 100
@@ -102,6 +104,15 @@ def _editor(request: HttpRequest, actor: Actor, sent: QueryDict, refusal: Refusa
     return show(request, actor, "rules/editor.html", context, refusal=refusal or attempt.refusal)
 
 
+def _load_file(request: HttpRequest, actor: Actor, sent: QueryDict) -> HttpResponse:
+    with Attempt() as attempt:
+        loaded = {name: sent.get(name, "") for name in ("seen_entry", "text")}
+        loaded["cards"] = packed(uploaded_draft(request, actor.corpus))
+        request.session[_session_key(actor)] = urlencode(loaded)
+        return redirect(f"{request.path}?preview")
+    return _editor(request, actor, sent, attempt.refusal)
+
+
 @page((Role.ADMIN,), READ_WRITE)
 def new_rule(request: HttpRequest, actor: Actor) -> HttpResponse:
     """The session keeps the form as last sent and every step redirects, so Back and reload find the draft."""
@@ -120,6 +131,8 @@ def new_rule(request: HttpRequest, actor: Actor) -> HttpResponse:
     if not request.POST:
         return _editor(request, actor, QueryDict(request.session.get(kept)), None)
     step, votes, publishing = sent.get("step"), _chosen_votes(sent, draft), publish_form(sent)
+    if step == "load":
+        return _load_file(request, actor, sent)
     if step == "discard":
         del request.session[kept]
         return go(actor, "rules")
