@@ -40,7 +40,9 @@ def test_a_gated_round_opens_to_whoever_passes_also_at_a_later_attempt():
     make_round(desk, only="n", gate=gate)
     assert len(work_through(desk, "coder2", "Negative")) == 2 + len(dealt(coder="coder2", kind="alone"))
     assert len(work_through(desk)) == 2
-    assert "once you have passed" in desk.client("coder").get(desk.url("coding")).text
+    for page in ("coding", "overview"):
+        assert "once you have passed" in desk.client("coder").get(desk.url(page)).text
+        assert "once you have passed" not in desk.client("coder2").get(desk.url(page)).text
     with pytest.raises(NotAllowed, match="passed"):
         desk.code(dealt(coder="coder", kind="alone")[0], "Negative")
     make_round(desk, "Again", ["coder"], training=True, only="r", pass_mark=100)

@@ -110,8 +110,8 @@ def _round_tasks(actor: Actor, stages: Stages) -> Iterator[Task]:
         yield Task(says % names, _("Open the round"), _url(actor, "round", round_.number), hint)
 
 
-def _coding_tasks(actor: Actor, coders: set[str]) -> Iterator[Task]:
-    if actor.has_role(Role.CODER) and (n := len(Workload(actor.corpus, actor.name))):
+def _coding_tasks(actor: Actor, coders: set[str], waiting: Workload | None) -> Iterator[Task]:
+    if waiting is not None and (n := len(waiting)):
         says = ngettext("%(n)s sentence waits for your label", "%(n)s sentences wait for your label", n)
         hint = _("One key gives a label and brings the next sentence. You can stop at any time.")
         if actor.corpus.rule.codebook.has_several:
@@ -152,10 +152,10 @@ def _queue_tasks(actor: Actor, stages: Stages) -> Iterator[Task]:
         yield Task(says % {"n": count(n)}, _("Start reviewing"), _url(actor, "review_queue"), hint, START)
 
 
-def _tasks(actor: Actor, stages: Stages | None, coders: set[str]) -> Iterator[Task]:
+def _tasks(actor: Actor, stages: Stages | None, coders: set[str], waiting: Workload | None) -> Iterator[Task]:
     """Those that keep another person waiting come first."""
     if stages is None:
-        yield from _coding_tasks(actor, coders)
+        yield from _coding_tasks(actor, coders, waiting)
         return
     yield from _case_tasks(actor)
     may_check = actor.has_role(Role.REVIEWER) and stages.references.left
@@ -166,7 +166,7 @@ def _tasks(actor: Actor, stages: Stages | None, coders: set[str]) -> Iterator[Ta
     )  # a model's scores fill the queue without any
     if actor.has_role(Role.ADMIN):
         yield from _staffing_tasks(actor, stages, coders, needs_coders=needs_coders and not checking)
-    coding, queues = list(_coding_tasks(actor, coders)), list(_queue_tasks(actor, stages))
+    coding, queues = list(_coding_tasks(actor, coders, waiting)), list(_queue_tasks(actor, stages))
     yield from coding + queues if needs_coders else queues + coding
     if actor.has_role(Role.ADMIN):
         yield from _round_tasks(actor, stages)
@@ -191,8 +191,10 @@ def overview(request: HttpRequest, actor: Actor) -> HttpResponse:
     stages = stages_of(reading_of(actor.corpus)) if actor.sees_labels else None
     work = work_in(actor.corpus, CODING, only="" if stages else actor.name)
     coders = chosen_coders(actor.corpus, work) if stages else {actor.name}
-    tasks = [] if actor.corpus.archived else list(_tasks(actor, stages, coders))
-    context: dict[str, Any] = {"tasks": tasks, "stages": stages}
+    may_code = actor.has_role(Role.CODER) and not actor.corpus.archived
+    waiting = Workload(actor.corpus, actor.name) if may_code else None
+    tasks = [] if actor.corpus.archived else list(_tasks(actor, stages, coders, waiting))
+    context: dict[str, Any] = {"tasks": tasks, "stages": stages, "work": waiting}
     # Only when asked for, since it reads every label.
     if stages and actor.has_role(Role.ADMIN) and "people" in request.GET:
         reading = reading_of(actor.corpus, question=request.GET.get("question"))
