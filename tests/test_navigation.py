@@ -54,3 +54,12 @@ def test_reconciliation_is_offered_to_those_who_do_it_or_staff_it(desk):
     names = ("coder", "reviewer", "adjudicator", "auditor", "admin")
     offered = [name for name in names if "Reconciliation" in every_page_offered(desk, name)]
     assert offered == ["adjudicator", "admin"]
+
+
+def test_a_split_is_offered_only_where_there_are_some(desk, tmp_path):
+    plain = plain_corpus(tmp_path, ("coder1", "coder2", "reference"), target=["blame"])
+    for page in ("sentences", "confusion", "agreement", "thresholds", "report", "spot_checks"):
+        assert '<select name="split"' in desk.client("admin").get(desk.url(page)).text, page
+        shown = plain.client("admin").get(plain.url(page))
+        assert shown.status_code == 200 and '<select name="split"' not in shown.text, page
+    assert "Split" not in plain.client("admin").get(plain.url("sentences")).text

@@ -21,6 +21,8 @@ def test_a_file_per_coder_becomes_an_anonymous_release(installation, new_window,
     expect(page.locator("main")).to_contain_text("Import finished", timeout=60_000)
 
     page.goto(f"{server.url}/corpora/corpus/sentences/")
+    page.click("text=Download these")
+    assert_accessible(page)
     page.click("text=Release the data")
     assert_accessible(page)
     page.get_by_label("Licence").fill("CC BY 4.0")

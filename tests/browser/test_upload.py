@@ -38,6 +38,7 @@ def test_a_teams_spreadsheet_becomes_its_confusion_table_and_a_download(installa
     assert list(installation.home.glob("uploads/*")) == []
 
     page.click("#fn-1")
+    page.click("text=Download these")
     with page.expect_download() as download:
         page.get_by_role("link", name="CSV", exact=True).click()
     _header, row = download.value.path().read_text(encoding="utf-8-sig").splitlines()

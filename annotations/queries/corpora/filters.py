@@ -19,7 +19,7 @@ from annotations.queries.coding.stages import stored_answers
 from annotations.queries.corpora.search import search
 from annotations.queries.corpora.sentences import GroupTest, Selection, any_standing
 from annotations.queries.corpora.sorting import sorting
-from annotations.queries.figures.confusion import ALL, NOT_RECORDED
+from annotations.queries.figures.confusion import ALL, NOT_RECORDED, has_splits
 from annotations.queries.figures.label_table import in_label_table
 from annotations.queries.outlines import BY_ALL, BY_SOME, chosen_among, mark_of
 from annotations.queries.reading import Cause, Reading, Standing
@@ -167,7 +167,7 @@ class Filters(BaseModel):
         Literal["", "train", "validation", "test", "all", "-"],
         Field(description="`-` means none."),
         Matches(lambda s: (ALL, s.state.split or NONE)),
-        Control(_("Split"), lambda reading: [*SPLIT_NAMES.items(), (NONE, _("none"))]),
+        Control(_("Split"), lambda reading: [*SPLIT_NAMES.items(), (NONE, _("none"))], has_splits),
     ] = ""
     reference: Annotated[
         str,

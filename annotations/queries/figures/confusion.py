@@ -141,6 +141,10 @@ def splits_in(counted: Iterable[Tally]) -> list[str]:
     return [split for split in SPLITS if split in present]
 
 
+def has_splits(reading: Reading) -> bool:
+    return bool(splits_in(outlined(reading.by_votes)))
+
+
 def choose_split(counted: Iterable[Tally], asked: str | None) -> str:
     """The split that was asked for, or else validation where there is one."""
     if not asked:

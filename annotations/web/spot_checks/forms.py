@@ -57,6 +57,8 @@ class DrawForm(forms.Form):
             *((each, SPLIT_NAMES[each]) for each in splits),
             (ALL, _("all")),
         ]
+        if not splits:
+            del self.fields["split"]
         if "stratified_by" in self.fields:
             self.fields["stratified_by"].widget.choices = stratifiers(reading)
 
