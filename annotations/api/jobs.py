@@ -29,7 +29,9 @@ USUAL = ImportIn.model_validate({})
 class JobOut(BaseModel):
     id: int
     corpus: str
-    status: Job.Status = Field(description="Ask again while it is `running`.")
+    status: str = Field(
+        description="Ask again while it is `running`. Then `done`, `failed` or `interrupted`."
+    )
     message: str = Field(description="Its step; in the end its result, or why it failed.")
     done: int
     total: int = Field(description="Of this step; 0 where that is not known.")
@@ -41,7 +43,7 @@ class JobOut(BaseModel):
 
 
 def _described(job: Job) -> JobOut:
-    status = Job.Status(job.outlook)
+    status = job.outlook
     cut_short = _("The import was interrupted. Send it again: what the corpus has already is passed over.")
     return JobOut(
         id=job.pk,

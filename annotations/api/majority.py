@@ -34,7 +34,7 @@ class SettlementIn(Write):
     )
 
 
-class UndoIn(Write):
+class UndoMajorityIn(Write):
     entry: int = Field(description="The entry that settled them.")
 
 
@@ -75,7 +75,7 @@ def settle(
 
 
 @router.post("undo-majority", response={201: Settled})
-def undo_settled(request: HttpRequest, corpus: Slug, body: UndoIn) -> Any:
+def undo_settled(request: HttpRequest, corpus: Slug, body: UndoMajorityIn) -> Any:
     """Take back those of its references that nobody has contested or replaced."""
     entry = undo_majority(actor_of(request, body), number=body.entry)
     return Status(201, Settled(entry=entry.number, sentences=entry.facts["sentences"]))

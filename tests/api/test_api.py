@@ -2,9 +2,11 @@ import json
 import re
 import subprocess
 import sys
+from collections import Counter
 
 import pytest
 
+from annotations.api.site import api
 from annotations.models import Token
 from tests.desk import Desk, command, record
 from tests.installation import ROOT
@@ -199,3 +201,28 @@ def test_a_sentence_has_the_history_of_its_coder_labels_up_to_the_entry_asked_fo
 def test_a_misspelt_parameter_is_refused_rather_than_ignored(desk, route):
     answer = desk.api("auditor", route)
     assert (answer.status_code, "has no parameter" in answer.json()["message"]) == (422, True)
+
+
+def named_types(schema):
+    if isinstance(schema, dict):
+        if "ref" in schema and "cls" in schema:
+            yield schema["cls"]
+        schema = list(schema.values())
+    for part in schema if isinstance(schema, list) else ():
+        yield from named_types(part)
+
+
+def test_no_two_types_share_a_name_in_the_openapi_file():
+    """It has one definition for each name, so the later type would describe the earlier one's fields."""
+    models = [
+        model
+        for _prefix, router in api._routers
+        for view in router.path_operations.values()
+        for operation in view.operations
+        for model in (*operation.models, *operation.response_models.values())
+        if hasattr(model, "__pydantic_core_schema__")
+    ]
+    types = {each for model in models for each in named_types(model.__pydantic_core_schema__)}
+    names = Counter(each.__name__ for each in types if each.__module__.startswith("annotations."))
+    assert len(names) > 50
+    assert [name for name, count in names.items() if count > 1] == []
