@@ -74,6 +74,18 @@ def test_an_anonymous_export_adds_no_coders_to_its_own_corpus(export):
     assert "Nothing to add" in command("import_labels", export("w.csv", "--anonymous"), "--corpus", "desk")
 
 
+def test_pseudonyms_from_elsewhere_give_no_coder_a_second_vote(export, tmp_path):
+    anonymous = export("anonymous.csv", "--anonymous")
+    command("import_labels", export("named.csv"), "--corpus", "copy")
+    with pytest.raises(CommandError, match="would then vote twice"):
+        command("import_labels", anonymous, "--corpus", "copy")
+
+    (tmp_path / "others.csv").write_bytes(anonymous.read_bytes().replace(b":coder-", b":guest-"))
+    assert "Coder labels: 26." in command("import_labels", tmp_path / "others.csv", "--corpus", "copy")
+    command("import_labels", anonymous, "--corpus", "released")
+    assert "Nothing to add" in command("import_labels", anonymous, "--corpus", "released")
+
+
 def test_a_release_describes_itself_and_imports_again(desk, export, tmp_path):
     with pytest.raises(CommandError, match="Add --licence and --credit"):
         export("r.zip")

@@ -24,9 +24,9 @@ from annotations.formats.dataset import Dataset, Predictions
 from annotations.formats.sources.first_rule import RuleChoices
 from annotations.models import Corpus, Entry, Role
 from annotations.permissions import Actor, actor_in
-from annotations.problems import BadFile, Problem, gettext_noop
+from annotations.problems import BadFile, Problem, gettext_noop, refusal
 from annotations.queries.corpora.label_export import batches_in_order, coders_of
-from annotations.queries.corpora.pseudonyms import pseudonym
+from annotations.queries.corpora.pseudonyms import is_pseudonym, pseudonym
 from annotations.queries.importing.additions import changes_anything
 from annotations.queries.importing.file_doubts import (
     CoderChanges,
@@ -35,7 +35,7 @@ from annotations.queries.importing.file_doubts import (
     unsigned_column,
 )
 from annotations.queries.importing.file_rule import FileRule, routed_question, rule_for
-from annotations.queries.importing.known_sentences import refuse_without_texts
+from annotations.queries.importing.known_sentences import has_known_ids, refuse_without_texts
 from annotations.queries.importing.namesakes import Namesake, namesakes
 from annotations.queries.importing.spellings import coders_in, rename_coders, respell
 from annotations.queries.reading import reading_of
@@ -80,8 +80,20 @@ def _undo_pseudonyms(corpus: Corpus, dataset: Dataset) -> None:
     """Otherwise the corpus's own anonymous export would give each coder a second vote."""
     reading = reading_of(corpus)
     names = {pseudonym(corpus, coder): coder for coder in coders_of(reading, batches_in_order(reading))}
-    if not coders_in(dataset).isdisjoint(names):
+    given = coders_in(dataset)
+    if not given.isdisjoint(names):
         rename_coders(dataset, names)
+    elif (
+        names
+        and any(map(is_pseudonym, given))
+        and given.isdisjoint(names.values())
+        and has_known_ids(dataset, corpus)
+    ):
+        message = gettext_noop(
+            "The coders have pseudonyms from another corpus or installation. They may be this corpus’s own "
+            "coders, who would then vote twice. If they are other people, give them other names in the file."
+        )
+        raise refusal(message, dataset.files[0].name)
 
 
 def _match_names(

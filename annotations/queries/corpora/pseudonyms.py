@@ -19,6 +19,10 @@ def pseudonym(corpus: Corpus, coder: str) -> str:
     return f"coder-{digest[:DIGITS]}"
 
 
+def is_pseudonym(coder: str) -> bool:
+    return bool(re.fullmatch(f"coder-[0-9a-f]{{{DIGITS}}}", coder))
+
+
 def with_pseudonyms(
     rows: Iterable[ExportRow], corpus: Corpus, coders: Collection[str]
 ) -> Iterator[ExportRow]:

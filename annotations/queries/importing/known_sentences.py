@@ -150,6 +150,14 @@ def refuse_without_texts(dataset: Dataset, corpus: Corpus) -> None:
         raise refusal(message, dataset.files[0].name, flag="--text, or --corpus")
 
 
+def has_known_ids(dataset: Dataset, corpus: Corpus) -> bool:
+    records, published = dataset.records, visible.published(corpus)
+    return any(
+        published.filter(record_id__in=any_of([record.record_id for record in records[span]])).exists()
+        for span in records.spans()
+    )
+
+
 def adopt_known_ids(dataset: Dataset, corpus: Corpus) -> None:
     if corpus.last_sentence:
         published = visible.published(corpus)
