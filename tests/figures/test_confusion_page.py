@@ -1,5 +1,7 @@
 import re
 
+import pytest
+
 from annotations.actions.audit.redactions import redact_text
 from tests.builders.predictions import predict
 from tests.builders.versions import route_by
@@ -79,3 +81,14 @@ def test_a_correction_is_told_under_the_policy_of_its_time(desk):
 def test_subgroups_have_a_threshold_field(parties):
     page = unformatted(visit(parties, "subgroups", threshold=1).text)
     assert re.findall(r'type="(\w+)" name="threshold"[^>]* value="([^"]*)"', page) == [("number", "1.0")]
+
+
+@pytest.mark.parametrize("page", ["confusion", "label_table"])
+def test_a_table_opens_with_the_correction_that_was_just_made(desk, page):
+    def above_the_table():
+        return desk.client("admin").get(desk.url(page)).text.split('id="figures"')[0]
+
+    desk.decide(desk.object("fp-one", "M_Negative"))
+    assert "moved from FP (wrongly sent) to TP (rightly sent)" in above_the_table()
+    desk.object("tn", "Negative")
+    assert "moved from" not in above_the_table()

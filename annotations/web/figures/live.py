@@ -36,10 +36,12 @@ def news_context(
     request: HttpRequest, readings: list[Reading], split: str, shown: int | None
 ) -> dict[str, Any]:
     """For figures/corrections.html and figures/news.html."""
+    # Whoever has just decided a case comes to see what it did, so a page opens with the last entry's news.
+    seen = readings[0].corpus.head - 1 if shown is None else shown
     corrections = latest_corrections(readings, split)
     return {
         "corrections": corrections,
-        "news": [each for each in corrections if shown is not None and each.entry.number > shown],
+        "news": [each for each in corrections if each.entry.number > seen],
         "redacted": shown is not None and redacted_since(readings[0].corpus, shown),
         "live": not request.GET.get("as_of"),
     }
