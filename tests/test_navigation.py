@@ -63,3 +63,15 @@ def test_a_split_is_offered_only_where_there_are_some(desk, tmp_path):
         shown = plain.client("admin").get(plain.url(page))
         assert shown.status_code == 200 and '<select name="split"' not in shown.text, page
     assert "Split" not in plain.client("admin").get(plain.url("sentences")).text
+
+
+def test_labelled_texts_alone_get_no_column_filter_or_link_that_stays_empty(db, tmp_path):
+    desk = plain_corpus(tmp_path)
+    client = desk.client("admin")
+    listed = client.get(desk.url("sentences"))
+    assert [menu.name for menu in listed.context["menus"]] == ["reference", "reviewed", "disputed"]
+    assert listed.context["table"].columns.names() == ["record_id", "text", "reference", "status"]
+    assert listed.text.split("<tbody>")[1].split("</tr>")[0].count("<td") == 4
+    assert "coders agree" not in client.get(desk.url("label_table")).text
+    passport = client.get(desk.url("passport")).text
+    assert "<th>Split</th>" not in passport and "<th>Documents</th>" not in passport

@@ -19,7 +19,7 @@ from annotations.queries.coding.stages import stored_answers
 from annotations.queries.corpora.search import search
 from annotations.queries.corpora.sentences import GroupTest, Selection, any_standing
 from annotations.queries.corpora.sorting import sorting
-from annotations.queries.figures.confusion import ALL, NOT_RECORDED, has_splits
+from annotations.queries.figures.confusion import ALL, NOT_RECORDED, has_coder_labels, has_splits
 from annotations.queries.figures.label_table import in_label_table
 from annotations.queries.outlines import BY_ALL, BY_SOME, chosen_among, mark_of
 from annotations.queries.reading import Cause, Reading, Standing
@@ -181,7 +181,9 @@ class Filters(BaseModel):
             ],
         ),
     ] = ""
-    coder_label: Annotated[str, _chosen_by(BY_SOME), Control(_("Coder label"), _labels)] = ""
+    coder_label: Annotated[str, _chosen_by(BY_SOME), Control(_("Coder label"), _labels, has_coder_labels)] = (
+        ""
+    )
     unanimous_label: Annotated[str, Field(description="Every coder chose it."), _chosen_by(BY_ALL)] = ""
     asked: Annotated[
         bool | None,
@@ -190,7 +192,9 @@ class Filters(BaseModel):
         Control(_("Asked"), applies=lambda reading: bool(reading.question.when)),
     ] = None
     disagree: Annotated[
-        bool | None, Matches(lambda s: [s.coders_disagree]), Control(_("Coders disagree"))
+        bool | None,
+        Matches(lambda s: [s.coders_disagree]),
+        Control(_("Coders disagree"), applies=has_coder_labels),
     ] = None
     sent: Annotated[
         Literal["", "yes", "no", "-"],

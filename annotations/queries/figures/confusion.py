@@ -145,6 +145,10 @@ def has_splits(reading: Reading) -> bool:
     return bool(splits_in(outlined(reading.by_votes)))
 
 
+def has_coder_labels(reading: Reading) -> bool:
+    return any(tally.standing.state.labels for tally in outlined(reading.by_votes))
+
+
 def choose_split(counted: Iterable[Tally], asked: str | None) -> str:
     """The split that was asked for, or else validation where there is one."""
     if not asked:

@@ -33,6 +33,14 @@ class BatchPassport:
     splits: list[SplitCounts]
 
     @property
+    def is_split(self) -> bool:
+        return any(row.split for row in self.splits)
+
+    @property
+    def has_documents(self) -> bool:
+        return any(row.documents for row in self.splits)
+
+    @property
     def notes(self) -> list[str]:
         # A passport is sealed, and the notes in older ones have a command's flag in their words.
         return [

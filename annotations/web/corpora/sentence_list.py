@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from annotations.permissions import READERS, Actor
 from annotations.queries.corpora.filters import CONTROLS, Filters
 from annotations.queries.corpora.sentences import FirstFew, Selection
-from annotations.queries.figures.confusion import has_splits
+from annotations.queries.figures.confusion import has_coder_labels, has_splits
 from annotations.queries.reading import Reading
 from annotations.refusals import Invalid
 from annotations.web.base import page, show, whole_number
@@ -60,15 +60,12 @@ class SentenceTable(Listing):
         selection: Selection | FirstFew = self.data.data
         return selection.reading
 
-    @property
-    def has_splits(self) -> bool:
-        return "split" not in self.exclude
-
 
 def sentence_table(
     request: HttpRequest, selection: Selection | FirstFew, *, orderable: bool = True
 ) -> SentenceTable:
-    applies = {"score": selection.reading.target, "split": has_splits(selection.reading)}
+    reading = selection.reading
+    applies = {"split": has_splits(reading), "coders": has_coder_labels(reading), "score": reading.target}
     idle = [column for column, is_shown in applies.items() if not is_shown]
     return SentenceTable(request, Presorted(selection), orderable=orderable, exclude=idle)
 

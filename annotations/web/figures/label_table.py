@@ -4,6 +4,7 @@ from django.http import HttpRequest, HttpResponseBase, QueryDict
 from django.utils.translation import gettext as _
 
 from annotations.permissions import READERS, Actor
+from annotations.queries.figures.confusion import has_coder_labels
 from annotations.queries.figures.label_table import LabelTable, label_table
 from annotations.queries.figures.raters import CODER, MAJORITY, MODEL, coders_of, usual_answers
 from annotations.queries.reading import Reading
@@ -71,6 +72,7 @@ def _figures(request: HttpRequest, actor: Actor, shown: int | None) -> HttpRespo
     compared = label_table(reading, rater, context["split"])
     if asks_for_csv(request, "labels"):
         return label_csv(actor, compared, "labels")
+    context["is_coded"] = has_coder_labels(reading)
     context |= {"compared": compared, **news_context(request, [reading], compared.split, shown)}
     return show(request, actor, f"figures/label_table/{'page' if shown is None else 'update'}.html", context)
 
