@@ -117,11 +117,13 @@ class Crowd:
             yield from ((entry["actor"], entry["action"], entry["record_id"]) for entry in page["items"])
             after = page["next"]
 
-    def report(self, run: Run, *, sentences: int) -> None:
+    def report(self, run: Run, *, sentences: int, pause: int) -> None:
         """Lost is an acknowledged write that the trail lacks, or one of `sentences` that the corpus lacks."""
         every = [each for times in self.times.values() for each in times]
         for kind, times in self.times.items():
-            run.record(kind, latencies(times) | {"a_second": len(times) / self._seconds})
+            run.record(
+                f"every {pause} s: {kind}", latencies(times) | {"a_second": len(times) / self._seconds}
+            )
         lost = Counter(self.acknowledged) - Counter(self._recorded())
         missing = sentences - self._auditor.api("sentences?limit=1&total=true")["total"]
         outcome = {
@@ -130,5 +132,5 @@ class Crowd:
             "acknowledged": len(self.acknowledged),
             "lost": lost.total() + missing,
         }
-        run.record("all requests", latencies(every) | outcome)
+        run.record(f"every {pause} s: all requests", latencies(every) | outcome)
         print(*self.errors, sep="\n", file=sys.stderr)
