@@ -41,7 +41,7 @@ def test_objections_a_lock_and_an_erasure_move_to_postgresql_and_back(embedded, 
     postgres.run("verify_audit", "own")
 
 
-@pytest.mark.parametrize("release", ["0.1.0", "0.1.0-disputes"])
+@pytest.mark.parametrize("release", ["0.1.0", "0.1.0-disputes", "0.2.0"])
 def test_a_releases_corpus_moves_and_verifies_against_its_export(postgres, tmp_path, release):
     shutil.copy(RELEASES / release / "prigovor.sqlite3", tmp_path)
     name = release.replace(".", "-")
