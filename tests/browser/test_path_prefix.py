@@ -44,12 +44,12 @@ def test_everything_works_under_a_path_whether_or_not_nginx_strips_it(installati
 
     with nginx(tmp_path / "keeps", port, PREFIX, upstream):
         become_first_admin(admin, server, "first")
-        crawl(admin, origin, routes.values())
+        crawl(admin, origin, routes)
         invite(admin, corpus, coder, "newcomer", "coder")
         assert installation.run("add_user", "ana").stdout.startswith(f"{site}password/")
 
     with nginx(tmp_path / "strips", port, PREFIX, f"{upstream}/"):
-        coder.goto(origin + routes["code_sample"])
+        coder.goto(f"{corpus}coding/sample/")
         coder.click("main button.primary")
         coder.get_by_role("button", name="Negative", exact=True).click()
         expect(coder.locator("#saved")).to_be_visible()
